@@ -1,0 +1,171 @@
+//! A call's arguments, and checking a value against one of a capability's schemas.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use super::Refusal;
+use crate::catalog::{Catalog, Shape};
+use crate::diagnostic::Diagnostic;
+use crate::json::{Document, Json, JsonSource};
+use crate::policy::Options;
+use crate::schema::Violation;
+use crate::typed::Mismatch;
+use crate::wording::shown;
+
+const MAX_DIAGNOSTICS: usize = 20;
+
+/// A JSON object of arguments, within the limits and free of duplicate keys. It serializes, and
+/// displays, as that object.
+///
+/// ```
+/// use aicf_runtime::Arguments;
+///
+/// assert_eq!(Arguments::parse(r#"{ "seats": 4.0 }"#)?.to_string(), r#"{"seats":4}"#);
+/// assert!(Arguments::parse(r#"{"seats": 99, "seats": 1}"#).is_err());
+/// # Ok::<(), aicf_runtime::Refusal>(())
+/// ```
+#[derive(Clone)]
+pub struct Arguments<'s> {
+    pub(crate) document: Document<'s>,
+}
+
+impl<'s> Arguments<'s> {
+    /// Reads arguments. Blank text and null are `{}`; nothing else is repaired or coerced.
+    ///
+    /// # Errors
+    ///
+    /// If they are not a JSON object, have a duplicate or reserved key, are larger than 8 MiB, or are
+    /// nested more than 100 deep.
+    pub fn parse(source: &'s (impl JsonSource + ?Sized)) -> Result<Self, Refusal> {
+        Self::read(source, Options::DEFAULT_MAX_ARGUMENT_BYTES)
+    }
+
+    pub(super) fn read(source: &'s (impl JsonSource + ?Sized), limit: usize) -> Result<Self, Refusal> {
+        match source.as_text() {
+            Some(text) => Self::from_text(text, limit),
+            None => Arguments::from_member(Some(source.read().map_err(not_json)?.root()), limit),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn from_text(text: &'s str, limit: usize) -> Result<Self, Refusal> {
+        check_size(text.len(), limit)?;
+        match Document::parse(text) {
+            Ok(document) if document.root().is_null() => Ok(Self::empty()),
+            Ok(document) => Self::from_document(document),
+            Err(_) if text.trim().is_empty() => Ok(Self::empty()),
+            Err(error) => Err(not_json(error)),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn from_document(document: Document<'s>) -> Result<Self, Refusal> {
+        check_object(document.root())?;
+        Ok(Self { document })
+    }
+
+    fn empty() -> Self {
+        Self { document: Document::empty_object() }
+    }
+
+    /// The same arguments, borrowing nothing.
+    pub fn into_owned(self) -> Arguments<'static> {
+        Arguments { document: self.document.into_owned() }
+    }
+}
+
+impl Arguments<'static> {
+    /// Reads the part of an envelope that holds the arguments, as an object or as JSON text.
+    pub(super) fn from_member(member: Option<Json<'_>>, limit: usize) -> Result<Self, Refusal> {
+        let Some(member) = member.filter(|member| !member.is_null()) else { return Ok(Self::empty()) };
+        if let Some(text) = member.as_str().filter(|_| member.flaw().is_none()) {
+            return Arguments::from_text(text, limit).map(Arguments::into_owned);
+        }
+        check_object(member)?;
+        check_size(member.size(), limit)?;
+        Ok(Self { document: Document::build(|out| out.copy(member, &|_| true)) })
+    }
+}
+
+#[cold]
+fn not_json(error: impl fmt::Display) -> Refusal {
+    Refusal::malformed(format!("the arguments are not JSON: {error}"))
+}
+
+#[inline]
+pub(crate) fn check_size(size: usize, limit: usize) -> Result<(), Refusal> {
+    if size > limit {
+        return Err(Refusal::malformed(format!("the arguments are larger than the limit of {limit} bytes")));
+    }
+    Ok(())
+}
+
+#[inline]
+fn check_object(arguments: Json<'_>) -> Result<(), Refusal> {
+    match arguments.flaw() {
+        None if arguments.is_object() => Ok(()),
+        None => Err(Refusal::malformed(format!(
+            "the arguments must be a JSON object, found {}",
+            shown(arguments)
+        ))),
+        Some(_) => {
+            Err(Refusal::malformed(flaw_in(arguments).map(|flaw| flaw.to_string()).unwrap_or_default()))
+        }
+    }
+}
+
+#[cold]
+fn flaw_in(root: Json<'_>) -> Option<Violation> {
+    let (flaw, at) = root.flaw()?;
+    Some(Violation::new(at, flaw.describe(at), None).placed_in(root))
+}
+
+impl Catalog {
+    /// Checks that a value passes its schema and fits its Rust type.
+    #[inline]
+    pub(crate) fn check_shape(&self, shape: Shape, document: &Document<'_>) -> Result<(), Vec<Diagnostic>> {
+        let root = document.root();
+        let violations = if root.flaw().is_some() {
+            flaw_in(root).into_iter().collect()
+        } else if !self.schemas.is_valid(shape.schema, root) {
+            // A refusal never rests on the explanation finding something.
+            return Err(diagnostics(self.schemas.violations(shape.schema, root, MAX_DIAGNOSTICS)));
+        } else if document.has_large_integer() {
+            self.schemas.unfit_integers(shape.layout, root, MAX_DIAGNOSTICS)
+        } else {
+            return Ok(());
+        };
+        if violations.is_empty() { Ok(()) } else { Err(diagnostics(violations)) }
+    }
+}
+
+#[cold]
+fn diagnostics(violations: Vec<Violation>) -> Vec<Diagnostic> {
+    violations.into_iter().map(Diagnostic::of_violation).collect()
+}
+
+impl Refusal {
+    #[cold]
+    pub(crate) fn of_mismatch(mismatch: Mismatch, arguments: &Arguments<'_>) -> Self {
+        Self::invalid(diagnostics(vec![mismatch.placed_in(arguments.document.root())]))
+    }
+}
+
+impl Serialize for Arguments<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.document.root().serialize(serializer)
+    }
+}
+
+impl fmt::Display for Arguments<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.document.root().to_text())
+    }
+}
+
+impl fmt::Debug for Arguments<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,74 @@
+//! Problems with a call, a response or a toolset.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::named::named_enum;
+use crate::schema::Violation;
+
+named_enum! {
+    /// The kind of a [`Diagnostic`].
+    #[non_exhaustive]
+    pub enum DiagnosticCode {
+        /// A call's envelope, name or JSON is wrong.
+        InvalidToolCall = "invalid_tool_call",
+        /// A value breaks its schema.
+        Schema = "schema",
+        /// A response was truncated, filtered or failed.
+        IncompleteResponse = "incomplete_response",
+        /// A provider is told of a constraint in words only. It is still enforced.
+        SchemaKeywordOmitted = "schema_keyword_omitted",
+        /// A provider cannot carry a tool's schema.
+        UnsupportedSchema = "unsupported_schema",
+        /// `providers` in `aicf.yaml` leaves the provider out.
+        ProviderNotEnabled = "provider_not_enabled",
+        /// A toolset has more tools than its provider takes in one request.
+        TooManyTools = "too_many_tools",
+        /// A capability's `select` decision is not allowed.
+        DecisionDenied = "decision_denied",
+    }
+}
+
+/// One problem with a call, a response or a toolset.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// What kind of problem it is.
+    pub code: DiagnosticCode,
+    /// The place, the cause and where possible the fix.
+    pub message: String,
+    /// The JSON pointer of the value, or of its object for a missing or unknown property.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pointer: Option<String>,
+    /// The capability that it is about.
+    #[serde(rename = "id", skip_serializing_if = "Option::is_none")]
+    pub capability_id: Option<String>,
+}
+
+impl Diagnostic {
+    pub(crate) fn new(code: DiagnosticCode, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), pointer: None, capability_id: None }
+    }
+
+    pub(crate) fn invalid_call(message: impl Into<String>) -> Self {
+        Self::new(DiagnosticCode::InvalidToolCall, message)
+    }
+
+    pub(crate) fn of_violation(violation: Violation) -> Self {
+        let diagnostic = Self::new(DiagnosticCode::Schema, violation.to_string());
+        Self { pointer: Some(violation.pointer), ..diagnostic }
+    }
+
+    pub(crate) fn about(self, capability_id: &str) -> Self {
+        Self { capability_id: Some(capability_id.to_owned()), ..self }
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Diagnostic {}

@@ -1,0 +1,274 @@
+//! The flat tree and a cheap view of one value in it.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use super::{Flaw, Number, Types};
+use crate::wording::shorten;
+
+/// One value or key. A container is followed by its contents; an object's alternate key and value.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Node {
+    Null,
+    Bool(bool),
+    Signed(i64),
+    Unsigned(u64),
+    /// An integer outside 64 bits. `rounded` says that `value` lacks digits that were written.
+    Wide {
+        value: f64,
+        rounded: bool,
+    },
+    Fraction(f64),
+    /// A range of [`Document::source`].
+    Source {
+        start: u32,
+        end: u32,
+    },
+    /// A range of [`Document::strings`].
+    Stored {
+        start: u32,
+        end: u32,
+    },
+    /// `end` is the index after the last node inside.
+    Array {
+        len: u32,
+        end: u32,
+    },
+    Object {
+        len: u32,
+        end: u32,
+    },
+}
+
+/// A JSON value, whose strings stay in the source text unless they hold escapes.
+#[derive(Clone, Debug, Default)]
+pub struct Document<'s> {
+    pub(super) source: Cow<'s, str>,
+    pub(super) strings: String,
+    pub(super) nodes: Vec<Node>,
+    /// Sorted by node. Recorded, not raised, so that one bad call leaves its neighbours readable.
+    pub(super) flaws: Vec<(u32, Flaw)>,
+    pub(super) depth: u32,
+    pub(super) has_large_integer: bool,
+}
+
+impl Document<'_> {
+    #[inline]
+    pub fn root(&self) -> Json<'_> {
+        self.at(0)
+    }
+
+    /// The value whose [`Json::index`] is `index`.
+    #[inline]
+    pub fn at(&self, index: usize) -> Json<'_> {
+        Json { document: self, index }
+    }
+
+    /// Whether some integer is outside the range of `i64`.
+    pub fn has_large_integer(&self) -> bool {
+        self.has_large_integer
+    }
+
+    pub fn has_null(&self) -> bool {
+        self.nodes.iter().any(|node| matches!(node, Node::Null))
+    }
+
+    pub fn into_owned(self) -> Document<'static> {
+        Document { source: Cow::Owned(self.source.into_owned()), ..self }
+    }
+}
+
+/// One value or key of a [`Document`].
+#[derive(Clone, Copy)]
+pub struct Json<'a> {
+    pub(super) document: &'a Document<'a>,
+    pub(super) index: usize,
+}
+
+/// What a value is, with the contents of a scalar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind<'a> {
+    Null,
+    Bool(bool),
+    Number(Number),
+    String(&'a str),
+    Array,
+    Object,
+}
+
+impl<'a> Json<'a> {
+    #[inline]
+    pub(super) fn node(self) -> &'a Node {
+        &self.document.nodes[self.index]
+    }
+
+    /// The position among all values and keys, in the order written.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.index
+    }
+
+    /// The index after everything inside this value.
+    #[inline]
+    pub fn end(self) -> usize {
+        match *self.node() {
+            Node::Array { end, .. } | Node::Object { end, .. } => end as usize,
+            _ => self.index + 1,
+        }
+    }
+
+    #[inline]
+    pub fn types(self) -> Types {
+        match self.node() {
+            Node::Null => Types::NULL,
+            Node::Bool(_) => Types::BOOLEAN,
+            Node::Signed(_) | Node::Unsigned(_) | Node::Wide { .. } => Types::INTEGER,
+            Node::Fraction(_) => Types::FRACTION,
+            Node::Source { .. } | Node::Stored { .. } => Types::STRING,
+            Node::Array { .. } => Types::ARRAY,
+            Node::Object { .. } => Types::OBJECT,
+        }
+    }
+
+    #[inline]
+    pub fn kind(self) -> Kind<'a> {
+        match *self.node() {
+            Node::Null => Kind::Null,
+            Node::Bool(value) => Kind::Bool(value),
+            Node::Signed(value) => Kind::Number(Number::Signed(value)),
+            Node::Unsigned(value) => Kind::Number(Number::Unsigned(value)),
+            Node::Wide { value, .. } | Node::Fraction(value) => Kind::Number(Number::Float(value)),
+            Node::Source { .. } | Node::Stored { .. } => Kind::String(self.text()),
+            Node::Array { .. } => Kind::Array,
+            Node::Object { .. } => Kind::Object,
+        }
+    }
+
+    #[inline]
+    pub fn as_str(self) -> Option<&'a str> {
+        match *self.node() {
+            Node::Source { start, end } => self.document.source.get(start as usize..end as usize),
+            Node::Stored { start, end } => self.document.strings.get(start as usize..end as usize),
+            _ => None,
+        }
+    }
+
+    /// The text of a key or a string, and the empty string for anything else.
+    #[inline]
+    pub fn text(self) -> &'a str {
+        self.as_str().unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn as_number(self) -> Option<Number> {
+        match *self.node() {
+            Node::Signed(value) => Some(Number::Signed(value)),
+            Node::Unsigned(value) => Some(Number::Unsigned(value)),
+            Node::Wide { value, .. } | Node::Fraction(value) => Some(Number::Float(value)),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn as_bool(self) -> Option<bool> {
+        match *self.node() {
+            Node::Bool(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn is_null(self) -> bool {
+        matches!(self.node(), Node::Null)
+    }
+
+    #[inline]
+    pub fn is_array(self) -> bool {
+        matches!(self.node(), Node::Array { .. })
+    }
+
+    #[inline]
+    pub fn is_object(self) -> bool {
+        matches!(self.node(), Node::Object { .. })
+    }
+
+    /// Whether this is an integer with more digits than any Rust number here can keep.
+    pub fn is_rounded(self) -> bool {
+        matches!(self.node(), Node::Wide { rounded: true, .. })
+    }
+
+    /// The number of items or members.
+    #[inline]
+    pub fn count(self) -> usize {
+        match *self.node() {
+            Node::Array { len, .. } | Node::Object { len, .. } => len as usize,
+            _ => 0,
+        }
+    }
+
+    /// The items of an array; none for anything else.
+    #[inline]
+    pub fn items(self) -> impl ExactSizeIterator<Item = Json<'a>> + Clone {
+        let mut next = self.index + 1;
+        (0..if self.is_array() { self.count() } else { 0 }).map(move |_| {
+            let item = self.document.at(next);
+            next = item.end();
+            item
+        })
+    }
+
+    /// The keys and values of an object; none for anything else.
+    #[inline]
+    pub fn members(self) -> impl ExactSizeIterator<Item = (Json<'a>, Json<'a>)> + Clone {
+        let mut next = self.index + 1;
+        (0..if self.is_object() { self.count() } else { 0 }).map(move |_| {
+            let member = (self.document.at(next), self.document.at(next + 1));
+            next = member.1.end();
+            member
+        })
+    }
+
+    #[inline]
+    pub fn get(self, name: &str) -> Option<Json<'a>> {
+        self.members().find(|(key, _)| key.text() == name).map(|(_, value)| value)
+    }
+
+    /// The member called `segment`, or the item at that position.
+    pub fn child(self, segment: &str) -> Option<Json<'a>> {
+        if self.is_array() { self.items().nth(segment.parse().ok()?) } else { self.get(segment) }
+    }
+
+    /// The steps from this value down to the node at `index`: a position among the children, and
+    /// the key where there is one. A key has the path of its value.
+    pub fn path_to(self, index: usize) -> Vec<(usize, Option<Json<'a>>)> {
+        let (mut path, mut current) = (Vec::new(), self);
+        while current.index < index {
+            let items = current.items().map(|item| (None, item));
+            let members = current.members().map(|(key, value)| (Some(key), value));
+            let mut children = items.chain(members).enumerate();
+            let Some((position, (key, child))) = children.find(|(_, (_, child))| index < child.end()) else {
+                break;
+            };
+            path.push((position, key));
+            current = child;
+        }
+        path
+    }
+
+    /// The JSON pointer from this value to the node at `index`, with very long keys cut short.
+    pub fn pointer_to(self, index: usize) -> String {
+        let mut pointer = String::new();
+        for (position, key) in self.path_to(index) {
+            let _ = match key.map(|key| shorten(key.text(), 128)) {
+                Some(name) => write!(pointer, "/{}", name.replace('~', "~0").replace('/', "~1")),
+                None => write!(pointer, "/{position}"),
+            };
+        }
+        pointer
+    }
+
+    /// A lower bound of this value's size as text, in bytes.
+    pub fn size(self) -> usize {
+        (self.index..self.end()).map(|index| 1 + self.document.at(index).text().len()).sum()
+    }
+}

@@ -1,0 +1,24 @@
+//! JSON as one flat vector of nodes, which the validator, the policy and the decoder all read.
+//!
+//! `serde_json` cannot fill this role: it rounds `9007199254740993.0`, keeps the last of two
+//! duplicate keys, and changes how it reads numbers and orders keys with features that any other
+//! crate in the host may turn on.
+
+mod builder;
+mod document;
+mod equality;
+mod flaw;
+mod number;
+mod parser;
+mod source;
+mod types;
+mod writer;
+
+pub use builder::Builder;
+pub use document::{Document, Json, Kind};
+pub use flaw::{Flaw, MAX_DEPTH};
+pub use number::Number;
+pub use parser::SyntaxError;
+pub use source::JsonSource;
+pub use types::Types;
+pub use writer::{quoted, write_string};

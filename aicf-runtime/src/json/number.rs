@@ -1,0 +1,169 @@
+//! Numbers that compare by value, however they were spelt.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+/// A JSON number. Each value has one form: `4`, `4.0` and `4e0` are all `Signed(4)`.
+#[derive(Clone, Copy, Debug)]
+pub enum Number {
+    /// An integer in the range of `i64`.
+    Signed(i64),
+    /// An integer above `i64::MAX`, in the range of `u64`.
+    Unsigned(u64),
+    /// Any other number, rounded to the nearest finite `f64`.
+    Float(f64),
+}
+
+impl Number {
+    pub fn from_integer(value: i128) -> Option<Self> {
+        let signed = i64::try_from(value).map(Self::Signed);
+        signed.or_else(|_| u64::try_from(value).map(Self::Unsigned)).ok()
+    }
+
+    pub fn from_f64(value: f64) -> Self {
+        let integer = (value.fract() == 0.0).then(|| Self::from_integer(value as i128));
+        integer.flatten().unwrap_or(Self::Float(value))
+    }
+
+    #[inline]
+    pub fn as_f64(self) -> f64 {
+        match self {
+            Self::Signed(value) => value as f64,
+            Self::Unsigned(value) => value as f64,
+            Self::Float(value) => value,
+        }
+    }
+
+    #[inline]
+    pub fn as_integer(self) -> Option<i128> {
+        match self {
+            Self::Signed(value) => Some(value.into()),
+            Self::Unsigned(value) => Some(value.into()),
+            Self::Float(_) => None,
+        }
+    }
+
+    /// Divides in decimal, as the author of a schema means it: 19.99 is a multiple of 0.01.
+    pub fn is_multiple_of(self, divisor: Self) -> bool {
+        let (value, divisor) = (self.decimal(), divisor.decimal());
+        if value.digits == 0 || divisor.digits == 0 {
+            return value.digits == 0;
+        }
+        // Past 128 places, a power of ten brings no factor that 128 bits could lack.
+        let places = (value.exponent - divisor.exponent).min(128);
+        let remainder = (0..places).fold(value.digits % divisor.digits, |r, _| r * 10 % divisor.digits);
+        places >= 0 && remainder == 0
+    }
+
+    fn decimal(self) -> Decimal {
+        let Some(integer) = self.as_integer() else {
+            return Decimal::read(&format!("{:e}", self.as_f64()));
+        };
+        let mut decimal = Decimal { digits: integer.unsigned_abs(), exponent: 0, length: 0 };
+        while decimal.digits != 0 && decimal.digits.is_multiple_of(10) {
+            decimal.digits /= 10;
+            decimal.exponent += 1;
+        }
+        decimal
+    }
+}
+
+/// The magnitude of a number as `digits × 10^exponent`, where `digits` ends in no zero.
+pub(super) struct Decimal {
+    /// Saturates, which no integer in range and no `f64` makes it do.
+    pub digits: u128,
+    pub exponent: i64,
+    /// How many significant digits were written.
+    pub length: usize,
+}
+
+impl Decimal {
+    /// Reads a literal that follows JSON's grammar.
+    pub fn read(literal: &str) -> Self {
+        let (mantissa, exponent) = literal.split_once(['e', 'E']).unwrap_or((literal, "0"));
+        let far = if exponent.starts_with('-') { i32::MIN } else { i32::MAX };
+        let exponent = exponent.parse().unwrap_or(far);
+        let mut decimal = Self { digits: 0, exponent: exponent.into(), length: 0 };
+        let (mut zeros, mut after_point) = (0, false);
+        for byte in mantissa.bytes() {
+            after_point |= byte == b'.';
+            if !byte.is_ascii_digit() {
+                continue;
+            }
+            decimal.exponent -= i64::from(after_point);
+            if byte == b'0' {
+                zeros += u32::from(decimal.digits != 0);
+                continue;
+            }
+            let shifted = decimal.digits.saturating_mul(10u128.saturating_pow(zeros + 1));
+            decimal.digits = shifted.saturating_add((byte - b'0').into());
+            decimal.length += zeros as usize + 1;
+            zeros = 0;
+        }
+        decimal.exponent = if decimal.digits == 0 { 0 } else { decimal.exponent + i64::from(zeros) };
+        decimal
+    }
+
+    pub fn as_integer(&self) -> Option<i128> {
+        let scale = 10i128.checked_pow(self.exponent.try_into().ok()?)?;
+        i128::try_from(self.digits).ok()?.checked_mul(scale)
+    }
+}
+
+impl Ord for Number {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (self.as_integer(), other.as_integer()) {
+            (Some(left), Some(right)) => left.cmp(&right),
+            (Some(left), None) => compare_exactly(left, other.as_f64()),
+            (None, Some(right)) => compare_exactly(right, self.as_f64()).reverse(),
+            (None, None) => self.as_f64().partial_cmp(&other.as_f64()).unwrap_or(Ordering::Equal),
+        }
+    }
+}
+
+fn compare_exactly(integer: i128, float: f64) -> Ordering {
+    // Rounding keeps the order of unequal values, so only a tie needs the exact comparison.
+    match Number::from_integer(integer).map(Number::as_f64).partial_cmp(&Some(float)) {
+        Some(Ordering::Equal) | None => integer.cmp(&(float as i128)),
+        Some(order) => order,
+    }
+}
+
+impl PartialOrd for Number {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Number {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Number {}
+
+impl Hash for Number {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match Self::from_f64(self.as_f64()) {
+            Self::Float(value) if self.as_integer().is_none() => value.to_bits().hash(state),
+            whole => self.as_integer().or(whole.as_integer()).hash(state),
+        }
+    }
+}
+
+/// The canonical spelling. Stored digests depend on it, so it never changes.
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Signed(value) => write!(f, "{value}"),
+            Self::Unsigned(value) => write!(f, "{value}"),
+            Self::Float(0.0) => f.write_str("0"),
+            Self::Float(value) if (1e-6..1e16).contains(&value.abs()) => write!(f, "{value}"),
+            Self::Float(value) => write!(f, "{value:e}"),
+        }
+    }
+}

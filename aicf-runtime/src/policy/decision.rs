@@ -1,0 +1,243 @@
+//! The answer to a request.
+
+use std::borrow::Cow;
+
+use serde::{Serialize, Serializer};
+use smallvec::SmallVec;
+
+use super::{Operation, Reason, ReasonCode};
+use crate::diagnostic::Diagnostic;
+use crate::named::named_enum;
+
+named_enum! {
+    /// What a decision comes to.
+    pub enum Status {
+        Allowed = "allowed",
+        ApprovalRequired = "approval_required",
+        Denied = "denied",
+    }
+}
+
+/// Whether a request is allowed, and every reason why not. It serializes in the AICF 1.0 format.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Decision<'a> {
+    capability_id: Cow<'a, str>,
+    operation: Operation,
+    is_approved: bool,
+    idempotency_key: Option<Cow<'a, str>>,
+    policy_reasons: Vec<Reason<'a>>,
+    /// Inline, since an approved request keeps these and is allowed without allocating.
+    required_approvals: SmallVec<[Reason<'a>; 2]>,
+    lifecycle_reason: Option<Reason<'a>>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+/// What the host's audit log should record of a decision. The host adds the time.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Audit<'a> {
+    /// The capability that was asked for.
+    pub capability_id: &'a str,
+    /// What was to be done with it.
+    pub operation: Operation,
+    /// What the decision came to.
+    pub status: Status,
+    /// As [`Decision::reasons`].
+    pub reasons: Vec<&'a Reason<'a>>,
+    /// The key, if there was one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub idempotency_key: Option<&'a str>,
+}
+
+impl<'a> Decision<'a> {
+    /// A decision that nothing speaks against yet.
+    #[inline]
+    pub(crate) fn new(
+        capability_id: &'a str,
+        operation: Operation,
+        is_approved: bool,
+        idempotency_key: Option<&'a str>,
+    ) -> Self {
+        Self {
+            capability_id: capability_id.into(),
+            operation,
+            is_approved,
+            idempotency_key: idempotency_key.map(Cow::Borrowed),
+            policy_reasons: Vec::new(),
+            required_approvals: SmallVec::new(),
+            lifecycle_reason: None,
+            diagnostics: Vec::new(),
+        }
+    }
+
+    #[cold]
+    pub(crate) fn deny(&mut self, reason: Reason<'a>) {
+        self.policy_reasons.push(reason);
+    }
+
+    pub(crate) fn denied(mut self, code: ReasonCode) -> Self {
+        self.deny(Reason::new(code));
+        self
+    }
+
+    pub(crate) fn deny_arguments(&mut self, diagnostics: Vec<Diagnostic>) {
+        self.deny(Reason::new(ReasonCode::SchemaValidationFailed));
+        self.diagnostics = diagnostics;
+    }
+
+    pub(super) fn deny_lifecycle(&mut self) {
+        self.lifecycle_reason = Some(Reason::new(ReasonCode::LifecycleNotSupported));
+    }
+
+    pub(crate) fn need_approval(&mut self, need: Reason<'a>) {
+        if self.operation == Operation::Commit && !self.is_approved {
+            self.deny(need);
+        } else {
+            self.required_approvals.push(need);
+        }
+    }
+
+    /// The needs for approval, if there are some and nothing else stands in the way.
+    pub(crate) fn awaited_approvals(&self) -> Option<impl Iterator<Item = &Reason<'a>>> {
+        let only_needs = self.reasons().all(|reason| reason.code() == ReasonCode::ApprovalRequired);
+        (only_needs && !self.is_allowed()).then(|| self.reasons())
+    }
+
+    /// The capability that was asked for.
+    pub fn capability_id(&self) -> &str {
+        &self.capability_id
+    }
+
+    /// What was to be done with it.
+    pub fn operation(&self) -> Operation {
+        self.operation
+    }
+
+    /// What the policy and the lifecycle come to together.
+    #[inline]
+    pub fn status(&self) -> Status {
+        if self.lifecycle_reason.is_some() { Status::Denied } else { self.policy_status() }
+    }
+
+    /// Whether the status is [`Status::Allowed`].
+    #[inline]
+    pub fn is_allowed(&self) -> bool {
+        self.status() == Status::Allowed
+    }
+
+    #[inline]
+    fn policy_status(&self) -> Status {
+        if !self.policy_reasons.is_empty() {
+            Status::Denied
+        } else if self.required_approvals.is_empty() || self.is_approved {
+            Status::Allowed
+        } else {
+            Status::ApprovalRequired
+        }
+    }
+
+    /// The policy's reasons, then the required approvals, then the lifecycle's reason.
+    pub fn reasons(&self) -> impl Iterator<Item = &Reason<'a>> {
+        self.policy_reasons.iter().chain(&self.required_approvals).chain(&self.lifecycle_reason)
+    }
+
+    /// Whether one of the reasons has this code.
+    pub fn has_reason(&self, code: ReasonCode) -> bool {
+        self.reasons().any(|reason| reason.code() == code)
+    }
+
+    /// The needs for approval, which stay listed once approved. On a commit that is not approved they
+    /// are among the policy's reasons instead.
+    pub fn required_approvals(&self) -> &[Reason<'a>] {
+        &self.required_approvals
+    }
+
+    /// What is wrong with the arguments.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// The idempotency key that the decision was made with.
+    pub fn idempotency_key(&self) -> Option<&str> {
+        self.idempotency_key.as_deref()
+    }
+
+    /// A preview of the audit record.
+    pub fn audit(&self) -> Audit<'_> {
+        Audit {
+            capability_id: &self.capability_id,
+            operation: self.operation,
+            status: self.status(),
+            reasons: self.reasons().collect(),
+            idempotency_key: self.idempotency_key(),
+        }
+    }
+
+    /// The same decision, borrowing nothing.
+    pub fn into_owned(self) -> Decision<'static> {
+        Decision {
+            capability_id: self.capability_id.into_owned().into(),
+            operation: self.operation,
+            is_approved: self.is_approved,
+            idempotency_key: self.idempotency_key.map(|key| key.into_owned().into()),
+            policy_reasons: self.policy_reasons.into_iter().map(Reason::into_owned).collect(),
+            required_approvals: self.required_approvals.into_iter().map(Reason::into_owned).collect(),
+            lifecycle_reason: self.lifecycle_reason.map(Reason::into_owned),
+            diagnostics: self.diagnostics,
+        }
+    }
+}
+
+impl Serialize for Decision<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Wire<'a> {
+            capability_id: &'a str,
+            operation: Operation,
+            status: Status,
+            reasons: &'a [&'a Reason<'a>],
+            required_approvals: &'a [Reason<'a>],
+            diagnostics: &'a [Diagnostic],
+            policy: Policy<'a>,
+            lifecycle: Lifecycle<'a>,
+            audit: &'a Audit<'a>,
+        }
+        #[derive(Serialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Policy<'a> {
+            status: Status,
+            reasons: &'a [Reason<'a>],
+            required_approvals: &'a [Reason<'a>],
+            diagnostics: &'a [Diagnostic],
+        }
+        #[derive(Serialize)]
+        struct Lifecycle<'a> {
+            status: Status,
+            reasons: &'a [Reason<'a>],
+        }
+
+        let (audit, required_approvals, diagnostics) =
+            (&self.audit(), self.required_approvals(), self.diagnostics());
+        let lifecycle = if self.lifecycle_reason.is_some() { Status::Denied } else { Status::Allowed };
+        let wire = Wire {
+            capability_id: &self.capability_id,
+            operation: self.operation,
+            status: audit.status,
+            reasons: &audit.reasons,
+            required_approvals,
+            diagnostics,
+            policy: Policy {
+                status: self.policy_status(),
+                reasons: &self.policy_reasons,
+                required_approvals,
+                diagnostics,
+            },
+            lifecycle: Lifecycle { status: lifecycle, reasons: self.lifecycle_reason.as_slice() },
+            audit,
+        };
+        wire.serialize(serializer)
+    }
+}

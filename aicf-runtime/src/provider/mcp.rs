@@ -1,0 +1,36 @@
+//! The Model Context Protocol, where a call is one JSON-RPC request and its result the response.
+
+use serde_json::{Value, json};
+
+use super::wire::field;
+use super::{Answer, RawCall, Wire};
+use crate::json::Json;
+
+const INVALID_PARAMS: i32 = -32602;
+
+pub(super) static WIRE: Wire =
+    Wire { message: |_| None, ..Wire::new(read_call, |request| Ok(vec![request]), result) };
+
+/// Takes the whole request, or its `params` alone.
+fn read_call(request: Json<'_>) -> RawCall<'_> {
+    let params = RawCall::from_keys(request.get("params").or(Some(request)), ["id", "name", "arguments"]);
+    let is_other_method = field(request, &["method"]).is_some_and(|method| method.text() != "tools/call");
+    RawCall { id: field(request, &["id"]), ..params }
+        .unless(is_other_method, "its method is not `tools/call`")
+}
+
+fn result(answer: &Answer<'_>) -> Value {
+    let mut response = json!({ "jsonrpc": "2.0", "id": answer.id });
+    if answer.is_unknown_tool {
+        let error = answer.payload.get("error");
+        response["error"] =
+            json!({ "code": INVALID_PARAMS, "message": field(error, &["message"]), "data": answer.payload });
+        return response;
+    }
+    response["result"] = json!({ "resultType": "complete", "content": [{ "type": "text", "text": answer.payload.to_text() }], "isError": answer.is_error });
+    // Older clients take only an object, and check it against `outputSchema` even on an error.
+    if !answer.is_error && answer.payload.is_object() {
+        response["result"]["structuredContent"] = answer.payload.to_value();
+    }
+    response
+}

@@ -1,0 +1,73 @@
+//! Microsoft's Semantic Kernel, in Python and in .NET.
+
+use serde_json::{Value, json};
+
+use super::wire::{check_relayed_stop, field};
+use super::{Answer, RawCall, Unusable, Wire, openai_chat};
+use crate::json::Json;
+
+/// The plugin that every function belongs to.
+pub const PLUGIN_NAME: &str = "aicf";
+
+pub(super) static WIRE: Wire = Wire {
+    list_key: "functions",
+    unqualified_name,
+    // Its connectors send only the first item of a tool message.
+    turn: |results| results.into_iter().map(|result| json!({ "role": "tool", "items": [result] })).collect(),
+    ..Wire::new(read_call, find_calls, result)
+};
+
+/// The separator after the plugin's name depends on the model and on the language.
+fn unqualified_name(name: &str) -> Option<&str> {
+    let rest = name.strip_prefix(PLUGIN_NAME)?;
+    ["-", "__", "_", "."].iter().find_map(|separator| rest.strip_prefix(separator))
+}
+
+fn read_call(item: Json<'_>) -> RawCall<'_> {
+    if field(item, &["function"]).is_some() {
+        return openai_chat::read_call(item);
+    }
+    let call = RawCall {
+        id: field(item, &["id", "Id"]),
+        name: field(item, &["function_name", "FunctionName", "name"]),
+        arguments: field(item, &["arguments", "Arguments"]),
+        objection: None,
+    };
+    call.unless(is_of_other_plugin(item), "it calls another plugin")
+        .unless(field(item, &["Exception"]).is_some(), "its arguments could not be read")
+}
+
+fn is_of_other_plugin(item: Json<'_>) -> bool {
+    field(item, &["plugin_name", "PluginName"])
+        .is_some_and(|plugin| !["", PLUGIN_NAME].contains(&plugin.text()))
+}
+
+fn is_call(item: Json<'_>) -> bool {
+    match field(item, &["content_type", "$type"]) {
+        Some(kind) => matches!(kind.text(), "function_call" | "FunctionCallContent"),
+        None => {
+            field(item, &["function", "function_name", "FunctionName"]).is_some()
+                && field(item, &["result", "Result"]).is_none()
+        }
+    }
+}
+
+fn find_calls(message: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
+    check_relayed_stop(
+        field(message, &["finish_reason"]).or(field(message.get("Metadata"), &["FinishReason"])),
+    )?;
+    let items =
+        field(message, &["items", "Items", "tool_calls", "content"]).ok_or(Unusable::Lacks("`items`"))?;
+    Ok(items.items().filter(|item| is_call(*item)).collect())
+}
+
+fn result(answer: &Answer<'_>) -> Value {
+    json!({
+        "content_type": "function_result",
+        "id": answer.id_text(),
+        "name": format!("{PLUGIN_NAME}-{}", answer.name),
+        "function_name": answer.name,
+        "plugin_name": PLUGIN_NAME,
+        "result": answer.payload.to_text(),
+    })
+}

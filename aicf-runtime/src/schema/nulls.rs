@@ -1,0 +1,80 @@
+//! Undoing OpenAI's strict form, in which a model writes null for an optional property that it
+//! means to leave out.
+
+use std::collections::HashSet;
+
+use super::unions::tagged_case;
+use super::validator::Validator;
+use super::{Check, Id, Property, Schemas};
+use crate::json::{Document, Json};
+
+impl Schemas {
+    /// A copy of `root` without those nulls, if it has any.
+    pub(crate) fn without_strict_nulls(&self, schema: Id, root: Json<'_>) -> Option<Document<'static>> {
+        let mut validator = Validator::new(self, root);
+        validator.skips_strict_nulls = true;
+        let (mut dropped, mut visited) = (HashSet::new(), HashSet::new());
+        let mut pending = vec![(schema, root)];
+        while let Some((schema, value)) = pending.pop() {
+            if value.count() == 0 || !visited.insert((schema, value.index())) {
+                continue;
+            }
+            for check in self.schemas[schema as usize].checks.iter() {
+                match check {
+                    Check::Properties { declared, .. } => {
+                        for (key, member) in value.members() {
+                            let Some(property) = declared.iter().find(|property| property.name == key.text())
+                            else {
+                                continue;
+                            };
+                            if validator.is_strict_null(property, member) {
+                                dropped.insert(key.index());
+                            }
+                            pending.push((property.schema, member));
+                        }
+                    }
+                    Check::Items { rest: Some(rest), prefix } => {
+                        pending.extend(value.items().skip(prefix.len()).map(|item| (*rest, item)))
+                    }
+                    Check::Also(schema) => pending.push((*schema, value)),
+                    Check::Tagged { tag, cases } => {
+                        pending.extend(tagged_case(tag, cases, value).map(|case| (case, value)))
+                    }
+                    Check::AnyOf(branches) | Check::OneOf(branches) => {
+                        pending.extend(validator.meant_branch(branches, value).map(|branch| (branch, value)))
+                    }
+                    _ => {}
+                }
+            }
+        }
+        let keep = |key: Json<'_>| !dropped.contains(&key.index());
+        (!dropped.is_empty()).then(|| Document::build(|out| out.copy(root, &keep)))
+    }
+}
+
+impl<'a> Validator<'a> {
+    pub(super) fn is_strict_null(&mut self, property: &Property, value: Json<'a>) -> bool {
+        value.is_null() && !property.required && !self.revisit::<false>(property.schema, value)
+    }
+
+    /// The branch that the model wrote `value` for. Strict mode makes it write exactly one branch's
+    /// properties, so among those that fit, the one that declares most of the keys is meant. If none
+    /// fits, one of the right type still spares the model complaints about its nulls.
+    fn meant_branch(&mut self, branches: &[Id], value: Json<'a>) -> Option<Id> {
+        let tables = self.tables;
+        let declared_keys = |branch: Id| {
+            let declared = tables.schemas[branch as usize].checks.iter().flat_map(|check| match check {
+                Check::Properties { declared, .. } => &declared[..],
+                _ => &[],
+            });
+            declared.filter(|property| value.get(&property.name).is_some()).count()
+        };
+        let plausible = branches
+            .iter()
+            .rev()
+            .filter(|branch| tables.schemas[**branch as usize].types.overlaps(value.types()));
+        plausible
+            .copied()
+            .max_by_key(|branch| (self.revisit::<false>(*branch, value), declared_keys(*branch)))
+    }
+}

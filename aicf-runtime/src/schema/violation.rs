@@ -1,0 +1,251 @@
+//! What is wrong with a value, in words that let a model or a person correct it.
+
+use std::fmt;
+
+use super::{Check, Id, Property, Schema, Schemas, Text};
+use crate::json::{Json, Types, quoted};
+use crate::wording::{listed, nearest, printable, shorten, shown, ticked};
+
+/// One way in which a value breaks its schema.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Violation {
+    /// The JSON pointer of the value, or of its object for a missing or unknown property.
+    pub pointer: String,
+    pub message: String,
+    pub help: Option<String>,
+    /// The [`Json::index`] of what to underline: the value, or the key of an unknown property.
+    pub index: usize,
+    /// The [`Json::index`] of what `pointer` names.
+    subject: usize,
+}
+
+impl Violation {
+    pub(crate) fn new(at: Json<'_>, message: String, help: Option<String>) -> Self {
+        Self { pointer: String::new(), message, help, index: at.index(), subject: at.index() }
+    }
+
+    pub(crate) fn placed_in(self, root: Json<'_>) -> Self {
+        Self { pointer: root.pointer_to(self.subject), ..self }
+    }
+}
+
+impl fmt::Display for Violation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.pointer.is_empty() {
+            write!(f, "{}: ", printable(&shorten(&self.pointer, 300)))?;
+        }
+        f.write_str(&self.message)?;
+        self.help.iter().try_for_each(|help| write!(f, "; {help}"))
+    }
+}
+
+/// A fault before it is put into words, which only reporting pays for.
+pub(super) enum Fault<'a> {
+    Type(&'a Schema),
+    Types(Types),
+    Check(&'a Check),
+    Missing(&'a str, Option<Id>),
+    Unknown { key: Json<'a>, declared: &'a [Property], meant: Option<&'a str> },
+    Unevaluated(Json<'a>),
+    Name { key: Json<'a>, cause: Option<Violation> },
+    Repeated,
+    Tag { tag: &'a str, cases: &'a [(Text, Id)], object: Json<'a> },
+    NoBranch { causes: Vec<Violation>, branches: usize },
+    Ambiguous(Id, Id),
+    Limit(&'static str),
+}
+
+impl Fault<'_> {
+    #[cold]
+    pub fn at(self, value: Json<'_>, tables: &Schemas) -> Violation {
+        let key = match self {
+            Self::Unknown { key, .. } | Self::Unevaluated(key) | Self::Name { key, .. } => Some(key.index()),
+            _ => None,
+        };
+        let (message, help) = self.describe(value, tables);
+        Violation { index: key.unwrap_or(value.index()), ..Violation::new(value, message, help) }
+    }
+
+    fn describe(self, value: Json<'_>, tables: &Schemas) -> (String, Option<String>) {
+        match self {
+            Self::Type(schema) => {
+                match schema.checks.iter().find(|check| matches!(check, Check::Strings(_) | Check::Values(_)))
+                {
+                    Some(allowed) => describe_check(allowed, value, tables),
+                    None => Self::Types(schema.types).describe(value, tables),
+                }
+            }
+            Self::Types(Types::NONE) => {
+                (format!("no value is allowed here, found {}", shown(value)), Some("leave it out".to_owned()))
+            }
+            Self::Types(types) => (expected(&types.describe(), value), None),
+            Self::Check(check) => describe_check(check, value, tables),
+            Self::Missing(name, schema) => {
+                let kind = schema.and_then(|schema| summarize(&tables.schemas[schema as usize]));
+                (
+                    format!("missing required property {}", ticked(name)),
+                    kind.map(|kind| format!("add it as {kind}")),
+                )
+            }
+            Self::Unknown { key, declared, meant } => {
+                let help = match meant {
+                    Some(name) => format!("did you mean {}?", ticked(name)),
+                    None if declared.is_empty() => "remove it".to_owned(),
+                    None => format!(
+                        "the properties are {}",
+                        listed(declared.iter().map(|property| ticked(&property.name)))
+                    ),
+                };
+                (format!("unknown property {}", ticked(key.text())), Some(help))
+            }
+            Self::Unevaluated(key) => {
+                Self::Unknown { key, declared: &[], meant: None }.describe(value, tables)
+            }
+            Self::Name { key, cause } => (
+                format!("the property name {} is not allowed", ticked(key.text())),
+                cause.map(|cause| cause.to_string()),
+            ),
+            Self::Repeated => (
+                format!("{} is in the array more than once", shown(value)),
+                Some("remove the repetition".to_owned()),
+            ),
+            Self::Tag { tag, cases, object } => {
+                let names: Vec<Text> = cases.iter().map(|(name, _)| name.clone()).collect();
+                match object.get(tag) {
+                    Some(_) => describe_strings(&names, value),
+                    None => (
+                        format!("missing required property {}", ticked(tag)),
+                        Some(format!("add it as {}", one_of(&names))),
+                    ),
+                }
+            }
+            Self::NoBranch { causes, branches } => {
+                let causes: Vec<_> =
+                    causes.iter().map(|cause| format!("({})", shorten(&cause.to_string(), 200))).collect();
+                let help =
+                    (!causes.is_empty()).then(|| format!("correct one of these: {}", causes.join(" or ")));
+                (format!("{} fits none of the {branches} allowed forms", shown(value)), help)
+            }
+            Self::Ambiguous(first, second) => {
+                let required = |id: Id| required_names(&tables.schemas[id as usize]);
+                let help = required(first).zip(required(second)).filter(|(first, second)| first != second);
+                let help = help.map(|(first, second)| format!("give either {first} or {second}, not both"));
+                (
+                    format!(
+                        "{} fits more than one of the allowed forms, but must fit exactly one",
+                        shown(value)
+                    ),
+                    help,
+                )
+            }
+            Self::Limit(cause) => (
+                format!("{} cannot be checked: {cause}", shown(value)),
+                Some("send a shorter or simpler value".to_owned()),
+            ),
+        }
+    }
+}
+
+fn describe_check(check: &Check, value: Json<'_>, tables: &Schemas) -> (String, Option<String>) {
+    let count = |found: usize, min: u32, max: u32, unit: &str| {
+        format!("expected {} {unit}, found {found}", range(min, max))
+    };
+    let message = match check {
+        Check::Strings(allowed) => return describe_strings(allowed, value),
+        Check::Values(allowed) => match allowed[..] {
+            [] => return Fault::Types(Types::NONE).describe(value, tables),
+            [only] => expected(&shown(tables.constant(only)), value),
+            _ => expected(
+                &format!("one of {}", listed(allowed.iter().map(|id| shown(tables.constant(*id))))),
+                value,
+            ),
+        },
+        Check::Bound(bound, limit) => expected(&format!("{} {limit}", bound.in_words()), value),
+        Check::MultipleOf(divisor) => expected(&format!("a multiple of {divisor}"), value),
+        Check::Length { min, max } => {
+            format!("{} in {}", count(value.text().chars().count(), *min, *max, "character(s)"), shown(value))
+        }
+        Check::Pattern(id) => expected(
+            &format!("a string that matches {}", ticked(&tables.patterns[*id as usize].source)),
+            value,
+        ),
+        Check::Format(format) => {
+            return (
+                expected(&format!("the format `{format}`"), value),
+                Some(format!("for example `{}`", format.example())),
+            );
+        }
+        Check::ItemCount { min, max } => count(value.count(), *min, *max, "item(s)"),
+        Check::PropertyCount { min, max } => count(value.count(), *min, *max, "propert(ies)"),
+        Check::Contains { schema, min, max } => {
+            let kind = summarize(&tables.schemas[*schema as usize])
+                .map_or_else(String::new, |kind| format!(" ({kind})"));
+            expected(&format!("{} item(s) of the required form{kind}", range(*min, *max)), value)
+        }
+        Check::Not(schema) => {
+            let help =
+                required_names(&tables.schemas[*schema as usize]).map(|names| format!("do not give {names}"));
+            return (format!("{} is of a form that is not allowed", shown(value)), help);
+        }
+        _ => format!("{} is not allowed", shown(value)),
+    };
+    (message, None)
+}
+
+fn describe_strings(allowed: &[Text], value: Json<'_>) -> (String, Option<String>) {
+    let help = match value.as_str() {
+        Some(text) => nearest(text, allowed.iter().map(|name| &**name))
+            .map(|name| format!("did you mean {}?", ticked(&quoted(name)))),
+        None => {
+            let same_number = |name: &&Text| {
+                name.parse()
+                    .is_ok_and(|number: f64| value.as_number().is_some_and(|found| found.as_f64() == number))
+            };
+            allowed
+                .iter()
+                .find(same_number)
+                .map(|name| format!("write it in quotes: {}", ticked(&quoted(name))))
+        }
+    };
+    (expected(&one_of(allowed), value), help)
+}
+
+fn expected(what: &str, found: Json<'_>) -> String {
+    format!("expected {what}, found {}", shown(found))
+}
+
+fn one_of(allowed: &[Text]) -> String {
+    let list = listed(allowed.iter().map(|name| ticked(&quoted(name))));
+    if allowed.len() == 1 { list } else { format!("one of {list}") }
+}
+
+fn range(min: u32, max: u32) -> String {
+    match (min, max) {
+        (_, u32::MAX) => format!("at least {min}"),
+        _ if min == max => format!("exactly {min}"),
+        (0, _) => format!("at most {max}"),
+        _ => format!("{min} to {max}"),
+    }
+}
+
+/// What kind of value `schema` asks for, if it says.
+fn summarize(schema: &Schema) -> Option<String> {
+    match schema.checks.first() {
+        Some(Check::Strings(allowed)) => Some(one_of(allowed)),
+        _ => (schema.types != Types::ALL && schema.types != Types::NONE).then(|| schema.types.describe()),
+    }
+}
+
+fn required_names(schema: &Schema) -> Option<String> {
+    let mut names = Vec::new();
+    for check in schema.checks.iter() {
+        match check {
+            Check::Required(required) => names.extend(required.iter().map(|name| ticked(name))),
+            Check::Properties { declared, .. } => names.extend(
+                declared.iter().filter(|property| property.required).map(|property| ticked(&property.name)),
+            ),
+            _ => {}
+        }
+    }
+    (!names.is_empty()).then(|| shorten(&names.join(" with "), 200).into_owned())
+}

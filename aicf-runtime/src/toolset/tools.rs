@@ -1,0 +1,161 @@
+//! Offered tools, and their list as a request takes it.
+
+use std::fmt;
+use std::ops::Deref;
+use std::sync::OnceLock;
+
+use serde::ser::{Error, SerializeMap, SerializeSeq};
+use serde::{Serialize, Serializer};
+use serde_json::value::RawValue;
+
+use super::{Descriptor, Excerpt, Offer, Strict};
+use crate::catalog::{CapabilityInfo, Catalog};
+use crate::provider::Provider;
+
+/// One offered tool. It serializes as the provider's descriptor.
+#[derive(Clone, Copy)]
+pub struct Tool<'c> {
+    catalog: &'c Catalog,
+    provider: Provider,
+    /// The capability's position in the catalog.
+    pub(crate) position: usize,
+    name: &'c str,
+    pub(super) descriptor: &'c Descriptor,
+}
+
+impl<'c> Tool<'c> {
+    #[inline]
+    pub(super) fn new(catalog: &'c Catalog, provider: Provider, position: usize) -> Option<Self> {
+        let Offer::Tool { name, descriptor, .. } =
+            &catalog.capabilities()[position].compiled.offers[provider as usize]
+        else {
+            return None;
+        };
+        Some(Self { catalog, provider, position, name, descriptor })
+    }
+
+    /// Takes the strict descriptor if there is one and `is_granted` agrees, and else the other.
+    #[inline]
+    pub(super) fn choose_form(&mut self, is_granted: impl FnOnce(&&Strict) -> bool) {
+        if let Offer::Tool { descriptor, strict, .. } =
+            &self.capability().compiled.offers[self.provider as usize]
+        {
+            self.descriptor =
+                strict.as_ref().filter(is_granted).map_or(descriptor, |strict| &strict.descriptor);
+        }
+    }
+
+    /// The name that the model calls it by.
+    pub fn name(&self) -> &'c str {
+        self.name
+    }
+
+    /// The description that the model gets.
+    pub fn description(&self) -> &'c str {
+        &self.capability().description
+    }
+
+    /// The input schema in this provider's dialect, as JSON text.
+    pub fn input_schema(&self) -> &'c str {
+        match &self.descriptor.schema {
+            Excerpt::Within(start, end) => &self.descriptor.json[*start as usize..*end as usize],
+            Excerpt::Apart(schema) => schema,
+        }
+    }
+
+    /// Whether the descriptor asks for strict mode. An SDK that takes the schema apart from the
+    /// descriptor needs this flag set to match.
+    pub fn is_strict(&self) -> bool {
+        self.descriptor.is_strict
+    }
+
+    /// The whole descriptor, as JSON text.
+    pub fn descriptor(&self) -> &'c str {
+        &self.descriptor.json
+    }
+
+    /// The capability behind the tool.
+    pub fn capability(&self) -> &'c CapabilityInfo {
+        &self.catalog.capabilities()[self.position]
+    }
+}
+
+impl fmt::Debug for Tool<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Tool").field(&self.name).finish()
+    }
+}
+
+impl Serialize for Tool<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let slots = || self.catalog.capabilities().iter().map(|_| Default::default()).collect();
+        let slots = self.catalog.raw_descriptors.0[self.provider as usize].get_or_init(slots);
+        let raw = slots[self.position][usize::from(self.is_strict())]
+            .get_or_init(|| RawValue::from_string(self.descriptor().to_owned()).ok());
+        raw.as_ref().ok_or_else(|| S::Error::custom("a descriptor is not JSON"))?.serialize(serializer)
+    }
+}
+
+/// Descriptors as `serde_json` copies them without reading them, which it allows only after reading
+/// them once. They are held by provider, by capability, and by whether they are strict.
+#[derive(Debug)]
+pub(crate) struct RawDescriptors([OnceLock<Box<[[RawSlot; 2]]>>; Provider::ALL.len()]);
+
+type RawSlot = OnceLock<Option<Box<RawValue>>>;
+
+impl RawDescriptors {
+    pub const fn new() -> Self {
+        Self([const { OnceLock::new() }; _])
+    }
+}
+
+/// A toolset's tools: a slice of [`Tool`]s that serializes with `serde_json`, and displays, as the
+/// JSON that the provider takes. That is an array, or for the AI SDK an object keyed by name.
+#[derive(Clone, Copy, Debug)]
+pub struct Tools<'t, 'c> {
+    is_keyed: bool,
+    tools: &'t [Tool<'c>],
+}
+
+impl<'t, 'c> Tools<'t, 'c> {
+    #[doc(hidden)]
+    pub fn new(provider: Provider, tools: &'t [Tool<'c>]) -> Self {
+        Self { is_keyed: provider.wire().keys_tools_by_name, tools }
+    }
+}
+
+impl<'c> Deref for Tools<'_, 'c> {
+    type Target = [Tool<'c>];
+
+    fn deref(&self) -> &[Tool<'c>] {
+        self.tools
+    }
+}
+
+impl<'t, 'c> IntoIterator for Tools<'t, 'c> {
+    type Item = Tool<'c>;
+    type IntoIter = std::iter::Copied<std::slice::Iter<'t, Tool<'c>>>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.tools.iter().copied()
+    }
+}
+
+impl Serialize for Tools<'_, '_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.is_keyed {
+            let mut map = serializer.serialize_map(Some(self.len()))?;
+            self.iter().try_for_each(|tool| map.serialize_entry(tool.name, tool))?;
+            return map.end();
+        }
+        let mut list = serializer.serialize_seq(Some(self.len()))?;
+        self.iter().try_for_each(|tool| list.serialize_element(tool))?;
+        list.end()
+    }
+}
+
+impl fmt::Display for Tools<'_, '_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?)
+    }
+}

@@ -1,0 +1,215 @@
+//! From a document to Rust values.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+
+use super::{Maybe, Presence};
+use crate::json::{Document, Json, Number};
+use crate::schema::{Id, Schemas, Violation, position_from};
+use crate::wording::{shown, ticked};
+
+/// JSON of another shape than the Rust type. Validated JSON never causes one.
+#[derive(Debug)]
+pub struct Mismatch(Box<Violation>);
+
+impl Mismatch {
+    #[cold]
+    pub fn new(found: Json<'_>, expected: &str) -> Self {
+        Self(Box::new(Violation::new(found, format!("expected {expected}, found {}", shown(found)), None)))
+    }
+
+    pub(crate) fn placed_in(self, root: Json<'_>) -> Violation {
+        self.0.placed_in(root)
+    }
+}
+
+/// A type that generated code can hold. It checks the shape of the JSON, not its constraints.
+pub trait Decode: Sized {
+    /// Whether null is one of the type's own values, which an `Option` of it must then keep.
+    const HOLDS_NULL: bool = false;
+
+    fn decode(json: Json<'_>) -> Result<Self, Mismatch>;
+
+    /// The value of a field whose property is left out.
+    fn absent() -> Option<Self> {
+        None
+    }
+}
+
+/// Decodes one of the slots that [`Schemas::fields`] filled.
+#[inline]
+pub fn decode_field<T: Decode>(slot: Option<Json<'_>>, object: Json<'_>) -> Result<T, Mismatch> {
+    match slot {
+        Some(json) => T::decode(json),
+        None => T::absent().ok_or_else(|| Mismatch::new(object, "every required property")),
+    }
+}
+
+impl Schemas {
+    /// Puts the member or the default for each field of the struct `layout` in its slot.
+    pub fn fields<'a>(
+        &'a self,
+        layout: Id,
+        object: Json<'a>,
+        slots: &mut [Option<Json<'a>>],
+    ) -> Result<(), Mismatch> {
+        if !object.is_object() {
+            return Err(Mismatch::new(object, "an object"));
+        }
+        let (fields, _) = self.struct_layout(layout);
+        let (mut next, mut filled) = (0, 0);
+        for (key, value) in object.members() {
+            if let Some(position) = position_from(fields, next, key.text(), |field| &field.name) {
+                slots[position] = Some(value);
+                (next, filled) = (position + 1, filled + 1);
+            }
+        }
+        if filled < fields.len() {
+            for (field, slot) in fields.iter().zip(slots).filter(|(_, slot)| slot.is_none()) {
+                match field.presence {
+                    Presence::Optional => {}
+                    Presence::Defaulted(constant) => *slot = Some(self.constant(constant)),
+                    Presence::Required => {
+                        return Err(Mismatch::new(object, &format!("the property {}", ticked(&field.name))));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The members of `object` that the struct `layout` has no field for.
+    pub fn rest<T: Decode>(&self, layout: Id, object: Json<'_>) -> Result<BTreeMap<String, T>, Mismatch> {
+        let (fields, fixed) = self.struct_layout(layout);
+        decode_members(object, &|name| {
+            !fields.iter().any(|field| field.name == name) && !fixed.iter().any(|(known, _)| known == name)
+        })
+    }
+}
+
+fn decode_members<T: Decode>(
+    object: Json<'_>,
+    wanted: &dyn Fn(&str) -> bool,
+) -> Result<BTreeMap<String, T>, Mismatch> {
+    let mut map = BTreeMap::new();
+    for (key, value) in object.members() {
+        if wanted(key.text()) {
+            map.insert(key.text().to_owned(), T::decode(value)?);
+        }
+    }
+    Ok(map)
+}
+
+/// `Deserialize` for a generated type.
+pub fn deserialize<'de, T: Decode, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
+    let value = Value::deserialize(deserializer)?;
+    let document = Document::build(|out| out.value(&value));
+    if let Some((flaw, at)) = document.root().flaw() {
+        return Err(serde::de::Error::custom(flaw.describe(at)));
+    }
+    T::decode(document.root())
+        .map_err(|mismatch| serde::de::Error::custom(mismatch.placed_in(document.root())))
+}
+
+macro_rules! decode_scalars {
+    ($($type:ty, $expected:literal, $read:expr;)*) => {$(
+        impl Decode for $type {
+            #[inline]
+            fn decode(json: Json<'_>) -> Result<Self, Mismatch> {
+                let read: fn(Json<'_>) -> Option<Self> = $read;
+                read(json).ok_or_else(|| Mismatch::new(json, $expected))
+            }
+        }
+    )*};
+}
+
+decode_scalars! {
+    (), "null", |json| json.is_null().then_some(());
+    bool, "a boolean", |json| json.as_bool();
+    i64, "a signed 64-bit integer", |json| json.as_number()?.as_integer()?.try_into().ok();
+    u64, "an unsigned 64-bit integer", |json| json.as_number()?.as_integer()?.try_into().ok();
+    f64, "a number", |json| json.as_number().map(Number::as_f64);
+    String, "a string", |json| json.as_str().map(str::to_owned);
+}
+
+impl Decode for Value {
+    const HOLDS_NULL: bool = true;
+
+    fn decode(json: Json<'_>) -> Result<Self, Mismatch> {
+        Ok(json.to_value())
+    }
+}
+
+impl<T: Decode> Decode for Option<T> {
+    #[inline]
+    fn decode(json: Json<'_>) -> Result<Self, Mismatch> {
+        if json.is_null() && !T::HOLDS_NULL {
+            return Ok(None);
+        }
+        T::decode(json).map(Some)
+    }
+
+    #[inline]
+    fn absent() -> Option<Self> {
+        Some(None)
+    }
+}
+
+impl<T: Decode> Decode for Maybe<T> {
+    #[inline]
+    fn decode(json: Json<'_>) -> Result<Self, Mismatch> {
+        if json.is_null() { Ok(Self::Null) } else { T::decode(json).map(Self::Value) }
+    }
+
+    #[inline]
+    fn absent() -> Option<Self> {
+        Some(Self::Absent)
+    }
+}
+
+impl<T: Decode> Decode for Box<T> {
+    fn decode(json: Json<'_>) -> Result<Self, Mismatch> {
+        T::decode(json).map(Box::new)
+    }
+
+    fn absent() -> Option<Self> {
+        T::absent().map(Box::new)
+    }
+}
+
+impl<T: Decode> Decode for Vec<T> {
+    fn decode(json: Json<'_>) -> Result<Self, Mismatch> {
+        if !json.is_array() {
+            return Err(Mismatch::new(json, "an array"));
+        }
+        let mut items = Vec::with_capacity(json.count());
+        for item in json.items() {
+            items.push(T::decode(item)?);
+        }
+        Ok(items)
+    }
+}
+
+impl<T: Decode> Decode for BTreeMap<String, T> {
+    fn decode(json: Json<'_>) -> Result<Self, Mismatch> {
+        if json.is_object() { decode_members(json, &|_| true) } else { Err(Mismatch::new(json, "an object")) }
+    }
+}
+
+macro_rules! decode_tuples {
+    ($($length:literal: $($item:ident)+;)*) => {$(
+        impl<$($item: Decode),+> Decode for ($($item,)+) {
+            fn decode(json: Json<'_>) -> Result<Self, Mismatch> {
+                let mut items = json.items();
+                if items.len() != $length {
+                    return Err(Mismatch::new(json, concat!("an array of ", $length, " items")));
+                }
+                Ok(($(decode_field::<$item>(items.next(), json)?,)+))
+            }
+        }
+    )*};
+}
+
+decode_tuples! { 2: A B; 3: A B C; 4: A B C D; 5: A B C D E; 6: A B C D E F; }
