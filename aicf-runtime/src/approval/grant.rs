@@ -5,7 +5,7 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 use super::pending::{Subject, unix_seconds};
-use super::version::FormatVersion;
+use super::version::{FORMAT_VERSION, deserialize_current};
 use crate::dispatch::{BoxFuture, HandlerError, Job};
 use crate::policy::{Reason, ReasonCode, given};
 
@@ -14,9 +14,13 @@ use crate::policy::{Reason, ReasonCode, given};
 /// It carries a digest of that call, not a signature: whoever can write to the host's store can
 /// approve. It serializes, so that approving and resuming can happen in different processes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
 #[must_use]
-pub struct Approval {
-    format_version: FormatVersion,
+pub struct Approval(#[serde(deserialize_with = "deserialize_current")] Stored);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Stored {
+    format_version: u64,
     id: String,
     digest: String,
     /// The rules that were awaiting approval; `None` is the blanket `approval_required`.
@@ -26,25 +30,25 @@ pub struct Approval {
 
 impl Approval {
     pub(super) fn new(id: String, digest: String, rules: Vec<Option<String>>, deadline: Option<u64>) -> Self {
-        Self { format_version: FormatVersion, id, digest, rules, deadline }
+        Self(Stored { format_version: FORMAT_VERSION, id, digest, rules, deadline })
     }
 
     /// The host's id of the approval.
     pub fn id(&self) -> &str {
-        &self.id
+        &self.0.id
     }
 
     /// The SHA-256, in hex, of the call that it approves.
     pub fn digest(&self) -> &str {
-        &self.digest
+        &self.0.digest
     }
 
     pub(crate) fn covers(&self, need: &Reason<'_>) -> bool {
-        self.rules.iter().any(|rule| rule.as_deref() == need.rule())
+        self.0.rules.iter().any(|rule| rule.as_deref() == need.rule())
     }
 
     pub(super) fn is_for(&self, call: &Subject) -> bool {
-        given(&self.id).is_some() && call.digest(&self.rules, self.deadline) == self.digest
+        given(&self.0.id).is_some() && call.digest(&self.0.rules, self.0.deadline) == self.0.digest
     }
 }
 
@@ -80,7 +84,7 @@ pub(crate) struct Grant<'a> {
 impl<'a> Grant<'a> {
     pub fn new(approval: Approval, now: SystemTime, claim: impl Claim + 'a) -> Self {
         let claim: BoxClaim<'a> = Box::new(|id| Box::pin(async move { claim(id).await }));
-        Self { deadline: approval.deadline, approval, claim, now: unix_seconds(now) }
+        Self { deadline: approval.0.deadline, approval, claim, now: unix_seconds(now) }
     }
 
     /// Why the approval does not hold for `job`, which has today's capability, context and arguments.

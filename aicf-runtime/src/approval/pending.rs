@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 
 use super::Approval;
-use super::version::FormatVersion;
+use super::version::{FORMAT_VERSION, deserialize_current};
 use crate::call::{Arguments, CallId, Refusal};
 use crate::catalog::CapabilityStatus;
 use crate::dispatch::{Caller, Denied, Envelope, Job, Outcome, Record};
@@ -17,11 +17,11 @@ use crate::policy::{Decision, Operation, Options, Reason, ReasonCode};
 /// later [resumes](crate::Registry::resume) it in any process. aicf stores nothing itself.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct PendingCall(pub(super) Box<Stored>);
+pub struct PendingCall(#[serde(deserialize_with = "deserialize_current")] pub(super) Box<Stored>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Stored {
-    format_version: FormatVersion,
+    format_version: u64,
     pub call: Subject,
     operation: Operation,
     tool_name: String,
@@ -87,7 +87,7 @@ impl PendingCall {
             detail: reason.detail().map(str::to_owned),
         };
         Self(Box::new(Stored {
-            format_version: FormatVersion,
+            format_version: FORMAT_VERSION,
             call: Subject::of(job),
             operation: job.capability.operation(),
             tool_name: job.envelope.tool_name.clone(),
