@@ -52,7 +52,7 @@ impl<'s> Arguments<'s> {
     pub(crate) fn from_text(text: &'s str, limit: usize) -> Result<Self, Refusal> {
         check_size(text.len(), limit)?;
         match Document::parse(text) {
-            Ok(document) if document.root().is_null() => Ok(Self::empty()),
+            Ok(document) if is_written_null(document.root()) => Ok(Self::empty()),
             Ok(document) => Self::from_document(document),
             Err(_) if text.trim().is_empty() => Ok(Self::empty()),
             Err(error) => Err(not_json(error)),
@@ -78,7 +78,9 @@ impl<'s> Arguments<'s> {
 impl Arguments<'static> {
     /// Reads the part of an envelope that holds the arguments, as an object or as JSON text.
     pub(super) fn from_member(member: Option<Json<'_>>, limit: usize) -> Result<Self, Refusal> {
-        let Some(member) = member.filter(|member| !member.is_null()) else { return Ok(Self::empty()) };
+        let Some(member) = member.filter(|member| !is_written_null(*member)) else {
+            return Ok(Self::empty());
+        };
         if let Some(text) = member.as_str().filter(|_| member.flaw().is_none()) {
             return Arguments::from_text(text, limit).map(Arguments::into_owned);
         }
@@ -86,6 +88,12 @@ impl Arguments<'static> {
         check_size(member.size(), limit)?;
         Ok(Self { document: Document::build(|out| out.copy(member, &|_| true)) })
     }
+}
+
+/// A number that is not finite is held as null too, but with a flaw.
+#[inline]
+fn is_written_null(value: Json<'_>) -> bool {
+    value.is_null() && value.flaw().is_none()
 }
 
 #[cold]
@@ -167,5 +175,16 @@ impl fmt::Display for Arguments<'_> {
 impl fmt::Debug for Arguments<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Arguments;
+
+    #[test]
+    fn a_number_that_overflows_is_not_taken_for_no_arguments() {
+        assert_eq!(Arguments::parse("null").unwrap().to_string(), "{}");
+        assert!(Arguments::parse("1e999").unwrap_err().to_string().contains("not finite"));
     }
 }
