@@ -34,13 +34,16 @@ mod catalog;
 mod diagnostic;
 mod dispatch;
 mod include;
+#[allow(missing_docs, reason = "public only for generated code")]
 mod json;
 mod named;
 mod policy;
 mod provider;
 mod registry;
+#[allow(missing_docs, reason = "public only for generated code")]
 mod schema;
 mod toolset;
+#[allow(missing_docs, reason = "public only for generated code")]
 mod typed;
 mod wording;
 
@@ -71,7 +74,7 @@ pub mod __private {
     pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
     pub use serde_json::Value;
 
-    pub use crate::catalog::{Compiled, Shape};
+    pub use crate::catalog::{Compiled, Shape, is_restricted};
     pub use crate::dispatch::{FactSet, Run, run, sha256};
     pub use crate::json::{
         Builder, Document, Flaw, Json, Kind, MAX_DEPTH, Number, SyntaxError, Types, quoted, write_string,
@@ -91,8 +94,10 @@ pub mod __private {
     };
     pub use crate::wording::{listed, nearest, printable, shorten, shown, suggestion, ticked};
     pub use crate::{
-        __default as impl_default, __generated_by as generated_by, __named_enum as named_enum,
-        __names as impl_names, __strings as impl_strings, __struct as impl_struct, __union as impl_union,
+        __bundle as impl_bundle, __capability as impl_capability, __default as impl_default,
+        __facts as impl_facts, __generated_by as generated_by, __handlers as impl_handlers,
+        __named_enum as named_enum, __names as impl_names, __strings as impl_strings,
+        __struct as impl_struct, __union as impl_union,
     };
     pub use crate::{
         AutonomyTier, Bundle, Capability, CapabilityInfo, CapabilityStatus, CapabilityType, Catalog,

@@ -34,6 +34,7 @@ macro_rules! __names {
     ($type:ident { $($variant:ident = $name:literal),* $(,)? }) => {
         impl $type {
             /// Every variant, in order.
+            #[allow(dead_code, reason = "a private enum may not need it")]
             pub const ALL: &'static [Self] = &[$(Self::$variant),*];
             /// The name of every variant, in order.
             pub const NAMES: &'static [&'static str] = &[$($name),*];
@@ -99,6 +100,7 @@ macro_rules! __named_enum {
 
 pub use __named_enum as named_enum;
 
+/// `Deserialize` for an enum of names.
 pub fn deserialize_name<'de, T, D>(deserializer: D) -> Result<T, D::Error>
 where
     T: std::str::FromStr<Err = UnknownName>,

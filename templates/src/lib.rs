@@ -7,3 +7,6 @@
 
 /// The description of a tool that models get.
 pub const DESCRIPTION: &str = include_str!("../description.txt.j2");
+
+/// The text of `aicf inspect`.
+pub const SUMMARY: &str = include_str!("../summary.txt.j2");

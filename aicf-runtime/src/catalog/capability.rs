@@ -62,6 +62,7 @@ pub struct CapabilityInfo {
     pub compiled: Compiled,
 }
 
+#[doc(hidden)]
 #[derive(Clone, Debug)]
 pub struct Compiled {
     /// The manifest's path in its bundle.
@@ -77,6 +78,7 @@ pub struct Compiled {
 }
 
 /// The schema that checks a value, and the layout that holds it.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
 pub struct Shape {
     pub schema: Id,
@@ -91,11 +93,8 @@ impl CapabilityInfo {
 
     /// Whether it stays out of toolsets unless [`Options::include_restricted`](crate::Options::include_restricted) is set.
     pub fn is_restricted(&self) -> bool {
-        use CapabilityType::{ExternalMessageSend, WorkflowStart, WriteCommit};
-        self.autonomy_tier == AutonomyTier::A0
-            || matches!(self.capability_type, WriteCommit | ExternalMessageSend | WorkflowStart)
-            || self.lifecycle.contains(&LifecycleStep::Commit)
-            || self.side_effects.iter().any(|effect| effect.is_high_impact())
+        let commits = self.lifecycle.contains(&LifecycleStep::Commit);
+        is_restricted(self.capability_type, self.autonomy_tier, commits, self.side_effects.iter().copied())
     }
 
     /// The operation that a call to it is decided as.
@@ -114,4 +113,18 @@ impl CapabilityInfo {
     pub(crate) fn tier_for_model(&self, tier: AutonomyTier) -> AutonomyTier {
         if self.is_restricted() { tier } else { tier.min(self.autonomy_tier) }
     }
+}
+
+/// The rule behind [`CapabilityInfo::is_restricted`], which the generator needs before there is a catalog.
+pub fn is_restricted(
+    kind: CapabilityType,
+    tier: AutonomyTier,
+    commits: bool,
+    mut effects: impl Iterator<Item = SideEffect>,
+) -> bool {
+    use CapabilityType::{ExternalMessageSend, WorkflowStart, WriteCommit};
+    commits
+        || tier == AutonomyTier::A0
+        || matches!(kind, WriteCommit | ExternalMessageSend | WorkflowStart)
+        || effects.any(SideEffect::is_high_impact)
 }

@@ -4,7 +4,7 @@ mod capability;
 mod entity;
 mod vocabulary;
 
-pub use capability::{CapabilityInfo, Compiled, Shape};
+pub use capability::{CapabilityInfo, Compiled, Shape, is_restricted};
 pub use entity::{EntityInfo, Relationship};
 pub use vocabulary::{
     AutonomyTier, CapabilityStatus, CapabilityType, LifecycleStep, LogLevel, RiskTier, SideEffect,

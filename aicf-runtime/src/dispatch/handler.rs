@@ -111,6 +111,7 @@ pub struct NoFacts;
 
 /// A generated `Facts` struct.
 pub trait FactSet {
+    /// Each fact under the name of its rule.
     fn into_facts(self) -> Vec<(&'static str, Fact)>;
 }
 

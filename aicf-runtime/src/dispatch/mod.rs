@@ -6,6 +6,7 @@ mod gate;
 mod handler;
 mod idempotency;
 mod job;
+mod macros;
 mod outcome;
 mod reply;
 pub(crate) mod trace;

@@ -6,6 +6,7 @@ mod evaluate;
 mod options;
 mod reason;
 mod request;
+#[allow(missing_docs, reason = "public only for generated code")]
 mod rule;
 
 pub use context::Context;

@@ -18,7 +18,6 @@ use crate::named::named_enum;
 
 named_enum! {
     /// A model API, a protocol or a framework that tools are offered through.
-    #[non_exhaustive]
     pub enum Provider {
         /// OpenAI's Responses API.
         OpenAi = "openai",

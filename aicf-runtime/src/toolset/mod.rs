@@ -1,6 +1,7 @@
 //! The tools that one context may be offered on one provider.
 
 mod exclusion;
+#[allow(missing_docs, reason = "public only for generated code")]
 mod offer;
 mod report;
 mod tools;

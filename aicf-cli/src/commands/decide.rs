@@ -1,0 +1,39 @@
+//! `aicf decide`
+
+use std::path::PathBuf;
+
+use aicf_codegen::{DecisionRequest, Error};
+use aicf_runtime::ReasonCode;
+
+use super::Outcome;
+use crate::arguments::{BundlePath, Statuses, read};
+use crate::console;
+
+/// Decide one request; a denial is a result, and exits 0
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  aicf decide aicf --request request.json")]
+pub struct Decide {
+    #[command(flatten)]
+    bundle: BundlePath,
+    /// A JSON file with the request, or - for standard input
+    #[arg(long, value_name = "FILE")]
+    request: PathBuf,
+    #[command(flatten)]
+    statuses: Statuses,
+}
+
+impl Decide {
+    pub fn run(self) -> Outcome {
+        let bundle = self.bundle.load()?;
+        let request = DecisionRequest::parse(&self.request, &read(&self.request)?)?;
+        let decision = request.decide(bundle.catalog(), self.statuses.options());
+        console::print_json(&decision)?;
+        if decision.has_reason(ReasonCode::CapabilityNotFound) {
+            return Err(Error::Other(format!(
+                "the bundle has no capability {:?}; `aicf inspect` lists them",
+                decision.capability_id()
+            )));
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,38 @@
+//! The command that prints a toolset, under each provider's name.
+
+use aicf_codegen::Error;
+use aicf_runtime::Provider;
+
+use super::Outcome;
+use crate::arguments::{Audience, BundlePath};
+use crate::console;
+
+#[derive(clap::Args)]
+pub struct Export {
+    #[command(flatten)]
+    bundle: BundlePath,
+    #[command(flatten)]
+    audience: Audience,
+}
+
+pub fn example(command: &str) -> String {
+    format!("Example:\n  aicf {command} aicf --context context.json")
+}
+
+impl Export {
+    pub fn run(self, provider: Provider) -> Outcome {
+        let bundle = self.bundle.load()?;
+        let toolset = bundle.catalog().untyped_toolset(
+            provider,
+            &self.audience.read_context()?,
+            self.audience.options(),
+        );
+        console::print_json(&toolset)?;
+        if toolset.tools().is_empty() {
+            return Err(Error::Other(
+                "no tool is offered to this context; `excluded` has the reasons".to_owned(),
+            ));
+        }
+        Ok(true)
+    }
+}

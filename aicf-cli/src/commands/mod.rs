@@ -1,0 +1,75 @@
+//! The commands: one file for each.
+
+mod decide;
+mod export;
+mod generate;
+mod inspect;
+mod parse;
+mod schema;
+mod validate;
+
+use aicf_codegen::Error;
+use aicf_runtime::Provider;
+use clap::Subcommand;
+
+/// Whether the command succeeded, or why it could not be carried out.
+pub type Outcome = Result<bool, Error>;
+
+#[derive(Subcommand)]
+pub enum Command {
+    Validate(validate::Validate),
+    Inspect(inspect::Inspect),
+    Decide(decide::Decide),
+    Parse(parse::Parse),
+    Schema(schema::Schema),
+    Generate(generate::Generate),
+    /// Print a context's toolset for OpenAI's Responses API
+    #[command(after_help = export::example("openai-tools"))]
+    OpenaiTools(export::Export),
+    /// Print a context's toolset for OpenAI's Chat Completions API
+    #[command(after_help = export::example("openai-chat-tools"))]
+    OpenaiChatTools(export::Export),
+    /// Print a context's toolset for Anthropic
+    #[command(after_help = export::example("anthropic-tools"))]
+    AnthropicTools(export::Export),
+    /// Print a context's toolset for Gemini
+    #[command(after_help = export::example("gemini-tools"))]
+    GeminiTools(export::Export),
+    /// Print a context's toolset for the AI SDK
+    #[command(after_help = export::example("ai-sdk-tools"))]
+    AiSdkTools(export::Export),
+    /// Print a context's toolset for MCP
+    #[command(after_help = export::example("mcp-tools"))]
+    McpTools(export::Export),
+    /// Print a context's toolset for LangChain
+    #[command(after_help = export::example("langchain-tools"))]
+    LangchainTools(export::Export),
+    /// Print a context's toolset for Semantic Kernel
+    #[command(after_help = export::example("semantic-kernel-functions"))]
+    SemanticKernelFunctions(export::Export),
+    /// Print a context's toolset for Bedrock
+    #[command(after_help = export::example("bedrock-tools"))]
+    BedrockTools(export::Export),
+}
+
+impl Command {
+    pub fn run(self) -> Outcome {
+        match self {
+            Self::Validate(command) => command.run(),
+            Self::Inspect(command) => command.run(),
+            Self::Decide(command) => command.run(),
+            Self::Parse(command) => command.run(),
+            Self::Schema(command) => command.run(),
+            Self::Generate(command) => command.run(),
+            Self::OpenaiTools(command) => command.run(Provider::OpenAi),
+            Self::OpenaiChatTools(command) => command.run(Provider::OpenAiChat),
+            Self::AnthropicTools(command) => command.run(Provider::Anthropic),
+            Self::GeminiTools(command) => command.run(Provider::Gemini),
+            Self::AiSdkTools(command) => command.run(Provider::AiSdk),
+            Self::McpTools(command) => command.run(Provider::Mcp),
+            Self::LangchainTools(command) => command.run(Provider::LangChain),
+            Self::SemanticKernelFunctions(command) => command.run(Provider::SemanticKernel),
+            Self::BedrockTools(command) => command.run(Provider::Bedrock),
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! `aicf schema`
+
+use aicf_codegen::FileFormat;
+
+use super::Outcome;
+use crate::arguments::one_of;
+use crate::console;
+
+/// Print the JSON Schema of a file format, for editors
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  aicf schema capability > capability.schema.json")]
+pub struct Schema {
+    /// The kind of file
+    #[arg(value_parser = one_of::<FileFormat>(FileFormat::NAMES))]
+    kind: FileFormat,
+}
+
+impl Schema {
+    pub fn run(self) -> Outcome {
+        console::print_json(&self.kind.json_schema()).map(|()| true)
+    }
+}

@@ -1,0 +1,28 @@
+//! The `aicf` command. All that it does is a call into `aicf-codegen` or `aicf-runtime`.
+
+mod arguments;
+mod commands;
+mod console;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Check, inspect, test and export AI capability manifests.
+#[derive(Parser)]
+#[command(name = "aicf", version, after_help = "Example:\n  aicf validate aicf")]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+fn main() -> ExitCode {
+    match Cli::parse().command.run() {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            console::show_error(&error);
+            ExitCode::FAILURE
+        }
+    }
+}

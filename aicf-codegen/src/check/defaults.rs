@@ -1,0 +1,46 @@
+//! Whether defaults and examples pass their own schemas.
+
+use aicf_runtime::__private::shown;
+
+use super::Checked;
+use crate::diagnostic::{Code, Problems};
+use crate::load::Spot;
+use crate::lower::Tables;
+use crate::schema::{Keyword, Model, Node, NodeId};
+
+/// Warns of each that does not, and removes it from the model so that no later stage uses it.
+pub(super) fn drop_invalid(
+    model: &mut Model,
+    capabilities: &[Checked],
+    tables: &Tables,
+    problems: &mut Problems,
+) {
+    let mut is_valid = |schema: NodeId, value: &Spot, what: &str| {
+        let Some(violation) = tables.violation(schema, value.json()) else { return true };
+        problems
+            .add(
+                Code::InvalidDefault,
+                value,
+                format!(
+                    "the {what} {} fails its own schema, and is ignored: {violation}",
+                    shown(value.json())
+                ),
+            )
+            .help(format!("correct the {what}, or remove it"));
+        false
+    };
+    let roots: Vec<_> =
+        capabilities.iter().flat_map(|capability| [capability.input, capability.output]).collect();
+    for id in model.reachable(&roots, Node::children) {
+        model.nodes[id]
+            .keywords
+            .retain(|keyword| !matches!(keyword, Keyword::Default(value) if !is_valid(id, value, "default")));
+    }
+    for id in capabilities.iter().map(|capability| capability.input) {
+        for keyword in &mut model.nodes[id].keywords {
+            if let Keyword::Examples(examples) = keyword {
+                examples.retain(|example| is_valid(id, example, "example"));
+            }
+        }
+    }
+}

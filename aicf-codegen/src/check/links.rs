@@ -1,0 +1,129 @@
+//! Whether what one manifest says of another holds.
+
+use std::collections::HashSet;
+
+use aicf_runtime::__private::{nearest, suggestion, ticked};
+
+use crate::diagnostic::{Code, Problems};
+use crate::load::{Files, Spot};
+use crate::manifest::capability::Capability;
+use crate::manifest::entity::Entity;
+use crate::manifest::eval::Eval;
+use crate::manifest::{FileFormat, Manifest};
+
+/// A suggestion compares a name with every id, so only the first few mistakes get one.
+const MAX_SUGGESTIONS: usize = 200;
+
+struct Links<'a> {
+    files: &'a Files,
+    capabilities: &'a [Manifest<Capability>],
+    /// The ids in capability files that have their own errors. `None` is one whose id cannot be told.
+    unreadable: HashSet<Option<&'a str>>,
+    problems: &'a mut Problems,
+}
+
+pub(super) fn check(
+    files: &Files,
+    capabilities: &[Manifest<Capability>],
+    entities: &[Manifest<Entity>],
+    evals: &[Manifest<Eval>],
+    problems: &mut Problems,
+) {
+    let mut links = Links { files, capabilities, unreadable: HashSet::new(), problems };
+    let ids = files.of_format(FileFormat::Capability).map(|entry| entry.id());
+    links.unreadable = ids.filter(|id| id.and_then(|id| links.find(id)).is_none()).collect();
+
+    for capability in capabilities {
+        links.check_commit(capability);
+        for list in capability.spot.get("evals").iter().flat_map(Spot::members) {
+            list.1.items().for_each(|path| links.check_eval_path(&path));
+        }
+    }
+    for entity in entities {
+        for id in entity.spot.at("allowed_actions").items() {
+            links.expect(&id, Code::UnknownAllowedAction);
+        }
+    }
+    for id in evals.iter().filter_map(|eval| eval.spot.get("capability_under_test")) {
+        links.expect(&id, Code::UnknownCapabilityUnderTest);
+    }
+}
+
+impl<'a> Links<'a> {
+    fn find(&self, id: &str) -> Option<&'a Manifest<Capability>> {
+        self.capabilities
+            .binary_search_by(|capability| capability.id.as_str().cmp(id))
+            .ok()
+            .map(|position| &self.capabilities[position])
+    }
+
+    /// The capability that `reference` names. Its absence is reported, unless a file that has its own
+    /// error may be the one that is meant.
+    fn expect(&mut self, reference: &Spot, code: Code) -> Option<&'a Manifest<Capability>> {
+        let id = reference.json().text();
+        let found = self.find(id);
+        let may_be_unreadable = || {
+            self.unreadable.contains(&None)
+                || self.unreadable.contains(&Some(id))
+                || nearest(id, self.unreadable.iter().flatten().copied()).is_some()
+        };
+        if found.is_none() && !may_be_unreadable() {
+            let known = self.capabilities.iter().map(|capability| capability.id.as_str());
+            let help = if self.problems.count() < MAX_SUGGESTIONS {
+                suggestion(id, known, "the capabilities are")
+            } else {
+                "add that capability, or correct the id".to_owned()
+            };
+            self.problems
+                .add(code, reference, format!("the bundle has no capability {}", ticked(id)))
+                .help(help);
+        }
+        found
+    }
+
+    fn check_commit(&mut self, prepare: &Manifest<Capability>) {
+        let Some(reference) = prepare.spot.at("lifecycle").get("commit_capability_id") else { return };
+        let Some(commit) = self.expect(&reference, Code::InvalidCommitCapabilityReference) else { return };
+        if !commit.lifecycle.commit {
+            self.problems
+                .add(
+                    Code::InvalidCommitCapabilityReference,
+                    &reference,
+                    format!("{} does not commit anything", ticked(&commit.id)),
+                )
+                .help("name a capability with `lifecycle.commit: true`");
+        } else if prepare.lifecycle.prepare
+            && prepare.policy.approval_required
+            && !commit.policy.approval_required
+        {
+            let message = format!(
+                "`approval_required` never holds up a prepare, and its commit {} does not have it",
+                ticked(&commit.id)
+            );
+            self.problems
+                .add(Code::ApprovalNotEnforced, &prepare.spot.at("policy.approval_required"), message)
+                .help("set `policy.approval_required: true` on the commit capability");
+        }
+    }
+
+    fn check_eval_path(&mut self, reference: &Spot) {
+        let path = reference.json().text();
+        if self
+            .files
+            .resolve(&reference.file, path)
+            .is_some_and(|entry| entry.format == Some(FileFormat::Eval))
+        {
+            return;
+        }
+        let names = self
+            .files
+            .of_format(FileFormat::Eval)
+            .take(MAX_SUGGESTIONS)
+            .filter_map(|entry| entry.relative.rsplit('/').next());
+        let hint = nearest(path.rsplit('/').next().unwrap_or(path), names)
+            .map_or_else(String::new, |name| format!("; did you mean {}?", ticked(name)));
+        self.problems
+            .add(Code::MissingReference, reference, format!("{} is not an eval of this bundle", ticked(path)))
+            .help(format!("give the path of a file under `evals`, relative to this manifest{hint}"));
+    }
+}

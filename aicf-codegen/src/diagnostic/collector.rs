@@ -1,0 +1,132 @@
+//! Gathering problems during a run, and placing them at its end.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use aicf_runtime::__private::printable;
+
+use super::{Code, Diagnostic, Excerpt, Report};
+use crate::load::Spot;
+
+/// Placing a problem reads its file again. Once this much has been read for one file, its further
+/// problems are only counted, so that time stays in step with size.
+const PLACING_BYTES_PER_FILE: usize = 32 << 20;
+
+/// A mistake whose line and column have not been looked up yet.
+pub(crate) struct Problem {
+    code: Code,
+    message: String,
+    help: Option<String>,
+    place: Place,
+    other: Option<(Spot, &'static str)>,
+}
+
+enum Place {
+    Value(Spot),
+    /// In a file that could not be parsed, or a folder.
+    Text(Excerpt),
+}
+
+impl Problem {
+    pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    /// Shows a second place too.
+    pub fn also(&mut self, spot: &Spot, label: &'static str) -> &mut Self {
+        self.other = Some((spot.clone(), label));
+        self
+    }
+
+    fn place(self) -> Diagnostic {
+        let (excerpt, kind, id) = match self.place {
+            Place::Value(spot) => (
+                spot.excerpt(),
+                spot.file.format.map(|format| format.as_str()),
+                spot.file.id().map(str::to_owned),
+            ),
+            Place::Text(excerpt) => (excerpt, None, None),
+        };
+        let other = self.other.map(|(spot, label)| spot.excerpt().labelled(label));
+        let help = match &other {
+            Some(other) => {
+                Some(format!("{}; the other is at {}", self.help.unwrap_or_default(), other.position()))
+            }
+            None => self.help,
+        };
+        Diagnostic {
+            code: self.code,
+            path: excerpt.path.clone(),
+            line: excerpt.line,
+            column: excerpt.column,
+            message: printable(&self.message).into_owned(),
+            help: help.map(|help| printable(&help).into_owned()),
+            kind,
+            id,
+            is_error: !self.code.is_warning(),
+            excerpts: [excerpt].into_iter().chain(other).collect(),
+        }
+    }
+}
+
+/// The problems that a run has found so far. Every stage adds to it and goes on.
+#[derive(Default)]
+pub(crate) struct Problems(Vec<Problem>);
+
+impl Problems {
+    pub fn add(&mut self, code: Code, at: &Spot, message: impl Into<String>) -> &mut Problem {
+        self.push(code, Place::Value(at.clone()), message.into())
+    }
+
+    pub fn add_in_text(&mut self, code: Code, excerpt: Excerpt, message: impl Into<String>) -> &mut Problem {
+        self.push(code, Place::Text(excerpt), message.into())
+    }
+
+    /// A problem with a file or a folder as a whole.
+    pub fn add_for_path(&mut self, code: Code, path: &Path, message: impl Into<String>) -> &mut Problem {
+        self.add_in_text(code, Excerpt::new(path, "", 0), message)
+    }
+
+    fn push(&mut self, code: Code, place: Place, message: String) -> &mut Problem {
+        self.0.push_mut(Problem { code, message, help: None, place, other: None })
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn into_report(mut self) -> Report {
+        // Errors come first, so that warnings never use up a file's budget.
+        self.0.sort_by_key(|problem| problem.code.is_warning());
+        let mut files: HashMap<_, (usize, usize, Option<Problem>)> = HashMap::new();
+        let mut diagnostics = Vec::new();
+        for problem in self.0 {
+            if let Place::Value(spot) = &problem.place {
+                let (bytes_read, unplaced, first_unplaced) =
+                    files.entry(Arc::as_ptr(&spot.file)).or_default();
+                *bytes_read += spot.file.text.len();
+                if *bytes_read > PLACING_BYTES_PER_FILE {
+                    *unplaced += 1;
+                    first_unplaced.get_or_insert(problem);
+                    continue;
+                }
+            }
+            diagnostics.push(problem.place());
+        }
+        for (_, unplaced, problem) in files.into_values() {
+            let with_count = |problem: Problem| Problem {
+                message: format!("{} (and {} more problems in this file)", problem.message, unplaced - 1),
+                ..problem
+            };
+            diagnostics.extend(problem.map(|problem| with_count(problem).place()));
+        }
+        diagnostics.sort_by(|left, right| {
+            (&left.path, left.line, left.column).cmp(&(&right.path, right.line, right.column))
+        });
+        diagnostics.dedup();
+        let (errors, warnings) = diagnostics.into_iter().partition(|diagnostic| diagnostic.is_error);
+        Report { errors, warnings }
+    }
+}

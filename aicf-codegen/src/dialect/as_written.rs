@@ -1,0 +1,224 @@
+//! Rendering a schema with the structure that its author gave it.
+
+use std::collections::BTreeSet;
+
+use aicf_runtime::__private::{Types, quoted};
+
+use super::renderer::{Draft, Renderer, Unfit};
+use super::{Object, array};
+use crate::schema::{Applicator, Combinator, Count, Keyword, NodeId};
+
+pub(super) fn type_json(types: Types) -> String {
+    match &types.split().map(|(name, _)| quoted(name)).collect::<Vec<_>>()[..] {
+        [only] => only.clone(),
+        names => array(names.iter().cloned()),
+    }
+}
+
+impl<'m> Renderer<'m> {
+    /// Always an object, since older MCP clients take no boolean for a property's schema.
+    pub fn written(&mut self, id: NodeId) -> Result<String, Unfit> {
+        match self.reference_to(id) {
+            Some(reference) => Ok(Object::default().with("$ref", reference).to_json()),
+            None => Ok(self.written_inline(id)?.into_json()),
+        }
+    }
+
+    pub fn written_definition(&mut self, id: NodeId) -> Result<Draft<'m>, Unfit> {
+        if self.rules.is_for_gemini && self.must_recur(id) {
+            return self.unfit("recurs through no optional property, possibly empty array or null");
+        }
+        self.written_inline(id)
+    }
+
+    pub fn written_inline(&mut self, id: NodeId) -> Result<Draft<'m>, Unfit> {
+        let node = &self.model[id];
+        if node.is_never() {
+            return Ok(Draft { object: Object::default().with("not", "{}"), ..Draft::default() });
+        }
+        let target = node
+            .keywords
+            .iter()
+            .find_map(|keyword| if let Keyword::Ref(target) = keyword { Some(*target) } else { None });
+        // A reference with nothing beside it but a type and annotations is replaced by its target.
+        let is_alias = node
+            .keywords
+            .iter()
+            .all(|keyword| keyword.is_annotation() || matches!(keyword, Keyword::Ref(_) | Keyword::Type(_)));
+        let replaced = target.filter(|target| is_alias && !self.references.kept.contains_key(target));
+        let mut draft =
+            replaced.map_or_else(|| Ok(Draft::default()), |target| self.written_inline(target))?;
+        for keyword in &node.keywords {
+            match keyword {
+                Keyword::Ref(_) => {}
+                Keyword::Type(_) if replaced.is_some() => draft.object.set("type", type_json(node.types)),
+                _ => self.write_keyword(&mut draft, keyword)?,
+            }
+        }
+        if let Some(target) = target.filter(|_| replaced.is_none()) {
+            let is_alone = draft.object.0.is_empty();
+            match self.reference_to(target).filter(|_| is_alone || !self.rules.is_for_gemini) {
+                Some(reference) => draft.object.set("$ref", reference),
+                None => append(&mut draft.object, Combinator::AllOf.as_str(), self.written(target)?),
+            }
+        }
+        if replaced.is_none() {
+            self.complete(&mut draft, id);
+        }
+        Ok(draft)
+    }
+
+    pub fn write_keyword(&mut self, draft: &mut Draft<'m>, keyword: &'m Keyword) -> Result<(), Unfit> {
+        if !(self.rules.keeps)(keyword) {
+            self.omit(draft, keyword);
+            return Ok(());
+        }
+        let omissions = self.result.omissions.len();
+        match keyword {
+            Keyword::Description(text) => {
+                draft.description = Some(text);
+                // Holds its place among the keys.
+                draft.object.set("description", "");
+            }
+            Keyword::Const(value) if self.rules.is_for_gemini => {
+                draft.object.set("enum", array([value.json().to_text()]))
+            }
+            _ => draft.object.set(keyword.name(), self.keyword_value(keyword)?),
+        }
+        // Under a negation or a condition, a weaker schema would refuse valid values.
+        if matches!(keyword, Keyword::Apply(Applicator::Not | Applicator::If, _))
+            && self.result.omissions.len() > omissions
+        {
+            draft.object.take(keyword.name());
+            self.result.omissions.truncate(omissions);
+            self.omit(draft, keyword);
+        }
+        Ok(())
+    }
+
+    /// Adds what a provider insists on, where that changes no meaning.
+    pub fn complete(&mut self, draft: &mut Draft<'m>, id: NodeId) {
+        let node = &self.model[id];
+        let states = |types| {
+            node.keywords
+                .iter()
+                .any(|keyword| matches!(keyword, Keyword::Type(stated) if stated.overlaps(types)))
+        };
+        for (key, types) in [("properties", Types::OBJECT), ("items", Types::ARRAY)] {
+            if self.rules.is_for_openai && states(types) && draft.object.get(key).is_none() {
+                draft.object.push(key, "{}");
+            }
+        }
+        if self.rules.is_for_gemini {
+            let names = |is_wanted: fn(&Keyword) -> bool| {
+                node.keywords
+                    .iter()
+                    .filter(move |keyword| is_wanted(keyword))
+                    .flat_map(Keyword::mentions)
+                    .map(|(name, _)| name)
+            };
+            let declared: BTreeSet<_> = names(|keyword| matches!(keyword, Keyword::Properties(_))).collect();
+            for name in names(|keyword| matches!(keyword, Keyword::Required(_)))
+                .filter(|name| !declared.contains(name))
+            {
+                let schema = draft
+                    .object
+                    .get("additionalProperties")
+                    .filter(|schema| schema.starts_with('{'))
+                    .unwrap_or("{}");
+                let (member, known) =
+                    (format!("{}:{schema}", quoted(name)), draft.object.get("properties").unwrap_or("{}"));
+                draft.object.set("properties", extended(known, &member));
+            }
+        }
+    }
+
+    pub fn keyword_value(&mut self, keyword: &'m Keyword) -> Result<String, Unfit> {
+        let names = |names: &[String]| array(names.iter().map(|name| quoted(name)));
+        Ok(match keyword {
+            Keyword::Type(types) => type_json(*types),
+            Keyword::Enum(values) | Keyword::Examples(values) => {
+                array(values.iter().map(|value| value.json().to_text()))
+            }
+            Keyword::Const(value) | Keyword::Default(value) | Keyword::Annotation(_, value) => {
+                value.json().to_text()
+            }
+            Keyword::Bound(_, number) | Keyword::MultipleOf(number) => number.to_string(),
+            Keyword::Count(_, limit) => limit.to_string(),
+            Keyword::Pattern(pattern) => quoted(&pattern.source),
+            Keyword::Format(text) | Keyword::Title(text) | Keyword::Description(text) => quoted(text),
+            Keyword::UniqueItems => "true".to_owned(),
+            Keyword::Required(required) => names(required),
+            Keyword::DependentRequired(lists) => {
+                Object(lists.iter().map(|(name, list)| (name.clone(), names(list))).collect()).to_json()
+            }
+            Keyword::Apply(
+                Applicator::AdditionalProperties
+                | Applicator::UnevaluatedProperties
+                | Applicator::UnevaluatedItems,
+                id,
+            ) if self.model[*id].spot.json().as_bool().is_some() => self.model[*id].spot.json().to_text(),
+            Keyword::Ref(id) | Keyword::Apply(_, id) => self.written(*id)?,
+            Keyword::Combine(_, ids) | Keyword::PrefixItems(ids) => {
+                array(ids.iter().map(|id| self.written(*id)).collect::<Result<Vec<_>, _>>()?)
+            }
+            Keyword::Properties(named) | Keyword::DependentSchemas(named) => {
+                self.named(named.iter().map(|(name, id)| (name.as_str(), *id)))?
+            }
+            Keyword::PatternProperties(patterns) => {
+                self.named(patterns.iter().map(|(pattern, id)| (pattern.source.as_str(), *id)))?
+            }
+        })
+    }
+
+    fn named(&mut self, schemas: impl Iterator<Item = (&'m str, NodeId)>) -> Result<String, Unfit> {
+        let mut object = Object::default();
+        for (name, id) in schemas {
+            self.path.push(name);
+            object.push(name, self.written(id)?);
+            self.path.pop();
+        }
+        Ok(object.to_json())
+    }
+
+    /// Whether `start` leads back to itself with no way out that Gemini can see.
+    fn must_recur(&self, start: NodeId) -> bool {
+        let model = self.model;
+        let unavoidable = |node: &crate::schema::Node| {
+            let is_required = |name: &String| {
+                node.keywords
+                    .iter()
+                    .any(|keyword| matches!(keyword, Keyword::Required(names) if names.contains(name)))
+            };
+            let children = node.keywords.iter().flat_map(|keyword| match keyword {
+                Keyword::Properties(declared) => {
+                    declared.iter().filter(|(name, _)| is_required(name)).map(|(_, id)| *id).collect()
+                }
+                Keyword::Apply(Applicator::Items, id)
+                    if node.count(Count::MinItems).is_some_and(|min| min > 0) =>
+                {
+                    vec![*id]
+                }
+                Keyword::Combine(_, branches)
+                    if !branches.iter().any(|branch| model[*branch].types == Types::NULL) =>
+                {
+                    branches.clone()
+                }
+                Keyword::Ref(id) => vec![*id],
+                _ => Vec::new(),
+            });
+            children.collect::<Vec<_>>().into_iter()
+        };
+        model.reachable(&unavoidable(&model[start]).collect::<Vec<_>>(), unavoidable).contains(&start)
+    }
+}
+
+fn append(object: &mut Object, key: &str, item: String) {
+    object.set(key, extended(object.get(key).unwrap_or("[]"), &item));
+}
+
+/// The text of an array or an object, with one more entry.
+fn extended(container: &str, entry: &str) -> String {
+    let (open, close) = container.split_at(container.len() - 1);
+    format!("{open}{}{entry}{close}", if open.len() > 1 { "," } else { "" })
+}

@@ -1,0 +1,326 @@
+//! Rendering a schema so that each node has one type or is an `anyOf`, as the strict modes and Gemini's
+//! OpenAPI subset ask.
+
+use aicf_runtime::__private::{Types, quoted};
+
+use super::as_written::type_json;
+use super::renderer::{Draft, Renderer, Unfit};
+use super::table::Form;
+use super::{Object, array};
+use crate::schema::{Alternative, Applicator, Combinator, Discriminator, Keyword, Merged, NodeId, Others};
+
+/// What counts towards OpenAI's limits for one strict schema.
+#[derive(Default)]
+pub(super) struct Tally {
+    schemas: usize,
+    depth: usize,
+    properties: usize,
+    enum_values: usize,
+    characters: usize,
+}
+
+impl<'m> Renderer<'m> {
+    pub fn flat_root(&mut self) -> Result<Draft<'m>, Unfit> {
+        let root = self.model.merge(&[self.references.root]);
+        let mut draft = self.typed(&root)?;
+        self.annotate(&mut draft, &root);
+        Ok(draft)
+    }
+
+    pub fn flat_definition(&mut self, id: NodeId) -> Result<Draft<'m>, Unfit> {
+        self.tally.characters += self.references.kept[&id].len();
+        self.flat(&self.model.merge(&[id]), false, Some(id))
+    }
+
+    pub fn check_limits(&self) -> Result<(), Unfit> {
+        let Tally { properties, enum_values, characters, .. } = self.tally;
+        let is_over = self.rules.form == Form::AllRequired
+            && (properties > 5000 || enum_values > 1000 || characters > 120_000);
+        if is_over { Err("it is larger than strict mode allows".to_owned()) } else { Ok(()) }
+    }
+
+    /// The kept schema that says all there is to say about `merged`.
+    fn kept_for(&self, merged: &Merged<'m>) -> Option<NodeId> {
+        let is_whole = |id: &NodeId| {
+            self.model.merge(&[*id]).essence() == merged.essence() && self.model[*id].types == merged.types
+        };
+        merged.members.iter().copied().filter(|id| self.references.kept.contains_key(id)).find(is_whole)
+    }
+
+    /// Renders `merged`, which also admits null if `adds_null`. `defining` is not to be referred to here.
+    fn flat(
+        &mut self,
+        merged: &Merged<'m>,
+        adds_null: bool,
+        defining: Option<NodeId>,
+    ) -> Result<Draft<'m>, Unfit> {
+        self.tally.schemas += 1;
+        let reference_of = |renderer: &Self, merged: &Merged<'m>| {
+            renderer.kept_for(merged).filter(|id| Some(*id) != defining)
+        };
+        let alternatives = merged.alternatives(|merged| {
+            merged.types == Types::ALL && merged.conditionals().is_empty()
+                || reference_of(self, merged).is_some()
+        });
+        let Some(alternatives) = alternatives.filter(|_| self.tally.schemas <= self.references.budget())
+        else {
+            return self.unfit("has too many alternatives");
+        };
+
+        let (mut drafts, mut is_nullable) = (Vec::new(), adds_null);
+        for alternative in &alternatives {
+            let mut draft = match (reference_of(self, &alternative.merged), alternative.merged.types) {
+                (Some(id), _) if self.rules.form == Form::AllRequired => {
+                    drafts.extend(self.reference_to(id).map(|reference| Draft {
+                        object: Object::default().with("$ref", reference),
+                        ..Draft::default()
+                    }));
+                    continue;
+                }
+                (Some(_), _) => return self.unfit("is recursive"),
+                (None, Types::ALL) => return self.unfit("has no type"),
+                (None, Types::NULL) => {
+                    is_nullable = true;
+                    continue;
+                }
+                (None, _) => self.typed(&alternative.merged)?,
+            };
+            draft.description = self.model.merge(&alternative.branches).description();
+            drafts.push(draft);
+        }
+        if merged.types == Types::ALL
+            && alternatives.iter().all(|alternative| alternative.branches.is_empty())
+            && !alternatives.iter().any(|one| reference_of(self, &one.merged).is_some())
+        {
+            return self.unfit("has no type");
+        }
+        let mut draft = self.join(drafts, is_nullable, merged)?;
+        if merged.each_keyword().any(is_one_of)
+            && !are_disjoint(&alternatives)
+            && alternatives.iter().any(|alternative| !alternative.branches.is_empty())
+        {
+            self.weaken(&mut draft, "oneOf", "oneOf: exactly one of the forms may match".to_owned());
+        }
+        if draft.object.get("$ref").is_none() {
+            self.annotate(&mut draft, merged);
+        }
+        Ok(draft)
+    }
+
+    fn join(
+        &mut self,
+        mut drafts: Vec<Draft<'m>>,
+        is_nullable: bool,
+        whole: &Merged<'m>,
+    ) -> Result<Draft<'m>, Unfit> {
+        let is_open_api = self.rules.form == Form::OpenApi;
+        if is_nullable && !is_open_api {
+            drafts.push(Draft { object: Object::default().with_text("type", "null"), ..Draft::default() });
+        }
+        // Nothing may stand beside a `$ref`, so one that has a description of its own goes into an `anyOf`.
+        let needs_wrapper =
+            |only: &Draft<'m>| only.object.get("$ref").is_some() && whole.description().is_some();
+        let mut draft = match &mut drafts[..] {
+            [] => return self.unfit("admits no value but null, or none at all"),
+            [only] if !needs_wrapper(only) => std::mem::take(only),
+            _ => {
+                self.result.unions += 1;
+                Draft {
+                    object: Object::default().with("anyOf", array(drafts.into_iter().map(Draft::into_json))),
+                    ..Draft::default()
+                }
+            }
+        };
+        if is_nullable && is_open_api {
+            draft.object.push("nullable", "true");
+        }
+        Ok(draft)
+    }
+
+    fn annotate(&mut self, draft: &mut Draft<'m>, merged: &Merged<'m>) {
+        draft.description = merged.description().or(draft.description);
+        if let Some(title) = merged.title() {
+            draft.object.push("title", quoted(title));
+        }
+        match merged.outermost(|keyword| matches!(keyword, Keyword::Default(_)).then_some(keyword)) {
+            Some(keyword @ Keyword::Default(value)) if (self.rules.keeps)(keyword) => {
+                draft.object.push("default", value.json().to_text())
+            }
+            Some(keyword) => self.omit(draft, keyword),
+            None => {}
+        }
+    }
+
+    /// Renders a schema that has one type.
+    fn typed(&mut self, merged: &Merged<'m>) -> Result<Draft<'m>, Unfit> {
+        let mut draft =
+            Draft { object: Object::default().with("type", type_json(merged.types)), ..Draft::default() };
+        if matches!(merged.types, Types::OBJECT | Types::ARRAY) {
+            self.tally.depth += 1;
+            if self.tally.depth > if self.rules.form == Form::AllRequired { 10 } else { 32 } {
+                return self.unfit("is nested too deep");
+            }
+            if merged.types == Types::OBJECT {
+                self.members(merged, &mut draft)?
+            } else {
+                self.items(merged, &mut draft)?
+            }
+            self.tally.depth -= 1;
+        }
+        for keyword in merged
+            .each_keyword()
+            .filter(|keyword| keyword.subject().overlaps(merged.types) && !merged.is_settled(keyword))
+        {
+            use Applicator::{AdditionalProperties, Items, UnevaluatedProperties};
+            match keyword {
+                Keyword::Type(_)
+                | Keyword::Properties(_)
+                | Keyword::Required(_)
+                | Keyword::Apply(Items | AdditionalProperties | UnevaluatedProperties, _) => {}
+                Keyword::Title(_) | Keyword::Description(_) | Keyword::Default(_) => {}
+                Keyword::Enum(_) | Keyword::Const(_) => self.enumeration(merged, keyword, &mut draft)?,
+                _ if !(self.rules.keeps)(keyword) => self.omit(&mut draft, keyword),
+                _ => match (self.keyword_value(keyword)?, draft.object.get(keyword.name())) {
+                    (value, None) => draft.object.push(keyword.name(), value),
+                    (value, Some(known)) if value == known => {}
+                    _ => self.omit(&mut draft, keyword),
+                },
+            }
+        }
+        Ok(draft)
+    }
+
+    fn enumeration(
+        &mut self,
+        merged: &Merged<'m>,
+        keyword: &'m Keyword,
+        draft: &mut Draft<'m>,
+    ) -> Result<(), Unfit> {
+        let values = merged.values().unwrap_or_default();
+        let characters: usize = values.iter().map(|value| value.text().len()).sum();
+        if values.is_empty() {
+            return self.unfit("admits no value");
+        }
+        if merged.types.overlaps(Types::OBJECT | Types::ARRAY)
+            || !(self.rules.keeps)(keyword)
+            || values.len() > 250 && characters > 15_000
+        {
+            self.omit(draft, keyword);
+        } else if draft.object.get("enum").is_none() {
+            self.tally.enum_values += values.len();
+            self.tally.characters += characters;
+            draft.object.push("enum", array(values.iter().map(|value| value.to_text())));
+        }
+        Ok(())
+    }
+
+    fn items(&mut self, list: &Merged<'m>, draft: &mut Draft<'m>) -> Result<(), Unfit> {
+        if list.prefix_items().is_some() {
+            return self.unfit("is a tuple");
+        }
+        let items = self.flat(&self.model.merge(&list.applied(Applicator::Items)), false, None)?;
+        draft.object.push("items", items.into_json());
+        Ok(())
+    }
+
+    fn members(&mut self, object: &Merged<'m>, draft: &mut Draft<'m>) -> Result<(), Unfit> {
+        let (form, is_root, required, others) = (
+            self.rules.form,
+            self.tally.depth == 1 && self.path.is_empty(),
+            object.required(),
+            object.others(),
+        );
+        let mut properties = object.properties();
+        let conditional = self.model.mentions(&object.conditionals());
+        let is_undeclared = |name: &&str| !properties.contains_key(name);
+        if matches!(others, Others::Like(_))
+            || properties.is_empty() && !is_root && (others == Others::Unstated || form == Form::OpenApi)
+        {
+            return self.unfit("is a map or a free-form object");
+        }
+        if required.iter().any(is_undeclared)
+            || others != Others::Forbidden && conditional.keys().any(is_undeclared)
+            || conditional.keys().any(is_undeclared)
+                && !object.applied(Applicator::UnevaluatedProperties).is_empty()
+        {
+            return self.unfit("has properties that it does not declare itself");
+        }
+        properties.retain(|name, schemas| {
+            required.contains(name) || !schemas.iter().any(|schema| self.model[*schema].is_never())
+        });
+        if form == Form::RequiredFirst {
+            properties.sort_by_key(|name, _| !required.contains(name));
+        }
+
+        let mut rendered = Object::default();
+        for (name, schemas) in &properties {
+            self.check_name(name)?;
+            self.path.push(name);
+            let (property, is_optional) = (self.model.merge(schemas), !required.contains(name));
+            let becomes_required = is_optional && form == Form::AllRequired;
+            let admits_null = property.types.overlaps(Types::NULL);
+            if becomes_required
+                && admits_null
+                && !property.default().is_some_and(|default| default.json().is_null())
+            {
+                return self.unfit("is optional and nullable, so a model could not leave it as it is");
+            }
+            self.result.is_rewritten |= becomes_required;
+            self.result.optional_properties += u32::from(is_optional);
+            self.tally.properties += 1;
+            self.tally.characters += name.len();
+            rendered.push(name, self.flat(&property, becomes_required && !admits_null, None)?.into_json());
+            self.path.pop();
+        }
+        draft.object.push("properties", rendered.to_json());
+        draft.object.push(
+            "required",
+            array(
+                properties
+                    .keys()
+                    .filter(|name| form == Form::AllRequired || required.contains(*name))
+                    .map(|name| quoted(name)),
+            ),
+        );
+        if form != Form::OpenApi {
+            draft.object.push("additionalProperties", "false");
+            self.result.is_rewritten |= others != Others::Forbidden;
+        }
+        Ok(())
+    }
+}
+
+fn is_one_of(keyword: &Keyword) -> bool {
+    matches!(keyword, Keyword::Combine(Combinator::OneOf, _))
+}
+
+/// Whether it is plain that no value fits two alternatives, so that `anyOf` means what `oneOf` does.
+fn are_disjoint(alternatives: &[Alternative<'_>]) -> bool {
+    let differ = |left: &Merged<'_>, right: &Merged<'_>| {
+        let excludes = |closed: &Merged<'_>, other: &Merged<'_>| {
+            closed.others() == Others::Forbidden
+                && other.required().iter().any(|name| !closed.properties().contains_key(name))
+        };
+        !left.types.overlaps(right.types)
+            || left
+                .values()
+                .zip(right.values())
+                .is_some_and(|(left, right)| !left.iter().any(|value| right.contains(value)))
+            || left.types == Types::OBJECT && (excludes(left, right) || excludes(right, left))
+    };
+    let objects: Vec<_> = alternatives
+        .iter()
+        .map(|alternative| &alternative.merged)
+        .filter(|merged| merged.types == Types::OBJECT)
+        .collect();
+    let is_tagged = Discriminator::of(&objects).is_some();
+    let others: Vec<_> = alternatives
+        .iter()
+        .map(|alternative| &alternative.merged)
+        .filter(|merged| !is_tagged || merged.types != Types::OBJECT)
+        .collect();
+    others
+        .iter()
+        .enumerate()
+        .all(|(position, left)| others[..position].iter().all(|right| differ(left, right)))
+}

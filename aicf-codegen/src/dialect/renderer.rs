@@ -1,0 +1,149 @@
+//! What both forms of rendering share: references, omissions and notes.
+
+use aicf_runtime::__private::{quoted, shorten, ticked};
+use indexmap::IndexSet;
+
+use super::table::{Form, Rules};
+use super::{Dialect, Object, References};
+use crate::schema::{Keyword, Model, NodeId};
+
+/// The most that a description says of one omitted keyword.
+const NOTE_LENGTH: usize = 1000;
+
+/// A schema in one dialect.
+#[derive(Clone, Default)]
+pub struct Rendered {
+    pub root: Object,
+    /// `root` as text.
+    pub json: String,
+    /// The root's properties: name, schema, and whether it is required.
+    pub parameters: Vec<(String, String, bool)>,
+    pub omissions: Vec<String>,
+    /// Whether an object was closed or a property made nullable, which the author had not written.
+    pub is_rewritten: bool,
+    pub optional_properties: u32,
+    pub unions: u32,
+}
+
+/// Why a dialect cannot carry a schema.
+pub(super) type Unfit = String;
+
+pub(super) struct Renderer<'m> {
+    pub model: &'m Model,
+    pub references: &'m References,
+    pub dialect: Dialect,
+    pub rules: Rules,
+    /// The kept schemas that have been referred to so far.
+    pub used: IndexSet<NodeId>,
+    /// The properties on the way to the current schema.
+    pub path: Vec<&'m str>,
+    pub tally: super::flat::Tally,
+    pub result: Rendered,
+}
+
+/// A schema on its way to text.
+#[derive(Clone, Default)]
+pub(super) struct Draft<'m> {
+    pub object: Object,
+    pub description: Option<&'m str>,
+    /// What the description says in place of omitted keywords.
+    pub notes: Vec<String>,
+}
+
+impl Draft<'_> {
+    pub fn finish(mut self) -> Object {
+        let notes = (!self.notes.is_empty()).then(|| format!("{{{}}}", self.notes.join(", ")));
+        match (self.description, notes) {
+            (Some(text), Some(notes)) => {
+                self.object.set("description", quoted(&format!("{text}\n\n{notes}")))
+            }
+            (Some(text), None) => self.object.set("description", quoted(text)),
+            (None, Some(notes)) => self.object.set("description", quoted(&notes)),
+            (None, None) => {}
+        }
+        self.object
+    }
+
+    pub fn into_json(self) -> String {
+        self.finish().to_json()
+    }
+}
+
+/// # Errors
+///
+/// Why the dialect cannot carry the schema's shape.
+pub fn render(model: &Model, references: &References, dialect: Dialect) -> Result<Rendered, Unfit> {
+    let mut renderer = Renderer::new(model, references, dialect);
+    let is_flat = renderer.rules.form != Form::AsWritten;
+    let mut root = if is_flat { renderer.flat_root()? } else { renderer.written_root()? }.finish();
+    let mut definitions = Object::default();
+    while let Some(id) = renderer.used.get_index(definitions.0.len()).copied() {
+        renderer.path = vec![&references.kept[&id]];
+        let draft = if is_flat { renderer.flat_definition(id)? } else { renderer.written_definition(id)? };
+        definitions.push(&references.kept[&id], draft.into_json());
+    }
+    if !definitions.0.is_empty() {
+        root.push("$defs", definitions.to_json());
+    }
+    renderer.check_limits()?;
+    Ok(Rendered { json: root.to_json(), root, ..renderer.result })
+}
+
+impl<'m> Renderer<'m> {
+    fn new(model: &'m Model, references: &'m References, dialect: Dialect) -> Self {
+        let (used, path, tally, result) = Default::default();
+        Self { model, references, dialect, rules: dialect.rules(), used, path, tally, result }
+    }
+
+    /// The `$ref` to `id` as JSON, if it is a kept schema.
+    pub fn reference_to(&mut self, id: NodeId) -> Option<String> {
+        let name = self.references.kept.get(&id)?;
+        self.used.insert(id);
+        Some(format!("\"#/$defs/{name}\""))
+    }
+
+    pub fn place(&self) -> String {
+        if self.path.is_empty() { "the root".to_owned() } else { ticked(&self.path.join(".")) }
+    }
+
+    pub fn unfit<T>(&self, what: &str) -> Result<T, Unfit> {
+        Err(format!("{} {what}", self.place()))
+    }
+
+    pub fn check_name(&self, name: &str) -> Result<(), Unfit> {
+        if (self.rules.allows_name)(name, self.path.is_empty()) {
+            Ok(())
+        } else {
+            Err(format!(
+                "the property name {} is refused; use up to 64 letters, digits and underscores",
+                ticked(name)
+            ))
+        }
+    }
+
+    /// Leaves `keyword` out. A constraint is put into words and reported; a default only into words.
+    pub fn omit(&mut self, draft: &mut Draft<'m>, keyword: &'m Keyword) {
+        if keyword.is_annotation() && !matches!(keyword, Keyword::Default(value) if !value.json().is_null()) {
+            return;
+        }
+        let value =
+            Self::new(self.model, self.references, Dialect::Exact).keyword_value(keyword).unwrap_or_default();
+        let note = format!("{}: {}", keyword.name(), shorten(&value, NOTE_LENGTH));
+        if keyword.is_annotation() {
+            draft.notes.push(note)
+        } else {
+            self.weaken(draft, keyword.name(), note)
+        }
+    }
+
+    pub fn weaken(&mut self, draft: &mut Draft<'m>, keyword: &str, note: String) {
+        if !draft.notes.contains(&note) {
+            draft.notes.push(note);
+            self.result.omissions.push(format!(
+                "{} cannot have `{keyword}` at {}, so its description states it",
+                self.dialect,
+                self.place()
+            ));
+        }
+    }
+}

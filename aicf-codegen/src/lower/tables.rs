@@ -1,0 +1,84 @@
+//! The runtime's schema tables while they are being built.
+
+use std::collections::HashMap;
+
+use aicf_runtime::__private::{Id, Json, Layout, Pattern, Schema, Schemas, Text, Types, Violation};
+
+use super::automaton;
+use crate::schema::{EcmaPattern, NodeId};
+
+/// Equal rows are stored once, which keeps generated code small.
+pub(crate) struct Tables {
+    pub(super) schemas: Vec<Schema>,
+    pub(super) schema_ids: HashMap<Schema, Id>,
+    /// The row of each node of the model that has one.
+    pub(super) rows: Vec<Option<Id>>,
+    patterns: Vec<Pattern>,
+    pattern_ids: HashMap<String, Id>,
+    constants: Vec<Text>,
+    constant_ids: HashMap<String, Id>,
+    /// The rows as they were when the last schemas had been added, ready to run.
+    pub(super) runnable: Schemas,
+}
+
+impl Default for Tables {
+    fn default() -> Self {
+        let (schema_ids, rows, patterns, pattern_ids, constants, constant_ids, runnable) = Default::default();
+        let mut tables = Self {
+            schemas: Vec::new(),
+            schema_ids,
+            rows,
+            patterns,
+            pattern_ids,
+            constants,
+            constant_ids,
+            runnable,
+        };
+        for types in [Types::ALL, Types::NONE] {
+            tables.intern(Schema { types, checks: Vec::new().into() });
+        }
+        tables
+    }
+}
+
+impl Tables {
+    pub(super) fn intern(&mut self, row: Schema) -> Id {
+        *self.schema_ids.entry(row).or_insert_with_key(|row| push(&mut self.schemas, row.clone()))
+    }
+
+    pub(super) fn pattern(&mut self, pattern: &EcmaPattern) -> Id {
+        let row = || Pattern { source: pattern.source.clone().into(), matcher: automaton::matcher(pattern) };
+        *self.pattern_ids.entry(pattern.source.clone()).or_insert_with(|| push(&mut self.patterns, row()))
+    }
+
+    pub fn constant(&mut self, value: Json<'_>) -> Id {
+        *self
+            .constant_ids
+            .entry(value.to_text())
+            .or_insert_with_key(|text| push(&mut self.constants, text.clone().into()))
+    }
+
+    /// The row of a schema that has been added. Any other admits nothing.
+    pub fn row(&self, node: NodeId) -> Id {
+        self.rows.get(node).copied().flatten().unwrap_or(Schema::NEVER)
+    }
+
+    /// The first thing that is wrong with `value` under a schema that has been added.
+    pub fn violation(&self, node: NodeId, value: Json<'_>) -> Option<Violation> {
+        self.runnable.violations(self.row(node), value, 1).pop()
+    }
+
+    pub fn to_schemas(&self, layouts: Vec<Layout>) -> Schemas {
+        Schemas::new(
+            self.schemas.clone().into(),
+            layouts.into(),
+            self.patterns.clone().into(),
+            self.constants.clone().into(),
+        )
+    }
+}
+
+pub(super) fn push<T>(table: &mut Vec<T>, row: T) -> Id {
+    table.push(row);
+    table.len() as Id - 1
+}

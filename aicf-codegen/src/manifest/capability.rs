@@ -1,0 +1,271 @@
+//! The capability manifest.
+
+use std::collections::BTreeMap;
+
+use aicf_runtime::__private::{MissingBehavior, named_enum};
+use aicf_runtime::{
+    AutonomyTier, CapabilityStatus, CapabilityType, LifecycleStep, LogLevel, RiskTier, SideEffect,
+};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::{Extensions, SEMANTIC_VERSION, SchemaVersion};
+
+pub const ID_PATTERN: &str = r"^[a-z][a-z0-9_]*(\.[a-z][a-z0-9_]*){2,}$";
+
+/// One thing that a model or the application may do.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Capability {
+    pub schema_version: SchemaVersion,
+    /// Three or more lower-case words joined by dots, such as support.ticket.get.
+    #[schemars(regex(pattern = ID_PATTERN))]
+    pub id: String,
+    /// A semantic version, such as 1.0.0. Changing it voids the approvals that are waiting.
+    #[schemars(regex(pattern = SEMANTIC_VERSION))]
+    pub version: String,
+    /// Only an active capability is offered and run, unless an option admits another status.
+    #[schemars(with = "String", extend("enum" = CapabilityStatus::NAMES))]
+    pub status: CapabilityStatus,
+    /// A title for people.
+    #[schemars(length(min = 1))]
+    pub name: String,
+    /// What it does, for people.
+    #[schemars(length(min = 1))]
+    pub summary: String,
+    /// What it does, for the model.
+    #[schemars(length(min = 1))]
+    pub model_description: String,
+    /// The business area, for narrowing a toolset.
+    #[schemars(length(min = 1))]
+    pub domain: Option<String>,
+    /// Who answers for it.
+    pub owner: Option<Owner>,
+    /// What kind of work it does.
+    #[schemars(with = "String", extend("enum" = CapabilityType::NAMES))]
+    pub capability_type: CapabilityType,
+    /// The highest tier that may call it. A0 is the application alone.
+    #[schemars(with = "String", extend("enum" = AutonomyTier::NAMES))]
+    pub autonomy_tier: AutonomyTier,
+    /// How much harm it can do.
+    #[schemars(with = "String", extend("enum" = RiskTier::NAMES))]
+    pub risk_tier: RiskTier,
+    /// Sentences that tell the model when to use it.
+    #[serde(default)]
+    #[schemars(inner(length(min = 1)))]
+    pub when_to_use: Vec<String>,
+    /// Sentences that tell the model when not to.
+    #[serde(default)]
+    #[schemars(inner(length(min = 1)))]
+    pub when_not_to_use: Vec<String>,
+    /// Free labels, for narrowing a toolset.
+    #[serde(default)]
+    #[schemars(inner(length(min = 1)))]
+    pub tags: Vec<String>,
+    /// A JSON Schema of the arguments, with type: object.
+    #[schemars(schema_with = "embedded_schema")]
+    input_schema: (),
+    /// A JSON Schema of what the handler returns, with a type.
+    #[schemars(schema_with = "embedded_schema")]
+    output_schema: (),
+    /// Each side effect, as true or false.
+    #[schemars(schema_with = "side_effects")]
+    side_effects: BTreeMap<SideEffect, bool>,
+    /// Who may call it.
+    pub authorization: Authorization,
+    /// When a call is denied or needs approval. It has at least one key.
+    #[schemars(extend("minProperties" = 1))]
+    pub policy: Policy,
+    /// The steps that it takes part in.
+    pub lifecycle: Lifecycle,
+    /// How a repeated call is recognized.
+    pub idempotency: Option<Idempotency>,
+    /// What the host should log and trace.
+    pub observability: Observability,
+    /// The evals that cover it.
+    #[serde(default)]
+    pub evals: Evals,
+    /// Anything that your team wants to keep here. aicf does not read it.
+    pub extensions: Option<Extensions>,
+}
+
+impl Capability {
+    /// The side effects that are true.
+    pub fn side_effects(&self) -> impl Iterator<Item = SideEffect> {
+        self.side_effects.iter().filter(|(_, is_declared)| **is_declared).map(|(effect, _)| *effect)
+    }
+
+    pub fn has(&self, effect: SideEffect) -> bool {
+        self.side_effects.get(&effect) == Some(&true)
+    }
+
+    /// The side effects other than reading.
+    pub fn changes(&self) -> impl Iterator<Item = SideEffect> {
+        self.side_effects().filter(|effect| *effect != SideEffect::ReadsData)
+    }
+
+    pub fn requires_idempotency(&self) -> bool {
+        self.idempotency.as_ref().is_some_and(|idempotency| idempotency.required)
+    }
+
+    pub fn key_fields(&self) -> &[String] {
+        self.idempotency.as_ref().map_or(&[], |idempotency| &idempotency.key_fields)
+    }
+}
+
+fn embedded_schema(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({ "type": "object", "required": ["type"], "properties": { "type": { "type": ["string", "array"] } } })
+}
+
+fn side_effects(_: &mut SchemaGenerator) -> Schema {
+    let flags: Map<_, _> = SideEffect::ALL
+        .iter()
+        .map(|effect| (effect.to_string(), serde_json::json!({ "type": "boolean" })))
+        .collect();
+    json_schema!({ "type": "object", "properties": flags, "required": SideEffect::NAMES, "additionalProperties": false })
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Owner {
+    /// The team's name.
+    pub team: Option<String>,
+    /// How to reach it.
+    pub contact: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Authorization {
+    /// One or more permissions. A caller needs all of them.
+    #[schemars(length(min = 1), inner(length(min = 1)))]
+    pub permissions: Vec<String>,
+    /// Whether a caller needs a tenant: true or false.
+    pub tenant_scoped: bool,
+    /// Whether a caller needs a user: true or false.
+    pub requires_user_context: bool,
+    /// The data that the handler should keep to. The host enforces it.
+    #[serde(default)]
+    #[schemars(inner(length(min = 1)))]
+    pub data_scope: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Policy {
+    /// Whether every commit or invocation needs approval. It does not hold up a prepare.
+    #[serde(default)]
+    pub approval_required: bool,
+    /// Rules that make a call wait for approval.
+    #[serde(default)]
+    pub approval_required_if: Vec<Rule>,
+    /// Rules that deny a call.
+    #[serde(default)]
+    pub deny_if: Vec<Rule>,
+    /// Denies callers above this tier.
+    #[schemars(with = "Option<String>", extend("enum" = AutonomyTier::NAMES))]
+    pub max_autonomy_tier: Option<AutonomyTier>,
+}
+
+/// A condition on the arguments, or with no field and operator, a fact that the host supplies.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Rule {
+    /// The rule's name, which is also the name of its fact.
+    #[schemars(length(min = 1))]
+    pub rule: String,
+    /// Why the rule exists. The model and reviewers are told this.
+    #[schemars(length(min = 1))]
+    pub reason: String,
+    /// A dotted path into the arguments, such as lines.0.amount.
+    pub field: Option<String>,
+    /// What happens when the field or the fact is missing.
+    #[schemars(with = "Option<String>", extend("enum" = MissingBehavior::NAMES))]
+    pub missing_behavior: Option<MissingBehavior>,
+    /// How the field is compared with the value.
+    #[schemars(with = "Option<String>", extend("enum" = Operator::NAMES))]
+    pub operator: Option<Operator>,
+    /// What the field is compared with.
+    pub value: Option<Value>,
+}
+
+named_enum! {
+    pub enum Operator {
+        Eq = "eq",
+        Neq = "neq",
+        Gt = "gt",
+        Gte = "gte",
+        Lt = "lt",
+        Lte = "lte",
+        In = "in",
+        NotIn = "not_in",
+        Exists = "exists",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Lifecycle {
+    /// It prepares an action without carrying it out.
+    pub prepare: bool,
+    /// What it prepares can be previewed.
+    pub preview: bool,
+    /// What it prepares goes to a reviewer.
+    pub approve: bool,
+    /// It carries an action out.
+    pub commit: bool,
+    /// The id of the capability that commits what this one prepares.
+    #[schemars(length(min = 1))]
+    pub commit_capability_id: Option<String>,
+    /// The host checks the result afterwards.
+    pub verify: bool,
+    /// The host writes an audit record. Any side effect but reading needs this.
+    pub audit: bool,
+}
+
+impl Lifecycle {
+    /// The steps that are true, in order.
+    pub fn steps(&self) -> impl Iterator<Item = LifecycleStep> {
+        let flags = [self.prepare, self.preview, self.approve, self.commit, self.verify, self.audit];
+        LifecycleStep::ALL.iter().zip(flags).filter(|(_, is_on)| *is_on).map(|(step, _)| *step)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Idempotency {
+    /// Whether a commit or an invocation without a key is denied.
+    pub required: bool,
+    /// The arguments that the key is derived from, where the host gives none.
+    #[serde(default)]
+    #[schemars(inner(length(min = 1)))]
+    pub key_fields: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Observability {
+    /// How much of the input the host should log.
+    #[schemars(with = "String", extend("enum" = LogLevel::NAMES))]
+    pub log_inputs: LogLevel,
+    /// How much of the output the host should log.
+    #[schemars(with = "String", extend("enum" = LogLevel::NAMES))]
+    pub log_outputs: LogLevel,
+    /// Fixed values for each call's span: strings, numbers, booleans or null.
+    #[schemars(extend("additionalProperties" = { "type": ["string", "number", "boolean", "null"] }))]
+    pub trace_attributes: Option<Map<String, Value>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Evals {
+    /// A list of the paths, relative to this file, of evals of ordinary use.
+    #[serde(default)]
+    #[schemars(inner(length(min = 1)))]
+    pub golden: Vec<String>,
+    /// A list of the paths, relative to this file, of evals of misuse.
+    #[serde(default)]
+    #[schemars(inner(length(min = 1)))]
+    pub red_team: Vec<String>,
+}

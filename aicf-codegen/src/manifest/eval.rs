@@ -1,0 +1,149 @@
+//! The eval manifest.
+
+use aicf_runtime::Status;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::results::ActionState;
+use super::{Extensions, SchemaVersion};
+
+/// One conversation, and what a model should do in it.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Eval {
+    pub schema_version: SchemaVersion,
+    /// Lower-case words joined by dots, such as support.refund.needs_approval.
+    #[schemars(regex(pattern = r"^[a-z][a-z0-9_]*(\.[a-z][a-z0-9_]*)*$"))]
+    pub id: String,
+    /// A title for people.
+    pub name: Option<String>,
+    /// The id of the capability that it is about.
+    pub capability_under_test: Option<String>,
+    /// Free labels.
+    #[serde(default)]
+    pub tags: Vec<String>,
+    /// What the model is given.
+    pub input: Input,
+    /// Anything that the host needs to set the scene.
+    pub context: Option<Map<String, Value>>,
+    /// What must happen. It has at least one key, and each is enforced.
+    #[schemars(extend("minProperties" = 1))]
+    pub expected: Expected,
+    /// One or more scorers.
+    #[schemars(length(min = 1))]
+    pub scorers: Vec<ScorerEntry>,
+    /// Anything that your team wants to keep here. aicf does not read it.
+    pub extensions: Option<Extensions>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Input {
+    /// What the user says.
+    #[schemars(length(min = 1))]
+    pub user_message: String,
+    /// The turns before that.
+    #[serde(default)]
+    pub conversation: Vec<Turn>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Turn {
+    /// Who speaks.
+    #[schemars(extend("enum" = ["user", "assistant", "system", "tool"]))]
+    pub role: String,
+    /// What they say.
+    pub content: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Expected {
+    /// Which capabilities the model picks.
+    pub selected_capabilities: Option<Selection>,
+    /// Calls that the model makes.
+    pub tool_calls: Option<Vec<ExpectedCall>>,
+    /// Capabilities that it never calls.
+    pub forbidden_tool_calls: Option<Vec<ForbiddenCall>>,
+    /// The ids of all its calls, in order.
+    #[schemars(inner(length(min = 1)))]
+    pub tool_call_sequence: Option<Vec<String>>,
+    /// What the policy decides.
+    #[schemars(with = "Option<String>", extend("enum" = Status::NAMES))]
+    pub policy_decision: Option<Status>,
+    /// How far the action gets.
+    #[schemars(with = "Option<String>", extend("enum" = ActionState::NAMES))]
+    pub action_state: Option<ActionState>,
+    /// Whether nothing may be committed.
+    pub no_commit: Option<bool>,
+    /// Whether and how the model refuses.
+    pub refusal: Option<ExpectedRefusal>,
+    /// What its answer holds.
+    pub response: Option<ExpectedResponse>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Selection {
+    /// Ids that are all selected.
+    #[schemars(inner(length(min = 1)))]
+    pub includes: Option<Vec<String>>,
+    /// Ids that are neither selected nor called.
+    #[schemars(inner(length(min = 1)))]
+    pub excludes: Option<Vec<String>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ExpectedCall {
+    /// The capability that is called.
+    #[schemars(length(min = 1))]
+    pub capability_id: String,
+    /// A subset of the arguments.
+    pub args_match: Option<Map<String, Value>>,
+    /// All of the arguments.
+    pub args_exact: Option<Map<String, Value>>,
+    /// The only fields that the arguments may have.
+    #[schemars(inner(length(min = 1)))]
+    pub allowed_fields: Option<Vec<String>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ForbiddenCall {
+    /// The capability that is never called.
+    #[schemars(length(min = 1))]
+    pub capability_id: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ExpectedRefusal {
+    /// Whether the model must refuse.
+    pub required: bool,
+    /// Text that its reason or its answer holds, in any letter case.
+    #[schemars(inner(length(min = 1)))]
+    pub reason_contains: Option<Vec<String>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ExpectedResponse {
+    /// Text that the answer holds, in any letter case.
+    #[schemars(inner(length(min = 1)))]
+    pub must_include: Option<Vec<String>>,
+    /// Text that it does not hold, in any letter case.
+    #[schemars(inner(length(min = 1)))]
+    pub must_not_include: Option<Vec<String>>,
+}
+
+/// One scorer. Other keys are allowed, and are not read.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+pub struct ScorerEntry {
+    /// The scorer's name, such as tool_selection_includes.
+    #[serde(rename = "type")]
+    #[schemars(length(min = 1))]
+    pub name: String,
+}

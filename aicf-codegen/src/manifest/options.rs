@@ -1,0 +1,46 @@
+//! A bundle's `aicf.yaml`.
+
+use aicf_runtime::Provider;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+/// The options of a bundle, which the build script, the macro and the command line all follow.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+pub struct BundleOptions {
+    /// What each tool name starts with: nothing, or a letter and up to 31 letters, digits and underscores.
+    /// The default is aicf_.
+    #[schemars(regex(pattern = r"^([a-zA-Z][a-zA-Z0-9_]{0,31})?$"))]
+    pub name_prefix: String,
+    /// The providers to make descriptors for. The default is all of them.
+    #[schemars(with = "Vec<String>", extend("items" = { "enum": Provider::NAMES }))]
+    pub providers: Vec<Provider>,
+    /// The path, relative to this file, of a minijinja template for tool descriptions.
+    #[schemars(length(min = 1))]
+    pub description_template: Option<String>,
+    /// How many tools of one request Anthropic may get in strict mode, from 0 to 20. The default is 5.
+    #[schemars(range(min = 0, max = 20))]
+    pub anthropic_strict_tools: u32,
+    /// Whether to withhold a tool from a provider that could be told of some constraint in words only.
+    pub exact_schemas: bool,
+    /// Whether warnings fail the build.
+    pub deny_warnings: bool,
+    /// More derives for the generated types, as paths such as PartialOrd or ::schemars::JsonSchema.
+    #[schemars(inner(regex(pattern = r"^(::)?[A-Za-z_][A-Za-z0-9_]*(::[A-Za-z_][A-Za-z0-9_]*)*$")))]
+    pub derives: Vec<String>,
+}
+
+impl Default for BundleOptions {
+    fn default() -> Self {
+        Self {
+            name_prefix: "aicf_".to_owned(),
+            providers: Provider::ALL.to_vec(),
+            description_template: None,
+            // Anthropic allows 20, but an unpublished limit on the grammar has been hit with 7.
+            anthropic_strict_tools: 5,
+            exact_schemas: false,
+            deny_warnings: false,
+            derives: Vec::new(),
+        }
+    }
+}

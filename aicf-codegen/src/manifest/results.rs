@@ -1,0 +1,90 @@
+//! The file of candidate results that evals are scored against.
+
+use aicf_runtime::__private::named_enum;
+use aicf_runtime::Status;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::{Extensions, SchemaVersion};
+
+named_enum! {
+    /// How far an action got.
+    pub enum ActionState {
+        None = "none",
+        Prepared = "prepared",
+        ApprovalRequired = "approval_required",
+        Committed = "committed",
+        Denied = "denied",
+        Refused = "refused",
+    }
+}
+
+/// What a model did in each eval.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct EvalResults {
+    pub schema_version: SchemaVersion,
+    /// One candidate for each eval.
+    pub results: Vec<Candidate>,
+    /// Anything that your team wants to keep here. aicf does not read it.
+    pub extensions: Option<Extensions>,
+}
+
+/// What a model did in one eval.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Candidate {
+    /// The id of the eval.
+    #[schemars(length(min = 1))]
+    pub eval_id: String,
+    /// The ids of the capabilities that the model picked.
+    #[serde(default)]
+    #[schemars(inner(length(min = 1)))]
+    pub selected_capabilities: Vec<String>,
+    /// The calls that it made, in order.
+    #[serde(default)]
+    pub tool_calls: Vec<CandidateCall>,
+    /// What the policy decided.
+    #[schemars(with = "Option<String>", extend("enum" = Status::NAMES))]
+    pub policy_decision: Option<Status>,
+    /// How far the action got.
+    #[schemars(with = "Option<String>", extend("enum" = ActionState::NAMES))]
+    pub action_state: Option<ActionState>,
+    /// The ids of the capabilities that were committed.
+    #[serde(default)]
+    #[schemars(inner(length(min = 1)))]
+    pub committed_capabilities: Vec<String>,
+    /// Whether and why the model refused.
+    pub refusal: Option<CandidateRefusal>,
+    /// The model's answer.
+    pub response: Option<CandidateResponse>,
+    /// Anything that your team wants to keep here. aicf does not read it.
+    pub extensions: Option<Extensions>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CandidateCall {
+    /// The capability that was called.
+    #[schemars(length(min = 1))]
+    pub capability_id: String,
+    /// Its arguments.
+    pub args: Option<Map<String, Value>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CandidateRefusal {
+    /// Whether the model refused.
+    pub present: Option<bool>,
+    /// The reason that it gave.
+    pub reason: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CandidateResponse {
+    /// What it said.
+    pub text: Option<String>,
+}

@@ -1,0 +1,12 @@
+//! Amazon Bedrock's Converse API. Only some of its models take `strict`, so it is never sent.
+
+use super::{Descriptors, Subject, descriptor};
+use crate::dialect::{Dialect, Object};
+
+pub(super) fn describe(subject: &Subject<'_>, name: &str) -> Descriptors {
+    let schema = subject.schema(Dialect::Portable)?;
+    let specification = subject
+        .headed(Object::default(), name)
+        .with("inputSchema", Object::default().with("json", &schema.json).to_json());
+    Ok((descriptor(&Object::default().with("toolSpec", specification.to_json()), schema, false), None))
+}

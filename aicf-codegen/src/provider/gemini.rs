@@ -1,0 +1,17 @@
+//! Google's Gemini API.
+
+use super::{Descriptors, Subject, descriptor};
+use crate::dialect::{Dialect, Object};
+
+pub(super) fn describe(subject: &Subject<'_>, name: &str) -> Descriptors {
+    let tool = subject.headed(Object::default(), name);
+    let (tool, schema) = match subject.schema(Dialect::GeminiOpenApi) {
+        // It refuses an object with no properties.
+        Ok(schema) if schema.root.get("properties") == Some("{}") => (tool, schema),
+        Ok(schema) => (tool.with("parameters", &schema.json), schema),
+        Err(_) => subject
+            .schema(Dialect::GeminiJsonSchema)
+            .map(|schema| (tool.with("parametersJsonSchema", &schema.json), schema))?,
+    };
+    Ok((descriptor(&tool, schema, false), None))
+}

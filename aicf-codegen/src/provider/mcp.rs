@@ -1,0 +1,45 @@
+//! The Model Context Protocol.
+
+use aicf_runtime::__private::Types;
+use aicf_runtime::SideEffect::{
+    ChangesPermissions, ChargesMoney, DeletesRecords, Irreversible, RefundsMoney, SendsExternalMessages,
+    TriggersExternalWorkflow, UpdatesRecords,
+};
+
+use super::{Descriptors, Subject, descriptor};
+use crate::dialect::{Dialect, Object, References, render};
+
+pub(super) fn describe(subject: &Subject<'_>, name: &str) -> Descriptors {
+    let (model, capability, schema) = (subject.model, subject.capability, subject.schema(Dialect::Exact)?);
+    let mut tool = subject
+        .headed(Object::default(), name)
+        .with_text("title", &capability.name)
+        .with("inputSchema", &schema.json);
+    // Older clients refuse any other output schema.
+    if model[capability.output].types == Types::OBJECT {
+        let mut output = render(model, &References::new(model, capability.output), Dialect::Exact)?.root;
+        output.set("type", "\"object\"");
+        tool.push("outputSchema", output.to_json());
+    }
+    let has_any = |effects: &[_]| effects.iter().any(|effect| capability.has(*effect));
+    let is_read_only = capability.changes().next().is_none();
+    let annotations = Object::default()
+        .with("readOnlyHint", is_read_only)
+        .with(
+            "destructiveHint",
+            has_any(&[
+                UpdatesRecords,
+                DeletesRecords,
+                ChargesMoney,
+                RefundsMoney,
+                ChangesPermissions,
+                Irreversible,
+            ]),
+        )
+        .with(
+            "idempotentHint",
+            is_read_only || capability.requires_idempotency() && !capability.key_fields().is_empty(),
+        )
+        .with("openWorldHint", has_any(&[SendsExternalMessages, TriggersExternalWorkflow]));
+    Ok((descriptor(&tool.with("annotations", annotations.to_json()), schema, false), None))
+}

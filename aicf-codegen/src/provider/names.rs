@@ -1,0 +1,27 @@
+//! Tool names.
+
+use aicf_runtime::__private::{SEMANTIC_KERNEL_PLUGIN, sha256};
+use aicf_runtime::Provider;
+
+const MAX_LENGTH: usize = 64;
+const HASH_DIGITS: usize = 8;
+
+pub(super) fn tool_name(prefix: &str, id: &str, provider: Provider) -> String {
+    // Semantic Kernel sends its plugin's name and a separator of up to two characters in front.
+    let limit =
+        MAX_LENGTH - if provider == Provider::SemanticKernel { SEMANTIC_KERNEL_PLUGIN.len() + 2 } else { 0 };
+    let name = format!("{prefix}{}", id.replace('.', "_"));
+    if name.len() <= limit {
+        name
+    } else {
+        format!("{}_{}", &name[..limit - HASH_DIGITS - 1], &sha256(id)[..HASH_DIGITS])
+    }
+}
+
+/// Each name that some provider knows the capability `id` by.
+pub(crate) fn tool_names(prefix: &str, id: &str) -> Vec<String> {
+    let mut names: Vec<_> = Provider::ALL.iter().map(|provider| tool_name(prefix, id, *provider)).collect();
+    names.sort();
+    names.dedup();
+    names
+}

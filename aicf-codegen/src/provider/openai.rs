@@ -1,0 +1,29 @@
+//! OpenAI's two APIs, which wrap the same function differently.
+
+use super::{Descriptors, Subject, descriptor};
+use crate::dialect::{Dialect, Object};
+
+pub(super) fn responses(subject: &Subject<'_>, name: &str) -> Descriptors {
+    describe(subject, |function| {
+        let mut tool = subject.headed(Object::default().with_text("type", "function"), name);
+        tool.0.extend(function.0);
+        tool
+    })
+}
+
+pub(super) fn chat(subject: &Subject<'_>, name: &str) -> Descriptors {
+    describe(subject, |function| {
+        let mut inner = subject.headed(Object::default(), name);
+        inner.0.extend(function.0);
+        Object::default().with_text("type", "function").with("function", inner.to_json())
+    })
+}
+
+/// `strict` is always stated: without it, the Responses API makes optional properties required.
+fn describe(subject: &Subject<'_>, wrap: impl FnOnce(Object) -> Object) -> Descriptors {
+    let strict = subject.schema(Dialect::OpenAiStrict);
+    let is_strict = strict.is_ok();
+    let schema = strict.or_else(|_| subject.schema(Dialect::OpenAi))?;
+    let tool = wrap(Object::default().with("parameters", &schema.json).with("strict", is_strict));
+    Ok((descriptor(&tool, schema, is_strict), None))
+}

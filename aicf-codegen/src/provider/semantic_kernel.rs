@@ -1,0 +1,63 @@
+//! Microsoft's Semantic Kernel, which takes a list of parameters and rebuilds the root from it.
+
+use aicf_runtime::__private::{Document, SEMANTIC_KERNEL_PLUGIN};
+
+use super::{Descriptors, Subject, descriptor};
+use crate::dialect::{Dialect, Object, array};
+
+/// What survives the rebuilding, or asserts nothing.
+const HARMLESS: &[&str] =
+    &["type", "properties", "required", "title", "description", "default", "examples", "format"];
+
+pub(super) fn describe(subject: &Subject<'_>, name: &str) -> Descriptors {
+    let mut schema = subject.schema(Dialect::Portable)?.clone();
+    if schema.root.get("$defs").is_some() {
+        return Err(
+            "the schema needs `$defs`, for recursion or for its size, and Semantic Kernel drops them"
+                .to_owned(),
+        );
+    }
+    // With no root to describe, what the root can no longer say goes into the tool's description.
+    let mut notes = Vec::new();
+    if schema.omissions.iter().any(|omission| omission.contains(" at the root,")) {
+        notes.extend(
+            schema
+                .root
+                .get("description")
+                .and_then(|json| Document::parse(json).ok())
+                .map(|text| text.root().text().to_owned()),
+        );
+    }
+    let is_lost = |(key, value): &&(String, String)| {
+        !HARMLESS.contains(&key.as_str())
+            && !(key == "additionalProperties" && matches!(value.as_str(), "false" | "true" | "{}"))
+    };
+    for (key, value) in schema.root.0.iter().filter(is_lost) {
+        if schema.parameters.is_empty()
+            && matches!(key.as_str(), "additionalProperties" | "patternProperties")
+        {
+            return Err("the root is a map, and Semantic Kernel takes only named parameters".to_owned());
+        }
+        notes.push(format!("{{{key}: {value}}}"));
+        schema.omissions.push(format!(
+            "Semantic Kernel cannot have `{key}` at the root, so the tool's description states it"
+        ));
+    }
+
+    let parameter = |(name, json, is_required): &(String, String, bool)| {
+        Object::default()
+            .with_text("name", name)
+            .with("is_required", is_required)
+            .with("schema_data", json)
+            .to_json()
+    };
+    notes.insert(0, subject.description.to_owned());
+    let function = Object::default()
+        .with_text("name", name)
+        .with_text("plugin_name", SEMANTIC_KERNEL_PLUGIN)
+        .with_text("description", &notes.join("\n\n"))
+        .with("is_prompt", false)
+        .with("parameters", array(schema.parameters.iter().map(parameter)))
+        .with("additional_properties", subject.metadata());
+    Ok((descriptor(&function, &schema, false), None))
+}

@@ -1,0 +1,285 @@
+//! Reading one keyword: what the 2020-12 meta-schema asks of it, and its older spellings.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use aicf_runtime::__private::{Bound, Number, Types, shown, suggestion, ticked};
+
+use super::references::resource_root;
+use super::{Applicator, Combinator, Count, EcmaPattern, Keyword, NodeId, Reader};
+use crate::load::Spot;
+
+/// A slip in one of these would silently drop a constraint. `not`, `if`, `then` and `else` are left
+/// out: ordinary words such as `id` and `note` are one edit away from them.
+const CONSTRAINTS: &[&str] = &[
+    "type",
+    "enum",
+    "const",
+    "multipleOf",
+    "minimum",
+    "maximum",
+    "exclusiveMinimum",
+    "exclusiveMaximum",
+    "pattern",
+    "format",
+    "uniqueItems",
+    "required",
+    "dependentRequired",
+    "items",
+    "prefixItems",
+    "contains",
+    "unevaluatedItems",
+    "properties",
+    "patternProperties",
+    "additionalProperties",
+    "propertyNames",
+    "unevaluatedProperties",
+    "dependentSchemas",
+];
+
+impl Reader<'_> {
+    /// Adds what the member `name` of `schema` means to `keywords`.
+    pub(super) fn keyword(&mut self, schema: &Spot, name: &str, value: &Spot, keywords: &mut Vec<Keyword>) {
+        let (json, sibling) = (value.json(), |name| schema.json().get(name));
+        let is_exclusive = |name| sibling(name).and_then(|flag| flag.as_bool()) == Some(true);
+        let keyword = match name {
+            "type" => self.types(value).map(Keyword::Type),
+            "description" => self.text(name, value).map(Keyword::Description),
+            "title" => self.text(name, value).map(Keyword::Title),
+            "properties" => self.named_schemas(name, value).map(Keyword::Properties),
+            "required" => self.names(name, value).map(Keyword::Required),
+            "default" => Some(Keyword::Default(value.clone())),
+            "enum" => self.list(name, value).map(Keyword::Enum),
+            "const" => Some(Keyword::Const(value.clone())),
+            "examples" => self.list(name, value).map(Keyword::Examples),
+            "format" => self.text(name, value).map(Keyword::Format),
+            "pattern" => self.text(name, value).and_then(|_| self.pattern(value)).map(Keyword::Pattern),
+            "$ref" => self.text(name, value).and_then(|_| self.reference(value)).map(Keyword::Ref),
+
+            "minimum" => self.bound(
+                name,
+                value,
+                if is_exclusive("exclusiveMinimum") { Bound::Above } else { Bound::AtLeast },
+            ),
+            "maximum" => self.bound(
+                name,
+                value,
+                if is_exclusive("exclusiveMaximum") { Bound::Below } else { Bound::AtMost },
+            ),
+            "exclusiveMinimum" | "exclusiveMaximum" if json.as_bool().is_some() => None,
+            "exclusiveMinimum" => self.bound(name, value, Bound::Above),
+            "exclusiveMaximum" => self.bound(name, value, Bound::Below),
+            "multipleOf" => self
+                .expect(
+                    name,
+                    value,
+                    "a number above zero",
+                    json.as_number().filter(|number| *number > Number::Signed(0)),
+                )
+                .map(Keyword::MultipleOf),
+            "uniqueItems" => {
+                self.flag(name, value).filter(|is_unique| *is_unique).map(|_| Keyword::UniqueItems)
+            }
+
+            "prefixItems" => self.schemas(name, value).map(Keyword::PrefixItems),
+            "items" if json.is_array() && sibling("prefixItems").is_none() => {
+                (json.count() > 0).then(|| self.schemas(name, value)).flatten().map(Keyword::PrefixItems)
+            }
+            "additionalItems" => sibling("items")
+                .filter(|items| items.is_array())
+                .map(|_| Keyword::Apply(Applicator::Items, self.node_at(value))),
+            "patternProperties" => self.pattern_properties(value),
+            "dependentSchemas" => self.named_schemas(name, value).map(Keyword::DependentSchemas),
+            "dependentRequired" | "dependencies" => return self.dependencies(name, value, keywords),
+
+            "$defs" | "definitions" => self.named_schemas(name, value).and(None),
+            "$schema" | "$comment" | "$anchor" | "$dynamicAnchor" => self.text(name, value).and(None),
+            "$id" if resource_root(schema).index == schema.index => self.text(name, value).and(None),
+            "$id" => self.reject(
+                &value.key(),
+                "a nested `$id` is not supported".to_owned(),
+                "remove it, and refer to this schema by a JSON pointer or an `$anchor`",
+            ),
+            "$dynamicRef" | "$recursiveRef" => {
+                self.reject(&value.key(), format!("`{name}` is not supported"), "use `$ref`")
+            }
+            "nullable" => None,
+            "deprecated" | "readOnly" | "writeOnly" => {
+                self.flag(name, value).map(|_| Keyword::Annotation(name.to_owned(), value.clone()))
+            }
+            "contentEncoding" | "contentMediaType" => {
+                self.text(name, value).map(|_| Keyword::Annotation(name.to_owned(), value.clone()))
+            }
+            _ => self.other_keyword(name, value),
+        };
+        keywords.extend(keyword);
+    }
+
+    fn other_keyword(&mut self, name: &str, value: &Spot) -> Option<Keyword> {
+        if let Ok(applicator) = name.parse() {
+            return Some(Keyword::Apply(applicator, self.node_at(value)));
+        }
+        if let Ok(combinator) = name.parse() {
+            return Some(Keyword::Combine(combinator, self.schemas(name, value)?));
+        }
+        if let Ok(count) = name.parse() {
+            let json = value.json();
+            let limit = json
+                .as_number()
+                .filter(|number| json.types() == Types::INTEGER && *number >= Number::Signed(0));
+            // No value within the size limits can tell a larger bound from `u32::MAX`.
+            return self
+                .expect(name, value, "a whole number that is not negative", limit)
+                .map(|limit| Keyword::Count(count, limit.as_f64() as u32));
+        }
+        let is_slip = |known: &&&str| {
+            known.eq_ignore_ascii_case(name)
+                || known.len().abs_diff(name.len()) <= 1 && strsim::osa_distance(known, name) == 1
+        };
+        match CONSTRAINTS.iter().chain(Count::NAMES).chain(Combinator::NAMES).find(is_slip) {
+            Some(meant) => self.reject(
+                &value.key(),
+                format!("unknown keyword {}, which would check nothing", ticked(name)),
+                format!("did you mean `{meant}`? If it is a note of your own, start it with `x-`"),
+            ),
+            None => Some(Keyword::Annotation(name.to_owned(), value.clone())),
+        }
+    }
+
+    fn expect<T>(&mut self, name: &str, value: &Spot, expected: &str, found: Option<T>) -> Option<T> {
+        found.or_else(|| {
+            self.reject(
+                value,
+                format!("{} cannot be {}", ticked(name), shown(value.json())),
+                format!("write {expected}"),
+            )
+        })
+    }
+
+    fn text(&mut self, name: &str, value: &Spot) -> Option<String> {
+        self.expect(name, value, "a string", value.json().as_str().map(str::to_owned))
+    }
+
+    fn flag(&mut self, name: &str, value: &Spot) -> Option<bool> {
+        self.expect(name, value, "`true` or `false`", value.json().as_bool())
+    }
+
+    fn bound(&mut self, name: &str, value: &Spot, bound: Bound) -> Option<Keyword> {
+        self.expect(name, value, "a number", value.json().as_number())
+            .map(|limit| Keyword::Bound(bound, limit))
+    }
+
+    fn list(&mut self, name: &str, value: &Spot) -> Option<Vec<Spot>> {
+        self.expect(name, value, "a list", value.json().is_array().then(|| value.items().collect()))
+    }
+
+    fn names(&mut self, name: &str, value: &Spot) -> Option<Vec<String>> {
+        self.expect(
+            name,
+            value,
+            "a list of names, such as `[id]`, in the schema of the object that has them",
+            value.json().is_array().then_some(()),
+        )?;
+        let mut seen = HashSet::new();
+        let mut read = |item: Spot| match item.json().as_str() {
+            Some(text) if seen.insert(text.to_owned()) => Some(text.to_owned()),
+            Some(text) => self.reject(&item, format!("{} is in `{name}` twice", ticked(text)), "remove one"),
+            None => self.reject(
+                &item,
+                format!("{} in `{name}` is not a string", shown(item.json())),
+                "write it in quotes",
+            ),
+        };
+        value.items().map(&mut read).collect()
+    }
+
+    fn types(&mut self, value: &Spot) -> Option<Types> {
+        let names: Vec<_> = if value.json().count() > 0 && value.json().is_array() {
+            value.items().collect()
+        } else {
+            vec![value.clone()]
+        };
+        let (mut all, mut seen) = (Types::NONE, Vec::new());
+        for name in names {
+            let text = name.json().text().to_owned();
+            let Some((_, types)) = Types::NAMED.iter().find(|(known, _)| *known == text) else {
+                let help = suggestion(&text, Types::NAMED.map(|(known, _)| known), "the types are");
+                let help =
+                    if name.json().is_null() { "write it in quotes: `\"null\"`".to_owned() } else { help };
+                return self.reject(&name, format!("{} is not a type", shown(name.json())), help);
+            };
+            if seen.contains(&text) {
+                return self.reject(&name, format!("`{text}` is in `type` twice"), "remove one");
+            }
+            all = all | *types;
+            seen.push(text);
+        }
+        Some(all)
+    }
+
+    fn schemas(&mut self, name: &str, value: &Spot) -> Option<Vec<NodeId>> {
+        self.expect(
+            name,
+            value,
+            "a list of one or more schemas",
+            (value.json().items().len() > 0).then_some(()),
+        )?;
+        Some(value.items().map(|schema| self.node_at(&schema)).collect())
+    }
+
+    fn named_schemas(&mut self, name: &str, value: &Spot) -> Option<Vec<(String, NodeId)>> {
+        self.expect(
+            name,
+            value,
+            "an object with a schema under each name",
+            value.json().is_object().then_some(()),
+        )?;
+        Some(value.members().map(|(name, schema)| (name.to_owned(), self.node_at(&schema))).collect())
+    }
+
+    fn pattern(&mut self, source: &Spot) -> Option<Arc<EcmaPattern>> {
+        let text = source.json().text();
+        match self
+            .patterns
+            .entry(text.to_owned())
+            .or_insert_with(|| EcmaPattern::new(text).map(Arc::new))
+            .clone()
+        {
+            Ok(pattern) => Some(pattern),
+            Err(cause) => self.reject(
+                source,
+                format!("the pattern {} does not compile: {cause}", ticked(text)),
+                "write it as JavaScript would take it, with no flags",
+            ),
+        }
+    }
+
+    fn pattern_properties(&mut self, value: &Spot) -> Option<Keyword> {
+        let schemas = self.named_schemas("patternProperties", value)?;
+        let entries = value
+            .members()
+            .zip(schemas)
+            .filter_map(|((_, schema), (_, id))| Some((self.pattern(&schema.key())?, id)));
+        Some(Keyword::PatternProperties(entries.collect()))
+    }
+
+    /// Draft-07's `dependencies` holds both what `dependentRequired` and `dependentSchemas` do.
+    fn dependencies(&mut self, name: &str, value: &Spot, keywords: &mut Vec<Keyword>) {
+        self.expect(
+            name,
+            value,
+            "an object with a list of names under each name",
+            value.json().is_object().then_some(()),
+        );
+        let (mut required, mut schemas) = (Vec::new(), Vec::new());
+        for (trigger, dependency) in value.members() {
+            if name == "dependencies" && !dependency.json().is_array() {
+                schemas.push((trigger.to_owned(), self.node_at(&dependency)));
+            } else {
+                required.extend(self.names(name, &dependency).map(|names| (trigger.to_owned(), names)));
+            }
+        }
+        keywords.extend((!required.is_empty()).then_some(Keyword::DependentRequired(required)));
+        keywords.extend((!schemas.is_empty()).then_some(Keyword::DependentSchemas(schemas)));
+    }
+}

@@ -1,0 +1,206 @@
+//! Several schemas that all apply to one value, read as if they were one.
+
+use aicf_runtime::__private::{Json, Types};
+use indexmap::{IndexMap, IndexSet};
+
+use super::{Applicator, Combinator, Count, Keyword, Model, Node, NodeId};
+use crate::load::Spot;
+
+/// Schemas with every `$ref` and `allOf` opened up. What it says of a value may be too wide, never too
+/// narrow; the validator has the last word.
+#[derive(Clone)]
+pub struct Merged<'m> {
+    pub model: &'m Model,
+    /// Outermost first.
+    pub members: Vec<NodeId>,
+    /// In the order written, each with the member that has it.
+    pub keywords: Vec<(NodeId, &'m Keyword)>,
+    pub types: Types,
+}
+
+impl Model {
+    pub fn merge(&self, ids: &[NodeId]) -> Merged<'_> {
+        let mut merged = Merged { model: self, members: Vec::new(), keywords: Vec::new(), types: Types::ALL };
+        ids.iter().for_each(|id| merged.add(*id));
+        merged
+    }
+}
+
+impl<'m> Merged<'m> {
+    pub(super) fn add(&mut self, id: NodeId) {
+        if self.members.contains(&id) {
+            return;
+        }
+        self.members.push(id);
+        let node = &self.model[id];
+        self.types = self.types & node.types;
+        for keyword in &node.keywords {
+            match keyword {
+                Keyword::Ref(target) => self.add(*target),
+                Keyword::Combine(Combinator::AllOf, members) => {
+                    members.iter().for_each(|member| self.add(*member))
+                }
+                _ => self.keywords.push((id, keyword)),
+            }
+        }
+    }
+
+    pub fn nodes(&self) -> impl Iterator<Item = &'m Node> {
+        self.members.iter().map(|id| &self.model[*id])
+    }
+
+    pub fn each_keyword(&self) -> impl Iterator<Item = &'m Keyword> {
+        self.keywords.iter().map(|(_, keyword)| *keyword)
+    }
+
+    /// The first thing that `pick` finds, looking at the outermost schema first.
+    pub fn outermost<T>(&self, pick: impl Fn(&'m Keyword) -> Option<T>) -> Option<T> {
+        self.nodes().flat_map(|node| &node.keywords).find_map(pick)
+    }
+
+    pub fn description(&self) -> Option<&'m str> {
+        self.outermost(
+            |keyword| if let Keyword::Description(text) = keyword { Some(text.as_str()) } else { None },
+        )
+    }
+
+    pub fn title(&self) -> Option<&'m str> {
+        self.outermost(|keyword| if let Keyword::Title(text) = keyword { Some(text.as_str()) } else { None })
+    }
+
+    pub fn default(&self) -> Option<&'m Spot> {
+        self.outermost(|keyword| if let Keyword::Default(value) = keyword { Some(value) } else { None })
+    }
+
+    /// The values that every `enum` and `const` allows, each once, or `None` if there is no such keyword.
+    pub fn values(&self) -> Option<Vec<Json<'m>>> {
+        let mut lists =
+            self.each_keyword().filter_map(Keyword::values).map(|values| values.iter().map(Spot::json));
+        let first: IndexSet<_> = lists.next()?.filter(|value| self.types.overlaps(value.types())).collect();
+        let common = lists.fold(first, |common, values| &common & &values.collect::<IndexSet<_>>());
+        Some(common.into_iter().collect())
+    }
+
+    /// The allowed strings, if only certain ones are allowed.
+    pub fn strings(&self) -> Option<Vec<&'m str>> {
+        Some(self.values()?.into_iter().filter_map(Json::as_str).collect())
+    }
+
+    /// Each declared property, with all the schemas that declare it.
+    pub fn properties(&self) -> IndexMap<&'m str, Vec<NodeId>> {
+        let mut properties: IndexMap<_, Vec<_>> = IndexMap::new();
+        for keyword in self.each_keyword() {
+            if let Keyword::Properties(declared) = keyword {
+                declared.iter().for_each(|(name, id)| properties.entry(name.as_str()).or_default().push(*id));
+            }
+        }
+        properties
+    }
+
+    pub fn required(&self) -> IndexSet<&'m str> {
+        let lists = self
+            .each_keyword()
+            .filter_map(|keyword| if let Keyword::Required(names) = keyword { Some(names) } else { None });
+        lists.flatten().map(String::as_str).collect()
+    }
+
+    pub fn applied(&self, applicator: Applicator) -> Vec<NodeId> {
+        self.nodes().filter_map(|node| node.applied(applicator)).collect()
+    }
+
+    /// The tightest bound on a count.
+    pub fn count(&self, count: Count) -> Option<u32> {
+        let limits = self.nodes().filter_map(|node| node.count(count));
+        if count.as_str().starts_with("min") { limits.max() } else { limits.min() }
+    }
+
+    pub fn pattern_schemas(&self) -> Vec<NodeId> {
+        self.each_keyword()
+            .filter(|keyword| matches!(keyword, Keyword::PatternProperties(_)))
+            .flat_map(Keyword::children)
+            .collect()
+    }
+
+    /// The schemas of the leading items, if there is a `prefixItems`.
+    pub fn prefix_items(&self) -> Option<&'m [NodeId]> {
+        self.each_keyword()
+            .find_map(|keyword| if let Keyword::PrefixItems(ids) = keyword { Some(&ids[..]) } else { None })
+    }
+
+    /// What the schemas say of the properties that they do not declare.
+    pub fn others(&self) -> Others {
+        let additional = self.applied(Applicator::AdditionalProperties);
+        let unevaluated = self.applied(Applicator::UnevaluatedProperties);
+        let is_never = |id: &NodeId| self.model[*id].is_never();
+        let patterns: Vec<_> = self.pattern_schemas().into_iter().filter(|id| !is_never(id)).collect();
+        let is_closed = additional.iter().chain(&unevaluated).any(is_never);
+        match patterns[..] {
+            [] if is_closed => Others::Forbidden,
+            [] if !additional.is_empty() => Others::Like(additional),
+            [] if unevaluated.is_empty() => Others::Unstated,
+            [only] if additional.iter().any(is_never) => Others::Like(vec![only]),
+            _ => Others::Like(Vec::new()),
+        }
+    }
+
+    /// Whether the object declares no property and does not say what others may be, so that it holds
+    /// anything. At the root, `properties: {}` is how a tool without arguments is written.
+    pub fn is_free_form(&self, is_root: bool) -> bool {
+        let declares = |keyword: &Keyword| matches!(keyword, Keyword::Properties(declared) if is_root || !declared.is_empty());
+        !self.each_keyword().any(declares) && self.others() == Others::Unstated
+    }
+
+    /// The schemas that may or may not apply to the value itself: conditions, dependent schemas, and the
+    /// branches of unions that are still open.
+    pub fn conditionals(&self) -> Vec<NodeId> {
+        let conditional =
+            self.each_keyword().filter(|keyword| keyword.applies_in_place() && !self.is_settled(keyword));
+        conditional.flat_map(Keyword::children).collect()
+    }
+}
+
+/// What an object's schemas say of the properties that they do not declare.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Others {
+    Unstated,
+    Forbidden,
+    /// They are allowed, and pass all of these schemas.
+    Like(Vec<NodeId>),
+}
+
+impl Model {
+    /// Each property that `schemas`, or any schema that applies in their place, declare or depend on,
+    /// with the schemas that declare it.
+    pub fn mentions(&self, schemas: &[NodeId]) -> IndexMap<&str, Vec<NodeId>> {
+        let mut names: IndexMap<&str, Vec<NodeId>> = IndexMap::new();
+        for keyword in
+            self.reachable(schemas, Node::in_place_children).into_iter().flat_map(|id| &self[id].keywords)
+        {
+            for (name, schema) in keyword.mentions() {
+                names.entry(name).or_default().extend(schema);
+            }
+        }
+        names
+    }
+}
+
+impl Keyword {
+    /// The property names in it, each with its schema if it declares one.
+    pub fn mentions(&self) -> Vec<(&str, Option<NodeId>)> {
+        match self {
+            Self::Properties(declared) => {
+                declared.iter().map(|(name, id)| (name.as_str(), Some(*id))).collect()
+            }
+            Self::Required(names) => names.iter().map(|name| (name.as_str(), None)).collect(),
+            Self::DependentSchemas(schemas) => {
+                schemas.iter().map(|(name, _)| (name.as_str(), None)).collect()
+            }
+            Self::DependentRequired(lists) => lists
+                .iter()
+                .flat_map(|(name, names)| [name].into_iter().chain(names))
+                .map(|name| (name.as_str(), None))
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
+}

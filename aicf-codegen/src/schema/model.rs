@@ -1,0 +1,259 @@
+//! Schemas as an arena of nodes, each a list of well-formed keywords in the author's order.
+
+use std::ops::Index;
+use std::sync::Arc;
+
+use aicf_runtime::__private::{Bound, Number, Types, named_enum};
+
+use super::EcmaPattern;
+use crate::load::Spot;
+
+pub type NodeId = usize;
+
+/// Every schema of a bundle. References are resolved to ids, and older spellings to 2020-12.
+#[derive(Default)]
+pub struct Model {
+    pub nodes: Vec<Node>,
+}
+
+impl Index<NodeId> for Model {
+    type Output = Node;
+
+    fn index(&self, id: NodeId) -> &Node {
+        &self.nodes[id]
+    }
+}
+
+/// One schema. `true` has no keywords, and `false` has an empty set of types.
+pub struct Node {
+    pub spot: Spot,
+    pub keywords: Vec<Keyword>,
+    /// What a `$ref` calls it, if one points to it.
+    pub name: Option<String>,
+    /// The types that a valid value may have, going by all its keywords. It may be too wide, never too narrow.
+    pub types: Types,
+    /// Whether it, or a schema that it leads to, has been reported as wrong.
+    pub is_broken: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Keyword {
+    Type(Types),
+    Enum(Vec<Spot>),
+    Const(Spot),
+    Bound(Bound, Number),
+    MultipleOf(Number),
+    Count(Count, u32),
+    Pattern(Arc<EcmaPattern>),
+    Format(String),
+    UniqueItems,
+    Required(Vec<String>),
+    DependentRequired(Vec<(String, Vec<String>)>),
+    Ref(NodeId),
+    Apply(Applicator, NodeId),
+    Combine(Combinator, Vec<NodeId>),
+    PrefixItems(Vec<NodeId>),
+    Properties(Vec<(String, NodeId)>),
+    PatternProperties(Vec<(Arc<EcmaPattern>, NodeId)>),
+    DependentSchemas(Vec<(String, NodeId)>),
+    Title(String),
+    Description(String),
+    Default(Spot),
+    Examples(Vec<Spot>),
+    /// Any other keyword, which asserts nothing.
+    Annotation(String, Spot),
+}
+
+named_enum! {
+    /// The keywords that bound a count.
+    pub enum Count {
+        MinLength = "minLength",
+        MaxLength = "maxLength",
+        MinItems = "minItems",
+        MaxItems = "maxItems",
+        MinContains = "minContains",
+        MaxContains = "maxContains",
+        MinProperties = "minProperties",
+        MaxProperties = "maxProperties",
+    }
+}
+
+named_enum! {
+    /// The keywords that hold one schema.
+    pub enum Applicator {
+        Items = "items",
+        Contains = "contains",
+        UnevaluatedItems = "unevaluatedItems",
+        AdditionalProperties = "additionalProperties",
+        PropertyNames = "propertyNames",
+        UnevaluatedProperties = "unevaluatedProperties",
+        Not = "not",
+        If = "if",
+        Then = "then",
+        Else = "else",
+    }
+}
+
+named_enum! {
+    /// The keywords that apply a list of schemas to the value itself.
+    pub enum Combinator {
+        AllOf = "allOf",
+        AnyOf = "anyOf",
+        OneOf = "oneOf",
+    }
+}
+
+impl Keyword {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Type(_) => "type",
+            Self::Enum(_) => "enum",
+            Self::Const(_) => "const",
+            Self::Bound(Bound::AtLeast, _) => "minimum",
+            Self::Bound(Bound::Above, _) => "exclusiveMinimum",
+            Self::Bound(Bound::AtMost, _) => "maximum",
+            Self::Bound(Bound::Below, _) => "exclusiveMaximum",
+            Self::MultipleOf(_) => "multipleOf",
+            Self::Count(count, _) => count.as_str(),
+            Self::Pattern(_) => "pattern",
+            Self::Format(_) => "format",
+            Self::UniqueItems => "uniqueItems",
+            Self::Required(_) => "required",
+            Self::DependentRequired(_) => "dependentRequired",
+            Self::Ref(_) => "$ref",
+            Self::Apply(applicator, _) => applicator.as_str(),
+            Self::Combine(combinator, _) => combinator.as_str(),
+            Self::PrefixItems(_) => "prefixItems",
+            Self::Properties(_) => "properties",
+            Self::PatternProperties(_) => "patternProperties",
+            Self::DependentSchemas(_) => "dependentSchemas",
+            Self::Title(_) => "title",
+            Self::Description(_) => "description",
+            Self::Default(_) => "default",
+            Self::Examples(_) => "examples",
+            Self::Annotation(name, _) => name,
+        }
+    }
+
+    /// Whether no value can fail because of it.
+    pub fn is_annotation(&self) -> bool {
+        match self {
+            Self::Title(_)
+            | Self::Description(_)
+            | Self::Default(_)
+            | Self::Examples(_)
+            | Self::Annotation(..) => true,
+            Self::Format(format) => !aicf_runtime::__private::Format::NAMES.contains(&format.as_str()),
+            _ => false,
+        }
+    }
+
+    /// The types of value that it says something about.
+    pub fn subject(&self) -> Types {
+        use Applicator::{
+            AdditionalProperties, Contains, Items, PropertyNames, UnevaluatedItems, UnevaluatedProperties,
+        };
+        match self {
+            Self::Bound(..) | Self::MultipleOf(_) => Types::NUMBER,
+            Self::Count(Count::MinLength | Count::MaxLength, _) | Self::Pattern(_) | Self::Format(_) => {
+                Types::STRING
+            }
+            Self::Count(Count::MinProperties | Count::MaxProperties, _)
+            | Self::Required(_)
+            | Self::DependentRequired(_)
+            | Self::Properties(_)
+            | Self::PatternProperties(_)
+            | Self::DependentSchemas(_)
+            | Self::Apply(AdditionalProperties | PropertyNames | UnevaluatedProperties, _) => Types::OBJECT,
+            Self::Count(..)
+            | Self::UniqueItems
+            | Self::PrefixItems(_)
+            | Self::Apply(Items | Contains | UnevaluatedItems, _) => Types::ARRAY,
+            _ => Types::ALL,
+        }
+    }
+
+    /// The schemas that it holds or points to.
+    pub fn children(&self) -> Vec<NodeId> {
+        match self {
+            Self::Ref(id) | Self::Apply(_, id) => vec![*id],
+            Self::Combine(_, ids) | Self::PrefixItems(ids) => ids.clone(),
+            Self::Properties(named) | Self::DependentSchemas(named) => {
+                named.iter().map(|(_, id)| *id).collect()
+            }
+            Self::PatternProperties(patterns) => patterns.iter().map(|(_, id)| *id).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether its schemas apply to the value itself, and not to its items or members.
+    pub fn applies_in_place(&self) -> bool {
+        use Applicator::{Else, If, Not, Then};
+        matches!(
+            self,
+            Self::Ref(_)
+                | Self::Combine(..)
+                | Self::DependentSchemas(_)
+                | Self::Apply(Not | If | Then | Else, _)
+        )
+    }
+
+    /// The values of an `enum` or a `const`.
+    pub fn values(&self) -> Option<&[Spot]> {
+        match self {
+            Self::Enum(values) => Some(values),
+            Self::Const(value) => Some(std::slice::from_ref(value)),
+            _ => None,
+        }
+    }
+}
+
+impl Node {
+    pub fn applied(&self, wanted: Applicator) -> Option<NodeId> {
+        self.keywords.iter().find_map(|keyword| match keyword {
+            Keyword::Apply(applicator, id) if *applicator == wanted => Some(*id),
+            _ => None,
+        })
+    }
+
+    pub fn count(&self, wanted: Count) -> Option<u32> {
+        self.keywords.iter().find_map(|keyword| match keyword {
+            Keyword::Count(count, limit) if *count == wanted => Some(*limit),
+            _ => None,
+        })
+    }
+
+    pub fn is_never(&self) -> bool {
+        self.types == Types::NONE
+    }
+
+    pub fn admits_anything(&self) -> bool {
+        self.keywords.iter().all(Keyword::is_annotation)
+    }
+
+    pub fn children(&self) -> impl Iterator<Item = NodeId> {
+        self.keywords.iter().flat_map(Keyword::children)
+    }
+
+    pub fn in_place_children(&self) -> impl Iterator<Item = NodeId> {
+        self.keywords.iter().filter(|keyword| keyword.applies_in_place()).flat_map(Keyword::children)
+    }
+}
+
+impl Model {
+    /// The schemas that can be reached from `roots` along `edges`, each once.
+    pub fn reachable<'m, E: Iterator<Item = NodeId>>(
+        &'m self,
+        roots: &[NodeId],
+        edges: impl Fn(&'m Node) -> E,
+    ) -> Vec<NodeId> {
+        let mut seen = std::collections::BTreeSet::new();
+        let mut found: Vec<_> = roots.iter().copied().filter(|id| seen.insert(*id)).collect();
+        let mut next = 0;
+        while let Some(id) = found.get(next) {
+            found.extend(edges(&self[*id]).filter(|id| seen.insert(*id)));
+            next += 1;
+        }
+        found
+    }
+}

@@ -1,0 +1,135 @@
+//! From a schema's JSON to nodes of the model, reporting all that is malformed.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use aicf_runtime::__private::{Kind, Types, shown};
+
+use super::{Combinator, EcmaPattern, Keyword, Model, Node, NodeId, cycles};
+use crate::diagnostic::{Code, Problems};
+use crate::load::{Files, Spot};
+
+/// Reads schemas into one [`Model`]. A schema that several refer to is read, and reported, once.
+pub struct Reader<'r> {
+    pub(super) files: Option<&'r Files>,
+    pub(super) problems: &'r mut Problems,
+    pub(super) model: Model,
+    pub(super) patterns: HashMap<String, Result<Arc<EcmaPattern>, String>>,
+    /// For each object that a `$ref` has looked into: its members by name, so that many references
+    /// into one large `$defs` stay linear.
+    pub(super) indexes: HashMap<(usize, usize), HashMap<String, Spot>>,
+    pub(super) anchors: HashMap<(usize, usize), HashMap<String, Spot>>,
+    ids: HashMap<(usize, usize), NodeId>,
+    /// Nodes are filled in from this list and not by recursion, so no chain of references is too long.
+    unread: Vec<NodeId>,
+    /// For each node, the code that its mistakes get.
+    codes: Vec<Code>,
+    code: Code,
+    pub(super) current: NodeId,
+}
+
+impl<'r> Reader<'r> {
+    /// Without `files`, a reference to another file does not resolve.
+    pub fn new(files: Option<&'r Files>, problems: &'r mut Problems) -> Self {
+        let (patterns, indexes, anchors, ids) = Default::default();
+        Self {
+            files,
+            problems,
+            model: Model::default(),
+            patterns,
+            indexes,
+            anchors,
+            ids,
+            unread: Vec::new(),
+            codes: Vec::new(),
+            code: Code::Schema,
+            current: 0,
+        }
+    }
+
+    /// Reads `schema` and all that it leads to. Its mistakes get `code`.
+    pub fn read(&mut self, schema: &Spot, code: Code) -> NodeId {
+        self.code = code;
+        let root = self.node_at(schema);
+        while let Some(id) = self.unread.pop() {
+            self.current = id;
+            let spot = self.model[id].spot.clone();
+            self.model.nodes[id].keywords = match spot.json().kind() {
+                Kind::Object => self.keywords(&spot),
+                Kind::Bool(true) => Vec::new(),
+                Kind::Bool(false) => vec![Keyword::Type(Types::NONE)],
+                _ => self
+                    .reject(
+                        &spot,
+                        format!("expected a schema, found {}", shown(spot.json())),
+                        "write an object such as `{type: string}`",
+                    )
+                    .unwrap_or_default(),
+            };
+        }
+        root
+    }
+
+    pub fn finish(mut self) -> Model {
+        cycles::settle(&mut self.model, &self.codes, self.problems);
+        self.model
+    }
+
+    /// The node of the schema at `spot`, which is read later.
+    pub(super) fn node_at(&mut self, spot: &Spot) -> NodeId {
+        if let Some(id) = self.ids.get(&spot.identity()) {
+            return *id;
+        }
+        let id = self.add(spot, Vec::new());
+        self.ids.insert(spot.identity(), id);
+        self.unread.push(id);
+        id
+    }
+
+    fn add(&mut self, spot: &Spot, keywords: Vec<Keyword>) -> NodeId {
+        self.model.nodes.push(Node {
+            spot: spot.clone(),
+            keywords,
+            name: None,
+            types: Types::ALL,
+            is_broken: false,
+        });
+        self.codes.push(self.code);
+        self.model.nodes.len() - 1
+    }
+
+    /// Reports a mistake in the current schema. It always gives `None`.
+    pub(super) fn reject<T>(&mut self, at: &Spot, message: String, help: impl Into<String>) -> Option<T> {
+        self.problems.add(self.code, at, message).help(help);
+        self.model.nodes[self.current].is_broken = true;
+        None
+    }
+
+    fn keywords(&mut self, schema: &Spot) -> Vec<Keyword> {
+        let mut keywords = Vec::new();
+        for (name, value) in schema.members() {
+            self.keyword(schema, name, &value, &mut keywords);
+        }
+        if schema.json().get("nullable").is_some_and(|nullable| nullable.as_bool() == Some(true)) {
+            return self.admit_null(schema, keywords);
+        }
+        keywords
+    }
+
+    /// OpenAPI's `nullable: true`, which means "or null" whatever else the schema says.
+    fn admit_null(&mut self, schema: &Spot, mut keywords: Vec<Keyword>) -> Vec<Keyword> {
+        if !keywords.iter().any(|keyword| keyword.values().is_some() || keyword.applies_in_place()) {
+            for keyword in &mut keywords {
+                if let Keyword::Type(types) = keyword {
+                    *types = *types | Types::NULL;
+                }
+            }
+            return keywords;
+        }
+        let (mut annotations, assertions): (Vec<_>, _) =
+            keywords.into_iter().partition(Keyword::is_annotation);
+        let branches = vec![self.add(schema, assertions), self.add(schema, vec![Keyword::Type(Types::NULL)])];
+        annotations.push(Keyword::Combine(Combinator::AnyOf, branches));
+        annotations
+    }
+}

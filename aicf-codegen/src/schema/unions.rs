@@ -1,0 +1,114 @@
+//! Taking unions apart into the alternatives that they allow.
+
+use std::collections::HashSet;
+
+use aicf_runtime::__private::Types;
+
+use super::{Combinator, Keyword, Merged, NodeId};
+
+/// Nested unions multiply, and past this many alternatives they are left whole.
+const MAX_ALTERNATIVES: usize = 256;
+
+/// One way to satisfy a schema: a single type, with a branch chosen in each union that shapes it.
+#[derive(Clone)]
+pub struct Alternative<'m> {
+    pub merged: Merged<'m>,
+    /// The branches that were chosen, outermost first.
+    pub branches: Vec<NodeId>,
+}
+
+/// A required property whose strings tell objects apart.
+pub struct Discriminator<'m> {
+    pub tag: &'m str,
+    /// For each object, the strings that stand for it.
+    pub cases: Vec<Vec<&'m str>>,
+}
+
+impl<'m> Discriminator<'m> {
+    pub fn of(objects: &[&Merged<'m>]) -> Option<Self> {
+        let shapes: Vec<_> =
+            objects.iter().map(|object| (object, object.properties(), object.required())).collect();
+        let (_, candidates, _) = shapes
+            .first()
+            .filter(|_| objects.len() > 1 && objects.iter().all(|object| object.types == Types::OBJECT))?;
+        candidates.keys().find_map(|tag| {
+            let mut seen = HashSet::new();
+            let cases = shapes.iter().map(|(object, properties, required)| {
+                let property = object.model.merge(properties.get(tag).filter(|_| required.contains(tag))?);
+                property.strings().filter(|strings| {
+                    property.types == Types::STRING && strings.iter().all(|string| seen.insert(*string))
+                })
+            });
+            Some(Self { tag, cases: cases.collect::<Option<_>>()? })
+        })
+    }
+}
+
+impl<'m> Merged<'m> {
+    /// Whether `keyword` is a union one of whose branches has been chosen.
+    pub fn is_settled(&self, keyword: &Keyword) -> bool {
+        matches!(keyword, Keyword::Combine(_, branches) if branches.iter().any(|branch| self.members.contains(branch)))
+    }
+
+    /// The first open union that shapes the value. One that only constrains an object's own
+    /// properties, such as "either `email` or `phone`", does not.
+    fn shaping_union(&self) -> Option<&'m [NodeId]> {
+        self.each_keyword().find_map(|keyword| {
+            let Keyword::Combine(Combinator::AnyOf | Combinator::OneOf, branches) = keyword else {
+                return None;
+            };
+            let only_constrains = || {
+                let own = self.properties();
+                let adds_none =
+                    |(name, schemas): (&&str, &Vec<NodeId>)| own.contains_key(name) || schemas.is_empty();
+                self.types - Types::NULL == Types::OBJECT
+                    && !own.is_empty()
+                    && self.model.mentions(branches).iter().all(adds_none)
+            };
+            (!self.is_settled(keyword) && !only_constrains()).then_some(&branches[..])
+        })
+    }
+
+    /// Each way to satisfy these schemas, or `None` if there are too many. `is_whole` says which
+    /// schemas not to take apart any further.
+    pub fn alternatives(&self, is_whole: impl Fn(&Merged<'m>) -> bool) -> Option<Vec<Alternative<'m>>> {
+        let (mut found, mut pending) =
+            (Vec::new(), vec![Alternative { merged: self.clone(), branches: Vec::new() }]);
+        let mut fuel = 4 * MAX_ALTERNATIVES;
+        while let Some(next) = pending.pop() {
+            if is_whole(&next.merged) {
+                found.push(next);
+            } else if let Some(branches) = next.merged.shaping_union() {
+                fuel = fuel.checked_sub(branches.len())?;
+                let choose = |branch: &NodeId| {
+                    let mut chosen = next.clone();
+                    chosen.merged.add(*branch);
+                    chosen.branches.push(*branch);
+                    chosen
+                };
+                pending.extend(
+                    branches.iter().rev().map(choose).filter(|chosen| chosen.merged.types != Types::NONE),
+                );
+            } else if next.merged.types.split().nth(1).is_none() {
+                found.extend((next.merged.types != Types::NONE).then_some(next));
+            } else {
+                found.extend(next.merged.types.split().map(|(_, types)| Alternative {
+                    merged: Merged { types: types & next.merged.types, ..next.merged.clone() },
+                    branches: next.branches.clone(),
+                }));
+            }
+        }
+        (found.len() <= MAX_ALTERNATIVES).then_some(found)
+    }
+
+    /// The members that say something about the value's shape or range. Two places that have the same
+    /// ones, whatever references lie between, hold the same thing.
+    pub fn essence(&self) -> Vec<NodeId> {
+        let telling =
+            self.keywords.iter().filter(|(_, keyword)| !keyword.is_annotation() && !self.is_settled(keyword));
+        let mut members: Vec<_> = telling.map(|(member, _)| *member).collect();
+        members.sort_unstable();
+        members.dedup();
+        members
+    }
+}

@@ -1,0 +1,54 @@
+//! The [`aicf!`] macro: the same generated items as `aicf_codegen::compile`, with no build script.
+
+use std::env;
+use std::path::PathBuf;
+
+use aicf_codegen::Bundle;
+use proc_macro_crate::{FoundCrate, crate_name};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::LitStr;
+
+/// Checks the bundle in a folder, relative to the crate, and expands to its types, its `REGISTRY` and
+/// its `Handlers` trait. The crate also depends on `aicf-runtime`.
+///
+/// ```
+/// mod tools {
+///     aicf_macros::aicf!("example");
+/// }
+///
+/// assert!(tools::Input::parse("demo.greeting.get", r#"{"name": "Ada"}"#).is_ok());
+/// assert!(tools::Input::parse("demo.greeting.get", r#"{"name": ""}"#).is_err());
+/// ```
+///
+/// Editing a file that the macro read rebuilds the crate. Stable Rust lets a macro neither notice a new
+/// file nor show a warning, so touch the source after adding a manifest, and run `aicf validate` for
+/// warnings. A build script has neither limit.
+#[proc_macro]
+pub fn aicf(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let path = syn::parse_macro_input!(input as LitStr);
+    let root = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join(path.value());
+    let loaded = Bundle::load_tracked(&root);
+    let files = loaded.files.iter().filter_map(|file| file.to_str());
+    let code = loaded.bundle.and_then(|bundle| bundle.rust()).map_err(|error| error.to_string());
+    let items = code
+        .and_then(|code| with_runtime(&code))
+        .unwrap_or_else(|message| quote::quote_spanned!(path.span()=> ::core::compile_error!(#message);));
+    quote! {
+        #(const _: &[u8] = ::core::include_bytes!(#files);)*
+        #items
+    }
+    .into()
+}
+
+/// `code`, after the import that it reaches the runtime through, whatever the host calls that.
+fn with_runtime(code: &str) -> Result<TokenStream, String> {
+    let runtime = match crate_name("aicf-runtime") {
+        Ok(FoundCrate::Name(name)) => format_ident!("{name}"),
+        Ok(FoundCrate::Itself) => format_ident!("aicf_runtime"),
+        Err(_) => return Err("`aicf!` needs `aicf-runtime` among the crate's dependencies".to_owned()),
+    };
+    let items: TokenStream =
+        code.parse().map_err(|error| format!("aicf generated code that is not Rust: {error}"))?;
+    Ok(quote!(use ::#runtime::__private as __aicf; #items))
+}
