@@ -1,0 +1,34 @@
+//! The whole flow, with a new process for each step.
+
+use std::process::Command;
+
+use aicf_runtime::HandlerError;
+
+const FILE: &str = "shop.db";
+
+const STEPS: [(&str, &[&str]); 7] = [
+    ("A model asks for a refund of $80, which is above the threshold.", &["ask A-100 8000"]),
+    ("A supervisor reads the request and approves it.", &["list", "approve 1"]),
+    ("The call resumes, and drafts the refund.", &["resume 1"]),
+    ("The approval is spent, so it does not work twice.", &["resume 1"]),
+    ("The payout needs an approval of its own.", &["commit 1", "approve 2", "resume 2"]),
+    ("The model asks for more, and the supervisor says no.", &["ask A-100 9000", "reject 3"]),
+    ("Each request has now ended.", &["list"]),
+];
+
+pub fn tell() -> Result<(), HandlerError> {
+    let (folder, program) = (tempfile::tempdir()?, std::env::current_exe()?);
+    for (caption, commands) in STEPS {
+        println!("# {caption}");
+        for words in commands {
+            println!("$ refund-approval {FILE} {words}");
+            let status =
+                Command::new(&program).current_dir(&folder).arg(FILE).args(words.split(' ')).status()?;
+            if !status.success() {
+                return Err(HandlerError::new(format!("`{words}` ended with {status}")));
+            }
+        }
+        println!();
+    }
+    Ok(())
+}
