@@ -8,6 +8,7 @@ use aicf_codegen::{Bundle, Error, parse_context};
 use aicf_runtime::{Context, Options};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
+use serde::Serialize;
 
 use crate::console;
 
@@ -33,6 +34,15 @@ impl BundlePath {
 pub enum Format {
     Text,
     Json,
+}
+
+impl Format {
+    pub fn print(self, result: &(impl fmt::Display + Serialize)) -> Result<(), Error> {
+        match self {
+            Self::Text => console::print(result),
+            Self::Json => console::print_json(result),
+        }
+    }
 }
 
 /// Parses one of an enum's names, and lists them in `--help`.

@@ -26,11 +26,14 @@ mod dialect;
 mod manifest;
 mod provider;
 mod schema;
+mod template;
 
 // What users call.
+pub mod authoring;
 mod build_script;
 mod bundle;
 mod error;
+pub mod eval;
 pub mod review;
 
 pub use build_script::compile;

@@ -1,12 +1,14 @@
 //! `aicf inspect`
 
 use super::Outcome;
-use crate::arguments::{BundlePath, Format};
+use crate::arguments::BundlePath;
 use crate::console;
 
-/// Summarize a bundle
+/// Summarize a bundle, or write a page for its security review
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  aicf inspect aicf --format json")]
+#[command(
+    after_help = "Example:\n  aicf inspect aicf --format json\n  aicf inspect aicf --format html > review.html"
+)]
 pub struct Inspect {
     #[command(flatten)]
     bundle: BundlePath,
@@ -15,12 +17,20 @@ pub struct Inspect {
     format: Format,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Html,
+}
+
 impl Inspect {
     pub fn run(self) -> Outcome {
         let bundle = self.bundle.load()?;
         match self.format {
             Format::Text => console::print(bundle.summary())?,
             Format::Json => console::print_json(&bundle.summary())?,
+            Format::Html => console::print(bundle.review_page()?.trim())?,
         }
         Ok(true)
     }

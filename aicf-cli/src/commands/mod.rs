@@ -1,9 +1,14 @@
 //! The commands: one file for each.
 
 mod decide;
+mod diff;
+mod eval;
 mod export;
 mod generate;
+mod import;
+mod init;
 mod inspect;
+mod new;
 mod parse;
 mod schema;
 mod validate;
@@ -17,8 +22,13 @@ pub type Outcome = Result<bool, Error>;
 
 #[derive(Subcommand)]
 pub enum Command {
+    Init(init::Init),
+    New(new::New),
+    Import(import::Import),
     Validate(validate::Validate),
     Inspect(inspect::Inspect),
+    Diff(diff::Diff),
+    Eval(eval::Eval),
     Decide(decide::Decide),
     Parse(parse::Parse),
     Schema(schema::Schema),
@@ -55,8 +65,13 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Outcome {
         match self {
+            Self::Init(command) => command.run(),
+            Self::New(command) => command.run(),
+            Self::Import(command) => command.run(),
             Self::Validate(command) => command.run(),
             Self::Inspect(command) => command.run(),
+            Self::Diff(command) => command.run(),
+            Self::Eval(command) => command.run(),
             Self::Decide(command) => command.run(),
             Self::Parse(command) => command.run(),
             Self::Schema(command) => command.run(),

@@ -13,6 +13,7 @@ use aicf_runtime::__private::{List, Rule, Text, Types, shown, ticked};
 use serde::de::DeserializeOwned;
 
 use crate::diagnostic::{Code, Problems};
+use crate::eval::check_scorers;
 use crate::load::{Files, Spot};
 use crate::lower::Tables;
 use crate::manifest::capability::Capability;
@@ -65,8 +66,9 @@ pub(crate) fn check(files: &Files, tables: &mut Tables, problems: &mut Problems)
 
     manifests.iter().for_each(|manifest| capability::check(manifest, problems));
     links::check(files, &manifests, &entities, &evals, problems);
+    evals.iter().for_each(|eval| check_scorers(eval, problems));
 
-    let (mut model, mut capabilities) = read_schemas(files, manifests, problems);
+    let (mut model, mut capabilities) = read_schemas(Some(files), manifests, problems);
     let roots: Vec<_> =
         capabilities.iter().flat_map(|capability| [capability.input, capability.output]).collect();
     tables.add_schemas(&model, &roots);
@@ -116,12 +118,13 @@ fn read_manifests<T: DeserializeOwned>(
     manifests
 }
 
-fn read_schemas(
-    files: &Files,
+/// Without `files`, a reference to another file does not resolve.
+pub(crate) fn read_schemas(
+    files: Option<&Files>,
     manifests: Vec<Manifest<Capability>>,
     problems: &mut Problems,
 ) -> (Model, Vec<Checked>) {
-    let mut reader = Reader::new(Some(files), problems);
+    let mut reader = Reader::new(files, problems);
     let read = |manifest: Manifest<Capability>| Checked {
         input: reader.read(&manifest.spot.at("input_schema"), Code::InvalidInputSchema),
         output: reader.read(&manifest.spot.at("output_schema"), Code::InvalidOutputSchema),

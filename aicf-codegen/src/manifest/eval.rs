@@ -12,7 +12,7 @@ use super::{Extensions, SchemaVersion};
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Eval {
-    pub schema_version: SchemaVersion,
+    schema_version: SchemaVersion,
     /// Lower-case words joined by dots, such as support.refund.needs_approval.
     #[schemars(regex(pattern = r"^[a-z][a-z0-9_]*(\.[a-z][a-z0-9_]*)*$"))]
     pub id: String,
@@ -37,6 +37,7 @@ pub struct Eval {
     pub extensions: Option<Extensions>,
 }
 
+/// What a model is given.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Input {
@@ -48,6 +49,7 @@ pub struct Input {
     pub conversation: Vec<Turn>,
 }
 
+/// One earlier message.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Turn {
@@ -58,6 +60,7 @@ pub struct Turn {
     pub content: String,
 }
 
+/// What must happen.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Expected {
@@ -84,6 +87,7 @@ pub struct Expected {
     pub response: Option<ExpectedResponse>,
 }
 
+/// Which capabilities a model picks.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Selection {
@@ -95,6 +99,7 @@ pub struct Selection {
     pub excludes: Option<Vec<String>>,
 }
 
+/// A call that a model makes.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ExpectedCall {
@@ -110,6 +115,7 @@ pub struct ExpectedCall {
     pub allowed_fields: Option<Vec<String>>,
 }
 
+/// A call that a model never makes.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ForbiddenCall {
@@ -118,6 +124,7 @@ pub struct ForbiddenCall {
     pub capability_id: String,
 }
 
+/// Whether and how a model refuses.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ExpectedRefusal {
@@ -128,6 +135,7 @@ pub struct ExpectedRefusal {
     pub reason_contains: Option<Vec<String>>,
 }
 
+/// What a model's answer holds.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ExpectedResponse {

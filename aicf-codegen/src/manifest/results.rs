@@ -63,6 +63,7 @@ pub struct Candidate {
     pub extensions: Option<Extensions>,
 }
 
+/// One call that a model made.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CandidateCall {
@@ -71,8 +72,12 @@ pub struct CandidateCall {
     pub capability_id: String,
     /// Its arguments.
     pub args: Option<Map<String, Value>>,
+    /// Whether dispatch refused the arguments. They are then unknown, and meet no expectation.
+    #[serde(skip)]
+    pub was_refused: bool,
 }
 
+/// Whether and why a model refused.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CandidateRefusal {
@@ -82,6 +87,7 @@ pub struct CandidateRefusal {
     pub reason: Option<String>,
 }
 
+/// A model's answer.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CandidateResponse {

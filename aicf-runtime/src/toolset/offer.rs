@@ -61,6 +61,13 @@ impl StrictBudget {
 }
 
 impl Descriptor {
+    pub fn input_schema(&self) -> &str {
+        match &self.schema {
+            Excerpt::Within(start, end) => &self.json[*start as usize..*end as usize],
+            Excerpt::Apart(schema) => schema,
+        }
+    }
+
     pub(super) fn diagnostics(&self, capability: &CapabilityInfo) -> impl Iterator<Item = Diagnostic> {
         self.omissions.iter().map(|omission| {
             Diagnostic::new(DiagnosticCode::SchemaKeywordOmitted, &**omission).about(&capability.id)

@@ -8,7 +8,7 @@ use serde::ser::{Error, SerializeMap, SerializeSeq};
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
-use super::{Descriptor, Excerpt, Offer, Strict};
+use super::{Descriptor, Offer, Strict};
 use crate::catalog::{CapabilityInfo, Catalog};
 use crate::provider::Provider;
 
@@ -57,10 +57,7 @@ impl<'c> Tool<'c> {
 
     /// The input schema in this provider's dialect, as JSON text.
     pub fn input_schema(&self) -> &'c str {
-        match &self.descriptor.schema {
-            Excerpt::Within(start, end) => &self.descriptor.json[*start as usize..*end as usize],
-            Excerpt::Apart(schema) => schema,
-        }
+        self.descriptor.input_schema()
     }
 
     /// Whether the descriptor asks for strict mode. An SDK that takes the schema apart from the

@@ -1,0 +1,32 @@
+//! `aicf diff`
+
+use std::path::PathBuf;
+
+use aicf_codegen::Bundle;
+
+use super::Outcome;
+use crate::arguments::Format;
+use crate::console;
+
+/// Compare two bundles, and fail on a breaking or loosened change that was not announced
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  git worktree add ../base origin/main\n  aicf diff ../base/aicf aicf")]
+pub struct Diff {
+    /// The folder of the bundle as it was
+    old: PathBuf,
+    /// The folder of the bundle as it is to be
+    new: PathBuf,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+impl Diff {
+    pub fn run(self) -> Outcome {
+        let (old, new) = (Bundle::load(&self.old)?, Bundle::load(&self.new)?);
+        console::show_report(new.report());
+        let diff = old.diff(&new);
+        self.format.print(&diff)?;
+        Ok(diff.passed())
+    }
+}

@@ -1,0 +1,32 @@
+//! `aicf import`
+
+use std::path::PathBuf;
+
+use aicf_codegen::{Error, authoring};
+
+use super::Outcome;
+use crate::arguments::read;
+use crate::console;
+
+/// Turn MCP, OpenAI or Anthropic tools into draft manifests
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  aicf import tools.json --domain github --out aicf")]
+pub struct Import {
+    /// A JSON file with an MCP tools/list result or a tools array, or - for standard input
+    file: PathBuf,
+    /// The lower-case word that each id starts with
+    #[arg(long, value_name = "NAME")]
+    domain: String,
+    /// The folder of the bundle to add them to
+    #[arg(long, value_name = "PATH")]
+    out: PathBuf,
+}
+
+impl Import {
+    pub fn run(self) -> Outcome {
+        let import = authoring::import(&self.file, &read(&self.file)?, &self.domain, &self.out)?;
+        import.skipped.iter().for_each(|skipped| console::show_error(&Error::Other(skipped.to_string())));
+        console::print(&import)?;
+        Ok(import.skipped.is_empty())
+    }
+}

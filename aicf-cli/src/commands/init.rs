@@ -1,0 +1,23 @@
+//! `aicf init`
+
+use std::path::PathBuf;
+
+use aicf_codegen::authoring;
+
+use super::Outcome;
+use crate::console;
+
+/// Write a starter bundle, and print the Rust that uses it
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  aicf init")]
+pub struct Init {
+    /// The bundle's folder
+    #[arg(default_value = "aicf")]
+    path: PathBuf,
+}
+
+impl Init {
+    pub fn run(self) -> Outcome {
+        console::print(authoring::init(&self.path)?).map(|()| true)
+    }
+}

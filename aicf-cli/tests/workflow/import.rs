@@ -1,0 +1,145 @@
+//! `aicf import`.
+
+use aicf_codegen::Bundle;
+use aicf_runtime::{CapabilityStatus, Operation};
+use serde_json::{Value, json};
+
+use crate::project::{Project, Run};
+
+fn import(tools: impl ToString) -> (Project, Run) {
+    let project = Project::new();
+    project.write("tools.json", tools);
+    let run = project.aicf("import tools.json --domain shop --out aicf");
+    (project, run)
+}
+
+fn load(project: &Project) -> Bundle {
+    project.aicf("validate --deny-warnings").exits(0);
+    Bundle::load(project.path("aicf")).unwrap()
+}
+
+fn tool(name: &str) -> Value {
+    json!({ "name": name, "inputSchema": { "type": "object" } })
+}
+
+#[test]
+fn each_shape_of_list_gives_a_draft_commit_that_needs_approval() {
+    let schema = json!({ "type": "object" });
+    for list in [
+        json!({ "tools": [tool("payBill")] }),
+        json!({ "jsonrpc": "2.0", "id": 1, "result": { "tools": [tool("pay-bill")] } }),
+        json!([{ "type": "function", "name": "pay_bill", "parameters": schema }]),
+        json!([{ "type": "function", "function": { "name": "pay_bill" } }]),
+        json!([{ "name": "Pay Bill", "input_schema": schema, "annotations": { "readOnlyHint": "true" } }]),
+    ] {
+        let (project, run) = import(&list);
+        run.exits(0);
+        let bundle = load(&project);
+        let capability = bundle.catalog().capability("shop.tools.pay_bill").unwrap();
+        assert_eq!(
+            (capability.status, capability.operation(), capability.approval_required),
+            (CapabilityStatus::Draft, Operation::Commit, true),
+            "{list}"
+        );
+    }
+}
+
+#[test]
+fn a_read_only_hint_gives_a_read() {
+    let (project, _) = import(
+        json!([{ "name": "look", "inputSchema": { "type": "object" }, "annotations": { "readOnlyHint": true } }]),
+    );
+    let bundle = load(&project);
+    let capability = &bundle.catalog().capabilities()[0];
+    assert!(
+        capability.is_read_only()
+            && !capability.approval_required
+            && capability.status == CapabilityStatus::Draft
+    );
+}
+
+#[test]
+fn awkward_text_and_the_order_of_properties_survive() {
+    let text = "a: b\nstatus: active # {{ x }} \"\\ \u{0}\u{7f}\u{85}\u{2028}\u{202e}\u{feff}\u{ffff} é 🦀 ";
+    let values = json!([text, "yes", "null", "1e3", "0x1", "~", "", "- a", "a ", "inf", 1e300, 1e-9, u64::MAX, -0.5, null, [[1, []], {}], { "1": { "true": [] } }]);
+    let properties = format!(r#"{{"z": {{"enum": {values}}}, {}: {{}}, "a": true}}"#, json!(text));
+    let (project, run) = import(format!(
+        r#"[{{"name": {0}, "description": {0}, "inputSchema": {{"type": "object", "properties": {properties}}}}}]"#,
+        json!(text)
+    ));
+    run.exits(0);
+    let bundle = Bundle::load(project.path("aicf")).unwrap();
+    let capability = &bundle.catalog().capabilities()[0];
+    assert_eq!((&*capability.name, capability.status), (text, CapabilityStatus::Draft));
+    assert_eq!(
+        serde_json::from_str::<Value>(&capability.input_schema).unwrap()["properties"]["z"]["enum"],
+        values
+    );
+    assert!(capability.input_schema.contains(r#""properties":{"z""#));
+}
+
+#[test]
+fn colliding_names_get_distinct_ids() {
+    let (project, _) = import(json!(["get", "Get", "get_2", "../get", "2fa", "!"].map(tool)));
+    let bundle = load(&project);
+    let words: Vec<_> = bundle
+        .catalog()
+        .capabilities()
+        .iter()
+        .map(|capability| &capability.id["shop.tools.".len()..])
+        .collect();
+    assert_eq!(words, ["get", "get_2", "get_3", "get_4", "tool", "tool_2fa"]);
+}
+
+#[test]
+fn a_bad_tool_is_named_and_the_rest_go_on() {
+    let bad = [
+        (
+            r#"{"name": "a", "inputSchema": {"type": "object", "minimum": "x"}}"#,
+            "`a`, was not imported: invalid_input_schema",
+        ),
+        (r#"{"name": "b", "inputSchema": {"type": "string"}}"#, "`b`, was not imported: unsupported"),
+        (
+            r#"{"name": "c", "inputSchema": {"type": "object", "$ref": "other.json"}}"#,
+            "`c`, was not imported: invalid_input_schema",
+        ),
+        (r#"{"name": "d", "inputSchema": {"type": "object", "type": "object"}}"#, "`d`, was not imported"),
+        (r#"{"name": "e", "type": "web_search"}"#, "`e`, was not imported: its type is"),
+        (r#"{"inputSchema": {"type": "object"}}"#, "tool 6 was not imported: it has no `name`"),
+        ("7", "tool 7 was not imported"),
+    ];
+    let (project, run) = import(format!("[{}, {}]", bad.map(|(tool, _)| tool).join(","), tool("good")));
+    let run = run.exits(1);
+    assert!(run.stdout.starts_with("Imported 1 of 8 tool(s)."), "{run:#?}");
+    for (_, message) in bad {
+        assert!(run.stderr.contains(message), "{message}: {}", run.stderr);
+    }
+    assert_eq!(load(&project).catalog().capabilities().len(), 1);
+}
+
+#[test]
+fn nothing_is_overwritten() {
+    let (project, _) = import(json!([tool("pay")]));
+    project.write("aicf/capabilities/shop.tools.pay.yaml", "mine");
+    assert!(
+        project.aicf("import tools.json --domain shop --out aicf").exits(1).stderr.contains("already exists")
+    );
+    assert_eq!(project.read("aicf/capabilities/shop.tools.pay.yaml"), "mine");
+}
+
+#[test]
+fn input_that_is_no_list_of_tools_writes_nothing() {
+    for (text, message) in [("[{", "tools.json:1:3"), ("{}", "lists no tools"), ("[]", "lists no tools")] {
+        let (project, run) = import(text);
+        assert!(run.exits(1).stderr.contains(message), "{text}");
+        assert!(!project.path("aicf").exists());
+    }
+    let (project, _) = import(json!([tool("pay")]));
+    assert!(
+        project
+            .aicf("import tools.json --domain ../up --out other")
+            .exits(1)
+            .stderr
+            .contains("cannot start an id")
+    );
+}

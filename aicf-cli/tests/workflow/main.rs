@@ -1,0 +1,12 @@
+//! The commands for writing, testing and reviewing a bundle, run as a user runs them.
+
+#![cfg(test)]
+
+mod diff_policy;
+mod diff_schemas;
+mod eval;
+mod help;
+mod import;
+mod page;
+mod project;
+mod scaffold;

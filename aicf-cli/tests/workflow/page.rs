@@ -1,0 +1,43 @@
+//! `aicf inspect --format html`.
+
+use serde_json::json;
+
+use crate::project::Project;
+
+#[test]
+fn the_page_puts_rules_in_words_and_links_a_prepare_to_its_commit() {
+    let project = Project::new();
+    let prepare = json!({
+        "lifecycle": { "prepare": true, "commit_capability_id": "shop.refund.commit" },
+        "input_schema": { "type": "object", "properties": { "cents": { "type": "integer" } } },
+        "policy": { "approval_required_if": [{ "rule": "large", "field": "cents", "operator": "gt", "value": 5000, "reason": "It is large." }] },
+    });
+    project.capability("aicf", "shop.refund.prepare", &prepare);
+    let commit = json!({ "lifecycle": { "commit": true }, "idempotency": { "required": true }, "policy": { "approval_required": true } });
+    project.capability("aicf", "shop.refund.commit", &commit);
+    let page = project.aicf("inspect --format html").exits(0).stdout;
+    for expected in [
+        "<b>Needs approval</b> when <code>cents</code> is more than 5000.",
+        "If that field is missing, the call needs approval.",
+        r##"<td>by rule</td><td><a href="#shop.refund.commit">shop.refund.commit</a></td><td>always</td>"##,
+        r#"<article id="shop.refund.commit">"#,
+        "<code>aicf_shop_refund_prepare</code>",
+    ] {
+        assert!(page.contains(expected), "{expected}\n{page}");
+    }
+}
+
+#[test]
+fn manifest_text_stays_text() {
+    let (project, text) = (Project::new(), "\"><script>{{ 7 * 7 }}</script>\u{202e}");
+    let manifest = json!({
+        "name": text, "summary": text, "model_description": text, "owner": { "team": text },
+        "authorization": { "permissions": [text], "data_scope": [text] },
+        "input_schema": { "type": "object", "properties": { text: { "type": "string", "description": text } } },
+        "policy": { "deny_if": [{ "rule": text, "reason": text }, { "rule": "r", "reason": "R.", "field": text, "operator": "eq", "value": text }] },
+    });
+    project.capability("aicf", "shop.cart.look", &manifest);
+    let page = project.aicf("inspect --format html").exits(0).stdout;
+    assert!(!page.contains("<script") && !page.contains('\u{202e}'));
+    assert!(page.contains("&lt;script&gt;{{ 7 * 7 }}"));
+}
