@@ -27,7 +27,6 @@ pub type Decoder<T> = fn(Json<'_>) -> Result<T, Mismatch>;
 
 impl<B: Bundle> Registry<B> {
     #[doc(hidden)]
-    #[expect(clippy::new_without_default, reason = "only generated code makes one")]
     pub const fn new() -> Self {
         Self(PhantomData)
     }

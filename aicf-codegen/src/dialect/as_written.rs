@@ -33,7 +33,7 @@ impl<'m> Renderer<'m> {
 
     pub fn written_inline(&mut self, id: NodeId) -> Result<Draft<'m>, Unfit> {
         let node = &self.model[id];
-        if node.is_never() {
+        if node.is_false() {
             return Ok(Draft { object: Object::default().with("not", "{}"), ..Draft::default() });
         }
         let target = node
@@ -45,7 +45,8 @@ impl<'m> Renderer<'m> {
             .keywords
             .iter()
             .all(|keyword| keyword.is_annotation() || matches!(keyword, Keyword::Ref(_) | Keyword::Type(_)));
-        let replaced = target.filter(|target| is_alias && !self.references.kept.contains_key(target));
+        let replaced = target
+            .filter(|target| is_alias && !node.is_never() && !self.references.kept.contains_key(target));
         let mut draft =
             replaced.map_or_else(|| Ok(Draft::default()), |target| self.written_inline(target))?;
         for keyword in &node.keywords {

@@ -246,7 +246,7 @@ impl<'m> Renderer<'m> {
             return self.unfit("has properties that it does not declare itself");
         }
         properties.retain(|name, schemas| {
-            required.contains(name) || !schemas.iter().any(|schema| self.model[*schema].is_never())
+            required.contains(name) || !schemas.iter().any(|schema| self.model[*schema].is_false())
         });
         if form == Form::RequiredFirst {
             properties.sort_by_key(|name, _| !required.contains(name));

@@ -29,8 +29,8 @@ pub(super) fn describe(subject: &Subject<'_>, name: &str) -> Descriptors {
         );
     }
     let is_lost = |(key, value): &&(String, String)| {
-        !HARMLESS.contains(&key.as_str())
-            && !(key == "additionalProperties" && matches!(value.as_str(), "false" | "true" | "{}"))
+        !(HARMLESS.contains(&key.as_str())
+            || key == "additionalProperties" && matches!(value.as_str(), "false" | "true" | "{}"))
     };
     for (key, value) in schema.root.0.iter().filter(is_lost) {
         if schema.parameters.is_empty()

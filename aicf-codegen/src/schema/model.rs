@@ -96,6 +96,7 @@ named_enum! {
 
 named_enum! {
     /// The keywords that apply a list of schemas to the value itself.
+    #[expect(clippy::enum_variant_names, reason = "they are the keywords' names")]
     pub enum Combinator {
         AllOf = "allOf",
         AnyOf = "anyOf",
@@ -225,6 +226,11 @@ impl Node {
 
     pub fn is_never(&self) -> bool {
         self.types == Types::NONE
+    }
+
+    /// Whether it is the schema `false`, as opposed to one whose keywords contradict each other.
+    pub fn is_false(&self) -> bool {
+        matches!(self.keywords[..], [Keyword::Type(Types::NONE)])
     }
 
     pub fn admits_anything(&self) -> bool {

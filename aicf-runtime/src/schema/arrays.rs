@@ -40,7 +40,6 @@ impl<'a> Validator<'a> {
             };
             array.items().enumerate().find(is_repeated).map(|(_, item)| item)
         } else {
-            #[expect(clippy::mutable_key_type, reason = "a document never changes")]
             let mut seen = HashSet::with_capacity(array.count());
             array.items().find(|item| !seen.insert(*item))
         };
