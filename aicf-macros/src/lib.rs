@@ -1,5 +1,7 @@
 //! The [`aicf!`] macro: the same generated items as `aicf_codegen::compile`, with no build script.
 
+mod stand_ins;
+
 use std::env;
 use std::path::PathBuf;
 
@@ -28,12 +30,18 @@ use syn::LitStr;
 pub fn aicf(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let path = syn::parse_macro_input!(input as LitStr);
     let root = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join(path.value());
-    let loaded = Bundle::load_tracked(&root);
-    let files = loaded.files.iter().filter_map(|file| file.to_str());
+    // Errors name a manifest as rustc names a source file: from the workspace's root, where cargo runs it.
+    let workspace = env::current_dir().unwrap_or_default();
+    let inside = root.strip_prefix(&workspace).ok().filter(|inside| !inside.as_os_str().is_empty());
+    let loaded = Bundle::load_tracked(inside.unwrap_or(&root));
+    let files =
+        loaded.files.iter().filter_map(|file| workspace.join(file).into_os_string().into_string().ok());
     let code = loaded.bundle.and_then(|bundle| bundle.rust()).map_err(|error| error.to_string());
-    let items = code
-        .and_then(|code| with_runtime(&code))
-        .unwrap_or_else(|message| quote::quote_spanned!(path.span()=> ::core::compile_error!(#message);));
+    let items = code.and_then(|code| with_runtime(&code)).unwrap_or_else(|message| {
+        let error = quote::quote_spanned!(path.span()=> ::core::compile_error!(#message););
+        let stand_ins = stand_ins::stand_ins(&loaded.files);
+        quote!(#error #stand_ins)
+    });
     quote! {
         #(const _: &[u8] = ::core::include_bytes!(#files);)*
         #items
