@@ -3,3 +3,19 @@
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/approvals.md")]
 mod approvals {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+mod readme {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/getting-started.md")]
+mod getting_started {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/generated-code.md")]
+mod generated_code {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/decisions.md")]
+mod decisions {}

@@ -175,7 +175,12 @@ fn default_doc(definition: &Definition) -> String {
     match definition.name.as_str() {
         "Input" => "The arguments of a call.".to_owned(),
         "Output" => "What the handler returns.".to_owned(),
-        name => format!("A value of the `{name}` schema."),
+        _ => match definition.body {
+            Body::Struct { .. } => "An object in the arguments or in the output.",
+            Body::Strings(_) => "One of a fixed set of strings.",
+            Body::Union(_) => "A value that takes one of several forms.",
+        }
+        .to_owned(),
     }
 }
 

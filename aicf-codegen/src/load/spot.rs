@@ -66,6 +66,13 @@ impl Spot {
     }
 }
 
+/// Spots are equal when their values are, wherever they lie.
+impl PartialEq for Spot {
+    fn eq(&self, other: &Self) -> bool {
+        self.json() == other.json()
+    }
+}
+
 impl fmt::Debug for Spot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.json().fmt(f)

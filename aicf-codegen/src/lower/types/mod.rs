@@ -3,6 +3,7 @@
 //! A type only has to hold every valid value without loss; the validator keeps the others out. Where no
 //! type can, that one node becomes a `serde_json::Value`.
 
+mod duplicates;
 mod modules;
 pub mod names;
 mod plan;
@@ -65,27 +66,19 @@ struct Planner<'m> {
     tables: &'m Tables,
     plan: Plan,
     known: HashMap<Key, Type>,
-    /// Equal string enums of one name in one module are one type.
-    string_enums: HashMap<(ModuleId, String, Vec<&'m str>), usize>,
     unfinished: VecDeque<(usize, Place, Unfinished<'m>)>,
 }
 
 pub fn plan(model: &Model, capabilities: &[Checked], tables: &Tables) -> Plan {
     let (modules, homes) = Modules::for_ids(capabilities.iter().map(|capability| capability.id.as_str()));
     let plan = Plan { modules, definitions: Vec::new(), capabilities: Vec::new() };
-    let mut planner = Planner {
-        model,
-        tables,
-        plan,
-        known: HashMap::new(),
-        string_enums: HashMap::new(),
-        unfinished: VecDeque::new(),
-    };
+    let mut planner = Planner { model, tables, plan, known: HashMap::new(), unfinished: VecDeque::new() };
     for (capability, module) in capabilities.iter().zip(homes) {
         let [input, output] = [("Input", capability.input), ("Output", capability.output)]
             .map(|(name, root)| planner.root(name, root, module));
         planner.plan.capabilities.push(CapabilityTypes { module, input, output });
     }
+    duplicates::merge(&mut planner.plan);
     sizes::settle(&mut planner.plan);
     planner.plan
 }
@@ -281,19 +274,25 @@ impl<'m> Planner<'m> {
         let shared_file = definition.map(|id| &self.model[id].spot.file).filter(|file| file.format.is_none());
         let module =
             shared_file.map_or(place.module, |file| self.plan.modules.of_shared_file(&file.relative));
-        let name = if place.depth == 0 && module == place.module {
+        let is_root = place.depth == 0 && module == place.module;
+        let natural_name = if is_root {
             place.parent.clone()
         } else {
-            self.plan.modules.claim_type_name(
-                module,
-                &self.own_name(merged).unwrap_or_else(|| place.name.clone()),
-                if module == place.module { &place.parent } else { "" },
-            )
+            self.own_name(merged).unwrap_or_else(|| place.name.clone())
         };
+        let parent = if module == place.module { &place.parent } else { "" };
+        let name = if is_root {
+            natural_name.clone()
+        } else {
+            self.plan.modules.claim_type_name(module, &natural_name, parent)
+        };
+        // No other type may be merged into the one that has a root's name.
+        let natural_name = if is_root { format!("{name} itself") } else { natural_name };
         let doc = definition.map_or(merged.description(), |id| self.model.merge(&[id]).description());
         self.plan.definitions.push(Definition {
             module,
             name: name.clone(),
+            natural_name,
             doc: doc.map(str::to_owned),
             body,
         });

@@ -76,7 +76,7 @@ impl Modules {
 
     pub(super) fn claim_type_name(&mut self, module: ModuleId, name: &str, parent: &str) -> String {
         let names = &mut self.0[module].names;
-        names.claim(if names.has(name) && name != parent {
+        names.claim(if names.has(name) && !name.starts_with(parent) {
             format!("{parent}{name}")
         } else {
             name.to_owned()

@@ -39,10 +39,13 @@ pub enum Type {
 pub struct Definition {
     pub module: ModuleId,
     pub name: String,
+    /// The name that it would have if no other type had taken it.
+    pub natural_name: String,
     pub doc: Option<String>,
     pub body: Body,
 }
 
+#[derive(PartialEq)]
 pub enum Body {
     /// `fixed` holds the required constants, which need no field; `rest` is the field for undeclared members.
     Struct {
@@ -54,6 +57,7 @@ pub enum Body {
     Union(Vec<Variant>),
 }
 
+#[derive(PartialEq)]
 pub struct Field {
     pub wire_name: String,
     pub name: String,
@@ -65,6 +69,7 @@ pub struct Field {
     pub is_boxed: bool,
 }
 
+#[derive(PartialEq)]
 pub enum Presence {
     Required,
     Optional,
@@ -73,12 +78,14 @@ pub enum Presence {
     Defaulted(Spot),
 }
 
+#[derive(PartialEq)]
 pub struct StringVariant {
     pub value: String,
     pub name: String,
     pub doc: Option<String>,
 }
 
+#[derive(PartialEq)]
 pub struct Variant {
     pub name: String,
     pub doc: Option<String>,
@@ -88,6 +95,7 @@ pub struct Variant {
 }
 
 /// What tells a variant from the others of the same JSON type.
+#[derive(PartialEq)]
 pub enum Selector {
     Type,
     Tag(String, Vec<String>),

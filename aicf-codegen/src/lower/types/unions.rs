@@ -49,11 +49,6 @@ impl<'m> Planner<'m> {
             let doc = self.branch_doc(alternative).filter(|_| strings.len() == 1);
             docs.extend(strings.into_iter().map(|string| (string, doc.clone())));
         }
-        let key = (place.module, place.name.clone(), docs.keys().copied().collect());
-        let is_shareable = self.definition_of(whole).is_none();
-        if let Some(known) = self.string_enums.get(&key).filter(|_| is_shareable) {
-            return Some(Type::Named(*known));
-        }
         let names = Namespace::with(&["ALL", "NAMES"]).claim_all(docs.keys().copied(), names::pascal);
         let variants: Vec<_> = docs
             .into_iter()
@@ -62,7 +57,6 @@ impl<'m> Planner<'m> {
             .collect();
         let (definition, _) =
             (!variants.is_empty()).then(|| self.declare(whole, place, Body::Strings(variants)))?;
-        self.string_enums.extend(is_shareable.then_some((key, definition)));
         Some(Type::Named(definition))
     }
 
@@ -134,13 +128,17 @@ impl<'m> Planner<'m> {
                     let is_distinctive = |name: &&str| {
                         !alternatives.iter().all(|other| other.merged.properties().contains_key(name))
                     };
+                    let properties = branch.properties();
+                    let constant = properties
+                        .values()
+                        .filter_map(|schemas| self.model.merge(schemas).strings())
+                        .find(|strings| strings.len() == 1);
+                    let distinctive = || {
+                        branch.required().into_iter().chain(properties.keys().copied()).find(is_distinctive)
+                    };
                     (
                         Selector::Branches(alternative.branches.clone()),
-                        branch
-                            .required()
-                            .into_iter()
-                            .chain(branch.properties().into_keys())
-                            .find(is_distinctive),
+                        constant.map(|strings| strings[0]).or_else(distinctive),
                     )
                 }
             };

@@ -1,0 +1,76 @@
+//! Making one type of those that a capability's schemas spell out more than once, as generated schemas
+//! do in place of a `$ref`.
+
+use std::collections::HashMap;
+
+use super::{Body, Plan, Type};
+
+/// Merges the definitions that have the same module, the same natural name, and the
+/// same contents.
+pub(super) fn merge(plan: &mut Plan) {
+    let mut targets: Vec<_> = (0..plan.definitions.len()).collect();
+    // Contents come after what holds them, so going backwards merges them first.
+    let mut by_name: HashMap<_, Vec<usize>> = HashMap::new();
+    for position in (0..plan.definitions.len()).rev() {
+        plan.definitions[position].body.types_mut().for_each(|ty| ty.renumber(&resolved(&targets)));
+        let definition = &plan.definitions[position];
+        let namesakes = by_name.entry((definition.module, definition.natural_name.clone())).or_default();
+        match namesakes
+            .iter_mut()
+            .rev()
+            .take(16)
+            .find(|other| plan.definitions[**other].body == definition.body)
+        {
+            // The earlier one stays, since it has the shorter name.
+            Some(later) => targets[std::mem::replace(later, position)] = position,
+            None => namesakes.push(position),
+        }
+    }
+
+    let mut renumbered = Vec::with_capacity(targets.len());
+    for (definition, target) in std::mem::take(&mut plan.definitions).into_iter().zip(&targets) {
+        if *target == renumbered.len() {
+            renumbered.push(plan.definitions.len());
+            plan.definitions.push(definition);
+        } else {
+            renumbered.push(renumbered[*target]);
+        }
+    }
+    let types = plan.definitions.iter_mut().flat_map(|definition| definition.body.types_mut());
+    let roots = plan.capabilities.iter_mut().flat_map(|types| [&mut types.input, &mut types.output]);
+    types.chain(roots).for_each(|ty| ty.renumber(&|position| renumbered[position]));
+}
+
+/// Follows a chain of merges to its end.
+fn resolved(targets: &[usize]) -> impl Fn(usize) -> usize {
+    move |mut position| {
+        while targets[position] != position {
+            position = targets[position];
+        }
+        position
+    }
+}
+
+impl Type {
+    /// Moves each reference to a definition.
+    fn renumber(&mut self, moved: &dyn Fn(usize) -> usize) {
+        match self {
+            Self::Named(position) => *position = moved(*position),
+            Self::Nullable(inner) | Self::List(inner) | Self::Map(inner) => inner.renumber(moved),
+            Self::Tuple(items) => items.iter_mut().for_each(|item| item.renumber(moved)),
+            _ => {}
+        }
+    }
+}
+
+impl Body {
+    fn types_mut(&mut self) -> impl Iterator<Item = &mut Type> {
+        let (fields, rest, variants) = match self {
+            Self::Struct { fields, rest, .. } => (&mut fields[..], rest.as_mut(), &mut [][..]),
+            Self::Union(variants) => (&mut [][..], None, &mut variants[..]),
+            Self::Strings(_) => Default::default(),
+        };
+        let of_fields = fields.iter_mut().map(|field| &mut field.ty);
+        of_fields.chain(rest.map(|(_, ty)| ty)).chain(variants.iter_mut().map(|variant| &mut variant.ty))
+    }
+}
