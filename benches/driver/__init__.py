@@ -1,0 +1,1 @@
+"""Writes the inputs of the benchmarks, builds and runs them, and prints their figures."""

@@ -1,0 +1,98 @@
+"""Tools as bundles of manifests, and aicf's code for them."""
+
+import json
+import shutil
+from pathlib import Path
+from typing import Any
+
+from .corpus import Tool, closed
+from .process import TARGET, aicf, run, write
+
+Manifest = dict[str, Any]
+
+GENERATED = TARGET / "generated"
+EFFECTS = (
+    "reads_data writes_data creates_records updates_records deletes_records sends_external_messages "
+    "charges_money refunds_money changes_permissions triggers_external_workflow irreversible"
+)
+STEPS = "prepare preview approve commit verify audit"
+
+
+def switches(names: str, *on: str) -> dict[str, bool]:
+    return {name: name in on for name in names.split()}
+
+
+def manifest(number: int, tool: Tool, permission: str = "use") -> Manifest:
+    """A read capability, whose module is `bench::t<number>::call`."""
+    return {
+        "schema_version": "1.0",
+        "id": f"bench.t{number}.call",
+        "version": "1.0.0",
+        "status": "active",
+        "name": tool.name,
+        "summary": tool.name,
+        "model_description": tool.description,
+        "capability_type": "read_data",
+        "autonomy_tier": "A1",
+        "risk_tier": "low",
+        "input_schema": tool.input,
+        "output_schema": tool.output,
+        "side_effects": switches(EFFECTS, "reads_data"),
+        "authorization": {
+            "permissions": [permission],
+            "tenant_scoped": False,
+            "requires_user_context": False,
+        },
+        "policy": {"approval_required": False},
+        "lifecycle": switches(STEPS, "audit"),
+        "observability": {"log_inputs": "none", "log_outputs": "none"},
+    }
+
+
+def manifests(tools: list[Tool]) -> list[Manifest]:
+    return [manifest(number, tool) for number, tool in enumerate(tools)]
+
+
+def refund() -> Manifest:
+    """The capability whose policy `governance/src/refund.cedar` repeats."""
+    arguments = closed({"order_id": {"type": "string"}, "amount": {"type": "integer", "minimum": 1}})
+    receipt = closed({"state": {"type": "string", "default": "prepared"}}, "state")
+    large = {"rule": "large", "field": "amount", "operator": "gt", "value": 500, "reason": "It is over 500."}
+    return manifest(0, Tool("Prepare a refund", "Prepares the refund of an order.", arguments, receipt)) | {
+        "id": "shop.refund.prepare",
+        "capability_type": "write_prepare_only",
+        "autonomy_tier": "A2",
+        "lifecycle": switches(STEPS, "prepare", "audit"),
+        "authorization": {
+            "permissions": ["order.read", "refund.create"],
+            "tenant_scoped": True,
+            "requires_user_context": True,
+        },
+        "policy": {
+            "approval_required": False,
+            "approval_required_if": [large],
+            "deny_if": [{"rule": "disputed", "reason": "The order is in dispute."}],
+        },
+    }
+
+
+def write_bundle(folder: Path, capabilities: list[Manifest]) -> Path:
+    shutil.rmtree(folder, ignore_errors=True)
+    for capability in capabilities:
+        write(folder / f"capabilities/{capability['id']}.json", json.dumps(capability, indent=2))
+    return folder
+
+
+def accepted(tools: list[Tool]) -> list[Tool]:
+    """The tools whose schemas aicf finds no error in."""
+    bundle = write_bundle(TARGET / "bundles/candidates", manifests(tools))
+    report = json.loads(run(aicf(), "validate", bundle, "--format", "json", may_fail=True).stdout)
+    refused = {Path(error["path"]).stem for error in report["errors"]}
+    return [tool for number, tool in enumerate(tools) if f"bench.t{number}.call" not in refused]
+
+
+def write_code(name: str, capabilities: list[Manifest]) -> None:
+    bundle = write_bundle(TARGET / "bundles" / name, capabilities)
+    # `include_aicf!` would give the generated code this name for the runtime.
+    alias = "use aicf_runtime::__private as __aicf;\n"
+    write(GENERATED / f"{name}.rs", alias + run(aicf(), "generate", bundle).stdout)

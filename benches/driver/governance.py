@@ -1,0 +1,47 @@
+"""The rows `decide` and `toolset`."""
+
+from . import bundles
+from .corpus import Tool
+from .process import benchmark, run
+from .report import Ratios, duration, print_table, read_figures
+
+
+def write_sources(tools: list[Tool]) -> None:
+    """120 tools, of which the caller may use 100."""
+    capabilities = [
+        bundles.manifest(number, tool, "administer" if number % 6 == 5 else "use")
+        for number, tool in enumerate(bundles.accepted(tools[:200])[:120])
+    ]
+    bundles.write_code("governance_tools", [*capabilities, bundles.refund()])
+
+
+def figures_of(program: str, case: str) -> dict[str, float]:
+    return read_figures(run(benchmark("governance", program)).stdout)[case]
+
+
+def measure_decide(tools: list[Tool]) -> Ratios:
+    write_sources(tools)
+    times = figures_of("decide", "decide")
+    allocations = figures_of("allocations", "decide")["allocations"]
+    print_table(
+        ["Decision", "aicf", "Cedar", "aicf's allocations"],
+        [["allowed", duration(times["aicf"]), duration(times["cedar"]), f"{allocations:.0f}"]],
+    )
+    return {"decide": times["cedar"] / times["aicf"]}
+
+
+def measure_toolset(tools: list[Tool]) -> Ratios:
+    write_sources(tools)
+    found = figures_of("toolset", "toolset")
+    print_table(
+        ["Tools offered", "Bytes", "aicf", "rmcp"],
+        [
+            [
+                f"{found['tools']:.0f}",
+                f"{found['bytes']:.0f}",
+                duration(found["aicf"]),
+                duration(found["rmcp"]),
+            ]
+        ],
+    )
+    return {"toolset": found["rmcp"] / found["aicf"]}
