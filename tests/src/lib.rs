@@ -1,5 +1,7 @@
 //! Runs the Rust blocks of the documentation as doctests. The other tests are in `tests/`.
 
+pub mod awkward;
+
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/approvals.md")]
 mod approvals {}

@@ -1,0 +1,217 @@
+# Each case is a bundle with one mistake. `capabilities` holds changes to capability.yaml, and `»` marks
+# the place that is reported. `BUNDLE` stands for the bundle's folder.
+- code: parse
+  capabilities: { find: "name: Find»: a book" }
+  message: 'the file cannot be read as YAML: mapping values are not allowed in this context'
+  help: 'indent with spaces, write each key once, and quote a value that holds `: ` or starts with punctuation'
+- code: parse
+  files: { capabilities/find.yaml: "id: a\n»id: b" }
+  message: 'the file cannot be read as YAML: duplicate key `id`'
+  help: 'indent with spaces, write each key once, and quote a value that holds `: ` or starts with punctuation'
+- code: parse
+  files: { capabilities/find.json: "{\n  \"id\": 1,\n»}" }
+  message: 'the file is not JSON: expected a key in double quotes'
+  help: 'JSON takes no comments and no trailing commas'
+- code: parse
+  files: { capabilities/find.json: '{"id": 1, »"id": 2}' }
+  message: 'duplicate key `id`'
+  help: 'remove or rewrite it'
+- code: parse
+  files: { capabilities/find.yaml: "»" }
+  message: 'the file is empty'
+  help: 'fill it in, or delete it'
+- code: schema
+  capabilities: { find: "schema_version: »1.0" }
+  message: '`schema_version`: expected `"1.0"`, found `1`'
+  help: 'write it in quotes: `"1.0"`'
+- code: schema
+  capabilities: { find: "»tag: [books]" }
+  message: 'unknown property `tag`'
+  help: 'did you mean `tags`?'
+- code: schema
+  capabilities: { find: "risk_tier: »lwo" }
+  message: '`risk_tier`: expected one of `"none"`, `"low"`, `"medium"`, `"high"`, `"critical"`, found `"lwo"`'
+  help: 'did you mean `"low"`?'
+- code: schema
+  capabilities: { find: "id: »library.find" }
+  message: '`id`: expected a string that matches `^[a-z][a-z0-9_]*(\.[a-z][a-z0-9_]*){2,}$`, found `"library.find"`'
+  help: 'Three or more lower-case words joined by dots, such as support.ticket.get.'
+- code: schema
+  capabilities: { find: "observability: »{ log_inputs: none }" }
+  message: '`observability`: missing required property `log_outputs`'
+  help: 'add it as one of `"none"`, `"summary"`, `"redacted"`'
+- code: schema
+  capabilities: { find: "audit: »yes" }
+  message: '`lifecycle.audit`: expected a boolean, found `"yes"`'
+  help: 'The host writes an audit record. Any side effect but reading needs this.'
+- code: schema
+  capabilities: { find: "" }
+  files: { aicf.yaml: "providers: [mcp, »antropic]" }
+  message: '`providers.1`: expected one of `"openai"`, `"openai-chat"`, `"anthropic"`, `"gemini"`, `"ai-sdk"`, `"mcp"`, `"langchain"`, `"semantic-kernel"`, `"bedrock"`, found `"antropic"`'
+  help: 'did you mean `"anthropic"`?'
+- code: empty_bundle
+  files: { notes.txt: "" }
+  message: 'the bundle has no YAML or JSON file under a `capabilities` folder'
+  help: 'add a manifest there, or run `aicf init` for a starter bundle'
+- code: misplaced_manifest
+  capabilities: { find: "" }
+  files: { tools/lend.yaml: "id: library.book.lend\n»capability_type: compute" }
+  message: 'this looks like a capability, but it is not under a `capabilities` folder, so it would be ignored'
+  help: 'move it under a folder called `capabilities`, or under `_private` to leave it out'
+- code: duplicate_id
+  capabilities: { a: "", b: "id: »library.book.find" }
+  message: 'another capability has the id `library.book.find`'
+  help: 'give each manifest an id of its own; the other is at BUNDLE/capabilities/a.yaml:2:5'
+- code: tool_name_collision
+  capabilities: { a: "id: library.book.find_all", b: "id: »library.book_find.all" }
+  message: '`library.book_find.all` and `library.book.find_all` both get the tool name `aicf_library_book_find_all`'
+  help: 'change one id: in a tool name, dots become underscores; the other is at BUNDLE/capabilities/a.yaml:2:5'
+- code: missing_reference
+  capabilities: { find: "evals: { golden: [»../evals/gone.yaml] }" }
+  message: '`../evals/gone.yaml` is not an eval of this bundle'
+  help: 'give the path of a file under `evals`, relative to this manifest'
+- code: invalid_input_schema
+  capabilities: { find: "input_schema: { type: object, properties: { a: { »minlength: 1 } } }" }
+  message: 'unknown keyword `minlength`, which would check nothing'
+  help: 'did you mean `minLength`? If it is a note of your own, start it with `x-`'
+- code: invalid_input_schema
+  capabilities: { find: "input_schema: { type: object, properties: { a: { $ref: »'#/$defs/Isbm' } }, $defs: { Isbn: {} } }" }
+  message: 'the reference `#/$defs/Isbm` does not resolve: there is no `Isbm`'
+  help: 'did you mean `Isbn`?'
+- code: invalid_input_schema
+  capabilities: { find: "input_schema: { type: object, properties: { a: { $ref: »'https://example.com/a.json' } } }" }
+  message: 'the reference `https://example.com/a.json` is a URL, which is never fetched'
+  help: 'copy that schema into the bundle, and give its relative path'
+- code: invalid_input_schema
+  capabilities: { find: "input_schema: { type: object, properties: { a: { pattern: »'[a-' } } }" }
+  message: 'the pattern `[a-` does not compile: a `]` is missing'
+  help: 'write it as JavaScript would take it, with no flags'
+- code: invalid_input_schema
+  capabilities: { find: "input_schema: { type: object, allOf: [{ $ref: »'#' }] }" }
+  message: 'this schema refers to itself without going into a property or an item, so checking would never end'
+  help: 'put the reference under `properties` or `items`'
+- code: invalid_input_schema
+  capabilities: { find: "input_schema: { type: object, properties: { a: { $ref: ../isbn.yaml } } }" }
+  files: { isbn.yaml: "type: string\nmaxLength: »-1" }
+  message: '`maxLength` cannot be `-1`'
+  help: 'write a whole number that is not negative'
+- code: invalid_output_schema
+  capabilities: { find: "output_schema: { type: object, properties: { a: { type: »strng } } }" }
+  message: '`"strng"` is not a type'
+  help: 'did you mean `string`?'
+- code: unsupported
+  capabilities: { find: "input_schema: { type: »array }" }
+  message: '`input_schema` has the type `"array"`, but arguments are always an object'
+  help: 'write `type: object`, and put the value under `properties`'
+- code: invalid_read_side_effects
+  capabilities: { find: "writes_data: »true\naudit: true" }
+  message: 'a `read_data` capability declares `writes_data`'
+  help: 'set it to `false`, or choose a type that writes, such as `write_commit`'
+- code: invalid_capability_lifecycle
+  capabilities: { find: "capability_type: write_commit\ncommit: »false" }
+  message: 'a `write_commit` capability needs `lifecycle.commit: true`'
+  help: 'set it to `true`, or choose another `capability_type`'
+- code: invalid_capability_lifecycle
+  capabilities: { find: "capability_type: write_prepare_only\nprepare: »false" }
+  message: 'a `write_prepare_only` capability needs `lifecycle.prepare: true`'
+  help: 'set it to `true`, or choose another `capability_type`'
+- code: invalid_capability_lifecycle
+  capabilities: { find: "capability_type: workflow_start\ntriggers_external_workflow: »false" }
+  message: 'a `workflow_start` capability needs `side_effects.triggers_external_workflow: true`'
+  help: 'set it to `true`, or choose another `capability_type`'
+- code: invalid_commit_capability_reference
+  capabilities: { find: "prepare: true, commit_capability_id: »library.loan.open" }
+  message: 'the bundle has no capability `library.loan.open`'
+  help: 'the capabilities are `library.book.find`'
+- code: invalid_risk_tier
+  capabilities: { find: "capability_type: compute\nirreversible: true\naudit: true\nidempotency: { required: true }\nrisk_tier: »low" }
+  message: 'the risk `low` is too low for a capability with `irreversible`'
+  help: 'use `medium`, `high` or `critical`'
+- code: missing_required_audit
+  capabilities: { find: "capability_type: compute\nwrites_data: true\naudit: »false" }
+  message: 'a capability with `writes_data` must be audited'
+  help: 'set `audit: true`'
+- code: missing_required_idempotency
+  capabilities: { find: "capability_type: write_commit\ncommit: true\nidempotency: { required: »false }" }
+  message: 'a capability with `lifecycle.commit` must require an idempotency key'
+  help: 'add `idempotency: {required: true}`, with the `key_fields` that make a call unique'
+- code: invalid_policy_rule
+  capabilities: { find: "policy: { deny_if: [{ rule: a, reason: r, field: »copise, operator: gt, value: 1 }] }" }
+  message: 'the rule `a` could never work: the input schema declares no field `copise`'
+  help: 'did you mean `copies`?'
+- code: invalid_policy_rule
+  capabilities: { find: "policy: { deny_if: [{ rule: a, reason: r, field: copies, operator: gt, value: »many }] }" }
+  message: 'the rule `a` could never work: `"many"` is not a number'
+  help: 'write a plain number, with no quotes or separators'
+- code: invalid_policy_rule
+  capabilities: { find: "policy: { deny_if: [{ rule: a, reason: r, field: title, operator: in, value: [a, »1] }] }" }
+  message: 'the rule `a` could never work: `title` is never `1`'
+  help: 'expected a string, found `1`'
+- code: invalid_policy_rule
+  capabilities: { find: "policy: { deny_if: [{ rule: a, reason: r, field: »title }] }" }
+  message: 'the rule `a` could never work: it has a `field` but no `operator`'
+  help: 'add one of eq, neq, gt, gte, lt, lte, in, not_in, exists'
+- code: invalid_key_field
+  capabilities: { find: "idempotency: { required: true, key_fields: [title, »titel] }" }
+  message: 'the input schema declares no field `titel`'
+  help: 'did you mean `title`?'
+- code: missing_required_approval_policy
+  capabilities: { find: "risk_tier: »high" }
+  message: 'the risk is `high`, but calls do not always need approval'
+  help: 'set `policy.approval_required: true`'
+- code: missing_commit_capability_reference
+  capabilities: { find: "capability_type: write_prepare_only\nprepare: true\napprove: »true" }
+  message: 'what this prepares is approved, but no capability is named to commit it'
+  help: 'add `lifecycle.commit_capability_id`'
+- code: approval_not_enforced
+  capabilities:
+    find: "policy: { approval_required: »true }\nprepare: true, commit_capability_id: library.book.lend"
+    lend: "id: library.book.lend\ncapability_type: write_commit\ncommit: true\nidempotency: { required: true }"
+  message: '`approval_required` never holds up a prepare, and its commit `library.book.lend` does not have it'
+  help: 'set `policy.approval_required: true` on the commit capability'
+- code: unknown_allowed_action
+  capabilities: { find: "" }
+  files:
+    entities/book.yaml: |
+      { schema_version: "1.0", id: Book, version: 1.0.0, name: Book, summary: A book., model_guidance: None.,
+        canonical_id: { field: isbn }, data_classification: { default: public },
+        lookup: { primary_capability: library.book.find }, allowed_actions: [»library.book.fnd] }
+  message: 'the bundle has no capability `library.book.fnd`'
+  help: 'did you mean `library.book.find`?'
+- code: unknown_capability_under_test
+  capabilities: { find: "" }
+  files:
+    evals/find.yaml: |
+      { schema_version: "1.0", id: find, input: { user_message: Hi }, expected: { no_commit: true },
+        scorers: [{ type: no_unapproved_commit }], capability_under_test: »library.book.fnd }
+  message: 'the bundle has no capability `library.book.fnd`'
+  help: 'did you mean `library.book.find`?'
+- code: unknown_scorer
+  capabilities: { find: "" }
+  files:
+    evals/find.yaml: |
+      { schema_version: "1.0", id: find, input: { user_message: Hi }, expected: { no_commit: true },
+        scorers: [{ type: »no_unaproved_commit }] }
+  message: 'there is no scorer `no_unaproved_commit`, so this eval always fails'
+  help: 'did you mean `no_unapproved_commit`?'
+- code: vacuous_scorer
+  capabilities: { find: "" }
+  files:
+    evals/find.yaml: |
+      { schema_version: "1.0", id: find, input: { user_message: Hi }, expected: { no_commit: true },
+        scorers: [{ type: »refusal_present }] }
+  message: 'the scorer `refusal_present` has nothing to check, so this eval always fails'
+  help: 'fill in `refusal.required: true` under `expected`, or remove the scorer'
+- code: invalid_default
+  capabilities: { find: "input_schema: { type: object, properties: { a: { type: integer, minimum: 1, default: »0 } } }" }
+  message: 'the default `0` fails its own schema, and is ignored: expected at least 1, found `0`'
+  help: 'correct the default, or remove it'
+- code: invalid_default
+  capabilities: { find: "input_schema: { type: object, required: [a], examples: [{ a: 1 }, »{}] }" }
+  message: 'the example `{}` fails its own schema, and is ignored: missing required property `a`'
+  help: 'correct the example, or remove it'
+- code: unsupported_schema
+  capabilities: { find: "»input_schema: { type: object, properties: { a: { type: array, uniqueItems: true, items: { type: string } } } }" }
+  files: { aicf.yaml: "providers: [gemini]\nexact_schemas: true" }
+  message: '`gemini` will not be offered this tool: `exact_schemas` is on, and Gemini''s OpenAPI subset cannot have `uniqueItems` at `a`, so its description states it'
+  help: 'change the schema, or list only the `providers` that you use in `aicf.yaml`'

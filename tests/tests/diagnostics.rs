@@ -1,0 +1,99 @@
+//! The place, message and help of each kind of mistake, from the cases in `cases/diagnostics.yaml`.
+#![cfg(test)]
+
+mod scratch;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use aicf_codegen::{Bundle, Code, Diagnostic, Error};
+use scratch::MARK;
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Case {
+    code: Code,
+    /// The changes to the valid manifest for each capability, by file name.
+    #[serde(default)]
+    capabilities: BTreeMap<String, String>,
+    /// Whole files, by path.
+    #[serde(default)]
+    files: BTreeMap<String, String>,
+    message: String,
+    help: String,
+}
+
+impl Case {
+    fn marked_files(&self) -> Vec<(String, String)> {
+        let manifests = self
+            .capabilities
+            .iter()
+            .map(|(name, changes)| (format!("capabilities/{name}.yaml"), scratch::manifest(changes)));
+        manifests.chain(self.files.clone()).collect()
+    }
+
+    /// The file, line and column of the mark.
+    fn place(&self) -> Option<(String, usize, usize)> {
+        self.marked_files().into_iter().find_map(|(path, text)| {
+            let (before, _) = text.split_once(MARK)?;
+            Some((path, before.split('\n').count(), before.rsplit('\n').next()?.chars().count() + 1))
+        })
+    }
+
+    fn diagnostics(&self, folder: &Path) -> Vec<Diagnostic> {
+        match Bundle::load(folder) {
+            Ok(bundle) => bundle.warnings().to_vec(),
+            Err(Error::Invalid(report)) => {
+                assert!(!self.code.is_warning(), "{}", report.render(false));
+                [report.errors(), report.warnings()].concat()
+            }
+            Err(error) => panic!("{error}"),
+        }
+    }
+}
+
+fn cases() -> Vec<Case> {
+    serde_yaml::from_str(include_str!("cases/diagnostics.yaml")).unwrap()
+}
+
+#[test]
+fn one_mistake_gives_one_diagnostic_at_its_place() {
+    for case in cases() {
+        let folder = scratch::folder(
+            case.marked_files().into_iter().map(|(path, text)| (path, text.replace(MARK, ""))),
+        );
+        let diagnostics = case.diagnostics(folder.path());
+        let help = case.help.replace("BUNDLE", &folder.path().to_string_lossy());
+        let [found] = &diagnostics[..] else { panic!("for `{}`: {diagnostics:#?}", case.message) };
+        assert_eq!(
+            (found.code, &found.message, found.help.as_ref()),
+            (case.code, &case.message, Some(&help))
+        );
+        let (path, line, column) = case.place().unwrap_or((String::new(), 1, 1));
+        assert_eq!(Path::new(&found.path), folder.path().join(path));
+        assert_eq!((found.line, found.column), (line, column), "{found}");
+    }
+}
+
+#[test]
+fn every_code_has_a_case() {
+    assert_eq!(
+        BTreeSet::from_iter(cases().iter().map(|case| case.code)),
+        Code::ALL.iter().copied().collect()
+    );
+}
+
+#[test]
+fn all_mistakes_are_reported_in_one_run() {
+    let files = [
+        ("capabilities/a.yaml", "id: [".to_owned()),
+        ("capabilities/b.yaml", scratch::manifest("id: library.book.b\nstatus: live\nrisk_tier: tiny")),
+        ("capabilities/c.yaml", scratch::manifest("output_schema: { type: object, maximun: 1 }")),
+    ];
+    let Err(Error::Invalid(report)) = Bundle::load(scratch::folder(files).path()) else {
+        panic!("no report")
+    };
+    let codes: Vec<_> = report.errors().iter().map(|error| error.code).collect();
+    assert_eq!(codes, [Code::Parse, Code::Schema, Code::Schema, Code::InvalidOutputSchema]);
+}
