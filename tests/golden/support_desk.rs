@@ -4,26 +4,24 @@ __aicf::generated_by!("0.1.0");
 use self::__tables::CATALOG;
 /// The bundle: its toolsets, decisions, calls and metadata.
 #[allow(
-    dead_code,
     unused,
     unreachable_pub,
     nonstandard_style,
     clippy::all,
     clippy::pedantic,
-    clippy::nursery,
-    rustdoc::all
+    rustdoc::all,
+    reason = "generated"
 )]
 pub static REGISTRY: __aicf::Registry<Input> = __aicf::Registry::new();
 /// The arguments of any capability. It serializes as the bare arguments.
 #[allow(
-    dead_code,
     unused,
     unreachable_pub,
     nonstandard_style,
     clippy::all,
     clippy::pedantic,
-    clippy::nursery,
-    rustdoc::all
+    rustdoc::all,
+    reason = "generated"
 )]
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
@@ -45,14 +43,13 @@ __aicf::impl_handlers!(
 );
 /// Every permission that a capability of the bundle asks for.
 #[allow(
-    dead_code,
     unused,
     unreachable_pub,
     nonstandard_style,
     clippy::all,
     clippy::pedantic,
-    clippy::nursery,
-    rustdoc::all
+    rustdoc::all,
+    reason = "generated"
 )]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Permission {
@@ -69,14 +66,13 @@ __aicf::impl_names!(
 );
 /// The capabilities under `support`.
 #[allow(
-    dead_code,
     unused,
     unreachable_pub,
     nonstandard_style,
     clippy::all,
     clippy::pedantic,
-    clippy::nursery,
-    rustdoc::all
+    rustdoc::all,
+    reason = "generated"
 )]
 pub mod support {
     use super::{__aicf, CATALOG};
@@ -204,7 +200,7 @@ pub mod support {
     }
 }
 
-#[allow(unused, clippy::all, clippy::pedantic, clippy::nursery)]
+#[allow(unused, clippy::all, clippy::pedantic, clippy::nursery, reason = "generated")]
 mod __tables {
     use super::__aicf::*;
     use ::std::borrow::Cow::Borrowed as B;

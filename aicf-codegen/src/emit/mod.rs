@@ -38,5 +38,5 @@ fn ident(name: &str) -> Ident {
 
 /// A host uses only some of what is generated, and did not choose its names or its style.
 fn quiet() -> proc_macro2::TokenStream {
-    quote::quote!(#[allow(unused, unreachable_pub, nonstandard_style, clippy::all, clippy::pedantic, rustdoc::all)])
+    quote::quote!(#[allow(unused, unreachable_pub, nonstandard_style, clippy::all, clippy::pedantic, rustdoc::all, reason = "generated")])
 }

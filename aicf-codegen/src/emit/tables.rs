@@ -11,7 +11,7 @@ const BYTES_PER_ITEM: usize = 2000;
 
 pub(super) fn module(catalog: &Catalog) -> String {
     let mut out = format!(
-        "#[allow(unused, clippy::all, clippy::pedantic, clippy::nursery)]
+        "#[allow(unused, clippy::all, clippy::pedantic, clippy::nursery, reason = \"generated\")]
 mod __tables {{
     use super::__aicf::*;
     use ::std::borrow::Cow::Borrowed as B;
