@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::wire::{check_relayed_stop, field, has_type, is_true};
+use super::wire::{check_relayed_stop, entries, field, has_type, is_true};
 use super::{Answer, RawCall, Unusable, Wire};
 use crate::json::Json;
 
@@ -22,6 +22,8 @@ fn read_call(part: Json<'_>) -> RawCall<'_> {
 
 /// Takes an assistant message, or the result of `generateText` or of one of its steps.
 fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
+    // Serializing a result drops its getters, and leaves only `steps`.
+    let response = entries(response.get("steps")).last().unwrap_or(response);
     let reason = field(response, &["finishReason"]);
     check_relayed_stop(field(reason, &["unified"]).or(reason))?;
     let calls = match field(response, &["toolCalls"]) {
