@@ -1,6 +1,6 @@
 //! Microsoft's Semantic Kernel, which takes a list of parameters and rebuilds the root from it.
 
-use aicf_runtime::__private::{Document, SEMANTIC_KERNEL_PLUGIN};
+use aicf_runtime::__private::{Document, SEMANTIC_KERNEL_PLUGIN, ticked};
 
 use super::{Descriptors, Subject, descriptor};
 use crate::dialect::{Dialect, Object, array};
@@ -16,6 +16,10 @@ pub(super) fn describe(subject: &Subject<'_>, name: &str) -> Descriptors {
             "the schema needs `$defs`, for recursion or for its size, and Semantic Kernel drops them"
                 .to_owned(),
         );
+    }
+    // Of the characters that a portable name may have, this is the only one that it refuses.
+    if let Some((name, ..)) = schema.parameters.iter().find(|(name, ..)| name.contains('.')) {
+        return Err(format!("Semantic Kernel refuses a parameter name with a dot, such as {}", ticked(name)));
     }
     // With no root to describe, what the root can no longer say goes into the tool's description.
     let mut notes = Vec::new();
