@@ -21,3 +21,7 @@ mod generated_code {}
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/decisions.md")]
 mod decisions {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/providers.md")]
+mod providers {}
