@@ -41,18 +41,21 @@ macro_rules! __names {
 
             /// The name as JSON and manifests write it.
             #[must_use]
+            #[inline]
             pub const fn as_str(self) -> &'static str {
                 Self::NAMES[self as usize]
             }
         }
 
         impl ::core::convert::AsRef<str> for $type {
+            #[inline]
             fn as_ref(&self) -> &str {
                 self.as_str()
             }
         }
 
         impl ::core::fmt::Display for $type {
+            #[inline]
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                 f.pad(self.as_str())
             }
@@ -61,6 +64,7 @@ macro_rules! __names {
         impl ::core::str::FromStr for $type {
             type Err = $crate::UnknownName;
 
+            #[inline]
             fn from_str(name: &str) -> ::core::result::Result<Self, $crate::UnknownName> {
                 match name {
                     $($name => ::core::result::Result::Ok(Self::$variant),)*

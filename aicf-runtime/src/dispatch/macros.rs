@@ -22,6 +22,7 @@ macro_rules! __capability {
 macro_rules! __facts {
     ($($field:ident = $rule:literal),*) => {
         impl $crate::__private::FactSet for Facts {
+            #[inline]
             fn into_facts(self) -> ::std::vec::Vec<(&'static str, $crate::Fact)> {
                 ::std::vec![$(($rule, self.$field)),*]
             }
@@ -48,6 +49,7 @@ macro_rules! __bundle {
             /// # Errors
             ///
             /// If there is no such capability, or the text is not JSON or breaks its input schema.
+            #[inline]
             pub fn parse(capability_id: &str, arguments: &str) -> ::core::result::Result<Self, $crate::Refusal> {
                 const DECODERS: &[$crate::__private::Decoder<$input>] = &[$(
                     |json| match $crate::__private::Decode::decode(json) {
@@ -60,6 +62,7 @@ macro_rules! __bundle {
         }
 
         impl $crate::__private::Encode for $input {
+            #[inline]
             fn encode(&self, out: &mut $crate::__private::Builder<'_>) {
                 match self {
                     $(Self::$variant(input) => $crate::__private::Encode::encode(input, out),)*

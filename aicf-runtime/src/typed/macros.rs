@@ -1,5 +1,6 @@
 //! The impls of generated types. They only pair Rust fields and variants with a row of the layout
-//! table, which costs a host far less build time than serde's derives would.
+//! table, which costs a host far less build time than serde's derives would. Their
+//! functions are `#[inline]` so that, like generic ones, they are compiled only where they are used.
 
 /// Makes a struct, whose fields follow its layout, convertible.
 #[doc(hidden)]
@@ -7,6 +8,7 @@
 macro_rules! __struct {
     ($tables:ident[$layout:literal], $type:ident { $($field:ident),* } $(, $rest:ident)?) => {
         impl $crate::__private::Decode for $type {
+            #[inline]
             fn decode(json: $crate::__private::Json<'_>) -> ::core::result::Result<Self, $crate::__private::Mismatch> {
                 let mut slots = [::core::option::Option::None; _];
                 if let ::core::result::Result::Err(mismatch) = $tables.schemas.fields($layout, json, &mut slots) {
@@ -24,6 +26,7 @@ macro_rules! __struct {
         }
 
         impl $crate::__private::Encode for $type {
+            #[inline]
             fn encode(&self, out: &mut $crate::__private::Builder<'_>) {
                 $tables.schemas.encode_struct($layout, &[$(&self.$field),*], &[$(&self.$rest)?], out);
             }
@@ -39,6 +42,7 @@ macro_rules! __struct {
 macro_rules! __union {
     ($tables:ident[$layout:literal], $type:ident { $($variant:ident = $position:literal),* }) => {
         impl $crate::__private::Decode for $type {
+            #[inline]
             fn decode(json: $crate::__private::Json<'_>) -> ::core::result::Result<Self, $crate::__private::Mismatch> {
                 match $tables.schemas.variant($layout, json) {
                     $(::core::option::Option::Some($position) => $crate::__private::Decode::decode(json).map(Self::$variant),)*
@@ -48,6 +52,7 @@ macro_rules! __union {
         }
 
         impl $crate::__private::Encode for $type {
+            #[inline]
             fn encode(&self, out: &mut $crate::__private::Builder<'_>) {
                 match self {
                     $(Self::$variant(value) => $crate::__private::Encode::encode(value, out),)*
@@ -67,6 +72,7 @@ macro_rules! __strings {
         $crate::__names!($type { $($variant = $name),* });
 
         impl $crate::__private::Decode for $type {
+            #[inline]
             fn decode(json: $crate::__private::Json<'_>) -> ::core::result::Result<Self, $crate::__private::Mismatch> {
                 match json.as_str().map(::core::str::FromStr::from_str) {
                     ::core::option::Option::Some(::core::result::Result::Ok(variant)) => ::core::result::Result::Ok(variant),
@@ -76,6 +82,7 @@ macro_rules! __strings {
         }
 
         impl $crate::__private::Encode for $type {
+            #[inline]
             fn encode(&self, out: &mut $crate::__private::Builder<'_>) {
                 out.string(self.as_str());
             }
@@ -89,6 +96,7 @@ macro_rules! __strings {
 macro_rules! __default {
     ($type:ident) => {
         impl ::core::default::Default for $type {
+            #[inline]
             fn default() -> Self {
                 match $crate::__private::Decode::decode($crate::__private::Document::empty_object().root()) {
                     ::core::result::Result::Ok(value) => value,
