@@ -8,12 +8,13 @@ use crate::check::{Checked, Contents, check};
 use crate::diagnostic::{Diagnostic, Problems, Report};
 use crate::load::Files;
 use crate::lower::types::{self, Plan};
-use crate::lower::{self, Describer, Layouts, Tables};
+use crate::lower::{self, Describer, Layouts};
 use crate::manifest::Manifest;
 use crate::manifest::entity::Entity;
 use crate::manifest::eval::Eval;
 use crate::manifest::options::BundleOptions;
 use crate::schema::Model;
+use crate::tables::Tables;
 use crate::{Error, emit};
 
 /// A folder of manifests that has passed every check.

@@ -24,8 +24,10 @@ mod emit;
 mod diagnostic;
 mod dialect;
 mod manifest;
+mod names;
 mod provider;
 mod schema;
+mod tables;
 mod template;
 
 // What users call.

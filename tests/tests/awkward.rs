@@ -152,3 +152,9 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_nullable_output_is_an_option_of_its_own_struct() {
+    let outputs: [scalars::Output; 2] = [Some(scalars::OutputValue { total: 3 }), None];
+    assert_eq!(serde_json::to_value(outputs).unwrap(), json!([{ "total": 3 }, null]));
+}

@@ -9,8 +9,8 @@ use serde_json::json;
 
 use super::destination::{Destination, create, occupied};
 use super::draft::{Draft, is_dotted_words};
-use crate::lower::types::names;
 use crate::manifest::FileFormat;
+use crate::names;
 use crate::{Error, template};
 
 const STARTER_ID: &str = "notes.note.get";

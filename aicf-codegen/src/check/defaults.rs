@@ -5,8 +5,8 @@ use aicf_runtime::__private::shown;
 use super::Checked;
 use crate::diagnostic::{Code, Problems};
 use crate::load::Spot;
-use crate::lower::Tables;
 use crate::schema::{Keyword, Model, Node, NodeId};
+use crate::tables::Tables;
 
 /// Warns of each that does not, and removes it from the model so that no later stage uses it.
 pub(super) fn drop_invalid(

@@ -15,7 +15,6 @@ use serde::de::DeserializeOwned;
 use crate::diagnostic::{Code, Problems};
 use crate::eval::check_scorers;
 use crate::load::{Files, Spot};
-use crate::lower::Tables;
 use crate::manifest::capability::Capability;
 use crate::manifest::entity::Entity;
 use crate::manifest::eval::Eval;
@@ -24,6 +23,7 @@ use crate::manifest::request::{ContextFile, RequestFile};
 use crate::manifest::results::EvalResults;
 use crate::manifest::{FileFormat, Manifest};
 use crate::schema::{Model, NodeId, Reader};
+use crate::tables::Tables;
 
 /// A capability whose schemas are well formed, with its rules and key fields resolved.
 pub(crate) struct Checked {

@@ -7,9 +7,9 @@ use super::Checked;
 use super::fields::{self, Field};
 use crate::diagnostic::{Code, Problems};
 use crate::load::Spot;
-use crate::lower::Tables;
 use crate::manifest::capability::{self, Operator};
 use crate::schema::{Model, NodeId};
+use crate::tables::Tables;
 
 /// Where a rule is wrong, how, and the fix.
 type Mistake = (Spot, String, String);

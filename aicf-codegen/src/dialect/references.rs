@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::lower::types::names::{Namespace, pascal};
+use crate::names::{Namespace, pascal};
 use crate::schema::{Keyword, Model, Node, NodeId};
 
 /// Inlining stops at this depth, so that the result stays within what JSON parsers take.

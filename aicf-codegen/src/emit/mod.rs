@@ -10,7 +10,7 @@ mod tables;
 
 use proc_macro2::{Ident, Span};
 
-use crate::lower::types::names::is_keyword;
+use crate::names::is_keyword;
 use crate::{Bundle, Error};
 
 const HEADER: &str =

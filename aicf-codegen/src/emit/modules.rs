@@ -10,8 +10,8 @@ use super::items::{Finisher, invocation, relative_path};
 use super::{ident, quiet};
 use crate::Bundle;
 use crate::check::Checked;
-use crate::lower::types::names::{Namespace, snake};
 use crate::lower::types::{ModuleId, Modules, Plan, Type};
+use crate::names::{Namespace, snake};
 
 /// The modules at the top of the generated code.
 pub(super) fn items(bundle: &Bundle) -> Result<Vec<Item>, String> {

@@ -13,7 +13,7 @@ use super::items::relative_path;
 use super::{ident, quiet};
 use crate::Bundle;
 use crate::lower::types::Modules;
-use crate::lower::types::names::{Namespace, pascal};
+use crate::names::{Namespace, pascal};
 
 pub(super) fn items(bundle: &Bundle) -> syn::Result<Vec<Item>> {
     let (quiet, version) = (quiet(), env!("CARGO_PKG_VERSION"));

@@ -6,11 +6,12 @@ use aicf_runtime::__private::{Compiled, Id, List, Offer, Shape, Text, ticked};
 use aicf_runtime::{CapabilityInfo, Catalog, EntityInfo, Relationship};
 use indexmap::IndexSet;
 
-use super::{Describer, Layouts, Tables};
+use super::{Describer, Layouts};
 use crate::check::{Checked, Contents};
 use crate::diagnostic::{Code, Problems};
 use crate::manifest::entity::Entity;
 use crate::provider::{Subject, tool_names};
+use crate::tables::Tables;
 
 pub(crate) fn catalog(
     contents: &Contents,

@@ -4,9 +4,8 @@ use std::collections::HashMap;
 
 use aicf_runtime::__private::{Field, Guard, Id, Layout, List, Presence, Text, Variant};
 
-use super::Tables;
-use super::tables::push;
 use super::types::{self, Body, Plan, Selector, Type};
+use crate::tables::{Tables, push};
 
 pub(crate) struct Layouts {
     pub rows: Vec<Layout>,

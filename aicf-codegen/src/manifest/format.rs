@@ -13,8 +13,8 @@ use super::{Manifest, capability, entity, eval, options, request, results};
 use crate::Error;
 use crate::diagnostic::{Code, Problems};
 use crate::load::{SourceFile, Spot};
-use crate::lower::Tables;
 use crate::schema::Reader;
+use crate::tables::Tables;
 
 /// More than any file that a person wrote has.
 const MAX_VIOLATIONS: usize = 500;

@@ -5,7 +5,6 @@
 
 mod duplicates;
 mod modules;
-pub mod names;
 mod plan;
 mod sizes;
 mod structs;
@@ -20,9 +19,10 @@ pub use plan::{
     Body, CapabilityTypes, Definition, Field, Plan, Presence, Selector, StringVariant, Type, Variant,
 };
 
-use super::Tables;
 use crate::check::Checked;
+use crate::names;
 use crate::schema::{Alternative, Applicator, Count, Keyword, Merged, Model, NodeId, Others};
+use crate::tables::Tables;
 
 /// rustc gives up on types that nest much deeper.
 const MAX_DEPTH: usize = 24;
@@ -153,6 +153,10 @@ impl<'m> Planner<'m> {
         let count = alternatives.len();
         alternatives.retain(|alternative| alternative.merged.types != Types::NULL);
         let is_nullable = alternatives.len() < count;
+        // A nullable root is an alias, which takes the root's name for itself.
+        let renamed = (is_nullable && place.depth == 0)
+            .then(|| place.inner(format!("{}Value", place.name), place.shadows.clone()));
+        let place = renamed.as_ref().unwrap_or(place);
         let ty = match &alternatives[..] {
             [] => return if is_nullable { Type::Null } else { Type::Any },
             [only] if count == 1 && only.branches.is_empty() => self.single_type(&only.merged, place),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::names::{self, Namespace};
+use crate::names::{self, Namespace};
 
 pub type ModuleId = usize;
 

@@ -2,9 +2,9 @@
 
 use aicf_runtime::__private::{Json, Number, Types};
 
-use super::names::{self, Namespace};
 use super::{Body, Field, Place, Planner, Presence, Type};
 use crate::load::Spot;
+use crate::names::{self, Namespace};
 use crate::schema::{Applicator, Count, Keyword, Merged, Node, NodeId, Others};
 
 impl<'m> Planner<'m> {

@@ -3,8 +3,8 @@
 use aicf_runtime::__private::Types;
 use indexmap::IndexMap;
 
-use super::names::{self, Namespace};
 use super::{Body, Place, Planner, Selector, StringVariant, Type, Variant, integer_type};
+use crate::names::{self, Namespace};
 use crate::schema::{Alternative, Discriminator, Merged};
 
 /// The alternatives by their JSON type, with all numbers as one.

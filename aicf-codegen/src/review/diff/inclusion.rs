@@ -8,8 +8,8 @@ use aicf_runtime::__private::{Document, Json, Types, listed, shown};
 use indexmap::IndexSet;
 
 use super::sameness::Sameness;
-use crate::lower::Tables;
 use crate::schema::{Combinator, Keyword, Merged, Model, NodeId, Others};
+use crate::tables::Tables;
 
 const MAX_DEPTH: usize = 150;
 const MAX_STEPS: usize = 200_000;

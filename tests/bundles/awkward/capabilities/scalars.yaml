@@ -22,7 +22,7 @@ input_schema:
     pin: { type: string, pattern: '^\d{4}$' }
     word: { type: string, pattern: '^(?!admin$)\p{L}+$' }
     day: { type: string, format: date }
-output_schema: { type: object }
+output_schema: { type: [object, "null"], required: [total], properties: { total: { type: integer } } }
 side_effects:
   reads_data: true
   writes_data: false

@@ -1,24 +1,26 @@
 //! The runtime's schema tables while they are being built.
 
+mod automaton;
+mod validator;
+
 use std::collections::HashMap;
 
 use aicf_runtime::__private::{Id, Json, Layout, Pattern, Schema, Schemas, Text, Types, Violation};
 
-use super::automaton;
 use crate::schema::{EcmaPattern, NodeId};
 
 /// Equal rows are stored once, which keeps generated code small.
 pub(crate) struct Tables {
-    pub(super) schemas: Vec<Schema>,
-    pub(super) schema_ids: HashMap<Schema, Id>,
+    schemas: Vec<Schema>,
+    schema_ids: HashMap<Schema, Id>,
     /// The row of each node of the model that has one.
-    pub(super) rows: Vec<Option<Id>>,
+    rows: Vec<Option<Id>>,
     patterns: Vec<Pattern>,
     pattern_ids: HashMap<String, Id>,
     constants: Vec<Text>,
     constant_ids: HashMap<String, Id>,
     /// The rows as they were when the last schemas had been added, ready to run.
-    pub(super) runnable: Schemas,
+    runnable: Schemas,
 }
 
 impl Default for Tables {
@@ -42,11 +44,11 @@ impl Default for Tables {
 }
 
 impl Tables {
-    pub(super) fn intern(&mut self, row: Schema) -> Id {
+    fn intern(&mut self, row: Schema) -> Id {
         *self.schema_ids.entry(row).or_insert_with_key(|row| push(&mut self.schemas, row.clone()))
     }
 
-    pub(super) fn pattern(&mut self, pattern: &EcmaPattern) -> Id {
+    fn pattern(&mut self, pattern: &EcmaPattern) -> Id {
         let row = || Pattern { source: pattern.source.clone().into(), matcher: automaton::matcher(pattern) };
         *self.pattern_ids.entry(pattern.source.clone()).or_insert_with(|| push(&mut self.patterns, row()))
     }
@@ -78,7 +80,7 @@ impl Tables {
     }
 }
 
-pub(super) fn push<T>(table: &mut Vec<T>, row: T) -> Id {
+pub(crate) fn push<T>(table: &mut Vec<T>, row: T) -> Id {
     table.push(row);
     table.len() as Id - 1
 }

@@ -4,8 +4,7 @@ use std::collections::HashSet;
 
 use aicf_runtime::__private::{Check, Id, List, Property, Schema, Text, Types};
 
-use super::Tables;
-use super::tables::push;
+use super::{Tables, push};
 use crate::load::Spot;
 use crate::schema::{Applicator, Combinator, Count, Discriminator, Keyword, Model, Node, NodeId};
 
