@@ -4,6 +4,7 @@
 
 mod diff_policy;
 mod diff_schemas;
+mod diff_soundness;
 mod eval;
 mod help;
 mod import;

@@ -20,7 +20,7 @@ fn the_page_puts_rules_in_words_and_links_a_prepare_to_its_commit() {
         "<b>Needs approval</b> when <code>cents</code> is more than 5000.",
         "If that field is missing, the call needs approval.",
         r##"<td>by rule</td><td><a href="#shop.refund.commit">shop.refund.commit</a></td><td>always</td>"##,
-        r#"<article id="shop.refund.commit">"#,
+        r#"<dl id="shop.refund.commit">"#,
         "<code>aicf_shop_refund_prepare</code>",
     ] {
         assert!(page.contains(expected), "{expected}\n{page}");

@@ -19,22 +19,32 @@ impl<'m> Inclusion<'m> {
             inner.others() == Others::Unstated && (self.nesting == 0 || !inner_object.mentioned.is_empty());
         let names: IndexSet<_> =
             inner.properties().into_keys().chain(outer.properties().into_keys()).collect();
-        let mut gaps = self.doubt_unevaluated(Applicator::UnevaluatedProperties, inner, outer);
+        let mut gaps = doubt_nested(Applicator::UnevaluatedProperties, outer);
+        let [inner_fallback, outer_fallback] = self.unevaluated(
+            Applicator::UnevaluatedProperties,
+            Applicator::AdditionalProperties,
+            inner,
+            outer,
+        );
         for name in names {
-            let (segment, own, other) =
-                (format!(".{name}"), inner_object.schemas_of(name), outer_object.schemas_of(name));
+            let is_mentioned = inner_object.mentioned.contains_key(name);
+            let own =
+                or_else(inner_object.schemas_of(name), if is_mentioned { &[] } else { &inner_fallback });
+            let (segment, other) =
+                (format!(".{name}"), or_else(outer_object.schemas_of(name), &outer_fallback));
             if self.purpose == Purpose::OldCallers
                 && other.is_empty()
                 && !outer_object.mentioned.contains_key(name)
             {
                 gaps.push(Gap { path: segment, ..Gap::new("presence", "declared", "not declared") });
-            } else if !lists_all || inner_object.mentioned.contains_key(name) {
+            } else if !lists_all || is_mentioned {
                 gaps.extend(self.descend(&segment, &own, &other));
             }
         }
 
         // A name that neither declares is judged by a pattern, or else by what holds for the rest.
-        let (inner_rest, outer_rest) = (rest(inner), rest(outer));
+        let inner_rest = or_else(inner.applied(Applicator::AdditionalProperties), &inner_fallback);
+        let outer_rest = or_else(outer.applied(Applicator::AdditionalProperties), &outer_fallback);
         let (inner_patterns, outer_patterns): (Vec<_>, Vec<_>) =
             (inner.nodes().flat_map(patterns).collect(), outer.nodes().flat_map(patterns).collect());
         let under = |patterns: &[(&EcmaPattern, NodeId)], wanted: &EcmaPattern| -> Vec<_> {
@@ -49,10 +59,20 @@ impl<'m> Inclusion<'m> {
             let own = if own.is_empty() && inner_patterns.is_empty() { &inner_rest } else { &own };
             gaps.extend(self.descend(&format!("./{}/", pattern.source), own, &[*schema]));
         }
-        for (pattern, schema) in
-            inner_patterns.iter().filter(|(pattern, _)| under(&outer_patterns, pattern).is_empty())
-        {
-            gaps.extend(self.descend(&format!("./{}/", pattern.source), &[*schema], &outer_rest));
+        for (pattern, schema) in &inner_patterns {
+            // A pattern exempts a name only from the `additionalProperties` beside it.
+            let lacks_it = |node: &&Node| !patterns(node).any(|(other, _)| other.source == pattern.source);
+            let other = outer
+                .nodes()
+                .filter(lacks_it)
+                .filter_map(|node| node.applied(Applicator::AdditionalProperties))
+                .collect();
+            let other = if under(&outer_patterns, pattern).is_empty() {
+                or_else(other, &outer_fallback)
+            } else {
+                other
+            };
+            gaps.extend(self.descend(&format!("./{}/", pattern.source), &[*schema], &other));
         }
         gaps.extend(self.descend(".*", &inner_rest, &outer_rest));
         gaps
@@ -60,38 +80,59 @@ impl<'m> Inclusion<'m> {
 
     pub(super) fn compare_items(&mut self, inner: &Merged<'m>, outer: &Merged<'m>) -> Vec<Gap> {
         let leading = inner.nodes().chain(outer.nodes()).map(|node| prefix(node).len()).max().unwrap_or(0);
-        let mut gaps = self.doubt_unevaluated(Applicator::UnevaluatedItems, inner, outer);
+        let mut gaps = doubt_nested(Applicator::UnevaluatedItems, outer);
+        let [inner_fallback, outer_fallback] =
+            self.unevaluated(Applicator::UnevaluatedItems, Applicator::Items, inner, outer);
         for position in 0..=leading {
             let segment = if position == leading { "[]".to_owned() } else { format!("[{position}]") };
+            let own = or_else(item_schemas(inner, position), &inner_fallback);
             gaps.extend(self.descend(
                 &segment,
-                &item_schemas(inner, position),
-                &item_schemas(outer, position),
+                &own,
+                &or_else(item_schemas(outer, position), &outer_fallback),
             ));
         }
         gaps
     }
 
-    /// What is left unevaluated depends on conditions, so those must be the same on both sides.
-    fn doubt_unevaluated(&self, applicator: Applicator, inner: &Merged<'m>, outer: &Merged<'m>) -> Vec<Gap> {
-        let evaluates = |keyword: &&Keyword| {
-            keyword.applies_in_place() && !inner.is_settled(keyword)
-                || matches!(keyword, Keyword::Apply(Applicator::Contains, _))
+    /// The schemas that the `unevaluated` keyword gives the rest, on the inner and the outer side. The
+    /// inner ones are left out if conditions may evaluate more there than on the outer side.
+    fn unevaluated(
+        &self,
+        keyword: Applicator,
+        sibling: Applicator,
+        inner: &Merged<'m>,
+        outer: &Merged<'m>,
+    ) -> [Vec<NodeId>; 2] {
+        let is_conditional =
+            |own: &&Keyword| own.applies_in_place() || matches!(own, Keyword::Apply(Applicator::Contains, _));
+        let relies_on_it = !outer.applied(keyword).is_empty() && outer.applied(sibling).is_empty();
+        let is_kept = |own: &Keyword| {
+            relies_on_it && outer.each_keyword().any(|other| self.sameness.holds_for_keywords(own, other))
         };
-        let is_kept =
-            |own: &Keyword| outer.each_keyword().any(|other| self.sameness.holds_for_keywords(own, other));
-        // One that is further in does not see what the schemas around it evaluate.
-        let is_outermost = |schema: &Merged<'_>| {
-            schema.nodes().skip(1).all(|node| node.applied(applicator).is_none())
-                || schema.essence().len() == 1
-        };
-        let is_clear = inner.each_keyword().filter(evaluates).all(is_kept) && is_outermost(outer);
-        if outer.applied(applicator).is_empty() || is_clear {
-            Vec::new()
-        } else {
-            vec![Gap::doubt(format!("what `{applicator}` applies to"))]
-        }
+        // Of two such keywords, the one further in evaluates everything for the other.
+        let is_known =
+            inner.applied(keyword).len() == 1 && inner.each_keyword().filter(is_conditional).all(is_kept);
+        [if is_known { inner.applied(keyword) } else { Vec::new() }, outer.applied(keyword)]
     }
+}
+
+/// An `unevaluated` keyword does not see what the schemas beside and around its own evaluate, which
+/// merging them hides.
+fn doubt_nested(keyword: Applicator, outer: &Merged<'_>) -> Vec<Gap> {
+    let essence = outer.essence();
+    let sees_all = |id: &NodeId| {
+        let within = outer.model.reachable(&[*id], Node::in_place_children);
+        essence.iter().all(|member| within.contains(member))
+    };
+    let is_clear =
+        outer.members.iter().filter(|id| outer.model[**id].applied(keyword).is_some()).all(sees_all);
+    if is_clear { Vec::new() } else { vec![Gap::doubt(format!("what `{keyword}` applies to"))] }
+}
+
+/// `schemas`, or if there are none, `fallback`.
+fn or_else(schemas: Vec<NodeId>, fallback: &[NodeId]) -> Vec<NodeId> {
+    if schemas.is_empty() { fallback.to_vec() } else { schemas }
 }
 
 struct Object<'a, 'm> {
@@ -130,7 +171,7 @@ impl<'a, 'm> Object<'a, 'm> {
             all.extend(node.applied(Applicator::AdditionalProperties).filter(|_| own.is_empty()));
             all.extend(own);
         }
-        if all.is_empty() { self.schema.applied(Applicator::UnevaluatedProperties) } else { all }
+        all
     }
 }
 
@@ -142,12 +183,6 @@ fn patterns(node: &Node) -> impl Iterator<Item = (&EcmaPattern, NodeId)> {
     lists.flatten().map(|(pattern, id)| (&**pattern, *id))
 }
 
-/// The schemas of a property that is not declared and matches no pattern.
-fn rest(schema: &Merged<'_>) -> Vec<NodeId> {
-    let additional = schema.applied(Applicator::AdditionalProperties);
-    if additional.is_empty() { schema.applied(Applicator::UnevaluatedProperties) } else { additional }
-}
-
 fn prefix(node: &Node) -> &[NodeId] {
     node.keywords
         .iter()
@@ -156,9 +191,8 @@ fn prefix(node: &Node) -> &[NodeId] {
 }
 
 fn item_schemas(schema: &Merged<'_>, position: usize) -> Vec<NodeId> {
-    let own: Vec<_> = schema
+    schema
         .nodes()
         .filter_map(|node| prefix(node).get(position).copied().or_else(|| node.applied(Applicator::Items)))
-        .collect();
-    if own.is_empty() { schema.applied(Applicator::UnevaluatedItems) } else { own }
+        .collect()
 }
