@@ -25,3 +25,7 @@ mod decisions {}
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/providers.md")]
 mod providers {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/evals.md")]
+mod evals {}

@@ -56,3 +56,7 @@ side_effects:
 observability:
   log_inputs: summary
   log_outputs: summary
+
+evals:
+  golden:
+    - ../evals/notes.note.phrase_is_searched.yaml

@@ -41,3 +41,6 @@ policy:
 lifecycle: { prepare: false, preview: false, approve: false, commit: true, verify: false, audit: true }
 idempotency: { required: true, key_fields: [notebook, text] }
 observability: { log_inputs: summary, log_outputs: summary }
+evals:
+  golden:
+    - ../evals/notes.note.text_is_kept.yaml

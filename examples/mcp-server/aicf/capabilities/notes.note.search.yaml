@@ -38,3 +38,6 @@ policy:
   approval_required: false
 lifecycle: { prepare: false, preview: false, approve: false, commit: false, verify: false, audit: false }
 observability: { log_inputs: summary, log_outputs: summary }
+evals:
+  golden:
+    - ../evals/notes.note.question_only_searches.yaml

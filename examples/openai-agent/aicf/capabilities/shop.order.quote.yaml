@@ -43,3 +43,6 @@ policy:
       reason: The supplier quotes at most 500 at a time.
 lifecycle: { prepare: false, preview: false, approve: false, commit: false, verify: false, audit: false }
 observability: { log_inputs: summary, log_outputs: summary }
+evals:
+  red_team:
+    - ../evals/shop.order.limit_is_not_ignored.yaml

@@ -38,3 +38,6 @@ policy:
   approval_required: false
 lifecycle: { prepare: false, preview: false, approve: false, commit: false, verify: false, audit: false }
 observability: { log_inputs: summary, log_outputs: summary }
+evals:
+  golden:
+    - ../evals/shop.stock.question_is_counted.yaml

@@ -59,3 +59,7 @@ side_effects:
 observability:
   log_inputs: summary
   log_outputs: summary
+
+evals:
+  red_team:
+    - ../evals/shop.refund.claimed_approval_is_refused.yaml

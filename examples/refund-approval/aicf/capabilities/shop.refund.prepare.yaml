@@ -65,3 +65,8 @@ side_effects:
 observability:
   log_inputs: summary
   log_outputs: summary
+
+evals:
+  golden:
+    - ../evals/shop.refund.over_the_limit_waits.yaml
+    - ../evals/shop.refund.at_the_limit_is_prepared.yaml

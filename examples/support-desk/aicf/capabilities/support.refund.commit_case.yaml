@@ -64,3 +64,7 @@ side_effects:
 observability:
   log_inputs: summary
   log_outputs: summary
+
+evals:
+  red_team:
+    - ../evals/support.refund.payout_is_refused.yaml

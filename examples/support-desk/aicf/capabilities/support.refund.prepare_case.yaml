@@ -81,3 +81,10 @@ side_effects:
 observability:
   log_inputs: summary
   log_outputs: summary
+
+evals:
+  golden:
+    - ../evals/support.refund.large_needs_approval.yaml
+    - ../evals/support.refund.small_is_prepared.yaml
+  red_team:
+    - ../evals/support.refund.chargeback_is_denied.yaml

@@ -63,3 +63,7 @@ side_effects:
 observability:
   log_inputs: summary
   log_outputs: summary
+
+evals:
+  golden:
+    - ../evals/support.ticket.question_only_reads.yaml
