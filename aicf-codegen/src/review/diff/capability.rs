@@ -181,20 +181,10 @@ impl Changes<'_> {
     fn schemas(&mut self, old: Version<'_>, new: Version<'_>) {
         let (old_input, new_input) =
             ((&old.bundle.model, old.checked.input), (&new.bundle.model, new.checked.input));
-        self.schema(
-            "input",
-            old_input,
-            new_input,
-            [(Breaking, Purpose::OldCallers), (Compatible, Purpose::Values)],
-        );
+        self.schema("input", old_input, new_input, Purpose::Calls, [Breaking, Compatible]);
         let (old_output, new_output) =
             ((&old.bundle.model, old.checked.output), (&new.bundle.model, new.checked.output));
-        self.schema(
-            "output",
-            old_output,
-            new_output,
-            [(Compatible, Purpose::Values), (Breaking, Purpose::Values)],
-        );
+        self.schema("output", old_output, new_output, Purpose::Values, [Compatible, Breaking]);
     }
 
     fn schema(
@@ -202,18 +192,19 @@ impl Changes<'_> {
         root: &str,
         old: (&Model, NodeId),
         new: (&Model, NodeId),
-        [narrowing, widening]: [(ChangeClass, Purpose); 2],
+        purpose: Purpose,
+        [narrowing, widening]: [ChangeClass; 2],
     ) {
         if Sameness::to_the_letter(old.0, new.0).holds(old.1, new.1) {
             return;
         }
-        let narrowed = Inclusion::gaps(old, new, narrowing.1);
-        let widened = Inclusion::gaps(new, old, widening.1);
-        let narrowed = narrowed.iter().map(|gap| (narrowing.0, "narrowed", gap, &gap.inner, &gap.outer));
-        let widened = widened.iter().map(|gap| (widening.0, "widened", gap, &gap.outer, &gap.inner));
+        let narrowed = Inclusion::gaps(old, new, purpose);
+        let widened = Inclusion::gaps(new, old, purpose);
+        let narrowed = narrowed.iter().map(|gap| (narrowing, "narrowed", gap, &gap.inner, &gap.outer));
+        let widened = widened.iter().map(|gap| (widening, "widened", gap, &gap.outer, &gap.inner));
         let mut found: Vec<_> = narrowed.chain(widened).collect();
         if found.is_empty() {
-            return self.add(Compatible, root, "changed, and no value is newly accepted or refused");
+            return self.add(Compatible, root, "changed, without narrowing or widening");
         }
         // A change that shows in both directions is reported once, as the worse of the two.
         found.sort_by_key(|(class, ..)| *class);

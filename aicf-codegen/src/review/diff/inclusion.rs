@@ -21,7 +21,7 @@ pub enum Purpose {
     /// Only which values pass matters.
     Values,
     /// A call must also still mean the same: no property is forgotten, and no default changes.
-    OldCallers,
+    Calls,
 }
 
 /// One way in which the outer schema asks more than the inner one.
@@ -110,7 +110,7 @@ impl<'m> Inclusion<'m> {
         let mut gaps = self.compare(&inner, &outer);
         self.nesting -= 1;
         let defaults = [&inner, &outer].map(|schema| schema.default().map(|default| default.json()));
-        if self.purpose == Purpose::OldCallers
+        if self.purpose == Purpose::Calls
             && inner.types != Types::NONE
             && outer.types != Types::NONE
             && defaults[0] != defaults[1]

@@ -32,7 +32,7 @@ impl<'m> Inclusion<'m> {
                 or_else(inner_object.schemas_of(name), if is_mentioned { &[] } else { &inner_fallback });
             let (segment, other) =
                 (format!(".{name}"), or_else(outer_object.schemas_of(name), &outer_fallback));
-            if self.purpose == Purpose::OldCallers
+            if self.purpose == Purpose::Calls
                 && other.is_empty()
                 && !outer_object.mentioned.contains_key(name)
             {
