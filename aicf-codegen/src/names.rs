@@ -83,8 +83,12 @@ pub fn is_keyword(name: &str) -> bool {
 
 /// The name of what a list or a map called `container` holds.
 pub fn element(container: &str, suffix: &str) -> String {
+    let hisses = ["sses", "xes", "ches", "shes", "tuses"].iter().any(|ending| container.ends_with(ending));
+    if let Some(stem) = container.strip_suffix("es").filter(|_| hisses) {
+        return stem.to_owned();
+    }
     let is_plain_plural = container.len() > 3
-        && !["ss", "us", "is", "as", "ses", "xes", "hes", "series", "Series", "ews"]
+        && !["ss", "us", "is", "as", "series", "Series", "ews"]
             .iter()
             .any(|ending| container.ends_with(ending));
     match (container.strip_suffix("ies"), container.strip_suffix('s')) {
@@ -165,8 +169,9 @@ mod tests {
     #[test]
     fn elements_are_singular() {
         assert_eq!(
-            ["Lines", "Entries", "Status", "Data"].map(|name| element(name, "Item")),
-            ["Line", "Entry", "StatusItem", "DataItem"]
+            ["Lines", "Entries", "Addresses", "Statuses", "Cases", "Status", "Data"]
+                .map(|name| element(name, "Item")),
+            ["Line", "Entry", "Address", "Status", "Case", "StatusItem", "DataItem"]
         );
     }
 

@@ -76,9 +76,7 @@ pub mod __private {
 
     pub use crate::catalog::{Compiled, Shape, is_restricted};
     pub use crate::dispatch::{FactSet, Run, run, sha256};
-    pub use crate::json::{
-        Builder, Document, Flaw, Json, Kind, MAX_DEPTH, Number, SyntaxError, Types, quoted, write_string,
-    };
+    pub use crate::json::{Builder, Document, Json, Kind, MAX_DEPTH, Number, Types, quoted, write_string};
     pub use crate::named::deserialize_name;
     pub use crate::policy::{Condition, MissingBehavior, Rule, Test};
     pub use crate::provider::SEMANTIC_KERNEL_PLUGIN;

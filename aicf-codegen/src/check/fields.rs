@@ -2,6 +2,7 @@
 
 use aicf_runtime::__private::{List, Text, Types, suggestion, ticked};
 
+use crate::load::Spot;
 use crate::schema::{Applicator, Merged, Model, NodeId, Others};
 
 /// Enough for any schema that a person wrote; past it a field counts as free-form.
@@ -12,6 +13,17 @@ pub(super) struct Field {
     pub path: List<Text>,
     /// For each way in which the field can be there, the schemas that it then passes.
     pub places: Vec<Vec<NodeId>>,
+    /// Whether every form of the object around it can have it.
+    is_in_every_form: bool,
+}
+
+impl Field {
+    /// The field's default, if it has the same one wherever it can be.
+    pub fn default<'m>(&self, model: &'m Model) -> Option<&'m Spot> {
+        let mut defaults = self.places.iter().map(|place| model.merge(place).default());
+        let first = defaults.next()??;
+        (self.is_in_every_form && defaults.all(|other| other == Some(first))).then_some(first)
+    }
 }
 
 /// The field that `text` names, or else a message and its help.
@@ -26,6 +38,7 @@ pub(super) fn resolve(model: &Model, input: NodeId, text: &str) -> Result<Field,
 
 fn follow(model: &Model, input: NodeId, text: &str) -> Result<Field, (String, String)> {
     let (mut places, mut path, mut rest) = (vec![vec![input]], Vec::new(), Some(text));
+    let mut is_in_every_form = true;
     while let Some(remaining) = rest {
         let alternatives = places.iter().map(|place| model.merge(place)).flat_map(|merged| {
             match merged.alternatives(|_| false) {
@@ -49,7 +62,13 @@ fn follow(model: &Model, input: NodeId, text: &str) -> Result<Field, (String, St
             .copied()
             .unwrap_or_else(|| remaining.split('.').next().unwrap_or_default());
 
-        places = containers.iter().flat_map(|container| step(container, segment, path.is_empty())).collect();
+        let steps: Vec<_> =
+            containers.iter().map(|container| step(container, segment, path.is_empty())).collect();
+        is_in_every_form = containers
+            .iter()
+            .zip(&steps)
+            .all(|(container, step)| !step.is_empty() || !container.types.overlaps(Types::OBJECT));
+        places = steps.concat();
         if places.is_empty() || segment.is_empty() && !declared.contains(&"") {
             let inside =
                 if path.is_empty() { "the input schema".to_owned() } else { ticked(&path.join(".")) };
@@ -66,7 +85,7 @@ fn follow(model: &Model, input: NodeId, text: &str) -> Result<Field, (String, St
         path.push(Text::Owned(segment.to_owned()));
         rest = remaining[segment.len()..].strip_prefix('.');
     }
-    Ok(Field { path: path.into(), places })
+    Ok(Field { path: path.into(), places, is_in_every_form })
 }
 
 /// The places that `segment` can lead to inside `container`.

@@ -35,6 +35,13 @@ pub(crate) struct Checked {
     pub key_paths: Vec<List<Text>>,
 }
 
+impl Checked {
+    /// The rules that have no condition, and so read a fact.
+    pub fn fact_rules(&self) -> impl Iterator<Item = &Rule> {
+        self.deny_if.iter().chain(&self.approval_required_if).filter(|rule| rule.condition.is_none())
+    }
+}
+
 impl Deref for Checked {
     type Target = Capability;
 
@@ -81,6 +88,11 @@ pub(crate) fn check(files: &Files, tables: &mut Tables, problems: &mut Problems)
 }
 
 fn read_options(files: &Files, problems: &mut Problems) -> Option<Manifest<BundleOptions>> {
+    for second in files.of_format(FileFormat::Options).skip(1) {
+        problems
+            .add_for_path(Code::Schema, &second.path, "the bundle has two files of options")
+            .help("keep only `aicf.yaml`");
+    }
     let entry = files.of_format(FileFormat::Options).next().filter(|entry| !entry.has_only_comments())?;
     FileFormat::Options.read(entry.open(problems)?, problems)
 }

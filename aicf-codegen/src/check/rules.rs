@@ -122,7 +122,8 @@ impl Resolver<'_> {
                 list.items().map(|value| self.constant(&field, &value)).collect::<Result<_, _>>()?,
             ),
         };
-        Ok(Some(Condition { path: field.path, test }))
+        let default = field.default(self.model).map(|value| self.tables.constant(value.json()));
+        Ok(Some(Condition { path: field.path, test, default }))
     }
 
     fn comparison(&self, bound: Bound, field: &Field, rule: &Spot, value: &Spot) -> Result<Test, Mistake> {

@@ -6,7 +6,7 @@ use aicf_runtime::__private::{Types, quoted};
 
 use super::renderer::{Draft, Renderer, Unfit};
 use super::{Object, array};
-use crate::schema::{Applicator, Combinator, Count, Keyword, NodeId};
+use crate::schema::{Applicator, Combinator, Count, Keyword, Node, NodeId};
 
 pub(super) fn type_json(types: Types) -> String {
     match &types.split().map(|(name, _)| quoted(name)).collect::<Vec<_>>()[..] {
@@ -52,6 +52,11 @@ impl<'m> Renderer<'m> {
         for keyword in &node.keywords {
             match keyword {
                 Keyword::Ref(_) => {}
+                Keyword::Apply(Applicator::AdditionalProperties | Applicator::UnevaluatedProperties, _)
+                    if self.omits_patterns(node) =>
+                {
+                    self.omit(&mut draft, keyword)
+                }
                 Keyword::Type(_) if replaced.is_some() => draft.object.set("type", type_json(node.types)),
                 _ => self.write_keyword(&mut draft, keyword)?,
             }
@@ -63,10 +68,16 @@ impl<'m> Renderer<'m> {
                 None => append(&mut draft.object, Combinator::AllOf.as_str(), self.written(target)?),
             }
         }
-        if replaced.is_none() {
-            self.complete(&mut draft, id);
-        }
+        self.complete(&mut draft, id);
         Ok(draft)
+    }
+
+    /// Whether `patternProperties` is left out. What is said of other properties must then go too, or it
+    /// would apply to those that the patterns admit.
+    pub fn omits_patterns(&self, node: &Node) -> bool {
+        node.keywords
+            .iter()
+            .any(|keyword| matches!(keyword, Keyword::PatternProperties(_)) && !(self.rules.keeps)(keyword))
     }
 
     pub fn write_keyword(&mut self, draft: &mut Draft<'m>, keyword: &'m Keyword) -> Result<(), Unfit> {
@@ -86,9 +97,11 @@ impl<'m> Renderer<'m> {
             }
             _ => draft.object.set(keyword.name(), self.keyword_value(keyword)?),
         }
-        // Under a negation or a condition, a weaker schema would refuse valid values.
-        if matches!(keyword, Keyword::Apply(Applicator::Not | Applicator::If, _))
-            && self.result.omissions.len() > omissions
+        // Under a negation, a condition or "exactly one", a weaker schema would refuse valid values.
+        if matches!(
+            keyword,
+            Keyword::Apply(Applicator::Not | Applicator::If, _) | Keyword::Combine(Combinator::OneOf, _)
+        ) && self.result.omissions.len() > omissions
         {
             draft.object.take(keyword.name());
             self.result.omissions.truncate(omissions);
@@ -97,7 +110,7 @@ impl<'m> Renderer<'m> {
         Ok(())
     }
 
-    /// Adds what a provider insists on, where that changes no meaning.
+    /// Adds what a provider insists on.
     pub fn complete(&mut self, draft: &mut Draft<'m>, id: NodeId) {
         let node = &self.model[id];
         let states = |types| {
@@ -108,6 +121,14 @@ impl<'m> Renderer<'m> {
         for (key, types) in [("properties", Types::OBJECT), ("items", Types::ARRAY)] {
             if self.rules.is_for_openai && states(types) && draft.object.get(key).is_none() {
                 draft.object.push(key, "{}");
+                // `items` leaves nothing unevaluated.
+                let cancelled = node.keywords.iter().find(|keyword| {
+                    key == "items" && matches!(keyword, Keyword::Apply(Applicator::UnevaluatedItems, _))
+                });
+                if let Some(keyword) = cancelled {
+                    draft.object.take(keyword.name());
+                    self.omit(draft, keyword);
+                }
             }
         }
         if self.rules.is_for_gemini {
@@ -185,7 +206,7 @@ impl<'m> Renderer<'m> {
     /// Whether `start` leads back to itself with no way out that Gemini can see.
     fn must_recur(&self, start: NodeId) -> bool {
         let model = self.model;
-        let unavoidable = |node: &crate::schema::Node| {
+        let unavoidable = |node: &Node| {
             let is_required = |name: &String| {
                 node.keywords
                     .iter()

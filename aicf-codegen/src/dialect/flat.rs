@@ -9,6 +9,9 @@ use super::table::Form;
 use super::{Object, array};
 use crate::schema::{Alternative, Applicator, Combinator, Discriminator, Keyword, Merged, NodeId, Others};
 
+/// More than this in one `anyOf` would pass what the strict modes can compile.
+const MAX_ALTERNATIVES: usize = 256;
+
 /// What counts towards OpenAI's limits for one strict schema.
 #[derive(Default)]
 pub(super) struct Tally {
@@ -58,11 +61,10 @@ impl<'m> Renderer<'m> {
         let reference_of = |renderer: &Self, merged: &Merged<'m>| {
             renderer.kept_for(merged).filter(|id| Some(*id) != defining)
         };
-        let alternatives = merged.alternatives(|merged| {
-            merged.types == Types::ALL && merged.conditionals().is_empty()
-                || reference_of(self, merged).is_some()
-        });
-        let Some(alternatives) = alternatives.filter(|_| self.tally.schemas <= self.references.budget())
+        let alternatives =
+            merged.alternatives(|merged| merged.is_untyped() || reference_of(self, merged).is_some());
+        let Some(alternatives) = alternatives
+            .filter(|all| all.len() <= MAX_ALTERNATIVES && self.tally.schemas <= self.references.budget())
         else {
             return self.unfit("has too many alternatives");
         };
@@ -252,7 +254,7 @@ impl<'m> Renderer<'m> {
             properties.sort_by_key(|name, _| !required.contains(name));
         }
 
-        let mut rendered = Object::default();
+        let (mut rendered, presence_matters) = (Object::default(), object.presence_matters(&[]));
         for (name, schemas) in &properties {
             self.check_name(name)?;
             self.path.push(name);
@@ -261,7 +263,8 @@ impl<'m> Renderer<'m> {
             let admits_null = property.types.overlaps(Types::NULL);
             if becomes_required
                 && admits_null
-                && !property.default().is_some_and(|default| default.json().is_null())
+                && (presence_matters(name)
+                    || !property.default().is_some_and(|default| default.json().is_null()))
             {
                 return self.unfit("is optional and nullable, so a model could not leave it as it is");
             }

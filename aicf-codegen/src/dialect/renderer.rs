@@ -19,6 +19,8 @@ pub struct Rendered {
     /// The root's properties: name, schema, and whether it is required.
     pub parameters: Vec<(String, String, bool)>,
     pub omissions: Vec<String>,
+    /// What the root's description says in place of omitted keywords, in a form as written.
+    pub root_notes: Vec<String>,
     /// Whether an object was closed or a property made nullable, which the author had not written.
     pub is_rewritten: bool,
     pub optional_properties: u32,

@@ -1,5 +1,7 @@
 //! The root of a schema as written, for providers that take only a plain object there.
 
+use std::collections::HashSet;
+
 use aicf_runtime::__private::quoted;
 use indexmap::IndexSet;
 
@@ -19,7 +21,7 @@ impl<'m> Renderer<'m> {
             notes: Vec::new(),
         };
         let has_branch_properties = self.merge_properties(&root, &mut draft)?;
-        let is_composed = has_branch_properties || root.essence().len() > 2;
+        let is_composed = has_branch_properties || root.essence().len() > 1;
         // A condition's three keywords stay or go together, so only one member's can stay.
         let conditional =
             root.members.iter().find(|member| self.model[**member].applied(Applicator::If).is_some());
@@ -31,6 +33,11 @@ impl<'m> Renderer<'m> {
                 | Keyword::Description(_) => continue,
                 _ if keyword.is_annotation() && member != self.references.root => continue,
                 Keyword::Combine(..) => true,
+                Keyword::Apply(Applicator::AdditionalProperties | Applicator::UnevaluatedProperties, _)
+                    if self.omits_patterns(&self.model[member]) =>
+                {
+                    true
+                }
                 Keyword::Enum(_) | Keyword::Const(_) | Keyword::Apply(Applicator::Not, _)
                     if self.rules.is_for_openai =>
                 {
@@ -48,6 +55,7 @@ impl<'m> Renderer<'m> {
             };
             if is_refused { self.omit(&mut draft, keyword) } else { self.write_keyword(&mut draft, keyword)? }
         }
+        self.result.root_notes.clone_from(&draft.notes);
         Ok(draft)
     }
 
@@ -78,7 +86,8 @@ impl<'m> Renderer<'m> {
             self.result.parameters.push((name.to_owned(), json.clone(), required.contains(name)));
             properties.push(name, json);
         }
-        for name in required.iter().filter(|name| properties.get(name).is_none()) {
+        let declared: HashSet<_> = properties.0.iter().map(|(name, _)| name.as_str()).collect();
+        for name in required.iter().filter(|name| !declared.contains(*name)) {
             self.check_name(name)?;
             self.result.parameters.push((name.to_string(), "{}".to_owned(), true));
         }

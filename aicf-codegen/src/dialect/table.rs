@@ -98,7 +98,13 @@ fn is_openai_pattern(pattern: &EcmaPattern) -> bool {
 }
 
 fn openai_keeps(keyword: &Keyword) -> bool {
-    if let Keyword::Pattern(pattern) = keyword { is_openai_pattern(pattern) } else { is_standard(keyword) }
+    match keyword {
+        Keyword::Pattern(pattern) => is_openai_pattern(pattern),
+        Keyword::PatternProperties(patterns) => {
+            patterns.iter().all(|(pattern, _)| is_openai_pattern(pattern))
+        }
+        _ => is_standard(keyword),
+    }
 }
 
 fn openai_strict_keeps(keyword: &Keyword) -> bool {

@@ -158,7 +158,9 @@ impl<'p> Finisher<'p> {
             }
             let presence = match (&field.presence, &field.ty) {
                 (Presence::ThreeState, _) => Some(&self.maybe),
-                (Presence::Optional, _) | (_, Type::Nullable(_)) => Some(&self.option),
+                (Presence::Optional | Presence::NullByDefault, _) | (_, Type::Nullable(_)) => {
+                    Some(&self.option)
+                }
                 _ => None,
             };
             for wrapper in field.is_boxed.then_some(&self.boxed).into_iter().chain(presence) {

@@ -115,7 +115,7 @@ by_form! {
     Variant { Variant { types, guard, layout } }
     Guard { Guard::Always, Guard::Tag(a, b), Guard::Valid(a) }
     Rule { Rule { name, reason, condition, missing } }
-    Condition { Condition { path, test } }
+    Condition { Condition { path, test, default } }
     Test { Test::Exists, Test::Compare(a, b), Test::In(a), Test::NotIn(a) }
     Offer { Offer::NotEnabled, Offer::Unsupported(a), Offer::Tool { name, descriptor, strict } }
     Descriptor { Descriptor { json, schema, is_strict, omissions } }

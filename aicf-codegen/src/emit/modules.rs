@@ -95,11 +95,7 @@ fn children(
 /// The `Facts` struct, if any rule reads a fact. It has no `Default`, so that a new rule is a compile
 /// error until the host supplies its fact.
 fn facts(capability: &Checked) -> Option<Vec<Item>> {
-    let rules = capability
-        .deny_if
-        .iter()
-        .chain(&capability.approval_required_if)
-        .filter(|rule| rule.condition.is_none());
+    let rules = capability.fact_rules();
     let reasons: indexmap::IndexMap<&str, &str> = rules.map(|rule| (&*rule.name, &*rule.reason)).collect();
     let names: Vec<_> = Namespace::default()
         .claim_all(reasons.keys().copied(), snake)

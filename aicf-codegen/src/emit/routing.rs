@@ -37,9 +37,7 @@ pub(super) fn items(bundle: &Bundle) -> syn::Result<Vec<Item>> {
         let (marker, position) = (path(position, "Capability"), Literal::usize_unsuffixed(position));
         quote!(#position => #marker)
     });
-    let reads_facts = served.filter(|(_, capability)| {
-        capability.deny_if.iter().chain(&capability.approval_required_if).any(|rule| rule.condition.is_none())
-    });
+    let reads_facts = served.filter(|(_, capability)| capability.fact_rules().next().is_some());
     let fact_sources = reads_facts.map(|(position, _)| path(position, "Capability"));
 
     let permissions: BTreeSet<_> = bundle

@@ -1,4 +1,4 @@
-//! The first stage: from a folder to parsed files. Nothing after it reads the disk.
+//! The first stage: from a folder to parsed files. Later stages reach the disk only through it.
 
 mod source;
 mod spot;

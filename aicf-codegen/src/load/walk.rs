@@ -9,7 +9,7 @@ use crate::diagnostic::{Code, Problems};
 use crate::manifest::FileFormat;
 
 const MAX_FILES: usize = 20_000;
-const OPTIONS_FILE: &str = "aicf.yaml";
+const OPTIONS_FILES: [&str; 2] = ["aicf.yaml", "aicf.yml"];
 
 /// A folder that is still to be read.
 struct Folder {
@@ -38,7 +38,7 @@ impl Folder {
     }
 
     fn format_of(&self, name: &str) -> Option<FileFormat> {
-        if self.relative.is_empty() && name == OPTIONS_FILE {
+        if self.relative.is_empty() && OPTIONS_FILES.contains(&name.to_ascii_lowercase().as_str()) {
             Some(FileFormat::Options)
         } else if self.is_in_openai
             && name.starts_with("context")

@@ -51,6 +51,7 @@ impl Layouts {
                     layout: self.of_type(&field.ty),
                     presence: match &field.presence {
                         types::Presence::Required => Presence::Required,
+                        types::Presence::NullByDefault => Presence::NullByDefault,
                         types::Presence::Optional | types::Presence::ThreeState => Presence::Optional,
                         types::Presence::Defaulted(value) => {
                             Presence::Defaulted(tables.constant(value.json()))
@@ -59,11 +60,7 @@ impl Layouts {
                 };
                 let fields = fields.iter().map(field).collect();
                 let fixed = fixed.iter().map(|(name, value)| (text(name), text(value))).collect();
-                Layout::Object {
-                    fields,
-                    fixed,
-                    rest: rest.as_ref().map_or(Layout::VERBATIM, |(_, ty)| self.of_type(ty)),
-                }
+                Layout::Object { fields, fixed, rest: rest.as_ref().map(|(_, ty)| self.of_type(ty)) }
             }
             Body::Union(variants) => {
                 let variant = |variant: &types::Variant| Variant {
@@ -91,9 +88,11 @@ impl Layouts {
             Type::Unsigned => Layout::Unsigned,
             Type::Float => Layout::Float,
             Type::List(item) => Layout::List(self.of_type(item)),
-            Type::Map(value) => {
-                Layout::Object { fields: List::default(), fixed: List::default(), rest: self.of_type(value) }
-            }
+            Type::Map(value) => Layout::Object {
+                fields: List::default(),
+                fixed: List::default(),
+                rest: Some(self.of_type(value)),
+            },
             Type::Tuple(items) => Layout::Tuple(items.iter().map(|item| self.of_type(item)).collect()),
         };
         *self.unnamed.entry(layout).or_insert_with_key(|layout| push(&mut self.rows, layout.clone()))

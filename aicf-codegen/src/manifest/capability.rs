@@ -66,7 +66,7 @@ pub struct Capability {
     /// A JSON Schema of the arguments, with type: object.
     #[schemars(schema_with = "embedded_schema")]
     input_schema: (),
-    /// A JSON Schema of what the handler returns, with a type.
+    /// A JSON Schema of what the handler returns. It states a type, such as type: object, even beside a $ref.
     #[schemars(schema_with = "embedded_schema")]
     output_schema: (),
     /// Each side effect, as true or false.
@@ -115,7 +115,7 @@ impl Capability {
 }
 
 fn embedded_schema(_: &mut SchemaGenerator) -> Schema {
-    json_schema!({ "type": "object", "required": ["type"], "properties": { "type": { "type": ["string", "array"] } } })
+    json_schema!({ "type": "object", "required": ["type"] })
 }
 
 fn side_effects(_: &mut SchemaGenerator) -> Schema {

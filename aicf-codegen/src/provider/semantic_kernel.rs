@@ -1,9 +1,10 @@
 //! Microsoft's Semantic Kernel, which takes a list of parameters and rebuilds the root from it.
 
-use aicf_runtime::__private::{Document, SEMANTIC_KERNEL_PLUGIN, ticked};
+use aicf_runtime::__private::{SEMANTIC_KERNEL_PLUGIN, ticked};
 
 use super::{Descriptors, Subject, descriptor};
 use crate::dialect::{Dialect, Object, array};
+use crate::schema::Others;
 
 /// What survives the rebuilding, or asserts nothing.
 const HARMLESS: &[&str] =
@@ -22,26 +23,16 @@ pub(super) fn describe(subject: &Subject<'_>, name: &str) -> Descriptors {
         return Err(format!("Semantic Kernel refuses a parameter name with a dot, such as {}", ticked(name)));
     }
     // With no root to describe, what the root can no longer say goes into the tool's description.
-    let mut notes = Vec::new();
-    if schema.omissions.iter().any(|omission| omission.contains(" at the root,")) {
-        notes.extend(
-            schema
-                .root
-                .get("description")
-                .and_then(|json| Document::parse(json).ok())
-                .map(|text| text.root().text().to_owned()),
-        );
+    let root = subject.model.merge(&[subject.capability.input]);
+    if schema.parameters.is_empty() && matches!(root.others(), Others::Like(_)) {
+        return Err("the root is a map, and Semantic Kernel takes only named parameters".to_owned());
     }
+    let mut notes: Vec<_> = schema.root_notes.iter().map(|note| format!("{{{note}}}")).collect();
     let is_lost = |(key, value): &&(String, String)| {
         !(HARMLESS.contains(&key.as_str())
             || key == "additionalProperties" && matches!(value.as_str(), "false" | "true" | "{}"))
     };
     for (key, value) in schema.root.0.iter().filter(is_lost) {
-        if schema.parameters.is_empty()
-            && matches!(key.as_str(), "additionalProperties" | "patternProperties")
-        {
-            return Err("the root is a map, and Semantic Kernel takes only named parameters".to_owned());
-        }
         notes.push(format!("{{{key}: {value}}}"));
         schema.omissions.push(format!(
             "Semantic Kernel cannot have `{key}` at the root, so the tool's description states it"

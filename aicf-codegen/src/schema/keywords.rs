@@ -35,6 +35,7 @@ const CONSTRAINTS: &[&str] = &[
     "propertyNames",
     "unevaluatedProperties",
     "dependentSchemas",
+    "dependencies",
 ];
 
 impl Reader<'_> {
@@ -136,7 +137,15 @@ impl Reader<'_> {
             known.eq_ignore_ascii_case(name)
                 || known.len().abs_diff(name.len()) <= 1 && strsim::osa_distance(known, name) == 1
         };
-        match CONSTRAINTS.iter().chain(Count::NAMES).chain(Combinator::NAMES).find(is_slip) {
+        let looks_like_reference =
+            ["#/", ".yaml", ".yml", ".json"].iter().any(|mark| value.json().text().contains(mark));
+        match CONSTRAINTS
+            .iter()
+            .chain(looks_like_reference.then_some(&"$ref"))
+            .chain(Count::NAMES)
+            .chain(Combinator::NAMES)
+            .find(is_slip)
+        {
             Some(meant) => self.reject(
                 &value.key(),
                 format!("unknown keyword {}, which would check nothing", ticked(name)),
@@ -279,7 +288,10 @@ impl Reader<'_> {
                 required.extend(self.names(name, &dependency).map(|names| (trigger.to_owned(), names)));
             }
         }
-        keywords.extend((!required.is_empty()).then_some(Keyword::DependentRequired(required)));
-        keywords.extend((!schemas.is_empty()).then_some(Keyword::DependentSchemas(schemas)));
+        let found = [
+            (!required.is_empty()).then_some(Keyword::DependentRequired(required)),
+            (!schemas.is_empty()).then_some(Keyword::DependentSchemas(schemas)),
+        ];
+        keywords.extend(found.into_iter().flatten());
     }
 }

@@ -1,5 +1,7 @@
 //! Several schemas that all apply to one value, read as if they were one.
 
+use std::collections::BTreeSet;
+
 use aicf_runtime::__private::{Json, Types};
 use indexmap::{IndexMap, IndexSet};
 
@@ -16,11 +18,19 @@ pub struct Merged<'m> {
     /// In the order written, each with the member that has it.
     pub keywords: Vec<(NodeId, &'m Keyword)>,
     pub types: Types,
+    /// `members`, for looking one up.
+    pub(super) member_set: BTreeSet<NodeId>,
 }
 
 impl Model {
     pub fn merge(&self, ids: &[NodeId]) -> Merged<'_> {
-        let mut merged = Merged { model: self, members: Vec::new(), keywords: Vec::new(), types: Types::ALL };
+        let mut merged = Merged {
+            model: self,
+            members: Vec::new(),
+            keywords: Vec::new(),
+            types: Types::ALL,
+            member_set: BTreeSet::new(),
+        };
         ids.iter().for_each(|id| merged.add(*id));
         merged
     }
@@ -28,7 +38,7 @@ impl Model {
 
 impl<'m> Merged<'m> {
     pub(super) fn add(&mut self, id: NodeId) {
-        if self.members.contains(&id) {
+        if !self.member_set.insert(id) {
             return;
         }
         self.members.push(id);
@@ -43,6 +53,11 @@ impl<'m> Merged<'m> {
                 _ => self.keywords.push((id, keyword)),
             }
         }
+    }
+
+    /// The same schemas, for values of `types` only.
+    pub fn narrowed(&self, types: Types) -> Self {
+        Self { types: self.types & types, ..self.clone() }
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = &'m Node> {
@@ -86,7 +101,7 @@ impl<'m> Merged<'m> {
         Some(self.values()?.into_iter().filter_map(Json::as_str).collect())
     }
 
-    /// Each declared property, with all the schemas that declare it.
+    /// Each declared property that no closed member rules out, with all the schemas that declare it.
     pub fn properties(&self) -> IndexMap<&'m str, Vec<NodeId>> {
         let mut properties: IndexMap<_, Vec<_>> = IndexMap::new();
         for keyword in self.each_keyword() {
@@ -94,7 +109,18 @@ impl<'m> Merged<'m> {
                 declared.iter().for_each(|(name, id)| properties.entry(name.as_str()).or_default().push(*id));
             }
         }
+        for closed in self.nodes().filter(|node| self.members.len() > 1 && node.is_closed(self.model)) {
+            let declaring =
+                closed.keywords.iter().filter(|keyword| matches!(keyword, Keyword::Properties(_)));
+            let declared: BTreeSet<_> = declaring.flat_map(Keyword::mentions).map(|(name, _)| name).collect();
+            properties.retain(|name, _| declared.contains(name));
+        }
         properties
+    }
+
+    /// Whether nothing is said of the value's type, and no union could say it.
+    pub fn is_untyped(&self) -> bool {
+        self.types == Types::ALL && self.conditionals().is_empty()
     }
 
     pub fn required(&self) -> IndexSet<&'m str> {
@@ -133,7 +159,8 @@ impl<'m> Merged<'m> {
         let unevaluated = self.applied(Applicator::UnevaluatedProperties);
         let is_never = |id: &NodeId| self.model[*id].is_never();
         let patterns: Vec<_> = self.pattern_schemas().into_iter().filter(|id| !is_never(id)).collect();
-        let is_closed = additional.iter().chain(&unevaluated).any(is_never);
+        // What `additionalProperties` admits counts as evaluated.
+        let is_closed = if additional.is_empty() { &unevaluated } else { &additional }.iter().any(is_never);
         match patterns[..] {
             [] if is_closed => Others::Forbidden,
             [] if !additional.is_empty() => Others::Like(additional),

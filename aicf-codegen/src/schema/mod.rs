@@ -6,6 +6,7 @@ mod keywords;
 mod merged;
 mod model;
 mod pattern;
+mod presence;
 mod reader;
 mod references;
 mod unions;

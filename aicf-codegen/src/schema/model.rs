@@ -228,6 +228,12 @@ impl Node {
         self.types == Types::NONE
     }
 
+    /// Whether it admits no property but those that it declares by name.
+    pub fn is_closed(&self, model: &Model) -> bool {
+        self.applied(Applicator::AdditionalProperties).is_some_and(|others| model[others].is_never())
+            && !self.keywords.iter().any(|keyword| matches!(keyword, Keyword::PatternProperties(_)))
+    }
+
     /// Whether it is the schema `false`, as opposed to one whose keywords contradict each other.
     pub fn is_false(&self) -> bool {
         matches!(self.keywords[..], [Keyword::Type(Types::NONE)])

@@ -1,6 +1,6 @@
 //! From a schema's JSON to nodes of the model, reporting all that is malformed.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use aicf_runtime::__private::{Kind, Types, shown};
@@ -110,10 +110,29 @@ impl<'r> Reader<'r> {
         for (name, value) in schema.members() {
             self.keyword(schema, name, &value, &mut keywords);
         }
+        if schema.json().get("dependencies").is_some() {
+            self.separate_repeats(schema, &mut keywords);
+        }
         if schema.json().get("nullable").is_some_and(|nullable| nullable.as_bool() == Some(true)) {
             return self.admit_null(schema, keywords);
         }
         keywords
+    }
+
+    /// `dependencies` can stand for a keyword that the schema has already. An object has room for only
+    /// one of each, so the second goes into the `allOf`.
+    fn separate_repeats(&mut self, schema: &Spot, keywords: &mut Vec<Keyword>) {
+        let mut names = HashSet::new();
+        let repeats: Vec<_> =
+            keywords.extract_if(.., |keyword| !names.insert(keyword.name().to_owned())).collect();
+        if repeats.is_empty() {
+            return;
+        }
+        let member = self.add(schema, repeats);
+        match keywords.iter_mut().find(|keyword| matches!(keyword, Keyword::Combine(Combinator::AllOf, _))) {
+            Some(Keyword::Combine(_, members)) => members.push(member),
+            _ => keywords.push(Keyword::Combine(Combinator::AllOf, vec![member])),
+        }
     }
 
     /// OpenAPI's `nullable: true`, which means "or null" whatever else the schema says.

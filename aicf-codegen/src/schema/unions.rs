@@ -8,6 +8,7 @@ use super::{Combinator, Keyword, Merged, NodeId};
 
 /// Nested unions multiply, and past this many alternatives they are left whole.
 const MAX_ALTERNATIVES: usize = 256;
+const MAX_CONSTANTS: usize = 2000;
 
 /// One way to satisfy a schema: a single type, with a branch chosen in each union that shapes it.
 #[derive(Clone)]
@@ -47,7 +48,7 @@ impl<'m> Discriminator<'m> {
 impl<'m> Merged<'m> {
     /// Whether `keyword` is a union one of whose branches has been chosen.
     pub fn is_settled(&self, keyword: &Keyword) -> bool {
-        matches!(keyword, Keyword::Combine(_, branches) if branches.iter().any(|branch| self.members.contains(branch)))
+        matches!(keyword, Keyword::Combine(_, branches) if branches.iter().any(|branch| self.member_set.contains(branch)))
     }
 
     /// The first open union that shapes the value. One that only constrains an object's own
@@ -74,7 +75,13 @@ impl<'m> Merged<'m> {
     pub fn alternatives(&self, is_whole: impl Fn(&Merged<'m>) -> bool) -> Option<Vec<Alternative<'m>>> {
         let (mut found, mut pending) =
             (Vec::new(), vec![Alternative { merged: self.clone(), branches: Vec::new() }]);
-        let mut fuel = 4 * MAX_ALTERNATIVES;
+        // A documented enum is one long union of constants, which multiplies nothing.
+        let is_constant = |branch: &NodeId| {
+            self.model[*branch].keywords.iter().any(|keyword| matches!(keyword, Keyword::Const(_)))
+        };
+        let nested = self.model.reachable(&self.conditionals(), super::Node::in_place_children);
+        let limit = MAX_ALTERNATIVES + nested.into_iter().filter(is_constant).count().min(MAX_CONSTANTS);
+        let mut fuel = 4 * limit;
         while let Some(next) = pending.pop() {
             if is_whole(&next.merged) {
                 found.push(next);
@@ -93,12 +100,12 @@ impl<'m> Merged<'m> {
                 found.extend((next.merged.types != Types::NONE).then_some(next));
             } else {
                 found.extend(next.merged.types.split().map(|(_, types)| Alternative {
-                    merged: Merged { types: types & next.merged.types, ..next.merged.clone() },
+                    merged: next.merged.narrowed(types),
                     branches: next.branches.clone(),
                 }));
             }
         }
-        (found.len() <= MAX_ALTERNATIVES).then_some(found)
+        (found.len() <= limit).then_some(found)
     }
 
     /// The members that say something about the value's shape or range. Two places that have the same
@@ -109,6 +116,15 @@ impl<'m> Merged<'m> {
         let mut members: Vec<_> = telling.map(|(member, _)| *member).collect();
         members.sort_unstable();
         members.dedup();
+        // `type` beside a `$ref` adds nothing that `types` does not say.
+        let only_has_type = |member: &NodeId| {
+            self.model[*member].keywords.iter().all(|keyword| {
+                keyword.is_annotation() || matches!(keyword, Keyword::Type(_) | Keyword::Ref(_))
+            })
+        };
+        if !members.iter().all(only_has_type) {
+            members.retain(|member| !only_has_type(member));
+        }
         members
     }
 }

@@ -94,7 +94,9 @@ impl<'c, B> Toolset<'c, B> {
         let Some(tool) =
             self.tool(name).or_else(|| self.tool((self.provider.wire().unqualified_name)(name)?))
         else {
-            let nearest = nearest(name, self.tools().iter().map(Tool::name));
+            // Tool names are long and alike, and a wider guess could point a model at another action.
+            let nearest = nearest(name, self.tools().iter().map(Tool::name))
+                .filter(|nearest| strsim::osa_distance(name, nearest) <= 2);
             let help =
                 nearest.map_or_else(String::new, |nearest| format!("; did you mean {}?", ticked(nearest)));
             return self.new_call(

@@ -31,7 +31,7 @@ impl<C: Capability<Facts = F>, H: FactSource<C>, F: FactSet> Gather<C, H> for F 
     }
 }
 
-/// Decodes, fetches facts, decides, and only then makes the [`Allowed`] that the handler needs.
+/// Screens the caller, decodes, fetches facts, decides, and only then makes the [`Allowed`] that the handler needs.
 ///
 /// This is compiled once for each capability, so all that it can leave to [`Job`] is left there.
 pub fn run<'a, C, H>(host: &'a H, mut job: Box<Job<'a>>) -> BoxFuture<'a, Outcome>
@@ -40,6 +40,9 @@ where
     H: Handler<C>,
 {
     Box::pin(async move {
+        if let Err(outcome) = job.screen() {
+            return *outcome;
+        }
         let call = match C::Input::decode(job.arguments.document.root()) {
             Ok(input) => Proposed { input, context: job.context.clone() },
             Err(mismatch) => return job.undecodable(mismatch),

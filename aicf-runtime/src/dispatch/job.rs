@@ -65,13 +65,23 @@ impl Job<'_> {
             .idempotency_key(self.idempotency_key.as_deref().unwrap_or_default())
     }
 
+    /// Ends the call if its approval or its caller rules it out, so that the host never looks up facts
+    /// for someone who may not ask.
+    pub fn screen(&mut self) -> Result<(), Box<Outcome>> {
+        self.idempotency_key =
+            self.idempotency_key.take().and_then(given).or_else(|| self.derived_idempotency_key());
+        if let Some(code) = self.grant.as_ref().and_then(|grant| grant.objection_to(self)) {
+            return Err(self.denial(code, None).into());
+        }
+        let decision = self.request().decide_caller(self.capability);
+        if decision.is_allowed() { Ok(()) } else { Err(self.denied(decision, None).into()) }
+    }
+
     /// Decides the call, and spends its approval if it has one. Anything but a permit ends the call.
     pub async fn authorize(
         &mut self,
         facts: Result<Vec<(&'static str, Fact)>, HandlerError>,
     ) -> Result<Permit, Box<Outcome>> {
-        self.idempotency_key =
-            self.idempotency_key.take().and_then(given).or_else(|| self.derived_idempotency_key());
         let grant = self.grant.take();
         let decision = self.decide(facts, grant.as_ref())?;
         let Some(Grant { approval, claim, .. }) = grant else { return Ok((decision, None)) };
@@ -86,9 +96,6 @@ impl Job<'_> {
         facts: Result<Vec<(&'static str, Fact)>, HandlerError>,
         grant: Option<&Grant<'_>>,
     ) -> Result<Decision<'static>, Box<Outcome>> {
-        if let Some(code) = grant.and_then(|grant| grant.objection_to(self)) {
-            return Err(self.denial(code, None).into());
-        }
         let facts = facts.map_err(|error| self.denial(ReasonCode::FactsUnavailable, Some(error)))?;
         let request = self.request().facts(&facts);
         // Unapproved first: only that decision lists every need that an approval must cover.

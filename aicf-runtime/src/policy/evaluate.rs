@@ -139,6 +139,13 @@ impl<'a> Request<'a> {
         Decision::new(self.capability_id, self.operation, self.is_approved, self.idempotency_key)
     }
 
+    /// The decision as far as it depends only on who asks.
+    pub(crate) fn decide_caller(&self, capability: &'a CapabilityInfo) -> Decision<'a> {
+        let mut decision = self.undecided();
+        check_caller(capability, self, &mut decision);
+        decision
+    }
+
     /// If a fact is given twice, a true one counts.
     fn fact(&self, rule: &Rule) -> &'a Fact {
         static UNKNOWN: Fact = Fact::UNKNOWN;

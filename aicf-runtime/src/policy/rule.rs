@@ -3,7 +3,7 @@
 use crate::json::Number;
 use crate::named::named_enum;
 use crate::schema::{Bound, Id, List, Schemas, Text};
-use crate::typed::Seen;
+use crate::typed::{Layout, Seen};
 
 named_enum! {
     /// What a rule comes to when its field or its fact is missing.
@@ -28,6 +28,8 @@ pub struct Rule {
 pub struct Condition {
     pub path: List<Text>,
     pub test: Test,
+    /// The default of the field, for where its Rust type leaves filling it in to the handler.
+    pub default: Option<Id>,
 }
 
 #[derive(Clone, Debug)]
@@ -42,7 +44,16 @@ pub enum Test {
 impl Condition {
     /// Whether the condition matches, or `None` if its field is missing.
     pub(super) fn matches(&self, tables: &Schemas, arguments: Seen<'_>) -> Option<bool> {
-        let value = arguments.follow(&self.path).filter(|value| !value.json.is_null());
+        let unfilled_default = || {
+            let (name, parent) = self.path.split_last()?;
+            let default = tables.constant(self.default?);
+            arguments
+                .follow(parent)
+                .filter(|parent| parent.json.is_object() && parent.json.get(name).is_none())?;
+            Some(Seen::new(tables, Layout::VERBATIM, default))
+        };
+        let value =
+            arguments.follow(&self.path).or_else(unfilled_default).filter(|value| !value.json.is_null());
         let is_among = |value: Seen<'_>, constants: &[Id]| {
             constants.iter().any(|id| value.equals(value.in_place(tables.constant(*id))))
         };

@@ -1,5 +1,7 @@
 //! Why a capability is not offered.
 
+use std::fmt;
+
 use super::Offer;
 use crate::catalog::{CapabilityInfo, Catalog};
 use crate::diagnostic::{Diagnostic, DiagnosticCode};
@@ -26,7 +28,7 @@ named_enum! {
 }
 
 /// A capability that a toolset does not offer.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[non_exhaustive]
 pub struct Exclusion<'c> {
     /// The capability.
@@ -35,6 +37,20 @@ pub struct Exclusion<'c> {
     pub reason: ExclusionReason,
     /// The particulars, for the host.
     pub diagnostics: Vec<Diagnostic>,
+}
+
+/// One line: the capability's id, the reason and the particulars.
+impl fmt::Display for Exclusion<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}.", self.capability.id, self.reason)?;
+        self.diagnostics.iter().try_for_each(|diagnostic| write!(f, " {diagnostic}"))
+    }
+}
+
+impl fmt::Debug for Exclusion<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
 }
 
 impl Catalog {

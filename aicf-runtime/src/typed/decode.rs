@@ -69,7 +69,7 @@ impl Schemas {
         if filled < fields.len() {
             for (field, slot) in fields.iter().zip(slots).filter(|(_, slot)| slot.is_none()) {
                 match field.presence {
-                    Presence::Optional => {}
+                    Presence::Optional | Presence::NullByDefault => {}
                     Presence::Defaulted(constant) => *slot = Some(self.constant(constant)),
                     Presence::Required => {
                         return Err(Mismatch::new(object, &format!("the property {}", ticked(&field.name))));

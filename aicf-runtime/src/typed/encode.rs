@@ -46,7 +46,9 @@ impl Schemas {
                 out.string(value);
             }
             for (field, value) in fields.iter().zip(values) {
-                if field.presence != Presence::Optional || !value.is_absent() {
+                if !matches!(field.presence, Presence::Optional | Presence::NullByDefault)
+                    || !value.is_absent()
+                {
                     out.key(&field.name);
                     value.encode(out);
                 }

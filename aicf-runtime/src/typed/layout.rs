@@ -13,11 +13,12 @@ pub enum Layout {
     Float,
     List(Id),
     Tuple(List<Id>),
-    /// A struct or a map. `fixed` holds the constant properties, which need no Rust field.
+    /// A struct or a map. `fixed` holds the constant properties, which need no Rust field. Without
+    /// `rest`, other members are dropped.
     Object {
         fields: List<Field>,
         fixed: List<(Text, Text)>,
-        rest: Id,
+        rest: Option<Id>,
     },
     Union(List<Variant>),
 }
@@ -38,6 +39,8 @@ pub struct Field {
 pub enum Presence {
     Required,
     Optional,
+    /// Optional, and null is the same as leaving it out.
+    NullByDefault,
     /// Optional, and filled in with this constant.
     Defaulted(Id),
 }

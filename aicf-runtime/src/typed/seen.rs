@@ -1,4 +1,5 @@
-//! Arguments as the handler will see them: defaults filled, and a `number` rounded to an `f64`.
+//! Arguments as the handler will see them: defaults filled, a `number` rounded to an `f64`, and
+//! without the members that its types do not hold.
 
 use std::fmt::Write;
 
@@ -49,7 +50,7 @@ impl<'a> Seen<'a> {
     pub fn follow(self, path: &[Text]) -> Option<Self> {
         path.iter().try_fold(self, |value, segment| match value.json.child(segment) {
             Some(item) if value.json.is_array() => Some(value.item(segment.parse().ok()?, item)),
-            Some(member) => Some(value.member(segment, member)),
+            Some(member) => value.member(segment, member),
             None => value.default_of(value.fields().iter().find(|field| field.name == *segment)?),
         })
     }
@@ -66,14 +67,17 @@ impl<'a> Seen<'a> {
         Some(Self::new(self.tables, field.layout, self.tables.constant(constant)))
     }
 
-    fn member(self, name: &str, json: Json<'a>) -> Self {
-        let layout = match self.layout {
-            Layout::Object { fields, rest, .. } => {
-                fields.iter().find(|field| field.name == name).map_or(*rest, |field| field.layout)
+    /// The member, unless the handler's type does not hold it.
+    fn member(self, name: &str, json: Json<'a>) -> Option<Self> {
+        let layout = match (self.layout, self.fields().iter().find(|field| field.name == name)) {
+            (_, Some(field)) if field.presence == Presence::NullByDefault && json.is_null() => return None,
+            (_, Some(field)) => field.layout,
+            (Layout::Object { fixed, rest, .. }, None) if !fixed.iter().any(|(known, _)| known == name) => {
+                (*rest)?
             }
             _ => Layout::VERBATIM,
         };
-        Self::new(self.tables, layout, json)
+        Some(Self::new(self.tables, layout, json))
     }
 
     fn item(self, position: usize, json: Json<'a>) -> Self {
@@ -90,7 +94,9 @@ impl<'a> Seen<'a> {
     }
 
     fn written_members(self) -> impl Iterator<Item = (&'a str, Self)> {
-        self.json.members().map(move |(key, value)| (key.text(), self.member(key.text(), value)))
+        self.json
+            .members()
+            .filter_map(move |(key, value)| Some((key.text(), self.member(key.text(), value)?)))
     }
 
     /// Compact JSON with members sorted bytewise, defaults filled and one spelling for each number.

@@ -138,9 +138,8 @@ impl<'m> Planner<'m> {
     }
 
     fn new_type(&mut self, merged: &Merged<'m>, place: &Place) -> Type {
-        let is_untyped = |merged: &Merged<'m>| merged.types == Types::ALL && merged.conditionals().is_empty();
         let Some(mut alternatives) = merged
-            .alternatives(is_untyped)
+            .alternatives(Merged::is_untyped)
             .filter(|all| !all.iter().any(|one| one.merged.types == Types::ALL))
         else {
             return Type::Any;
@@ -252,7 +251,8 @@ impl<'m> Planner<'m> {
             |keyword: &Keyword| !keyword.children().is_empty() || !keyword.mentions().is_empty();
         shadows.retain(|shadow| {
             self.model[*shadow].types.overlaps(Types::OBJECT | Types::ARRAY)
-                && self.model[*shadow].keywords.iter().any(goes_inside)
+                && (self.model[*shadow].types == Types::OBJECT
+                    || self.model[*shadow].keywords.iter().any(goes_inside))
         });
         shadows.sort_unstable();
         shadows.dedup();

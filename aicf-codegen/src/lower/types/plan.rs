@@ -73,6 +73,8 @@ pub struct Field {
 pub enum Presence {
     Required,
     Optional,
+    /// Optional, and null is the same as leaving it out.
+    NullByDefault,
     /// Absent, null and a value are all told apart.
     ThreeState,
     Defaulted(Spot),

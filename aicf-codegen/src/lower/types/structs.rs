@@ -5,7 +5,7 @@ use aicf_runtime::__private::{Json, Number, Types};
 use super::{Body, Field, Place, Planner, Presence, Type};
 use crate::load::Spot;
 use crate::names::{self, Namespace};
-use crate::schema::{Applicator, Count, Keyword, Merged, Node, NodeId, Others};
+use crate::schema::{Applicator, Keyword, Merged, Node, NodeId, Others};
 
 impl<'m> Planner<'m> {
     pub(super) fn struct_body(&mut self, object: &Merged<'m>, place: &Place) -> Body {
@@ -44,20 +44,39 @@ impl<'m> Planner<'m> {
 
         let mut namespace = Namespace::default();
         let field_names = namespace.claim_all(members.iter().map(|(name, _)| *name), names::snake);
-        let can_fill = can_fill_defaults(object);
+        // Where presence matters, a property stays as the caller left it, so that valid stays valid.
+        let presence_matters = object.presence_matters(&place.shadows);
+        let uncertain = model.reachable(&conditionals, Node::in_place_children);
+        let for_any_name = |id: &NodeId| {
+            model
+                .merge(&[*id])
+                .pattern_schemas()
+                .into_iter()
+                .chain(model[*id].applied(Applicator::AdditionalProperties))
+        };
+        let mut general: Vec<_> =
+            uncertain.iter().flat_map(for_any_name).chain(object.pattern_schemas()).collect();
+        if object.essence().len() > 1 {
+            general.extend(object.applied(Applicator::AdditionalProperties));
+        }
         let mut fields = Vec::new();
         for ((wire_name, property), name) in members.into_iter().zip(field_names) {
-            let shadows = self.telling(
-                [shadowed.get(wire_name).cloned().unwrap_or_default(), object.pattern_schemas()].concat(),
-            );
+            let shadows = self
+                .telling([shadowed.get(wire_name).cloned().unwrap_or_default(), general.clone()].concat());
             let ty = self.type_of(&property, &place.inner(names::pascal(wire_name), shadows));
             let is_valid = |value: &&Spot| {
                 property.members.iter().all(|schema| self.tables.violation(*schema, value.json()).is_none())
             };
             let presence = match (property.default().filter(is_valid), &ty) {
                 _ if required.contains(wire_name) => Presence::Required,
-                (Some(value), _) if value.json().is_null() => Presence::Optional,
-                (Some(value), _) if can_fill(wire_name) && fits(value.json(), &ty) => {
+                (Some(value), Type::Nullable(_) | Type::Null)
+                    if value.json().is_null() && !presence_matters(wire_name) =>
+                {
+                    Presence::NullByDefault
+                }
+                (Some(value), _)
+                    if !value.json().is_null() && !presence_matters(wire_name) && fits(value.json(), &ty) =>
+                {
                     Presence::Defaulted(value.clone())
                 }
                 (_, Type::Nullable(_) | Type::Null) => Presence::ThreeState,
@@ -74,7 +93,12 @@ impl<'m> Planner<'m> {
         }
 
         let states_others = |id: &NodeId| {
-            matches!(model.merge(&[*id]).others(), Others::Like(_))
+            let merged = model.merge(&[*id]);
+            matches!(merged.others(), Others::Like(_))
+                || merged.types == Types::OBJECT
+                    && merged.is_free_form(false)
+                    && merged.required().is_empty()
+                    && merged.conditionals().is_empty()
                 || model[*id].keywords.iter().any(|keyword| keyword.values().is_some())
         };
         let rest = match others {
@@ -85,34 +109,10 @@ impl<'m> Planner<'m> {
                 "Extra",
             )),
             _ if is_sealed => None,
-            _ => (object.values().is_some()
-                || model.reachable(&conditionals, Node::in_place_children).iter().any(states_others))
-            .then_some(Type::Any),
+            _ => (object.values().is_some() || uncertain.iter().any(states_others)).then_some(Type::Any),
         };
         Body::Struct { fields, fixed, rest: rest.map(|ty| (namespace.claim("extra".to_owned()), ty)) }
     }
-}
-
-/// For which properties a default can be filled in without making a valid object invalid. Where the
-/// presence of a property matters, as in "either this or that", it is left out as the caller left it.
-fn can_fill_defaults<'m>(object: &Merged<'m>) -> impl Fn(&str) -> bool + use<'m> {
-    let model = object.model;
-    let conditionals = object.conditionals();
-    let mut sensitive = model.mentions(&conditionals);
-    let dependencies = object
-        .each_keyword()
-        .filter(|keyword| matches!(keyword, Keyword::DependentRequired(_) | Keyword::DependentSchemas(_)));
-    sensitive.extend(dependencies.flat_map(Keyword::mentions).map(|(name, _)| (name, Vec::new())));
-    let counts_members = |node: &Node| {
-        node.count(Count::MaxProperties).is_some()
-            || node.keywords.iter().any(|keyword| keyword.values().is_some())
-    };
-    let closes = |node: &Node| node.applied(Applicator::AdditionalProperties).is_some();
-    let mut uncertain =
-        model.reachable(&conditionals, Node::in_place_children).into_iter().map(|id| &model[id]);
-    let is_rigid =
-        object.nodes().any(counts_members) || uncertain.any(|node| counts_members(node) || closes(node));
-    move |name| !is_rigid && !sensitive.contains_key(name)
 }
 
 /// Whether every integer in a default is surely in the range of the field that will hold it.

@@ -182,9 +182,7 @@ impl<'m> Inclusion<'m> {
             Some(_) => inner
                 .types
                 .split()
-                .flat_map(|(_, types)| {
-                    self.compare(&Merged { types: types & inner.types, ..inner.clone() }, outer)
-                })
+                .flat_map(|(_, types)| self.compare(&inner.narrowed(types), outer))
                 .collect(),
         }
     }
@@ -260,7 +258,7 @@ fn open_union<'m>(
 
 fn with_branch<'m>(schema: &Merged<'m>, branch: NodeId) -> Merged<'m> {
     let chosen = schema.model.merge(&[&schema.members[..], &[branch]].concat());
-    Merged { types: chosen.types & schema.types, ..chosen }
+    chosen.narrowed(schema.types)
 }
 
 /// Whether no value can pass both, going by types, listed values and required properties.
