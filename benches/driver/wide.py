@@ -42,7 +42,7 @@ def measure_cli() -> Ratios:
     runs: dict[str, list[Run]] = {}
     for size in SIZES:
         for name, (arguments, stdin) in commands(size).items():
-            attempts = [run(aicf(), *arguments, stdin=stdin) for _ in range(3)]
+            attempts = [run(aicf(), *arguments, stdin=stdin) for _ in range(3 if size < SIZES[-1] else 1)]
             runs.setdefault(name, []).append(min(attempts, key=lambda attempt: attempt.cpu_seconds))
     print_costs("Command", runs)
     return {}

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 use super::Refusal;
 use crate::catalog::{Catalog, Shape};
 use crate::diagnostic::Diagnostic;
-use crate::json::{Document, Json, JsonSource};
+use crate::json::{Builder, Document, Json, JsonSource};
 use crate::policy::Options;
 use crate::schema::Violation;
 use crate::typed::Mismatch;
@@ -48,15 +48,10 @@ impl<'s> Arguments<'s> {
         }
     }
 
-    #[inline]
     pub(crate) fn from_text(text: &'s str, limit: usize) -> Result<Self, Refusal> {
-        check_size(text.len(), limit)?;
-        match Document::parse(text) {
-            Ok(document) if is_written_null(document.root()) => Ok(Self::empty()),
-            Ok(document) => Self::from_document(document),
-            Err(_) if text.trim().is_empty() => Ok(Self::empty()),
-            Err(error) => Err(not_json(error)),
-        }
+        let mut builder = Builder::default();
+        read_text(&mut builder, text, limit)?;
+        Ok(Self { document: builder.document })
     }
 
     #[inline]
@@ -88,6 +83,18 @@ impl Arguments<'static> {
         check_size(member.size(), limit)?;
         Ok(Self { document: Document::build(|out| out.copy(member, &|_| true)) })
     }
+}
+
+/// Makes the document of an unused builder from the text of arguments.
+#[inline]
+pub(crate) fn read_text<'s>(builder: &mut Builder<'s>, text: &'s str, limit: usize) -> Result<(), Refusal> {
+    check_size(text.len(), limit)?;
+    match builder.parse(text) {
+        Ok(root) if !is_written_null(root) => return check_object(root),
+        Err(error) if !text.trim().is_empty() => return Err(not_json(error)),
+        _ => builder.document = Document::empty_object(),
+    }
+    Ok(())
 }
 
 /// A number that is not finite is held as null too, but with a flaw.
@@ -155,8 +162,8 @@ fn diagnostics(violations: Vec<Violation>) -> Vec<Diagnostic> {
 
 impl Refusal {
     #[cold]
-    pub(crate) fn of_mismatch(mismatch: Mismatch, arguments: &Arguments<'_>) -> Self {
-        Self::invalid(diagnostics(vec![mismatch.placed_in(arguments.document.root())]))
+    pub(crate) fn of_mismatch(mismatch: Mismatch, arguments: Json<'_>) -> Self {
+        Self::invalid(diagnostics(vec![mismatch.placed_in(arguments)]))
     }
 }
 

@@ -8,7 +8,7 @@ mod refusal;
 use std::marker::PhantomData;
 
 pub use arguments::Arguments;
-pub(crate) use arguments::check_size;
+pub(crate) use arguments::{check_size, read_text};
 pub use id::CallId;
 pub use refusal::Refusal;
 

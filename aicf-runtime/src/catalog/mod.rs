@@ -10,6 +10,7 @@ pub use vocabulary::{
     AutonomyTier, CapabilityStatus, CapabilityType, LifecycleStep, LogLevel, RiskTier, SideEffect,
 };
 
+use crate::json::compare_bytes;
 use crate::schema::{Id, List, Schemas, Text};
 use crate::toolset::RawDescriptors;
 
@@ -72,6 +73,8 @@ impl Catalog {
 
     #[inline]
     pub(crate) fn position(&self, id: &str) -> Option<usize> {
-        self.capabilities.binary_search_by(|capability| (*capability.id).cmp(id)).ok()
+        self.capabilities
+            .binary_search_by(|capability| compare_bytes(capability.id.as_bytes(), id.as_bytes()))
+            .ok()
     }
 }

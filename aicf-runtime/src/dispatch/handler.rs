@@ -4,8 +4,9 @@ use std::error::Error;
 use std::fmt;
 
 use super::{Allowed, Proposed, Run};
-use crate::call::{Arguments, Refusal};
+use crate::call::{Refusal, read_text};
 use crate::catalog::{CapabilityInfo, Catalog};
+use crate::json::{Builder, Scratch};
 use crate::policy::{Fact, Options};
 use crate::typed::{Decode, Encode};
 
@@ -62,15 +63,16 @@ impl Catalog {
         text: &str,
         decode: crate::registry::Decoder<T>,
     ) -> Result<T, Refusal> {
-        let arguments = self.valid_arguments(position, text)?;
-        decode(arguments.document.root()).map_err(|mismatch| Refusal::of_mismatch(mismatch, &arguments))
+        let mut scratch = Scratch::new();
+        self.read_valid(position, text, &mut scratch.0)?;
+        let arguments = scratch.0.document.root();
+        decode(arguments).map_err(|mismatch| Refusal::of_mismatch(mismatch, arguments))
     }
 
-    fn valid_arguments<'s>(&self, position: usize, text: &'s str) -> Result<Arguments<'s>, Refusal> {
-        let arguments = Arguments::from_text(text, Options::DEFAULT_MAX_ARGUMENT_BYTES)?;
-        self.check_shape(self.capabilities()[position].compiled.input, &arguments.document)
-            .map_err(Refusal::invalid)?;
-        Ok(arguments)
+    fn read_valid<'s>(&self, position: usize, text: &'s str, out: &mut Builder<'s>) -> Result<(), Refusal> {
+        read_text(out, text, Options::DEFAULT_MAX_ARGUMENT_BYTES)?;
+        self.check_shape(self.capabilities()[position].compiled.input, &out.document)
+            .map_err(Refusal::invalid)
     }
 }
 

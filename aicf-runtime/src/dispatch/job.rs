@@ -130,7 +130,7 @@ impl Job<'_> {
         Outcome::refused(
             self.envelope,
             Some(self.capability),
-            Refusal::of_mismatch(mismatch, &self.arguments),
+            Refusal::of_mismatch(mismatch, self.arguments.document.root()),
         )
     }
 

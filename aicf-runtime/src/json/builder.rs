@@ -1,9 +1,5 @@
 //! Making a document value by value.
 
-use std::borrow::Cow;
-
-use smallvec::SmallVec;
-
 use super::document::Node;
 use super::flaw::{KeyFilter, key_flaws};
 use super::{Document, Flaw, Json, Number};
@@ -11,44 +7,25 @@ use super::{Document, Flaw, Json, Number};
 /// Builds a [`Document`] from exactly one root value.
 #[derive(Default)]
 pub struct Builder<'s> {
-    pub(super) document: Document<'s>,
-    pub(super) innermost: Open,
-    outer: SmallVec<[Open; 8]>,
-}
-
-/// A container that has not been closed yet.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Open {
-    index: u32,
-    children: u32,
-    pub is_object: bool,
-    pub keys: KeyFilter,
+    pub(crate) document: Document<'s>,
+    /// The index of the innermost open container. Until a container is closed, its `end` holds the
+    /// index of the one around it.
+    innermost: u32,
+    pub(super) is_in_object: bool,
+    /// How many containers are open.
+    pub(super) depth: u32,
 }
 
 impl<'s> Builder<'s> {
     #[inline]
-    pub(super) fn over(source: &'s str) -> Self {
-        // Small enough for the allocator's fastest path, and enough for most calls.
-        let nodes = Vec::with_capacity((source.len() / 6).clamp(32, 4096));
-        let document = Document { source: Cow::Borrowed(source), nodes, ..Document::default() };
-        Self { document, ..Self::default() }
-    }
-
-    #[inline]
     pub(super) fn push(&mut self, node: Node) {
         self.document.nodes.push(node);
-        self.innermost.children += 1;
     }
 
     /// Marks the node that is pushed next.
     #[cold]
     pub(super) fn flag(&mut self, flaw: Flaw) {
         self.document.flaws.push((self.document.nodes.len() as u32, flaw));
-    }
-
-    #[inline]
-    pub(super) fn depth(&self) -> usize {
-        self.outer.len()
     }
 
     pub fn null(&mut self) {
@@ -90,7 +67,6 @@ impl<'s> Builder<'s> {
     }
 
     pub fn key(&mut self, name: &str) {
-        self.innermost.keys.add(name.as_bytes());
         self.string(name);
     }
 
@@ -110,32 +86,39 @@ impl<'s> Builder<'s> {
 
     #[inline]
     pub(super) fn open(&mut self, is_object: bool) {
-        let index = self.document.nodes.len() as u32;
-        self.push(Node::Null);
-        let open = Open { index, is_object, ..Open::default() };
-        self.outer.push(std::mem::replace(&mut self.innermost, open));
-        self.document.depth = self.document.depth.max(self.outer.len() as u32);
+        let end = std::mem::replace(&mut self.innermost, self.document.nodes.len() as u32);
+        self.push(if is_object { Node::Object { len: 0, end } } else { Node::Array { len: 0, end } });
+        self.is_in_object = is_object;
+        self.depth += 1;
+        self.document.depth = self.document.depth.max(self.depth);
     }
 
-    #[inline]
     pub(super) fn close(&mut self) {
-        let Open { index, children, is_object, keys } = self.innermost;
-        self.innermost = self.outer.pop().unwrap_or_default();
-        let end = self.document.nodes.len() as u32;
-        self.document.nodes[index as usize] = if is_object {
-            Node::Object { len: children / 2, end }
-        } else {
-            Node::Array { len: children, end }
-        };
+        let (index, after) = (self.innermost as usize, self.document.nodes.len());
+        let (mut next, mut count, mut keys) = (index + 1, 0, KeyFilter::default());
+        while next < after {
+            if self.is_in_object {
+                keys.add(self.document.at(next).as_bytes().unwrap_or_default());
+                next += 1;
+            }
+            self.document.take(&mut next);
+            count += 1;
+        }
+        if let Node::Object { len, end } | Node::Array { len, end } = &mut self.document.nodes[index] {
+            *len = count;
+            self.innermost = std::mem::replace(end, after as u32);
+        }
+        self.is_in_object = self.document.at(self.innermost as usize).is_object();
+        self.depth -= 1;
         if keys.suspect {
-            let flaws = key_flaws(self.document.at(index as usize));
+            let flaws = key_flaws(self.document.at(index));
             self.document.flaws.extend(flaws);
         }
     }
 
     /// Adds a copy of `value`, which has no flaw, without the members whose keys `keep` refuses.
     pub fn copy(&mut self, value: Json<'_>, keep: &dyn Fn(Json<'_>) -> bool) {
-        match *value.node() {
+        match *value.node {
             Node::Source { .. } | Node::Stored { .. } => self.string(value.text()),
             Node::Array { .. } => self.array(|out| value.items().for_each(|item| out.copy(item, keep))),
             Node::Object { .. } => self.object(|out| {
@@ -151,12 +134,12 @@ impl<'s> Builder<'s> {
         }
     }
 
+    /// Ends the document, once its root value is complete.
     #[inline]
-    pub fn finish(mut self) -> Document<'s> {
+    pub(super) fn finish(&mut self) {
         if self.document.flaws.len() > 1 {
             self.document.flaws.sort_by_key(|(index, _)| *index);
         }
-        self.document
     }
 }
 
@@ -165,7 +148,8 @@ impl Document<'static> {
     pub fn build(add: impl FnOnce(&mut Builder<'static>)) -> Self {
         let mut builder = Builder::default();
         add(&mut builder);
-        builder.finish()
+        builder.finish();
+        builder.document
     }
 
     pub fn empty_object() -> Self {

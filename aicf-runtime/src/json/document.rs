@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Write;
+use std::ptr;
 
 use super::{Flaw, Number, Types};
 use crate::wording::shorten;
@@ -61,7 +62,18 @@ impl Document<'_> {
     /// The value whose [`Json::index`] is `index`.
     #[inline]
     pub fn at(&self, index: usize) -> Json<'_> {
-        Json { document: self, index }
+        Json { document: self, node: &self.nodes[index] }
+    }
+
+    /// The value at `next`, which then moves past it.
+    #[inline]
+    pub(super) fn take(&self, next: &mut usize) -> Json<'_> {
+        let value = self.at(*next);
+        *next = match *value.node {
+            Node::Array { end, .. } | Node::Object { end, .. } => end as usize,
+            _ => *next + 1,
+        };
+        value
     }
 
     /// Whether some integer is outside the range of `i64`.
@@ -82,7 +94,7 @@ impl Document<'_> {
 #[derive(Clone, Copy)]
 pub struct Json<'a> {
     pub(super) document: &'a Document<'a>,
-    pub(super) index: usize,
+    pub(super) node: &'a Node,
 }
 
 /// What a value is, with the contents of a scalar.
@@ -97,29 +109,24 @@ pub enum Kind<'a> {
 }
 
 impl<'a> Json<'a> {
-    #[inline]
-    pub(super) fn node(self) -> &'a Node {
-        &self.document.nodes[self.index]
-    }
-
     /// The position among all values and keys, in the order written.
     #[inline]
     pub fn index(self) -> usize {
-        self.index
+        (ptr::from_ref(self.node).addr() - self.document.nodes.as_ptr().addr()) / size_of::<Node>()
     }
 
     /// The index after everything inside this value.
     #[inline]
     pub fn end(self) -> usize {
-        match *self.node() {
+        match *self.node {
             Node::Array { end, .. } | Node::Object { end, .. } => end as usize,
-            _ => self.index + 1,
+            _ => self.index() + 1,
         }
     }
 
     #[inline]
     pub fn types(self) -> Types {
-        match self.node() {
+        match self.node {
             Node::Null => Types::NULL,
             Node::Bool(_) => Types::BOOLEAN,
             Node::Signed(_) | Node::Unsigned(_) | Node::Wide { .. } => Types::INTEGER,
@@ -132,7 +139,7 @@ impl<'a> Json<'a> {
 
     #[inline]
     pub fn kind(self) -> Kind<'a> {
-        match *self.node() {
+        match *self.node {
             Node::Null => Kind::Null,
             Node::Bool(value) => Kind::Bool(value),
             Node::Signed(value) => Kind::Number(Number::Signed(value)),
@@ -146,9 +153,19 @@ impl<'a> Json<'a> {
 
     #[inline]
     pub fn as_str(self) -> Option<&'a str> {
-        match *self.node() {
+        match *self.node {
             Node::Source { start, end } => self.document.source.get(start as usize..end as usize),
             Node::Stored { start, end } => self.document.strings.get(start as usize..end as usize),
+            _ => None,
+        }
+    }
+
+    /// Like [`Self::as_str`], without the cost of checking where characters begin.
+    #[inline]
+    pub(crate) fn as_bytes(self) -> Option<&'a [u8]> {
+        match *self.node {
+            Node::Source { start, end } => self.document.source.as_bytes().get(start as usize..end as usize),
+            Node::Stored { start, end } => self.document.strings.as_bytes().get(start as usize..end as usize),
             _ => None,
         }
     }
@@ -161,7 +178,7 @@ impl<'a> Json<'a> {
 
     #[inline]
     pub fn as_number(self) -> Option<Number> {
-        match *self.node() {
+        match *self.node {
             Node::Signed(value) => Some(Number::Signed(value)),
             Node::Unsigned(value) => Some(Number::Unsigned(value)),
             Node::Wide { value, .. } | Node::Fraction(value) => Some(Number::Float(value)),
@@ -171,7 +188,7 @@ impl<'a> Json<'a> {
 
     #[inline]
     pub fn as_bool(self) -> Option<bool> {
-        match *self.node() {
+        match *self.node {
             Node::Bool(value) => Some(value),
             _ => None,
         }
@@ -179,28 +196,28 @@ impl<'a> Json<'a> {
 
     #[inline]
     pub fn is_null(self) -> bool {
-        matches!(self.node(), Node::Null)
+        matches!(self.node, Node::Null)
     }
 
     #[inline]
     pub fn is_array(self) -> bool {
-        matches!(self.node(), Node::Array { .. })
+        matches!(self.node, Node::Array { .. })
     }
 
     #[inline]
     pub fn is_object(self) -> bool {
-        matches!(self.node(), Node::Object { .. })
+        matches!(self.node, Node::Object { .. })
     }
 
     /// Whether this is an integer with more digits than any Rust number here can keep.
     pub fn is_rounded(self) -> bool {
-        matches!(self.node(), Node::Wide { rounded: true, .. })
+        matches!(self.node, Node::Wide { rounded: true, .. })
     }
 
     /// The number of items or members.
     #[inline]
     pub fn count(self) -> usize {
-        match *self.node() {
+        match *self.node {
             Node::Array { len, .. } | Node::Object { len, .. } => len as usize,
             _ => 0,
         }
@@ -209,28 +226,24 @@ impl<'a> Json<'a> {
     /// The items of an array; none for anything else.
     #[inline]
     pub fn items(self) -> impl ExactSizeIterator<Item = Json<'a>> + Clone {
-        let mut next = self.index + 1;
-        (0..if self.is_array() { self.count() } else { 0 }).map(move |_| {
-            let item = self.document.at(next);
-            next = item.end();
-            item
-        })
+        let mut next = self.index() + 1;
+        (0..if self.is_array() { self.count() } else { 0 }).map(move |_| self.document.take(&mut next))
     }
 
     /// The keys and values of an object; none for anything else.
     #[inline]
     pub fn members(self) -> impl ExactSizeIterator<Item = (Json<'a>, Json<'a>)> + Clone {
-        let mut next = self.index + 1;
+        let mut next = self.index() + 1;
         (0..if self.is_object() { self.count() } else { 0 }).map(move |_| {
-            let member = (self.document.at(next), self.document.at(next + 1));
-            next = member.1.end();
-            member
+            let key = self.document.at(next);
+            next += 1;
+            (key, self.document.take(&mut next))
         })
     }
 
     #[inline]
     pub fn get(self, name: &str) -> Option<Json<'a>> {
-        self.members().find(|(key, _)| key.text() == name).map(|(_, value)| value)
+        self.members().find(|(key, _)| key.is_text(name)).map(|(_, value)| value)
     }
 
     /// The member called `segment`, or the item at that position.
@@ -242,7 +255,7 @@ impl<'a> Json<'a> {
     /// the key where there is one. A key has the path of its value.
     pub fn path_to(self, index: usize) -> Vec<(usize, Option<Json<'a>>)> {
         let (mut path, mut current) = (Vec::new(), self);
-        while current.index < index {
+        while current.index() < index {
             let items = current.items().map(|item| (None, item));
             let members = current.members().map(|(key, value)| (Some(key), value));
             let mut children = items.chain(members).enumerate();
@@ -269,6 +282,6 @@ impl<'a> Json<'a> {
 
     /// A lower bound of this value's size as text, in bytes.
     pub fn size(self) -> usize {
-        (self.index..self.end()).map(|index| 1 + self.document.at(index).text().len()).sum()
+        (self.index()..self.end()).map(|index| 1 + self.document.at(index).text().len()).sum()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::Json;
+use super::{Json, same_bytes};
 use crate::wording::ticked;
 
 /// How deep arguments and manifests may nest.
@@ -47,15 +47,15 @@ impl<'a> Json<'a> {
     /// Every flaw in this value but its depth.
     pub fn flaws(self) -> impl Iterator<Item = (Flaw, Json<'a>)> {
         let flaws = &self.document.flaws;
-        let first = flaws.partition_point(|(index, _)| (*index as usize) < self.index);
+        let first = flaws.partition_point(|(index, _)| (*index as usize) < self.index());
         let inside = flaws[first..].iter().take_while(move |(index, _)| (*index as usize) < self.end());
         inside.map(move |(index, flaw)| (*flaw, self.document.at(*index as usize)))
     }
 
     fn first_too_deep(self) -> Option<Json<'a>> {
         let mut open: Vec<usize> = Vec::new();
-        (self.index..self.end()).map(|index| self.document.at(index)).find(|value| {
-            while open.pop_if(|end| *end <= value.index).is_some() {}
+        (self.index()..self.end()).map(|index| self.document.at(index)).find(|value| {
+            while open.pop_if(|end| *end <= value.index()).is_some() {}
             if value.is_array() || value.is_object() {
                 open.push(value.end());
             }
@@ -76,29 +76,31 @@ impl KeyFilter {
     pub fn add(&mut self, key: &[u8]) {
         let (first, last) = (key.first().copied().unwrap_or(0), key.last().copied().unwrap_or(0));
         let mixed = (key.len() as u32) << 16 | u32::from(first) << 8 | u32::from(last);
-        let bit = 1 << (mixed.wrapping_mul(0x9E37_79B1) >> 26);
-        self.suspect |= self.seen & bit != 0 || first == b'$';
-        self.seen |= bit;
+        let hash = mixed.wrapping_mul(0x9E37_79B1);
+        let bits = 1 << (hash >> 26) | 1 << (hash >> 20 & 63);
+        self.suspect |= self.seen & bits == bits || first == b'$';
+        self.seen |= bits;
     }
 }
 
 /// The duplicate and reserved keys of one object.
+#[inline(never)]
 pub(super) fn key_flaws(object: Json<'_>) -> Vec<(u32, Flaw)> {
-    const FEW: usize = 24;
-    let (mut few, mut many) = ([""; FEW], None);
+    const FEW: usize = 16;
+    let (mut few, mut many) = ([&[][..]; FEW], None);
     let mut flaws = Vec::new();
     for (position, (key, _)) in object.members().enumerate() {
-        let name = key.text();
+        let name = key.as_bytes().unwrap_or_default();
         let is_duplicate = if object.count() <= FEW {
             few[position] = name;
-            few[..position].contains(&name)
+            few[..position].iter().any(|earlier| same_bytes(earlier, name))
         } else {
             !many.get_or_insert_with(|| HashSet::with_capacity(object.count())).insert(name)
         };
         if is_duplicate {
-            flaws.push((key.index as u32, Flaw::DuplicateKey));
-        } else if name.starts_with(RESERVED_PREFIX) {
-            flaws.push((key.index as u32, Flaw::ReservedKey));
+            flaws.push((key.index() as u32, Flaw::DuplicateKey));
+        } else if name.starts_with(RESERVED_PREFIX.as_bytes()) {
+            flaws.push((key.index() as u32, Flaw::ReservedKey));
         }
     }
     flaws

@@ -114,21 +114,22 @@ impl Decimal {
 impl Ord for Number {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        match (self.as_integer(), other.as_integer()) {
-            (Some(left), Some(right)) => left.cmp(&right),
-            (Some(left), None) => compare_exactly(left, other.as_f64()),
-            (None, Some(right)) => compare_exactly(right, self.as_f64()).reverse(),
-            (None, None) => self.as_f64().partial_cmp(&other.as_f64()).unwrap_or(Ordering::Equal),
+        if let (Self::Signed(left), Self::Signed(right)) = (self, other) {
+            return left.cmp(right);
+        }
+        // Rounding keeps the order of unequal values, so only a tie needs the exact comparison.
+        match self.as_f64().partial_cmp(&other.as_f64()) {
+            Some(Ordering::Equal) | None => break_tie(*self, *other),
+            Some(order) => order,
         }
     }
 }
 
-fn compare_exactly(integer: i128, float: f64) -> Ordering {
-    // Rounding keeps the order of unequal values, so only a tie needs the exact comparison.
-    match Number::from_integer(integer).map(Number::as_f64).partial_cmp(&Some(float)) {
-        Some(Ordering::Equal) | None => integer.cmp(&(float as i128)),
-        Some(order) => order,
-    }
+/// Orders two numbers that round to the same `f64`.
+#[inline(never)]
+fn break_tie(left: Number, right: Number) -> Ordering {
+    let exact = |number: Number| number.as_integer().unwrap_or_else(|| number.as_f64() as i128);
+    exact(left).cmp(&exact(right))
 }
 
 impl PartialOrd for Number {

@@ -1,16 +1,29 @@
 //! JSON text to a document, in one pass and without recursion.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use super::document::Node;
 use super::number::Decimal;
-use super::{Builder, Document, Flaw, Number};
+use super::scan::{Specials, plain_end};
+use super::{Builder, Document, Flaw, Json, Number};
 
 /// Keeps every offset within 32 bits.
 const MAX_BYTES: usize = 256 << 20;
 
 /// The most significant digits that an `f64` is ever written with.
 const F64_DIGITS: usize = 17;
+
+/// What each byte stands for after a backslash, or zero. A `match` would cost a jump that is hard to predict.
+static ESCAPED: [u8; 256] = {
+    let (letters, meanings) = (b"\"\\/bfnrt", b"\"\\/\x08\x0C\n\r\t");
+    let (mut table, mut position) = ([0; 256], 0);
+    while position < letters.len() {
+        table[letters[position] as usize] = meanings[position];
+        position += 1;
+    }
+    table
+};
 
 /// Text that is not JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,54 +39,71 @@ impl fmt::Display for SyntaxError {
 }
 
 impl<'s> Document<'s> {
-    /// Parses `text`. The caller still asks [`Json::flaw`](super::Json::flaw) of what it will use.
-    #[inline]
+    /// Parses `text`. The caller still asks [`Json::flaw`] of what it will use.
     pub fn parse(text: &'s str) -> Result<Self, SyntaxError> {
+        let mut builder = Builder::default();
+        builder.parse(text)?;
+        Ok(builder.document)
+    }
+}
+
+impl<'s> Builder<'s> {
+    /// Makes the document of an unused builder from `text`. For a small call, moving the document
+    /// would cost as much as parsing it, so it stays where it is.
+    #[inline]
+    pub(crate) fn parse(&mut self, text: &'s str) -> Result<Json<'_>, SyntaxError> {
         if text.len() > MAX_BYTES {
             return Err(SyntaxError { offset: MAX_BYTES, cause: "the text passes the limit of 256 MiB" });
         }
-        let mut parser = Parser { text, out: Builder::over(text) };
-        parser.document()?;
-        Ok(parser.out.finish())
+        self.document.source = Cow::Borrowed(text);
+        // Small enough for the allocator's fastest path, and enough for most calls.
+        let expected = (text.len() / 6).clamp(32, 4096);
+        if self.document.nodes.capacity() < expected {
+            self.document.nodes = Vec::with_capacity(expected);
+        }
+        Parser { text }.document(self)?;
+        self.finish();
+        Ok(self.document.root())
     }
 }
 
 /// Each method takes the offset to read at, and returns the offset after what it read.
+/// The builder is passed apart, which lets the text stay in registers.
+#[derive(Clone, Copy)]
 struct Parser<'s> {
     text: &'s str,
-    out: Builder<'s>,
 }
 
 type Offset = Result<usize, SyntaxError>;
 
 impl Parser<'_> {
-    fn document(&mut self) -> Result<(), SyntaxError> {
+    fn document(self, out: &mut Builder<'_>) -> Result<(), SyntaxError> {
         let mut at = 0;
         loop {
             let byte;
             (at, byte) = self.token(at);
             at = match byte {
-                b'"' => self.string::<false>(at + 1)?,
-                b'-' | b'0'..=b'9' => self.number(at)?,
+                b'"' => self.string(out, at + 1)?,
+                b'-' | b'0'..=b'9' => self.number(out, at)?,
                 b'{' | b'[' => {
-                    self.out.open(byte == b'{');
+                    out.open(byte == b'{');
                     let (next, first) = self.token(at + 1);
                     // In ASCII, each closing bracket is two after its opening one.
                     if first != byte + 2 {
-                        at = if byte == b'{' { self.key(next)? } else { next };
+                        at = if byte == b'{' { self.key(out, next)? } else { next };
                         continue;
                     }
-                    self.out.close();
+                    out.close();
                     next + 1
                 }
-                b't' => self.word(at, "true", Node::Bool(true))?,
-                b'f' => self.word(at, "false", Node::Bool(false))?,
-                b'n' => self.word(at, "null", Node::Null)?,
+                b't' => self.word(out, at, "true", Node::Bool(true))?,
+                b'f' => self.word(out, at, "false", Node::Bool(false))?,
+                b'n' => self.word(out, at, "null", Node::Null)?,
                 _ => return Err(self.error(at, "expected a value")),
             };
             at = loop {
                 let (next, byte) = self.token(at);
-                if self.out.depth() == 0 {
+                if out.depth == 0 {
                     let is_all = next == self.text.len();
                     return if is_all {
                         Ok(())
@@ -81,10 +111,10 @@ impl Parser<'_> {
                         Err(self.error(next, "unexpected text after the value"))
                     };
                 }
-                match (byte, self.out.innermost.is_object) {
-                    (b',', true) => break self.key(next + 1)?,
+                match (byte, out.is_in_object) {
+                    (b',', true) => break self.key(out, next + 1)?,
                     (b',', false) => break next + 1,
-                    (b'}', true) | (b']', false) => self.out.close(),
+                    (b'}', true) | (b']', false) => out.close(),
                     (_, true) => return Err(self.error(next, "expected `,` or `}`")),
                     (_, false) => return Err(self.error(next, "expected `,` or `]`")),
                 }
@@ -95,23 +125,30 @@ impl Parser<'_> {
 
     /// The byte at `at`, or zero past the end, which nothing accepts.
     #[inline(always)]
-    fn byte(&self, at: usize) -> u8 {
+    fn byte(self, at: usize) -> u8 {
         self.text.as_bytes().get(at).copied().unwrap_or(0)
     }
 
+    /// The first byte from `at` on that is not white space, and its offset.
     #[inline(always)]
-    fn token(&self, mut at: usize) -> (usize, u8) {
-        loop {
-            let byte = self.byte(at);
-            if byte > b' ' || !matches!(byte, b' ' | b'\n' | b'\r' | b'\t') {
-                return (at, byte);
-            }
-            at += 1;
+    fn token(self, at: usize) -> (usize, u8) {
+        match self.byte(at) {
+            byte @ b'!'.. => (at, byte),
+            b' ' if self.byte(at + 1) > b' ' => (at + 1, self.byte(at + 1)),
+            _ => self.distant_token(at),
         }
     }
 
+    #[inline(never)]
+    fn distant_token(self, mut at: usize) -> (usize, u8) {
+        while matches!(self.byte(at), b' ' | b'\n' | b'\r' | b'\t') {
+            at += 1;
+        }
+        (at, self.byte(at))
+    }
+
     #[cold]
-    fn error(&self, offset: usize, cause: &'static str) -> SyntaxError {
+    fn error(self, offset: usize, cause: &'static str) -> SyntaxError {
         if offset >= self.text.len() {
             return SyntaxError { offset: self.text.len(), cause: "the text is cut off" };
         }
@@ -119,21 +156,21 @@ impl Parser<'_> {
     }
 
     #[inline(always)]
-    fn word(&mut self, at: usize, word: &str, node: Node) -> Offset {
+    fn word(self, out: &mut Builder<'_>, at: usize, word: &str, node: Node) -> Offset {
         if !self.text.as_bytes()[at..].starts_with(word.as_bytes()) {
             return Err(self.error(at, "expected a value"));
         }
-        self.out.push(node);
+        out.push(node);
         Ok(at + word.len())
     }
 
     #[inline(always)]
-    fn key(&mut self, at: usize) -> Offset {
+    fn key(self, out: &mut Builder<'_>, at: usize) -> Offset {
         let (at, byte) = self.token(at);
         if byte != b'"' {
             return Err(self.error(at, "expected a key in double quotes"));
         }
-        let end = self.string::<true>(at + 1)?;
+        let end = self.string(out, at + 1)?;
         match self.token(end) {
             (at, b':') => Ok(at + 1),
             (at, _) => Err(self.error(at, "expected `:`")),
@@ -141,25 +178,21 @@ impl Parser<'_> {
     }
 
     #[inline(always)]
-    fn string<const IS_KEY: bool>(&mut self, start: usize) -> Offset {
+    fn string(self, out: &mut Builder<'_>, start: usize) -> Offset {
         let end = plain_end(self.text.as_bytes(), start);
         if self.byte(end) != b'"' {
-            // An escaped key may spell another one.
-            self.out.innermost.keys.suspect |= IS_KEY;
-            return self.escaped_string(start, end);
+            return self.escaped_string(out, start, end);
         }
-        if IS_KEY {
-            self.out.innermost.keys.add(&self.text.as_bytes()[start..end]);
-        }
-        self.out.push(Node::Source { start: start as u32, end: end as u32 });
+        out.push(Node::Source { start: start as u32, end: end as u32 });
         Ok(end + 1)
     }
 
     #[inline(never)]
-    fn escaped_string(&mut self, mut from: usize, mut at: usize) -> Offset {
-        let mut strings = std::mem::take(&mut self.out.document.strings);
+    fn escaped_string(self, out: &mut Builder<'_>, mut from: usize, mut at: usize) -> Offset {
+        let mut strings = std::mem::take(&mut out.document.strings);
         let start = strings.len() as u32;
         strings.reserve(self.text.len() - from);
+        let mut specials = Specials::new(self.text.as_bytes());
         loop {
             if from < at {
                 strings.push_str(&self.text[from..at]);
@@ -171,26 +204,21 @@ impl Parser<'_> {
             }
             from = at + 2;
             match self.byte(at + 1) {
-                b'n' => strings.push('\n'),
-                b'"' => strings.push('"'),
-                b'\\' => strings.push('\\'),
-                b't' => strings.push('\t'),
-                b'r' => strings.push('\r'),
-                b'/' => strings.push('/'),
-                b'b' => strings.push('\u{8}'),
-                b'f' => strings.push('\u{c}'),
-                b'u' => from = self.code_point(from, &mut strings)?,
-                _ => return Err(self.error(at + 1, "unknown escape")),
+                b'u' => from = self.code_point(out, from, &mut strings)?,
+                letter => match ESCAPED[usize::from(letter)] {
+                    byte @ 1..0x80 => strings.push(char::from(byte)),
+                    _ => return Err(self.error(at + 1, "unknown escape")),
+                },
             }
-            at = plain_end(self.text.as_bytes(), from);
+            at = specials.first_from(from);
         }
-        self.out.push(Node::Stored { start, end: strings.len() as u32 });
-        self.out.document.strings = strings;
+        out.push(Node::Stored { start, end: strings.len() as u32 });
+        out.document.strings = strings;
         Ok(at + 1)
     }
 
     #[inline]
-    fn code_point(&mut self, at: usize, strings: &mut String) -> Offset {
+    fn code_point(self, out: &mut Builder<'_>, at: usize, strings: &mut String) -> Offset {
         let (mut code, mut end) = (self.hex(at)?, at + 4);
         if (0xD800..0xDC00).contains(&code)
             && self.text.as_bytes()[end..].starts_with(b"\\u")
@@ -201,13 +229,13 @@ impl Parser<'_> {
         }
         match char::from_u32(code) {
             Some(character) => strings.push(character),
-            None => self.out.flag(Flaw::LoneSurrogate),
+            None => out.flag(Flaw::LoneSurrogate),
         }
         Ok(end)
     }
 
     #[inline]
-    fn hex(&self, start: usize) -> Result<u32, SyntaxError> {
+    fn hex(self, start: usize) -> Result<u32, SyntaxError> {
         (start..start + 4).try_fold(0, |code, at| match char::from(self.byte(at)).to_digit(16) {
             Some(digit) => Ok(code << 4 | digit),
             None => Err(self.error(at, "expected four hex digits")),
@@ -215,7 +243,7 @@ impl Parser<'_> {
     }
 
     #[inline(always)]
-    fn number(&mut self, start: usize) -> Offset {
+    fn number(self, out: &mut Builder<'_>, start: usize) -> Offset {
         let is_negative = self.byte(start) == b'-';
         let first = start + usize::from(is_negative);
         let mut digits = 0;
@@ -225,27 +253,27 @@ impl Parser<'_> {
         if matches!(self.byte(end), b'e' | b'E') {
             let sign = usize::from(matches!(self.byte(end + 1), b'+' | b'-'));
             let end = self.digits(end + 1 + sign, &mut 0)?;
-            return Ok(self.unusual_number(start, end));
+            return Ok(self.unusual_number(out, start, end));
         }
         if end == point && end - first <= 18 {
-            self.out.push(Node::Signed(signed));
+            out.push(Node::Signed(signed));
         } else if end - first <= 16 {
             // Both operands are exact as `f64`, so the quotient is correctly rounded.
             let scale = 10i64.pow((end - point - 1) as u32);
             let is_whole = self.text.as_bytes()[point + 1..end].iter().all(|digit| *digit == b'0');
-            self.out.push(if is_whole {
+            out.push(if is_whole {
                 Node::Signed(signed / scale)
             } else {
                 Node::Fraction(signed as f64 / scale as f64)
             });
         } else {
-            self.unusual_number(start, end);
+            self.unusual_number(out, start, end);
         }
         Ok(end)
     }
 
     #[inline(always)]
-    fn digits(&self, start: usize, value: &mut i64) -> Offset {
+    fn digits(self, start: usize, value: &mut i64) -> Offset {
         let mut at = start;
         while let digit @ b'0'..=b'9' = self.byte(at) {
             *value = value.wrapping_mul(10).wrapping_add((digit - b'0').into());
@@ -255,38 +283,17 @@ impl Parser<'_> {
     }
 
     #[inline(never)]
-    fn unusual_number(&mut self, start: usize, end: usize) -> usize {
+    fn unusual_number(self, out: &mut Builder<'_>, start: usize, end: usize) -> usize {
         let literal = &self.text[start..end];
         let decimal = Decimal::read(literal);
         let sign = if literal.starts_with('-') { -1 } else { 1 };
         match decimal.as_integer().and_then(|magnitude| Number::from_integer(sign * magnitude)) {
-            Some(integer) => self.out.number(integer),
+            Some(integer) => out.number(integer),
             None => {
                 let value = literal.parse().unwrap_or(f64::NAN);
-                self.out.float(value, decimal.exponent >= 0, decimal.length > F64_DIGITS);
+                out.float(value, decimal.exponent >= 0, decimal.length > F64_DIGITS);
             }
         }
         end
     }
-}
-
-/// The offset of the next quote, backslash or control character, or the length of `bytes`.
-#[inline(always)]
-pub(super) fn plain_end(bytes: &[u8], mut at: usize) -> usize {
-    const ONES: u64 = u64::MAX / 255;
-    while let Some(chunk) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
-        // Eight bytes at once: subtracting sets the top bit of the first byte that is below the bound.
-        let word = u64::from_le_bytes(*chunk);
-        let below = |word: u64, bound: u64| word.wrapping_sub(ONES * bound) & !word;
-        let quote_or_control = below(word ^ (ONES * 0x02), 0x21);
-        let found = (quote_or_control | below(word ^ (ONES * 0x5C), 1)) & (ONES << 7);
-        if found != 0 {
-            return at + found.trailing_zeros() as usize / 8;
-        }
-        at += 8;
-    }
-    while bytes.get(at).is_some_and(|byte| !matches!(byte, b'"' | b'\\' | ..0x20)) {
-        at += 1;
-    }
-    at
 }

@@ -94,7 +94,7 @@ impl Builder<'_> {
     pub fn value(&mut self, value: &Value) {
         match value {
             // What lies this deep is refused as too deep, wherever in a response its call begins.
-            _ if self.depth() > 2 * MAX_DEPTH => self.null(),
+            _ if self.depth as usize > 2 * MAX_DEPTH => self.null(),
             Value::Null => self.null(),
             Value::Bool(value) => self.bool(*value),
             Value::Number(number) => self.serde_number(number),

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use super::parser::plain_end;
+use super::scan::plain_end;
 use super::{Json, Kind, Number};
 
 /// Writes `text` as a JSON string. Stored digests depend on these escapes, so they never change.
@@ -54,9 +54,9 @@ impl Json<'_> {
             Kind::Object => ('{', '}'),
         };
         out.push(open);
-        let mut next = self.index + 1;
+        let mut next = self.index() + 1;
         while next < self.end() && out.len() <= enough {
-            if next > self.index + 1 {
+            if next > self.index() + 1 {
                 out.push(',');
             }
             if self.is_object() {

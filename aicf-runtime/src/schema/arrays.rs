@@ -8,6 +8,7 @@ use super::violation::Fault;
 use crate::json::Json;
 
 impl<'a> Validator<'a> {
+    #[inline(never)]
     pub(super) fn items<const REPORT: bool>(
         &mut self,
         prefix: &[Id],

@@ -3,24 +3,34 @@
 use super::validator::Validator;
 use super::violation::Fault;
 use super::{Id, Property, Schema, Text};
-use crate::json::Json;
+use crate::json::{Json, same_bytes};
 use crate::wording::nearest;
 
-/// The position of `name` in `entries`. The search starts at `next`, since members mostly come in
+/// The position of the entry that `key` names. It tries `next` first, since members mostly come in
 /// the order that they were declared in.
 #[inline(always)]
 pub(crate) fn position_from<T>(
     entries: &[T],
     next: usize,
-    name: &str,
+    key: Json<'_>,
     name_of: impl Fn(&T) -> &str,
 ) -> Option<usize> {
+    let name = key.as_bytes()?;
+    if entries.get(next).is_some_and(|entry| same_bytes(name_of(entry).as_bytes(), name)) {
+        return Some(next);
+    }
+    search(entries, next, name, name_of)
+}
+
+#[inline(never)]
+fn search<T>(entries: &[T], next: usize, name: &[u8], name_of: impl Fn(&T) -> &str) -> Option<usize> {
     let (before, after) = entries.split_at(next);
-    let find = |entries: &[T]| entries.iter().position(|entry| name_of(entry) == name);
+    let find = |entries: &[T]| entries.iter().position(|entry| same_bytes(name_of(entry).as_bytes(), name));
     find(after).map(|position| next + position).or_else(|| find(before))
 }
 
 impl<'a> Validator<'a> {
+    #[inline(never)]
     pub(super) fn properties<const REPORT: bool>(
         &mut self,
         declared: &'a [Property],
@@ -33,13 +43,12 @@ impl<'a> Validator<'a> {
         // A misspelt required name is one mistake, so it is not also reported as missing.
         let mut misspelt = Vec::new();
         for (key, value) in object.members() {
-            let name = key.text();
             let by_pattern = if patterns.is_empty() {
                 None
             } else {
                 self.pattern_properties::<REPORT>(patterns, key, value)
             };
-            let passes = match (position_from(declared, next, name, |property| &property.name), others) {
+            let passes = match (position_from(declared, next, key, |property| &property.name), others) {
                 (Some(position), _) => {
                     let property = &declared[position];
                     next = position + 1;
@@ -54,7 +63,7 @@ impl<'a> Validator<'a> {
                         .iter()
                         .map(|property| &*property.name)
                         .filter(|name| object.get(name).is_none());
-                    let meant = nearest(name, absent);
+                    let meant = nearest(key.text(), absent);
                     misspelt.extend(meant);
                     self.fail::<REPORT>(object, Fault::Unknown { key, declared, meant })
                 }

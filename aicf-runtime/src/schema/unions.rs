@@ -3,7 +3,7 @@
 use super::validator::Validator;
 use super::violation::Fault;
 use super::{Id, Text, Violation};
-use crate::json::{Json, Types};
+use crate::json::{Json, Types, same_bytes};
 
 /// How many of a union's branches a summary mentions.
 const SUMMARIZED_BRANCHES: usize = 4;
@@ -11,8 +11,8 @@ const SUMMARIZED_BRANCHES: usize = 4;
 /// The schema of the case that `object` names under `tag`.
 #[inline]
 pub(super) fn tagged_case(tag: &str, cases: &[(Text, Id)], object: Json<'_>) -> Option<Id> {
-    let name = object.get(tag)?.as_str()?;
-    cases.iter().find(|(case, _)| case == name).map(|(_, schema)| *schema)
+    let name = object.get(tag)?.as_bytes()?;
+    cases.iter().find(|(case, _)| same_bytes(case.as_bytes(), name)).map(|(_, schema)| *schema)
 }
 
 impl<'a> Validator<'a> {

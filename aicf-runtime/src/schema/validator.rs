@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use super::violation::Fault;
 use super::{Check, Id, Schemas, Text, Violation};
-use crate::json::Json;
+use crate::json::{Json, same_bytes};
 
 /// How many schemas may be open at once, which bounds the stack.
 const MAX_OPEN_SCHEMAS: u32 = 400;
@@ -132,7 +132,8 @@ impl<'a> Validator<'a> {
         is_valid
     }
 
-    #[inline(always)]
+    /// Inlined in the loop above, every check's loads would be done up front, whichever is needed.
+    #[inline(never)]
     fn passes<const REPORT: bool>(
         &mut self,
         check: &'a Check,
@@ -140,7 +141,7 @@ impl<'a> Validator<'a> {
         value: Json<'a>,
     ) -> bool {
         let holds = match check {
-            Check::Strings(allowed) => value.as_str().is_some_and(|text| is_among(text, allowed)),
+            Check::Strings(allowed) => value.as_bytes().is_some_and(|text| is_among(text, allowed)),
             Check::Values(allowed) => allowed.iter().any(|id| self.tables.constant(*id) == value),
             Check::Bound(bound, limit) => {
                 value.as_number().is_none_or(|number| bound.admits(number.cmp(limit)))
@@ -148,7 +149,7 @@ impl<'a> Validator<'a> {
             Check::MultipleOf(divisor) => {
                 value.as_number().is_none_or(|number| number.is_multiple_of(*divisor))
             }
-            Check::Length { min, max } => value.as_str().is_none_or(|text| has_length(text, *min, *max)),
+            Check::Length { min, max } => has_length(value, *min, *max),
             Check::Pattern(pattern) => value.as_str().is_none_or(|text| self.is_match(*pattern, text, value)),
             Check::Format(format) => value.as_str().is_none_or(|text| format.admits(text)),
             Check::ItemCount { min, max } => !value.is_array() || within(value.count(), *min, *max),
@@ -219,11 +220,11 @@ impl<'a> Validator<'a> {
 }
 
 #[inline]
-fn is_among(text: &str, allowed: &[Text]) -> bool {
+fn is_among(text: &[u8], allowed: &[Text]) -> bool {
     if allowed.len() <= Check::SHORT_ENUM {
-        allowed.iter().any(|candidate| candidate == text)
+        allowed.iter().any(|candidate| same_bytes(candidate.as_bytes(), text))
     } else {
-        allowed.binary_search_by(|candidate| (**candidate).cmp(text)).is_ok()
+        allowed.binary_search_by(|candidate| candidate.as_bytes().cmp(text)).is_ok()
     }
 }
 
@@ -233,8 +234,9 @@ fn within(count: usize, min: u32, max: u32) -> bool {
 }
 
 #[inline]
-fn has_length(text: &str, min: u32, max: u32) -> bool {
+fn has_length(value: Json<'_>, min: u32, max: u32) -> bool {
+    let Some(bytes) = value.as_bytes() else { return true };
     // A code point takes one to four bytes, which settles most cases without counting.
-    text.len() <= max as usize && text.len().div_ceil(4) >= min as usize
-        || within(text.chars().count(), min, max)
+    bytes.len() <= max as usize && bytes.len().div_ceil(4) >= min as usize
+        || within(value.text().chars().count(), min, max)
 }

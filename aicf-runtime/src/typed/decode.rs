@@ -61,7 +61,7 @@ impl Schemas {
         let (fields, _) = self.struct_layout(layout);
         let (mut next, mut filled) = (0, 0);
         for (key, value) in object.members() {
-            if let Some(position) = position_from(fields, next, key.text(), |field| &field.name) {
+            if let Some(position) = position_from(fields, next, key, |field| &field.name) {
                 slots[position] = Some(value);
                 (next, filled) = (position + 1, filled + 1);
             }
@@ -114,12 +114,11 @@ pub fn deserialize<'de, T: Decode, D: Deserializer<'de>>(deserializer: D) -> Res
 }
 
 macro_rules! decode_scalars {
-    ($($type:ty, $expected:literal, $read:expr;)*) => {$(
+    ($($type:ty, $expected:literal, |$json:ident| $read:expr;)*) => {$(
         impl Decode for $type {
             #[inline]
-            fn decode(json: Json<'_>) -> Result<Self, Mismatch> {
-                let read: fn(Json<'_>) -> Option<Self> = $read;
-                read(json).ok_or_else(|| Mismatch::new(json, $expected))
+            fn decode($json: Json<'_>) -> Result<Self, Mismatch> {
+                $read.ok_or_else(|| Mismatch::new($json, $expected))
             }
         }
     )*};
@@ -128,8 +127,8 @@ macro_rules! decode_scalars {
 decode_scalars! {
     (), "null", |json| json.is_null().then_some(());
     bool, "a boolean", |json| json.as_bool();
-    i64, "a signed 64-bit integer", |json| json.as_number()?.as_integer()?.try_into().ok();
-    u64, "an unsigned 64-bit integer", |json| json.as_number()?.as_integer()?.try_into().ok();
+    i64, "a signed 64-bit integer", |json| json.as_number().and_then(|number| number.as_integer()?.try_into().ok());
+    u64, "an unsigned 64-bit integer", |json| json.as_number().and_then(|number| number.as_integer()?.try_into().ok());
     f64, "a number", |json| json.as_number().map(Number::as_f64);
     String, "a string", |json| json.as_str().map(str::to_owned);
 }

@@ -1,7 +1,7 @@
 //! How each Rust type holds its JSON. Decoding, encoding, conditions and the canonical form all read
 //! this one table, so a rule sees exactly the value that the handler will.
 
-use crate::json::{Json, Types};
+use crate::json::{Json, Types, same_bytes};
 use crate::schema::{Id, List, Schemas, Text};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -87,8 +87,8 @@ impl Schemas {
                 && match &variant.guard {
                     Guard::Always => true,
                     Guard::Tag(tag, names) => {
-                        let found = *tag_value.get_or_insert_with(|| value.get(tag).and_then(Json::as_str));
-                        found.is_some_and(|found| names.iter().any(|name| name == found))
+                        let found = *tag_value.get_or_insert_with(|| value.get(tag).and_then(Json::as_bytes));
+                        found.is_some_and(|found| names.iter().any(|name| same_bytes(name.as_bytes(), found)))
                     }
                     Guard::Valid(schemas) => schemas.iter().all(|schema| self.is_valid(*schema, value)),
                 }

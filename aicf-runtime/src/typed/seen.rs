@@ -17,15 +17,12 @@ pub(crate) struct Seen<'a> {
 }
 
 impl<'a> Seen<'a> {
-    pub fn new(tables: &'a Schemas, id: Id, json: Json<'a>) -> Self {
-        match tables.layout(id) {
-            Layout::Union(variants) => Self::new(
-                tables,
-                tables.variant(id, json).map_or(Layout::VERBATIM, |position| variants[position].layout),
-                json,
-            ),
-            layout => Self { tables, layout, json },
+    #[inline]
+    pub fn new(tables: &'a Schemas, mut id: Id, json: Json<'a>) -> Self {
+        while let Layout::Union(variants) = tables.layout(id) {
+            id = tables.variant(id, json).map_or(Layout::VERBATIM, |position| variants[position].layout);
         }
+        Self { tables, layout: tables.layout(id), json }
     }
 
     pub fn number(self) -> Option<Number> {
@@ -47,6 +44,7 @@ impl<'a> Seen<'a> {
         Self { json, ..self }
     }
 
+    #[inline]
     pub fn follow(self, path: &[Text]) -> Option<Self> {
         path.iter().try_fold(self, |value, segment| match value.json.child(segment) {
             Some(item) if value.json.is_array() => Some(value.item(segment.parse().ok()?, item)),
@@ -68,6 +66,7 @@ impl<'a> Seen<'a> {
     }
 
     /// The member, unless the handler's type does not hold it.
+    #[inline]
     fn member(self, name: &str, json: Json<'a>) -> Option<Self> {
         let layout = match (self.layout, self.fields().iter().find(|field| field.name == name)) {
             (_, Some(field)) if field.presence == Presence::NullByDefault && json.is_null() => return None,

@@ -1,0 +1,103 @@
+//! Finding the special bytes of a string: quotes, backslashes and control characters.
+
+/// The offset of the next special byte, or the length of `bytes`.
+#[inline(always)]
+pub(super) fn plain_end(bytes: &[u8], at: usize) -> usize {
+    // Most keys and many values end within two words, and are spared the cost of entering a loop.
+    let Some(([first, second], _)) = bytes.get(at..at + 16).map(<[u8]>::as_chunks) else {
+        return distant_plain_end(bytes, at);
+    };
+    if let Some(offset) = first_special(first) {
+        return at + offset;
+    }
+    match first_special(second) {
+        Some(offset) => at + 8 + offset,
+        None => distant_plain_end(bytes, at + 16),
+    }
+}
+
+#[inline(never)]
+fn distant_plain_end(bytes: &[u8], mut at: usize) -> usize {
+    let (words, tail) = bytes.get(at..).unwrap_or_default().as_chunks();
+    for word in words {
+        if let Some(offset) = first_special(word) {
+            return at + offset;
+        }
+        at += 8;
+    }
+    at + tail.iter().take_while(|byte| !is_special(**byte)).count()
+}
+
+/// Looks at eight bytes at once: subtracting sets the top bit of the first that is below the bound.
+#[inline(always)]
+fn first_special(bytes: &[u8; 8]) -> Option<usize> {
+    const ONES: u64 = u64::MAX / 255;
+    let word = u64::from_le_bytes(*bytes);
+    let quote_or_control = (word ^ (ONES * 0x02)).wrapping_sub(ONES * 0x21);
+    let backslash = (word ^ (ONES * 0x5C)).wrapping_sub(ONES);
+    let found = (quote_or_control | backslash) & !word & (ONES << 7);
+    (found != 0).then(|| found.trailing_zeros() as usize / 8)
+}
+
+#[inline(always)]
+fn is_special(byte: u8) -> bool {
+    (byte == b'"') | (byte == b'\\') | (byte < b' ')
+}
+
+/// Finds special bytes that come close together, by marking those of a whole block at once.
+pub(super) struct Specials<'s> {
+    bytes: &'s [u8],
+    /// A bit for each byte of the block that begins at `block_start`.
+    marks: u64,
+    block_start: usize,
+}
+
+impl<'s> Specials<'s> {
+    pub fn new(bytes: &'s [u8]) -> Self {
+        Self { bytes, marks: 0, block_start: 0 }
+    }
+
+    /// Like [`plain_end`], for offsets that never go back.
+    #[inline(always)]
+    pub fn first_from(&mut self, at: usize) -> usize {
+        let mut ahead = self.marks.unbounded_shr((at - self.block_start) as u32);
+        if ahead == 0 {
+            ahead = self.bytes.get(at..).and_then(<[u8]>::first_chunk).map_or(0, marks_of);
+            (self.marks, self.block_start) = (ahead, at);
+        }
+        if ahead == 0 { distant_plain_end(self.bytes, at) } else { at + ahead.trailing_zeros() as usize }
+    }
+}
+
+#[inline(never)]
+fn marks_of(block: &[u8; 64]) -> u64 {
+    // The compiler makes vector instructions of this loop.
+    let mut flags = [0; 64];
+    for (flag, byte) in flags.iter_mut().zip(block) {
+        *flag = u8::from(is_special(*byte));
+    }
+    // Multiplying gathers the low bits of eight bytes in the top byte.
+    let gather = |flags: &[u8; 8]| u64::from_le_bytes(*flags).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags.as_chunks().0.iter().rev().fold(0, |marks, flags| marks << 8 | gather(flags))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_search_finds_any_special_byte_at_any_offset() {
+        for byte in 0..=u8::MAX {
+            for position in 0..150 {
+                let mut bytes = [b'a'; 151];
+                (bytes[position], bytes[150]) = (byte, b'"');
+                let mut specials = Specials::new(&bytes);
+                for at in [0, position, position + 1] {
+                    let is_ahead = at <= position && matches!(byte, b'"' | b'\\' | ..0x20);
+                    let expected = if is_ahead { position } else { 150 };
+                    assert_eq!([plain_end(&bytes, at), specials.first_from(at)], [expected; 2]);
+                }
+            }
+        }
+    }
+}
