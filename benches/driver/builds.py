@@ -8,7 +8,7 @@ from pathlib import Path
 from . import bundles, typify
 from .corpus import Tool
 from .hosts import Host, ScriptHost, ours
-from .process import PROJECT, TARGET, BenchError, cargo, write
+from .process import PROJECT, TARGET, BenchError, cargo, cargo_in, cost, write
 from .report import Ratios, print_table
 
 TYPIFY_DEPENDENCIES = """\
@@ -72,7 +72,7 @@ def typify_library(host: Host, modules: Modules) -> str:
 
 def broken_modules(host: Host, modules: Modules) -> set[str]:
     host.write_library(typify_library(host, modules))
-    lines = cargo("build", "--message-format=json", cwd=host.root, may_fail=True).stdout.split("\n")[:-1]
+    lines = cargo("build", "--message-format=json", cwd=host.root, may_fail=True).split("\n")[:-1]
     messages = [json.loads(line).get("message", {}) for line in lines]
     errors = [message for message in messages if message.get("level") == "error"]
     return {Path(span["file_name"]).stem for error in errors for span in error["spans"]} & modules.keys()
@@ -88,9 +88,9 @@ def measure_runtime_build() -> Ratios:
     seconds, rows = {}, []
     for name, host in hosts.items():
         tree = cargo("tree", "--package", name, "--edges=normal,build", "--prefix=none", cwd=host.root)
-        crates = {tuple(line.split()[:2]) for line in tree.stdout.splitlines()}
+        crates = {tuple(line.split()[:2]) for line in tree.splitlines()}
         with tempfile.TemporaryDirectory() as empty:
-            seconds[name] = cargo("build", cwd=host.root, target=Path(empty)).cpu_seconds
+            seconds[name] = cost(*cargo_in(Path(empty)), "build", cwd=host.root).cpu_seconds
         rows.append([name, str(len(crates)), f"{seconds[name]:.1f} s"])
     print_table(["Cold debug build", "Crates", "CPU time"], rows)
     return {"runtime_build": seconds["jsonschema"] / seconds["aicf-runtime"]}

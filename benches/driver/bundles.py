@@ -86,7 +86,7 @@ def write_bundle(folder: Path, capabilities: list[Manifest]) -> Path:
 def accepted(tools: list[Tool]) -> list[Tool]:
     """The tools whose schemas aicf finds no error in."""
     bundle = write_bundle(TARGET / "bundles/candidates", manifests(tools))
-    report = json.loads(run(aicf(), "validate", bundle, "--format", "json", may_fail=True).stdout)
+    report = json.loads(run(aicf(), "validate", bundle, "--format", "json", may_fail=True))
     refused = {Path(error["path"]).stem for error in report["errors"]}
     return [tool for number, tool in enumerate(tools) if f"bench.t{number}.call" not in refused]
 
@@ -95,4 +95,4 @@ def write_code(name: str, capabilities: list[Manifest]) -> None:
     bundle = write_bundle(TARGET / "bundles" / name, capabilities)
     # `include_aicf!` would give the generated code this name for the runtime.
     alias = "use aicf_runtime::__private as __aicf;\n"
-    write(GENERATED / f"{name}.rs", alias + run(aicf(), "generate", bundle).stdout)
+    write(GENERATED / f"{name}.rs", alias + run(aicf(), "generate", bundle))

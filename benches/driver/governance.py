@@ -16,7 +16,7 @@ def write_sources(tools: list[Tool]) -> None:
 
 
 def figures_of(program: str, case: str) -> dict[str, float]:
-    return read_figures(run(benchmark("governance", program)).stdout)[case]
+    return read_figures(run(benchmark("governance", program)))[case]
 
 
 def measure_decide(tools: list[Tool]) -> Ratios:

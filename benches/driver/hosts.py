@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from .bundles import Manifest, write_bundle
-from .process import BENCHES, PROJECT, TARGET, Run, cargo, run, write
+from .process import BENCHES, PROJECT, TARGET, Cost, cargo, cargo_in, cost, write
 
 BUILD_SCRIPT = 'fn main() -> Result<(), aicf_codegen::Error> { aicf_codegen::compile("aicf") }\n'
 
@@ -29,12 +29,12 @@ class Host:
     def write_library(self, code: str) -> None:
         write(self.root / "src/lib.rs", code)
 
-    def cost_of(self, command: str) -> Run:
+    def cost_of(self, command: str) -> Cost:
         """Runs cargo, and leaves out the time that it takes with nothing to do."""
-        busy, idle = cargo(command, cwd=self.root), cargo(command, cwd=self.root)
+        busy, idle = (cost(*cargo_in(), command, cwd=self.root) for _ in range(2))
         return replace(busy, cpu_seconds=busy.cpu_seconds - idle.cpu_seconds)
 
-    def compile(self, code: str, command: str = "build") -> Run:
+    def compile(self, code: str, command: str = "build") -> Cost:
         """The cost of this crate alone, with its dependencies built and nothing of its own cached."""
         self.write_library("")
         cargo(command, cwd=self.root)
@@ -55,9 +55,9 @@ class ScriptHost(Host):
         write(self.root / "build.rs", BUILD_SCRIPT)
         self.bundle = write_bundle(self.root / "aicf", capabilities)
 
-    def generate(self) -> Run:
+    def generate(self) -> Cost:
         """The cost of running the build script."""
-        built = cargo("build", "--message-format=json", cwd=self.root).stdout.splitlines()
+        built = cargo("build", "--message-format=json", cwd=self.root).splitlines()
         script = next(
             message["filenames"][0]
             for message in map(json.loads, built)
@@ -66,7 +66,7 @@ class ScriptHost(Host):
         out = self.root / "out"
         shutil.rmtree(out, ignore_errors=True)
         out.mkdir()
-        return run("env", f"OUT_DIR={out}", f"CARGO_MANIFEST_DIR={self.root}", script, cwd=self.root)
+        return cost("env", f"OUT_DIR={out}", f"CARGO_MANIFEST_DIR={self.root}", script, cwd=self.root)
 
 
 class MacroHost(Host):

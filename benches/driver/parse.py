@@ -21,7 +21,7 @@ CONSTRAINTS = set(
 
 def measure(tools: list[Tool]) -> Ratios:
     cases = write_sources(tools)
-    figures = read_figures(run(benchmark("parse", "parse")).stdout)
+    figures = read_figures(run(benchmark("parse", "parse")))
     times = [figures[str(number)] for number in range(len(cases))]
     gains = [min(time["macro"], time["text"]) / time["aicf"] for time in times]
     floors = [time["aicf"] / time["serde"] for time in times]
@@ -80,7 +80,7 @@ def valid_calls(tools: list[Tool]) -> list[Case]:
         for arguments in [case.arguments, spoilt(case)]
     )
     parsed = run(aicf(), "parse", bundle, "--provider=mcp", "--context", context, stdin=calls, may_fail=True)
-    verdicts = [json.loads(line)["valid"] for line in parsed.stdout.split("\n")[:-1]]
+    verdicts = [json.loads(line)["valid"] for line in parsed.split("\n")[:-1]]
     pairs = zip(cases, verdicts[::2], verdicts[1::2], strict=True)
     return [case for case, is_valid, is_spoilt_valid in pairs if is_valid and not is_spoilt_valid]
 

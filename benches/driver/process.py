@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import resource
 import subprocess
 import tempfile
 from dataclasses import dataclass
@@ -18,37 +19,50 @@ class BenchError(Exception):
 
 
 @dataclass(frozen=True)
-class Run:
-    """A finished program. Its costs include those of the programs that it started."""
+class Cost:
+    """What a program took, together with the programs that it started."""
 
-    stdout: str
     cpu_seconds: float
     peak_bytes: int
 
 
-def run(*command: str | Path, cwd: Path = BENCHES, stdin: str = "", may_fail: bool = False) -> Run:
-    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
-        given.write(stdin.encode())
-        given.seek(0)
-        with subprocess.Popen(command, cwd=cwd, stdin=given, stdout=out, stderr=err) as child:
-            _, status, usage = os.wait4(child.pid, 0)
-            child.returncode = os.waitstatus_to_exitcode(status)
-        out.seek(0)
-        err.seek(0)
-        if child.returncode != 0 and not may_fail:
-            shown = " ".join(map(str, command))
-            raise BenchError(f"`{shown}` failed in {cwd}:\n{(err.read() or out.read()).decode()}")
-        return Run(out.read().decode(), usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024)
+def run(*command: str | Path, cwd: Path = BENCHES, stdin: str = "", may_fail: bool = False) -> str:
+    """Gives the program's standard output."""
+    shown = " ".join(map(str, command))
+    try:
+        done = subprocess.run(command, cwd=cwd, input=stdin, capture_output=True, encoding="utf-8")
+    except OSError as error:
+        raise BenchError(f"cannot start `{shown}`: {error.strerror}; install `{command[0]}`") from error
+    if done.returncode != 0 and not may_fail:
+        raise BenchError(f"`{shown}` failed in {cwd}:\n{done.stderr or done.stdout}")
+    return done.stdout
 
 
-def cargo(*arguments: str, cwd: Path = BENCHES, target: Path = TARGET, may_fail: bool = False) -> Run:
-    return run("env", f"CARGO_TARGET_DIR={target}", "cargo", *arguments, cwd=cwd, may_fail=may_fail)
+def cost(*command: str | Path, cwd: Path = BENCHES, stdin: str = "") -> Cost:
+    # A direct child's peak memory would start at this script's own, so GNU `time` goes between.
+    with tempfile.NamedTemporaryFile("r") as peak:
+        before = children_cpu_seconds()
+        run("time", "--format=%M", f"--output={peak.name}", *command, cwd=cwd, stdin=stdin)
+        return Cost(children_cpu_seconds() - before, int(peak.read()) * 1024)
+
+
+def children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def cargo_in(target: Path = TARGET) -> list[str]:
+    return ["env", f"CARGO_TARGET_DIR={target}", "cargo"]
+
+
+def cargo(*arguments: str, cwd: Path = BENCHES, target: Path = TARGET, may_fail: bool = False) -> str:
+    return run(*cargo_in(target), *arguments, cwd=cwd, may_fail=may_fail)
 
 
 def built_file(*arguments: str, name: str, cwd: Path = BENCHES, target: Path = TARGET) -> Path:
     """Builds the crate `name`, and gives its program."""
     build = cargo("build", "--message-format=json-render-diagnostics", *arguments, cwd=cwd, target=target)
-    messages = map(json.loads, build.stdout.splitlines())
+    messages = map(json.loads, build.splitlines())
     programs = (message.get("executable") for message in messages)
     return next(Path(program) for program in programs if program and Path(program).name == name)
 

@@ -24,5 +24,5 @@ def types(schemas: list[Schema], root: str) -> list[str | None]:
     """The body of a module for each schema, or `None` where typify fails. Its parent needs `error`."""
     program = built_file("--package", "typify-types", name="typify-types")
     lines = "".join(json.dumps(schema | {"title": root}) + "\n" for schema in schemas)
-    answers = map(json.loads, run(program, stdin=lines).stdout.split("\n")[:-1])
+    answers = map(json.loads, run(program, stdin=lines).split("\n")[:-1])
     return [None if code is None else f"use super::error;\n{code}" for code in answers]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from . import bundles, corpus
 from .hosts import MacroHost, ScriptHost
-from .process import TARGET, Run, aicf, benchmark, run, write
+from .process import TARGET, Cost, aicf, benchmark, cost, run, write
 from .report import Ratios, duration, print_table, read_figures
 
 SIZES = [10, 100, 1000]
@@ -29,9 +29,9 @@ def measure_calls() -> Ratios:
     for size in SIZES:
         write_source(size, size)
     program = benchmark("wide", "wide")
-    figures = read_figures(run(program).stdout)
+    figures = read_figures(run(program))
     for column in map(str, SIZES * 20):
-        for step, first in read_figures(run(program, "first", column).stdout).items():
+        for step, first in read_figures(run(program, "first", column)).items():
             times = figures.setdefault(step, {})
             times[column] = min(first[column], times.get(column, first[column]))
     print_growth("Step", {step: [times[str(size)] for size in SIZES] for step, times in figures.items()})
@@ -39,10 +39,10 @@ def measure_calls() -> Ratios:
 
 
 def measure_cli() -> Ratios:
-    runs: dict[str, list[Run]] = {}
+    runs: dict[str, list[Cost]] = {}
     for size in SIZES:
         for name, (arguments, stdin) in commands(size).items():
-            attempts = [run(aicf(), *arguments, stdin=stdin) for _ in range(3 if size < SIZES[-1] else 1)]
+            attempts = [cost(aicf(), *arguments, stdin=stdin) for _ in range(3 if size < SIZES[-1] else 1)]
             runs.setdefault(name, []).append(min(attempts, key=lambda attempt: attempt.cpu_seconds))
     print_costs("Command", runs)
     return {}
@@ -82,7 +82,7 @@ def commands(size: int) -> dict[str, tuple[list[str | Path], str]]:
 
 
 def measure_builds() -> Ratios:
-    runs: dict[str, list[Run]] = {}
+    runs: dict[str, list[Cost]] = {}
     for size in SIZES:
         host, macro_host = ScriptHost(shop(size)), MacroHost(shop(size))
         runs.setdefault("build script", []).append(host.generate())
@@ -97,7 +97,7 @@ def measure_builds() -> Ratios:
     return {}
 
 
-def print_costs(title: str, runs: dict[str, list[Run]]) -> None:
+def print_costs(title: str, runs: dict[str, list[Cost]]) -> None:
     times = {name: [done.cpu_seconds * 1e9 for done in row] for name, row in runs.items()}
     print_growth(f"{title}, CPU time", times)
     peaks = {name: [float(done.peak_bytes) for done in row] for name, row in runs.items()}
