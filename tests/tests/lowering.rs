@@ -43,7 +43,8 @@ fn openai_is_strict_only_where_the_rewrite_can_be_undone() {
         (format!("properties: {{ a: {{ type: string }}, b: {{ type: string }} }}, {EITHER}"), true),
         (format!("properties: {{ a: {CLEARABLE}, b: {CLEARABLE} }}, {EITHER}"), false),
         ("properties: { a: {} }".to_owned(), false),
-        ("properties: { a: { type: boolean, enum: [on] } }".to_owned(), false),
+        // No value fits, so all that a model can write is the null that leaves it out.
+        ("properties: { a: { type: boolean, enum: [on] } }".to_owned(), true),
         ("properties: { a: { type: string } }, additionalProperties: { type: string }, unevaluatedProperties: false".to_owned(), false),
     ] {
         assert_eq!(offered(&keywords, Provider::OpenAi).unwrap().0, is_strict, "{keywords}");
