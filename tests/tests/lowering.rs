@@ -96,6 +96,7 @@ fn semantic_kernel_is_not_offered_a_map_as_if_it_had_no_arguments() {
 #[test]
 fn types_hold_all_that_the_schema_speaks_of() {
     for (keywords, expected) in [
+        ("required: [token]", "pubtoken:__aicf::Value,///Thepropertiesthathavenofieldoftheirown.pubextra:"),
         (
             "properties: { a: { type: string } }, additionalProperties: { type: string }, unevaluatedProperties: false",
             "pubextra:BTreeMap<String,String>",

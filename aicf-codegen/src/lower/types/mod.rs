@@ -180,7 +180,9 @@ impl<'m> Planner<'m> {
             Types::OBJECT if merged.values().is_some() && merged.properties().is_empty() => {
                 Type::Map(Box::new(Type::Any))
             }
-            Types::OBJECT if merged.is_free_form(place.depth == 0) => Type::Map(Box::new(Type::Any)),
+            Types::OBJECT if merged.is_free_form(place.depth == 0) && merged.required().is_empty() => {
+                Type::Map(Box::new(Type::Any))
+            }
             Types::OBJECT => match merged.others() {
                 Others::Like(schemas) if merged.properties().is_empty() => {
                     Type::Map(Box::new(self.element_type(&schemas, merged, place, "Value")))

@@ -109,7 +109,10 @@ impl<'m> Planner<'m> {
                 "Extra",
             )),
             _ if is_sealed => None,
-            _ => (object.values().is_some() || uncertain.iter().any(states_others)).then_some(Type::Any),
+            _ => (object.is_free_form(place.depth == 0)
+                || object.values().is_some()
+                || uncertain.iter().any(states_others))
+            .then_some(Type::Any),
         };
         Body::Struct { fields, fixed, rest: rest.map(|ty| (namespace.claim("extra".to_owned()), ty)) }
     }
