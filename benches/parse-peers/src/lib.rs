@@ -46,13 +46,14 @@ impl TextValidator {
 }
 
 /// Declares the [`Peer`] of the module that holds typify's `Input` for `$schema`.
+#[rustfmt::skip] // It would indent the attribute further on each run.
 macro_rules! peer {
     ($schema:tt) => {
         #[jsonschema::validator(
-                    schema = $schema,
-                    validate_formats = true,
-                    methods = { validate = false, iter_errors = false, evaluate = false }
-                )]
+            schema = $schema,
+            validate_formats = true,
+            methods = { validate = false, iter_errors = false, evaluate = false }
+        )]
         pub struct Tool;
 
         impl crate::Peer for Tool {
