@@ -33,6 +33,7 @@ mod call;
 mod catalog;
 mod diagnostic;
 mod dispatch;
+mod hash;
 mod include;
 #[allow(missing_docs, reason = "public only for generated code")]
 mod json;
@@ -75,7 +76,8 @@ pub mod __private {
     pub use serde_json::Value;
 
     pub use crate::catalog::{Compiled, Shape, is_restricted};
-    pub use crate::dispatch::{FactSet, Run, run, sha256};
+    pub use crate::dispatch::{FactSet, Run, run};
+    pub use crate::hash::sha256;
     pub use crate::json::{Builder, Document, Json, Kind, MAX_DEPTH, Number, Types, quoted, write_string};
     pub use crate::named::deserialize_name;
     pub use crate::policy::{Condition, MissingBehavior, Rule, Test};

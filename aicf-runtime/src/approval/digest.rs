@@ -5,7 +5,8 @@ use serde::Serialize;
 use super::pending::Subject;
 use crate::call::CallId;
 use crate::catalog::CapabilityStatus;
-use crate::dispatch::{Caller, sha256};
+use crate::dispatch::Caller;
+use crate::hash::sha256;
 
 impl Subject {
     /// Stored approvals hold these digests, so the form that is hashed never changes: a JSON array of

@@ -33,7 +33,7 @@ impl<C: Capability<Facts = F>, H: FactSource<C>, F: FactSet> Gather<C, H> for F 
 
 /// Screens the caller, decodes, fetches facts, decides, and only then makes the [`Allowed`] that the handler needs.
 ///
-/// This is compiled once for each capability, so all that it can leave to [`Job`] is left there.
+/// This is compiled once for each capability, so all that it can leave to the job is left there.
 pub fn run<'a, C, H>(host: &'a H, mut job: Box<Job<'a>>) -> BoxFuture<'a, Outcome>
 where
     C: Capability<Facts: Gather<C, H>>,

@@ -15,7 +15,7 @@ pub use allowed::{Allowed, Proposed};
 pub use application::{ApplicationCall, CallError};
 pub use gate::{Gather, Run, run};
 pub use handler::{Bundle, Capability, FactSet, FactSource, Handler, HandlerError, NoFacts, Route};
-pub use idempotency::sha256;
+
 pub use job::Job;
 pub(crate) use job::{Caller, Envelope};
 pub(crate) use outcome::Record;
