@@ -12,6 +12,7 @@ use crate::tables::Tables;
 pub(super) fn drop_invalid(
     model: &mut Model,
     capabilities: &[Checked],
+    roots: &[NodeId],
     tables: &Tables,
     problems: &mut Problems,
 ) {
@@ -29,9 +30,8 @@ pub(super) fn drop_invalid(
             .help(format!("correct the {what}, or remove it"));
         false
     };
-    let roots: Vec<_> =
-        capabilities.iter().flat_map(|capability| [capability.input, capability.output]).collect();
-    for id in model.reachable(&roots, Node::children) {
+
+    for id in model.reachable(roots, Node::children) {
         model.nodes[id]
             .keywords
             .retain(|keyword| !matches!(keyword, Keyword::Default(value) if !is_valid(id, value, "default")));

@@ -79,7 +79,7 @@ pub(crate) fn check(files: &Files, tables: &mut Tables, problems: &mut Problems)
     let roots: Vec<_> =
         capabilities.iter().flat_map(|capability| [capability.input, capability.output]).collect();
     tables.add_schemas(&model, &roots);
-    defaults::drop_invalid(&mut model, &capabilities, tables, problems);
+    defaults::drop_invalid(&mut model, &capabilities, &roots, tables, problems);
     capabilities.iter_mut().for_each(|capability| rules::resolve(capability, &model, tables, problems));
 
     let (options, options_spot) =

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::{Grant, PendingCall};
-use crate::call::Refusal;
+
 use crate::dispatch::{Job, Outcome, Route, trace};
 use crate::policy::{Context, ReasonCode};
 
@@ -33,18 +33,13 @@ impl<'a, B> Resumption<'a, B> {
             return trace::finished(Some(capability), pending.denial(ReasonCode::ApprovalMismatch));
         }
         let checked = pending.parsed_arguments().and_then(|arguments| {
-            catalog.check_shape(capability.compiled.input, &arguments.document).map_err(Refusal::invalid)?;
+            catalog.check_arguments(capability, &arguments.document)?;
             Ok(arguments)
         });
         let envelope = pending.resumed_envelope();
         let arguments = match checked {
             Ok(arguments) => arguments,
-            Err(refusal) => {
-                return trace::finished(
-                    Some(capability),
-                    Outcome::refused(envelope, Some(capability), refusal),
-                );
-            }
+            Err(refusal) => return Outcome::refused_before_gate(envelope, Some(capability), refusal),
         };
         grant.deadline = grant.deadline.into_iter().chain(pending.0.deadline).min();
         let (options, call) = (pending.options(), pending.0.call);

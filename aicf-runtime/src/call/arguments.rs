@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 use super::Refusal;
-use crate::catalog::{Catalog, Shape};
+use crate::catalog::{CapabilityInfo, Catalog, Shape};
 use crate::diagnostic::Diagnostic;
 use crate::json::{Builder, Document, Json, JsonSource};
 use crate::policy::Options;
@@ -137,6 +137,16 @@ fn flaw_in(root: Json<'_>) -> Option<Violation> {
 }
 
 impl Catalog {
+    /// Checks a call's arguments against the input of `capability`.
+    #[inline]
+    pub(crate) fn check_arguments(
+        &self,
+        capability: &CapabilityInfo,
+        arguments: &Document<'_>,
+    ) -> Result<(), Refusal> {
+        self.check_shape(capability.compiled.input, arguments).map_err(Refusal::invalid)
+    }
+
     /// Checks that a value passes its schema and fits its Rust type.
     #[inline]
     pub(crate) fn check_shape(&self, shape: Shape, document: &Document<'_>) -> Result<(), Vec<Diagnostic>> {

@@ -122,7 +122,7 @@ impl<'c, B> Toolset<'c, B> {
         {
             arguments.document = document;
         }
-        self.catalog.check_shape(input, &arguments.document).map_err(Refusal::invalid)?;
+        self.catalog.check_arguments(tool.capability(), &arguments.document)?;
         Ok(arguments)
     }
 

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::time::SystemTime;
 
-use super::{Bundle, Caller, Capability, Envelope, Gather, Handler, Job, Outcome, run, trace};
+use super::{Bundle, Caller, Capability, Envelope, Gather, Handler, Job, Outcome, run};
 use crate::approval::{Approval, Claim, Grant, PendingCall};
-use crate::call::{Arguments, Refusal, check_size};
+use crate::call::{Arguments, check_size};
 use crate::json::Document;
 use crate::policy::{Context, Options};
 
@@ -57,18 +57,11 @@ impl<'a, C: Capability> ApplicationCall<'a, C> {
         let envelope = Envelope { call_id: None, tool_name: C::ID.to_owned(), is_resumed: false };
         let document = Document::of(&self.input);
         let checked = check_size(document.root().size(), self.options.max_argument_bytes)
-            .and_then(|()| {
-                catalog.check_shape(capability.compiled.input, &document).map_err(Refusal::invalid)
-            })
+            .and_then(|()| catalog.check_arguments(capability, &document))
             .and_then(|()| Arguments::from_document(document));
         let arguments = match checked {
             Ok(arguments) => arguments,
-            Err(refusal) => {
-                return trace::finished(
-                    Some(capability),
-                    Outcome::refused(envelope, Some(capability), refusal),
-                );
-            }
+            Err(refusal) => return Outcome::refused_before_gate(envelope, Some(capability), refusal),
         };
         let Self { context, options, idempotency_key, grant, .. } = self;
         let job = Job {

@@ -86,7 +86,7 @@ impl<B> Call<'static, B> {
             (tool, arguments) => {
                 let refusal = arguments.err().unwrap_or_else(|| Refusal::invalid(Vec::new()));
                 let capability = tool.map(|tool| tool.capability());
-                return trace::finished(capability, Outcome::refused(envelope, capability, refusal));
+                return Outcome::refused_before_gate(envelope, capability, refusal);
             }
         };
         let job = Job {

@@ -71,8 +71,7 @@ impl Catalog {
 
     fn read_valid<'s>(&self, position: usize, text: &'s str, out: &mut Builder<'s>) -> Result<(), Refusal> {
         read_text(out, text, Options::DEFAULT_MAX_ARGUMENT_BYTES)?;
-        self.check_shape(self.capabilities()[position].compiled.input, &out.document)
-            .map_err(Refusal::invalid)
+        self.check_arguments(&self.capabilities()[position], &out.document)
     }
 }
 

@@ -6,7 +6,7 @@ use std::fmt;
 
 use serde_json::Value;
 
-use super::{Capability, Envelope, HandlerError};
+use super::{Capability, Envelope, HandlerError, trace};
 use crate::approval::PendingCall;
 use crate::call::{Arguments, CallId, Refusal};
 use crate::catalog::CapabilityInfo;
@@ -155,7 +155,16 @@ impl InvalidOutput {
 }
 
 impl Outcome {
-    pub(crate) fn refused(envelope: Envelope, capability: Option<&CapabilityInfo>, refusal: Refusal) -> Self {
+    /// A refusal that no span is open for yet, which gets one of its own.
+    pub(crate) fn refused_before_gate(
+        envelope: Envelope,
+        capability: Option<&CapabilityInfo>,
+        refusal: Refusal,
+    ) -> Self {
+        trace::finished(capability, Self::refused(envelope, capability, refusal))
+    }
+
+    pub(super) fn refused(envelope: Envelope, capability: Option<&CapabilityInfo>, refusal: Refusal) -> Self {
         let decision = match capability {
             Some(capability) => {
                 let mut decision = Decision::new(&capability.id, capability.operation(), false, None);
