@@ -4,8 +4,9 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
-use aicf_codegen::{Bundle, Error, parse_context};
+use crate::failure::Failure;
 use aicf_runtime::{Context, Options};
+use aicf_tools::{Bundle, parse_context};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use serde::Serialize;
@@ -24,9 +25,9 @@ impl BundlePath {
         self.path.as_deref().unwrap_or(Path::new(if is_examples { "examples" } else { "aicf" }))
     }
 
-    /// Checks the bundle, and shows its warnings.
-    pub fn load(&self) -> Result<Bundle, Error> {
-        Bundle::load(self.get()).inspect(|bundle| console::show_report(bundle.report()))
+    /// Checks the bundle, and says how many warnings it has.
+    pub fn load(&self) -> Result<Bundle, Failure> {
+        Ok(Bundle::load(self.get()).inspect(console::count_warnings)?)
     }
 }
 
@@ -37,7 +38,7 @@ pub enum Format {
 }
 
 impl Format {
-    pub fn print(self, result: &(impl fmt::Display + Serialize)) -> Result<(), Error> {
+    pub fn print(self, result: &(impl fmt::Display + Serialize)) -> Result<(), Failure> {
         match self {
             Self::Text => console::print(result),
             Self::Json => console::print_json(result),
@@ -54,14 +55,14 @@ where
 }
 
 /// Reads a file, or standard input for `-`.
-pub fn read(path: &Path) -> Result<Vec<u8>, Error> {
+pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
     let mut bytes = Vec::new();
     let read = if path == Path::new("-") {
         io::stdin().read_to_end(&mut bytes).map(|_| bytes)
     } else {
         fs::read(path)
     };
-    read.map_err(|error| Error::Io(path.to_owned(), error))
+    read.map_err(|error| Failure::io(path, error))
 }
 
 #[derive(Args)]
@@ -111,8 +112,8 @@ pub struct Audience {
 }
 
 impl Audience {
-    pub fn read_context(&self) -> Result<Context, Error> {
-        parse_context(&self.context, &read(&self.context)?)
+    pub fn read_context(&self) -> Result<Context, Failure> {
+        Ok(parse_context(&self.context, &read(&self.context)?)?)
     }
 
     pub fn options(&self) -> Options {

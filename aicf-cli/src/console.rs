@@ -3,22 +3,21 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use aicf_codegen::{Error, Report};
+use crate::failure::Failure;
+use aicf_codegen::{Bundle, Report};
 use serde::Serialize;
 
 /// Prints a result and a line end.
-pub fn print(text: impl Display) -> Result<(), Error> {
+pub fn print(text: impl Display) -> Result<(), Failure> {
     match writeln!(io::stdout().lock(), "{text}") {
         // A reader such as `head` has seen all that it wants.
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::Io("standard output".into(), error))
-        }
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::io("standard output", error)),
         _ => Ok(()),
     }
 }
 
-pub fn print_json(value: &impl Serialize) -> Result<(), Error> {
-    print(serde_json::to_string_pretty(value).map_err(|error| Error::Other(error.to_string()))?)
+pub fn print_json(value: &impl Serialize) -> Result<(), Failure> {
+    print(serde_json::to_string_pretty(value)?)
 }
 
 /// The stream drops the colours unless it is a terminal and `NO_COLOR` is unset.
@@ -28,13 +27,23 @@ pub fn show_report(report: &Report) {
     }
 }
 
-pub fn show_error(error: &Error) {
+pub fn count_warnings(bundle: &Bundle) {
+    if !bundle.warnings().is_empty() {
+        let _ = writeln!(
+            io::stderr(),
+            "warning: the bundle has {} warning(s); `aicf validate` shows them",
+            bundle.warnings().len()
+        );
+    }
+}
+
+pub fn show_error(error: &Failure) {
     let message = match error {
-        Error::Invalid(report) => {
+        Failure::Invalid(report) => {
             show_report(report);
             format!("aicf found {} error(s)", report.errors().len())
         }
-        other => other.to_string(),
+        Failure::Message(message) => message.clone(),
     };
     let _ = writeln!(io::stderr(), "error: {message}");
 }

@@ -1,8 +1,9 @@
-//! The `aicf` command. All that it does is a call into `aicf-codegen` or `aicf-runtime`.
+//! The `aicf` command. All that it does is a call into `aicf-tools`, `aicf-codegen` or `aicf-runtime`.
 
 mod arguments;
 mod commands;
 mod console;
+mod failure;
 
 use std::process::ExitCode;
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{env, fs};
 
-use aicf_runtime::__private::sha256;
+use aicf_runtime::__private::text::sha256;
 use aicf_runtime::Tools;
 
 use crate::{Bundle, Error};
@@ -29,14 +29,9 @@ use crate::{Bundle, Error};
 pub fn compile(path: impl AsRef<Path>) -> Result<(), Error> {
     static IS_FIRST: AtomicBool = AtomicBool::new(true);
 
-    let variable = |name| {
-        env::var_os(name).map(PathBuf::from).ok_or_else(|| {
-            Error::Other(format!(
-                "`{name}` is not set: call `compile` from a build script, or use `Bundle::load`"
-            ))
-        })
-    };
-    let (name, out_dir) = (path.as_ref().to_string_lossy(), variable("OUT_DIR")?);
+    let variable = |name| env::var_os(name).map(PathBuf::from).ok_or(Error::NotInBuildScript(name));
+    let name = path.as_ref().to_string_lossy();
+    let out_dir = variable("OUT_DIR")?;
     let loaded = Bundle::load_tracked(&variable("CARGO_MANIFEST_DIR")?.join(&path));
     loaded.watched.iter().for_each(|path| println!("cargo::rerun-if-changed={}", path.display()));
     let bundle = loaded.bundle?;

@@ -4,29 +4,19 @@ use std::path::{Path, PathBuf};
 
 use aicf_runtime::{Catalog, Provider};
 
-use crate::check::{Checked, Contents, check};
+use crate::check::check;
 use crate::diagnostic::{Diagnostic, Problems, Report};
+use crate::emit;
+use crate::error::Error;
 use crate::load::Files;
-use crate::lower::types::{self, Plan};
-use crate::lower::{self, Describer, Layouts};
-use crate::manifest::Manifest;
-use crate::manifest::entity::Entity;
-use crate::manifest::eval::Eval;
-use crate::manifest::options::BundleOptions;
-use crate::schema::Model;
-use crate::tables::Tables;
-use crate::{Error, emit};
+use crate::lower::{Lowered, lower};
+use crate::resolve::{Resolved, resolve};
+use crate::tables::TableBuilder;
 
 /// A folder of manifests that has passed every check.
 pub struct Bundle {
-    pub(crate) options: BundleOptions,
-    pub(crate) capabilities: Vec<Checked>,
-    pub(crate) entities: Vec<Manifest<Entity>>,
-    pub(crate) evals: Vec<Manifest<Eval>>,
-    pub(crate) model: Model,
-    pub(crate) plan: Plan,
-    pub(crate) layouts: Layouts,
-    catalog: Catalog,
+    resolved: Resolved,
+    lowered: Lowered,
     report: Report,
 }
 
@@ -53,26 +43,23 @@ impl Bundle {
     /// Like [`Self::load`], for a front end that must rebuild when the files change.
     #[doc(hidden)]
     pub fn load_tracked(path: &Path) -> Loaded {
-        let (mut problems, mut tables) = (Problems::default(), Tables::default());
+        let mut problems = Problems::default();
+        let mut tables = TableBuilder::default();
         let files = Files::find(path, &mut problems);
-        let contents = check(&files, &mut tables, &mut problems);
-        let mut describer = Describer::new(path, &contents, &mut problems);
-        let plan = types::plan(&contents.model, &contents.capabilities, &tables);
-        let layouts = Layouts::new(&plan, &mut tables);
-        let catalog = lower::catalog(&contents, &tables, &layouts, &mut describer, &mut problems);
+        let resolved = resolve(path, &files, &mut tables, &mut problems);
+        check(&files, &resolved, &tables, &mut problems);
 
-        let Contents { options, capabilities, entities, evals, model, .. } = contents;
-        let report = if options.deny_warnings {
-            problems.into_report().deny_warnings()
-        } else {
-            problems.into_report()
-        };
+        problems.drop_allowed(&resolved.options.allow.0);
+        let mut report = problems.into_report();
+        if resolved.options.deny_warnings {
+            report = report.deny_warnings();
+        }
+        let template = resolved.template_path.clone().filter(|path| path.is_file());
         let bundle = if report.is_valid() {
-            Ok(Self { options, capabilities, entities, evals, model, plan, layouts, catalog, report })
+            Ok(Self { lowered: lower(&resolved, tables), resolved, report })
         } else {
             Err(Error::Invalid(report))
         };
-        let template = describer.path.filter(|path| path.is_file());
         let read = files.entries.into_iter().map(|entry| entry.path).filter(|path| path.is_file());
         Loaded {
             bundle,
@@ -81,9 +68,15 @@ impl Bundle {
         }
     }
 
+    /// The model that the tools read.
+    #[doc(hidden)]
+    pub fn resolved(&self) -> &Resolved {
+        &self.resolved
+    }
+
     /// The tables that generated code holds, ready to run: metadata, decisions, toolsets and parsing.
     pub fn catalog(&self) -> &Catalog {
-        &self.catalog
+        &self.lowered.catalog
     }
 
     /// The bundle's report, which has no errors.
@@ -98,21 +91,18 @@ impl Bundle {
 
     /// How many capabilities, entities and evals it has.
     pub fn manifest_count(&self) -> usize {
-        self.capabilities.len() + self.entities.len() + self.evals.len()
+        self.resolved.capabilities.len() + self.resolved.entities.len() + self.resolved.evals.len()
     }
 
     /// The providers that it has descriptors for.
     pub fn providers(&self) -> &[Provider] {
-        &self.options.providers
+        &self.resolved.options.providers
     }
 
     /// The name that `provider` knows a capability by, if it can be offered there.
     pub fn tool_name(&self, capability_id: &str, provider: Provider) -> Option<&str> {
-        self.catalog
-            .all_tools(provider)
-            .into_iter()
-            .find(|tool| tool.capability().id == capability_id)
-            .map(|tool| tool.name())
+        let tools = self.catalog().all_tools(provider);
+        tools.into_iter().find(|tool| tool.capability().id == capability_id).map(|tool| tool.name())
     }
 
     /// The generated Rust. The same files give the same text, wherever the bundle lies.
@@ -121,12 +111,12 @@ impl Bundle {
     ///
     /// Only for a bug in aicf.
     pub fn rust(&self) -> Result<String, Error> {
-        emit::rust(self)
+        emit::rust(&self.resolved, &self.lowered).map_err(Error::Generation)
     }
 }
 
 impl std::fmt::Debug for Bundle {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_list().entries(self.capabilities.iter().map(|capability| &capability.id)).finish()
+        self.catalog().fmt(f)
     }
 }

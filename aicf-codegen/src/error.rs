@@ -14,8 +14,10 @@ pub enum Error {
     Invalid(Report),
     /// A file could not be read or written.
     Io(PathBuf, std::io::Error),
-    /// The call itself cannot be carried out, for the reason given.
-    Other(String),
+    /// [`compile`](crate::compile) ran outside a build script, where this variable is not set.
+    NotInBuildScript(&'static str),
+    /// Code could not be generated for a valid bundle, which is a bug in aicf.
+    Generation(Box<dyn std::error::Error + Send + Sync>),
 }
 
 impl Error {
@@ -31,7 +33,15 @@ impl fmt::Display for Error {
                 write!(f, "aicf found {} error(s)\n\n{}", report.errors().len(), report.render(false))
             }
             Self::Io(path, error) => write!(f, "`{}`: {error}", path.display()),
-            Self::Other(message) => f.write_str(message),
+            Self::NotInBuildScript(variable) => {
+                write!(
+                    f,
+                    "`{variable}` is not set: call `compile` from a build script, or use `Bundle::load`"
+                )
+            }
+            Self::Generation(cause) => {
+                write!(f, "aicf could not generate code for this bundle, which is a bug in aicf: {cause}")
+            }
         }
     }
 }
@@ -42,4 +52,12 @@ impl fmt::Debug for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match self {
+            Self::Io(_, cause) => Some(cause),
+            Self::Generation(cause) => Some(&**cause),
+            Self::Invalid(_) | Self::NotInBuildScript(_) => None,
+        }
+    }
+}

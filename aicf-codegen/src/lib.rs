@@ -1,8 +1,8 @@
 //! The build-time half of aicf: it checks a folder of capability manifests, and generates Rust types,
 //! policy tables and tool descriptors from it.
 //!
-//! A host calls [`compile`] from `build.rs`. Tools and tests use [`Bundle`], which does all that the
-//! `aicf` command does.
+//! A host calls [`compile`] from `build.rs`. Tests use [`Bundle`], and so does `aicf-tools`, which has
+//! scenarios, evals, the diff and the review page.
 //!
 //! ```
 //! use aicf_codegen::{Bundle, Code, Error};
@@ -12,7 +12,11 @@
 //! ```
 
 // The stages, in the order that data flows through them.
+#[allow(missing_docs, reason = "public only for the tools")]
 mod load;
+
+#[allow(missing_docs, reason = "public only for the tools")]
+mod resolve;
 
 mod check;
 
@@ -21,26 +25,37 @@ mod lower;
 mod emit;
 
 // What the stages work with.
+mod code;
+#[allow(missing_docs, reason = "public only for the tools")]
 mod diagnostic;
 mod dialect;
+#[allow(missing_docs, reason = "public only for the tools")]
+mod expression;
+#[allow(missing_docs, reason = "public only for the tools")]
 mod manifest;
+#[allow(missing_docs, reason = "public only for the tools")]
 mod names;
 mod provider;
+#[allow(missing_docs, reason = "public only for the tools")]
 mod schema;
+#[allow(missing_docs, reason = "public only for the tools")]
+mod source;
+#[allow(missing_docs, reason = "public only for the tools")]
 mod tables;
-mod template;
+mod yaml;
 
 // What users call.
-pub mod authoring;
 mod build_script;
 mod bundle;
 mod error;
-pub mod eval;
-pub mod review;
 
 pub use build_script::compile;
 pub use bundle::Bundle;
-pub use diagnostic::{Code, Diagnostic, Report};
+pub use code::Code;
+pub use diagnostic::{Diagnostic, Report};
 pub use error::Error;
 pub use manifest::FileFormat;
-pub use manifest::request::{DecisionRequest, parse_context};
+
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;

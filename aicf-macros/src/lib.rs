@@ -58,5 +58,5 @@ fn with_runtime(code: &str) -> Result<TokenStream, String> {
     };
     let items: TokenStream =
         code.parse().map_err(|error| format!("aicf generated code that is not Rust: {error}"))?;
-    Ok(quote!(use ::#runtime::__private as __aicf; #items))
+    Ok(quote!(use ::#runtime::__private::generated as __aicf; #items))
 }

@@ -8,7 +8,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Ident;
 
-const FIXED_NAMES: [&str; 4] = ["Handlers", "Input", "Permission", "REGISTRY"];
+const FIXED_NAMES: [&str; 9] =
+    ["Call", "Handlers", "Input", "Permission", "REGISTRY", "Toolset", "caller", "policies", "schemas"];
 
 /// An unresolved import for each name that the bundle in `files` would have declared.
 ///

@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::named::named_enum;
 use crate::schema::Violation;
+use crate::text::named_enum;
 
 named_enum! {
     /// The kind of a [`Diagnostic`].
@@ -15,6 +15,8 @@ named_enum! {
         InvalidToolCall = "invalid_tool_call",
         /// A value breaks its schema.
         Schema = "schema",
+        /// A call's `after` records have no value, or could not be written.
+        NotRecorded = "not_recorded",
         /// A response was truncated, filtered or failed.
         IncompleteResponse = "incomplete_response",
         /// A provider is told of a constraint in words only. It is still enforced.
@@ -30,7 +32,7 @@ named_enum! {
     }
 }
 
-/// One problem with a call, a response or a toolset.
+/// One problem with a call, a response or a toolset. Its message can quote a value.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Diagnostic {

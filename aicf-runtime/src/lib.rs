@@ -11,7 +11,10 @@
 //! 4. [`Toolset::reply`] turns the [`Outcome`]s into the provider's next messages.
 //! 5. [`Registry::resume`] runs a [`PendingCall`] once it has its [`Approval`].
 //!
-//! This crate opens no socket or file, stores nothing, and needs no particular async runtime.
+//! Rules get what they read from the host: facts from a [`FactSource`], the time from a [`Clock`], and earlier
+//! calls from the [`Store`] of its [`History`]. An [`Observer`] gets an [`Event`] for every call.
+//!
+//! This crate opens no socket or file, reads no clock, and needs no particular async runtime.
 //!
 //! ```
 //! use aicf_runtime::{Arguments, AutonomyTier, Context};
@@ -28,82 +31,93 @@
 //!
 //! `tracing` adds an `aicf.call` span for each dispatched call.
 
-mod approval;
-mod call;
-mod catalog;
-mod diagnostic;
-mod dispatch;
-mod hash;
-mod include;
+// From the leaves up. A module imports only from those above it here.
+mod random;
+mod text;
+mod time;
+
 #[allow(missing_docs, reason = "public only for generated code")]
 mod json;
-mod named;
-mod policy;
-mod provider;
-mod registry;
+
+#[allow(missing_docs, reason = "public only for generated code")]
+mod tables;
+
 #[allow(missing_docs, reason = "public only for generated code")]
 mod schema;
-mod toolset;
 #[allow(missing_docs, reason = "public only for generated code")]
 mod typed;
-mod wording;
 
-pub use approval::{Approval, Claim, Need, PendingCall, Resumption};
-pub use call::{Arguments, Call, CallId, Refusal};
-pub use catalog::{
-    AutonomyTier, CapabilityInfo, CapabilityStatus, CapabilityType, Catalog, EntityInfo, LifecycleStep,
-    LogLevel, Relationship, RiskTier, SideEffect,
-};
+mod arguments;
+mod diagnostic;
+mod error;
+
+mod context;
+mod history;
+
+#[allow(missing_docs, reason = "public only for aicf's other crates")]
+mod expression;
+
+#[allow(missing_docs, reason = "public only for aicf's other crates")]
+mod policy;
+mod provider;
+
+mod approval;
+mod selection;
+
+#[allow(missing_docs, reason = "public only for aicf's other crates")]
+mod outcome;
+
+#[allow(missing_docs, reason = "public only for aicf's other crates")]
+mod gate;
+
+#[allow(missing_docs, reason = "public only for generated code")]
+mod dispatch;
+
+mod toolset;
+
+mod catalog;
+
+mod include;
+mod registry;
+
+#[doc(hidden)]
+#[path = "private.rs"]
+#[allow(missing_docs, reason = "it is no part of the API")]
+pub mod __private;
+
+pub use approval::{Approval, Need, PendingCall, ReviewError, ReviewErrorKind, Reviewers};
+pub use arguments::{Arguments, Refusal};
+pub use catalog::{Catalog, ObserverAlreadySet};
+pub use context::{Context, Fact, FactSet, Options};
 pub use diagnostic::{Diagnostic, DiagnosticCode};
 pub use dispatch::{
-    Allowed, ApplicationCall, Bundle, CallError, Capability, Completed, Denied, ErrorCode, FactSource,
-    Failed, Handler, HandlerError, InvalidOutput, ModelError, NoFacts, Outcome, Proposed, Refused, Route,
+    Allowed, ApplicationCall, Bundle, Call, CallError, Capability, FactOwner, FactSource, Handler, History,
+    NoFacts, Proposed, Resumption, Route, Serves,
 };
+pub use error::HandlerError;
+pub use gate::{Claim, Clock};
+pub use history::{MemoryStore, Store};
 pub use json::JsonSource;
-pub use named::UnknownName;
-pub use policy::{Audit, Context, Decision, Fact, Operation, Options, Reason, ReasonCode, Request, Status};
-pub use provider::Provider;
+pub use outcome::{
+    Completed, Denied, ErrorCode, Event, EventOutcome, Failed, InvalidOutput, ModelError, Observer, Outcome,
+    Refused, Returns,
+};
+pub use policy::{Audit, Decision, Reason, ReasonCode, Request, Status};
+pub use provider::CallId;
 pub use registry::Registry;
+pub use selection::{Exclusion, ExclusionReason, Tool, Tools};
 /// The JSON crate whose `Value` holds results, and the values that a schema gives no type.
 pub use serde_json;
-pub use toolset::{Exclusion, ExclusionReason, Tool, Tools, Toolset};
+pub use tables::{
+    AutonomyTier, CapabilityInfo, CapabilityStatus, CapabilityType, EntityInfo, LifecycleStep, LogLevel,
+    Operation, Provider, Relationship, RiskTier, SideEffect,
+};
+pub use text::UnknownName;
+pub use toolset::Toolset;
 pub use typed::Maybe;
 
-/// What generated code and the generator need. It is not part of the API and changes in any release.
-#[doc(hidden)]
-pub mod __private {
-    pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
-    pub use serde_json::Value;
-
-    pub use crate::catalog::{Compiled, Shape, is_restricted};
-    pub use crate::dispatch::{FactSet, Run, run};
-    pub use crate::hash::sha256;
-    pub use crate::json::{Builder, Document, Json, Kind, MAX_DEPTH, Number, Types, quoted, write_string};
-    pub use crate::named::deserialize_name;
-    pub use crate::policy::{Condition, MissingBehavior, Rule, Test};
-    pub use crate::provider::SEMANTIC_KERNEL_PLUGIN;
-    pub use crate::registry::Decoder;
-    pub use crate::schema::{
-        Automaton, Bound, Check, Format, Id, List, Matcher, Pattern, Property, Schema, Schemas, Text,
-        Violation,
-    };
-    pub use crate::toolset::{Descriptor, Excerpt, Offer, Strict, StrictBudget};
-    pub use crate::typed::{
-        Decode, Encode, Field, Guard, Layout, Mismatch, Presence, Variant, decode_field, deserialize,
-        serialize,
-    };
-    pub use crate::wording::{listed, nearest, printable, shorten, shown, suggestion, ticked};
-    pub use crate::{
-        __bundle as impl_bundle, __capability as impl_capability, __default as impl_default,
-        __facts as impl_facts, __generated_by as generated_by, __handlers as impl_handlers,
-        __named_enum as named_enum, __names as impl_names, __strings as impl_strings,
-        __struct as impl_struct, __union as impl_union,
-    };
-    pub use crate::{
-        AutonomyTier, Bundle, Capability, CapabilityInfo, CapabilityStatus, CapabilityType, Catalog,
-        EntityInfo, Fact, FactSource, Handler, LifecycleStep, LogLevel, Maybe, NoFacts, Refusal, Registry,
-        Relationship, RiskTier, Route, SideEffect,
-    };
-
-    pub const VERSION: &[u8] = env!("CARGO_PKG_VERSION").as_bytes();
+/// What an implementation of [`Store`] works with.
+pub mod store {
+    pub use crate::history::{Access, Append, Decide, Entry, ListId, MAX_ENTRIES};
+    pub use crate::tables::Scope;
 }

@@ -5,30 +5,61 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 use std::time::SystemTime;
 
-use crate::approval::{Approval, Claim, Grant, PendingCall, Resumption};
-use crate::call::Refusal;
+use crate::approval::{Approval, PendingCall, ReviewError};
+use crate::arguments::{Arguments, Refusal, parse_with};
 use crate::catalog::Catalog;
-use crate::dispatch::{ApplicationCall, Bundle, Capability};
-use crate::json::Json;
-use crate::policy::{Context, Options};
-use crate::provider::Provider;
+use crate::context::{Context, Options};
+use crate::dispatch::{ApplicationCall, Bundle, Capability, Resumption};
+use crate::gate::{self, Claim, Grant};
+use crate::json::{Json, JsonSource};
+use crate::outcome::Outcome;
+use crate::tables::Provider;
+use crate::text::backticked;
 use crate::toolset::Toolset;
 use crate::typed::Mismatch;
-use crate::wording::ticked;
 
 /// A bundle with its generated types: the `REGISTRY` of generated code.
 ///
 /// It dereferences to the bundle's [`Catalog`], which lists capabilities and entities and answers
 /// [`decide`](Catalog::decide).
-pub struct Registry<B>(PhantomData<fn() -> B>);
+///
+/// ```
+/// use aicf_runtime::serde_json::Value;
+/// use aicf_runtime::{Context, Diagnostic, Provider, Registry, Route};
+///
+/// /// Runs the calls of one response, and gives the messages that answer them.
+/// async fn answer<B: Route<H>, H: Sync>(
+///     registry: &Registry<B>,
+///     host: &H,
+///     context: &Context,
+///     response: &str,
+/// ) -> Result<Vec<Value>, Diagnostic> {
+///     let toolset = registry.toolset(Provider::Anthropic, context);
+///     let mut outcomes = Vec::new();
+///     for call in toolset.parse_response(response)? {
+///         outcomes.push(call.dispatch(host).await);
+///     }
+///     Ok(toolset.reply(&outcomes))
+/// }
+/// ```
+pub struct Registry<B> {
+    catalog: &'static Catalog,
+    bundle: PhantomData<fn() -> B>,
+}
 
-/// Makes a `T` from validated arguments.
+/// Makes a `T` from the one value of some arguments.
 pub type Decoder<T> = fn(Json<'_>) -> Result<T, Mismatch>;
+
+/// The enum of all of a bundle's inputs.
+pub trait Decoders: Sized + 'static {
+    /// One for each capability.
+    const DECODERS: &'static [Decoder<Self>];
+}
 
 impl<B: Bundle> Registry<B> {
     #[doc(hidden)]
-    pub const fn new() -> Self {
-        Self(PhantomData)
+    pub const fn new(catalog: &'static Catalog) -> Self {
+        Self { catalog, bundle: PhantomData }
     }
 
     /// The tools that `context` may be offered on `provider`.
@@ -43,7 +74,7 @@ impl<B: Bundle> Registry<B> {
         context: &Context,
         options: Options,
     ) -> Toolset<'static, B> {
-        Toolset::new(B::catalog(), provider, context, options)
+        Toolset::new(self.catalog.gate(), provider, context, options)
     }
 
     /// A call by the application itself, to any capability, through the same gate as a model's.
@@ -52,13 +83,13 @@ impl<B: Bundle> Registry<B> {
         input: C::Input,
         context: &Context,
     ) -> ApplicationCall<'a, C> {
-        ApplicationCall::new(input, context)
+        ApplicationCall::new(self.catalog.gate(), input, context)
     }
 
     /// Takes up an approved call again, in any process.
     ///
-    /// `context` is the requester's as it is today, not the reviewer's. `now` is checked against the
-    /// deadline. `claim` spends the approval, so that the handler runs once however often this is called.
+    /// `context` is the requester's as it is today, not a reviewer's. `now` is checked against the
+    /// deadline. `claim` spends the call's id, so that the handler runs once however often this is called.
     pub fn resume<'a>(
         &self,
         pending: &PendingCall,
@@ -67,35 +98,73 @@ impl<B: Bundle> Registry<B> {
         now: SystemTime,
         claim: impl Claim + 'a,
     ) -> Resumption<'a, B> {
-        Resumption {
-            pending: pending.clone(),
-            grant: Grant::new(approval.clone(), now, claim),
-            context: context.clone(),
-            bundle: PhantomData,
-        }
+        let job = gate::resumed_job(self.catalog.gate(), pending, context.clone());
+        Resumption::new(job, Grant::new(approval.clone(), now, claim))
     }
 
-    /// The generated `Input::parse`, given a decoder for each capability.
+    /// Ends a pending call with a denial, and spends its id so that no approval can run it. The model is
+    /// told the `note`.
+    ///
+    /// # Errors
+    ///
+    /// If `reviewer` is neither the requester nor qualified for one of the call's needs, or `claim` fails.
+    pub async fn reject(
+        &self,
+        pending: &PendingCall,
+        reviewer: &Context,
+        note: Option<&str>,
+        claim: impl Claim,
+    ) -> Result<Outcome, ReviewError> {
+        gate::reject(self.catalog.gate(), pending, reviewer, note, claim).await
+    }
+
+    /// Spends a pending call, and gives a new one with `arguments` in place of its own. That has
+    /// `reviewer`'s approval and no other; [`PendingCall::approval`] says whether that is enough.
+    ///
+    /// # Errors
+    ///
+    /// If `reviewer` may not approve the call or make this change, the arguments are not valid, or `claim` fails.
+    pub fn amend<C: Claim>(
+        &self,
+        pending: &PendingCall,
+        reviewer: &Context,
+        arguments: &(impl JsonSource + ?Sized),
+        claim: C,
+    ) -> impl Future<Output = Result<PendingCall, ReviewError>> + Send {
+        let arguments = Arguments::parse(arguments).map(Arguments::into_owned);
+        gate::amend(self.catalog.gate(), pending, reviewer, arguments, claim)
+    }
+
+    /// What the generated `Input::parse` does.
     #[doc(hidden)]
     #[inline]
-    pub fn parse(&self, capability_id: &str, arguments: &str, decoders: &[Decoder<B>]) -> Result<B, Refusal> {
-        let position = self.position(capability_id).ok_or_else(|| {
-            Refusal::unknown_tool(format!("no capability has the id {}", ticked(capability_id)))
+    pub fn parse(&self, capability_id: &str, arguments: &str) -> Result<B, Refusal>
+    where
+        B: Decoders,
+    {
+        let tables = &self.catalog.tables;
+        let position = tables.position(capability_id).ok_or_else(|| {
+            Refusal::unknown_tool(format!("no capability has the id {}", backticked(capability_id)))
         })?;
-        self.parse_with(position, arguments, decoders[position])
+        parse_with(
+            &tables.schemas,
+            &tables.capabilities[position].compiled.input,
+            arguments,
+            B::DECODERS[position],
+        )
     }
 }
 
-impl<B: Bundle> Deref for Registry<B> {
+impl<B> Deref for Registry<B> {
     type Target = Catalog;
 
     fn deref(&self) -> &Catalog {
-        B::catalog()
+        self.catalog
     }
 }
 
-impl<B: Bundle> fmt::Debug for Registry<B> {
+impl<B> fmt::Debug for Registry<B> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.capabilities().iter().map(|capability| &capability.id)).finish()
+        self.catalog.fmt(f)
     }
 }

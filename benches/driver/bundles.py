@@ -57,7 +57,7 @@ def refund() -> Manifest:
     """The capability whose policy `governance/src/refund.cedar` repeats."""
     arguments = closed({"order_id": {"type": "string"}, "amount": {"type": "integer", "minimum": 1}})
     receipt = closed({"state": {"type": "string", "default": "prepared"}}, "state")
-    large = {"rule": "large", "field": "amount", "operator": "gt", "value": 500, "reason": "It is over 500."}
+    large = {"rule": "large", "when": "args.amount > 500", "reason": "It is over 500."}
     return manifest(0, Tool("Prepare a refund", "Prepares the refund of an order.", arguments, receipt)) | {
         "id": "shop.refund.prepare",
         "capability_type": "write_prepare_only",
@@ -74,6 +74,22 @@ def refund() -> Manifest:
             "deny_if": [{"rule": "disputed", "reason": "The order is in dispute."}],
         },
     }
+
+
+def order_check(conditions: dict[str, str]) -> Manifest:
+    """A rule for each condition, on the arguments of `governance/src/conditions.rs`."""
+    integer, text = {"type": "integer"}, {"type": "string"}
+    properties = {
+        **dict.fromkeys(["order_id", "currency", "note", "domain"], text),
+        **dict.fromkeys(["amount", "copies"], integer),
+        "urgent": {"type": "boolean"},
+        "discount": {"type": "number"},
+        "to": {"type": "array", "items": text},
+        "lines": {"type": "array", "items": closed({"quantity": integer, "cents": integer})},
+    }
+    tool = Tool("Check an order", "Checks an order.", closed(properties, "discount"), {"type": "object"})
+    rules = [{"rule": name, "reason": "It holds.", "when": when} for name, when in conditions.items()]
+    return manifest(0, tool, "check") | {"id": "shop.order.check", "policy": {"approval_required_if": rules}}
 
 
 def write_bundle(folder: Path, capabilities: list[Manifest]) -> Path:
@@ -94,5 +110,5 @@ def accepted(tools: list[Tool]) -> list[Tool]:
 def write_code(name: str, capabilities: list[Manifest]) -> None:
     bundle = write_bundle(TARGET / "bundles" / name, capabilities)
     # `include_aicf!` would give the generated code this name for the runtime.
-    alias = "use aicf_runtime::__private as __aicf;\n"
+    alias = "use aicf_runtime::__private::generated as __aicf;\n"
     write(GENERATED / f"{name}.rs", alias + run(aicf(), "generate", bundle))

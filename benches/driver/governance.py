@@ -1,8 +1,11 @@
-"""The rows `decide` and `toolset`."""
+"""The rows `decide`, `rules` and `toolset`."""
+
+import json
+from statistics import geometric_mean
 
 from . import bundles
 from .corpus import Tool
-from .process import benchmark, run
+from .process import BENCHES, benchmark, run
 from .report import Ratios, duration, print_table, read_figures
 
 
@@ -12,7 +15,8 @@ def write_sources(tools: list[Tool]) -> None:
         bundles.manifest(number, tool, "administer" if number % 6 == 5 else "use")
         for number, tool in enumerate(bundles.accepted(tools[:200])[:120])
     ]
-    bundles.write_code("governance_tools", [*capabilities, bundles.refund()])
+    conditions = json.loads((BENCHES / "governance/src/conditions.json").read_text("utf-8"))
+    bundles.write_code("governance_tools", [*capabilities, bundles.refund(), bundles.order_check(conditions)])
 
 
 def figures_of(program: str, case: str) -> dict[str, float]:
@@ -28,6 +32,27 @@ def measure_decide(tools: list[Tool]) -> Ratios:
         [["allowed", duration(times["aicf"]), duration(times["cedar"]), f"{allocations:.0f}"]],
     )
     return {"decide": times["cedar"] / times["aicf"]}
+
+
+def measure_rules(tools: list[Tool]) -> Ratios:
+    write_sources(tools)
+    times = read_figures(run(benchmark("governance", "rules")))
+    allocations = read_figures(run(benchmark("governance", "allocations")))
+    ratios = {name: found["cel"] / found["aicf"] for name, found in times.items()}
+    print_table(
+        ["Condition", "aicf", "cel", "rules", "aicf's allocations"],
+        [
+            [
+                name,
+                duration(found["aicf"]),
+                duration(found["cel"]),
+                f"{ratios[name]:.1f}",
+                f"{allocations[name]['allocations']:.0f}",
+            ]
+            for name, found in times.items()
+        ],
+    )
+    return {"rules": geometric_mean(ratios.values())}
 
 
 def measure_toolset(tools: list[Tool]) -> Ratios:

@@ -5,13 +5,15 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from . import builds, corpus, governance, parse, wide
+from . import builds, corpus, governance, history, parse, wide
 from .process import BenchError, cargo
 from .report import Ratios
 
 GROUPS: dict[str, Callable[[list[corpus.Tool]], Ratios]] = {
     "parse": parse.measure,
     "decide": governance.measure_decide,
+    "rules": governance.measure_rules,
+    "history": lambda _: history.measure(),
     "toolset": governance.measure_toolset,
     "compile_100": lambda tools: builds.measure_compile(tools[:100]),
     "compile_800": lambda tools: builds.measure_compile(tools[:800]),
@@ -63,6 +65,7 @@ def check() -> None:
     tools = corpus.generate(3)
     parse.write_sources(tools)
     governance.write_sources(tools)
+    history.write_sources()
     for size in wide.SIZES:
         wide.write_source(size, capabilities=3)
     cargo("fmt", "--check")

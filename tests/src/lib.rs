@@ -2,6 +2,11 @@
 
 pub mod awkward;
 
+/// The bundle of the manual's pages on conditions and history.
+pub mod recipes {
+    aicf_runtime::include_aicf!("../docs/recipes");
+}
+
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/approvals.md")]
 mod approvals {}
@@ -29,3 +34,19 @@ mod providers {}
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/evals.md")]
 mod evals {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/conditions.md")]
+mod conditions {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/history.md")]
+mod history {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/scenarios.md")]
+mod scenarios {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/audit.md")]
+mod audit {}

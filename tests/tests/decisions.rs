@@ -5,8 +5,8 @@ mod scratch;
 
 use std::path::Path;
 
-use aicf_codegen::{Bundle, DecisionRequest};
 use aicf_runtime::Options;
+use aicf_tools::{Bundle, DecisionRequest};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -31,8 +31,11 @@ fn decide(manifest: &str, changes: Map<String, Value>, options: Options) -> Valu
     }
     request.as_object_mut().unwrap().retain(|_, value| !value.is_null());
     let folder = scratch::folder([("capabilities/find.yaml", scratch::manifest(manifest))]);
-    let request = DecisionRequest::parse(Path::new("request.json"), request.to_string().as_bytes()).unwrap();
-    json!(request.decide(Bundle::load(folder.path()).unwrap().catalog(), options))
+    let bundle = Bundle::load(folder.path()).unwrap();
+    let request =
+        DecisionRequest::parse(bundle.catalog(), Path::new("request.json"), request.to_string().as_bytes())
+            .unwrap();
+    json!(request.decide(bundle.catalog(), options))
 }
 
 /// The status, then each reason as `code` or `code:rule`, with `?` after an entry of `requiredApprovals`.

@@ -20,7 +20,7 @@ mod bank_by_macro {
 }
 
 mod golden {
-    use aicf_runtime::__private as __aicf;
+    use aicf_runtime::__private::generated as __aicf;
     include!("../golden/support_desk.rs");
 }
 

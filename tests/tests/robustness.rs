@@ -7,9 +7,10 @@ mod scratch;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use aicf_codegen::{Bundle, DecisionRequest, Error, parse_context};
+use aicf_codegen::{Bundle, Error};
 use aicf_runtime::{Arguments, AutonomyTier, Context, Options, Provider};
 use aicf_tests::awkward::{Input, REGISTRY};
+use aicf_tools::{DecisionRequest, parse_context};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -190,7 +191,7 @@ fn contexts_and_requests_mean_the_same_however_they_are_saved() {
         assert_eq!(parse_context(path, form.as_bytes()).unwrap(), expected);
     }
     for form in saved_forms(&format!("{request:#}")) {
-        let request = DecisionRequest::parse(path, form.as_bytes()).unwrap();
+        let request = DecisionRequest::parse(bundle.catalog(), path, form.as_bytes()).unwrap();
         assert!(request.decide(bundle.catalog(), Options::default()).is_allowed());
     }
 }

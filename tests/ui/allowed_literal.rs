@@ -1,8 +1,8 @@
-use aicf_runtime::{Allowed, Decision, Proposed};
-use support_desk::tools::support::refund::commit_case::Capability;
+use aicf_runtime::Allowed;
+use support_desk::tools::support::refund::commit_case::{Capability, Input};
 
-fn built(call: Proposed<Capability>, decision: Decision<'static>) -> Allowed<Capability> {
-    Allowed { call, decision, approval: None }
+fn changed(input: Input, other: Allowed<Capability>) -> Allowed<Capability> {
+    Allowed { input, ..other }
 }
 
 fn main() {}

@@ -1,8 +1,12 @@
-use aicf_runtime::{Allowed, Decision, Proposed};
-use support_desk::tools::support::refund::commit_case::Capability;
+use aicf_runtime::Allowed;
+use support_desk::tools::support::refund::commit_case::{Capability, Input};
 
-fn constructed(call: Proposed<Capability>, decision: Decision<'static>) -> Allowed<Capability> {
-    Allowed::new(call, decision, None)
+fn permit<T>() -> T {
+    unimplemented!()
+}
+
+fn constructed(input: Input) -> Allowed<Capability> {
+    Allowed::new(input, permit())
 }
 
 fn copied(call: Allowed<Capability>) -> [Allowed<Capability>; 2] {

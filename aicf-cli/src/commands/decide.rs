@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use aicf_codegen::{DecisionRequest, Error};
+use crate::failure::Failure;
 use aicf_runtime::ReasonCode;
+use aicf_tools::DecisionRequest;
 
 use super::Outcome;
 use crate::arguments::{BundlePath, Statuses, read};
@@ -25,11 +26,11 @@ pub struct Decide {
 impl Decide {
     pub fn run(self) -> Outcome {
         let bundle = self.bundle.load()?;
-        let request = DecisionRequest::parse(&self.request, &read(&self.request)?)?;
+        let request = DecisionRequest::parse(bundle.catalog(), &self.request, &read(&self.request)?)?;
         let decision = request.decide(bundle.catalog(), self.statuses.options());
         console::print_json(&decision)?;
         if decision.has_reason(ReasonCode::CapabilityNotFound) {
-            return Err(Error::Other(format!(
+            return Err(Failure::Message(format!(
                 "the bundle has no capability {:?}; `aicf inspect` lists them",
                 decision.capability_id()
             )));

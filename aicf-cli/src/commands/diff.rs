@@ -24,8 +24,8 @@ pub struct Diff {
 impl Diff {
     pub fn run(self) -> Outcome {
         let (old, new) = (Bundle::load(&self.old)?, Bundle::load(&self.new)?);
-        console::show_report(new.report());
-        let diff = old.diff(&new);
+        console::count_warnings(&new);
+        let diff = aicf_tools::diff::compare(&old, &new);
         self.format.print(&diff)?;
         Ok(diff.passed())
     }

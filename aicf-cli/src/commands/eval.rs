@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use aicf_codegen::eval::Candidate;
+use aicf_tools::eval::{self, Candidate};
 
 use super::Outcome;
 use crate::arguments::{BundlePath, Format, read};
@@ -24,7 +24,7 @@ pub struct Eval {
 impl Eval {
     pub fn run(self) -> Outcome {
         let bundle = self.bundle.load()?;
-        let suite = bundle.score(&Candidate::parse_results(&self.results, &read(&self.results)?)?);
+        let suite = eval::score(&bundle, &Candidate::parse_results(&self.results, &read(&self.results)?)?);
         self.format.print(&suite)?;
         Ok(suite.passed())
     }

@@ -1,6 +1,6 @@
 //! The command that prints a toolset, under each provider's name.
 
-use aicf_codegen::Error;
+use crate::failure::Failure;
 use aicf_runtime::Provider;
 
 use super::Outcome;
@@ -29,7 +29,7 @@ impl Export {
         );
         console::print_json(&toolset)?;
         if toolset.tools().is_empty() {
-            return Err(Error::Other(
+            return Err(Failure::Message(
                 "no tool is offered to this context; `excluded` has the reasons".to_owned(),
             ));
         }

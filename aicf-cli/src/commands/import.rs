@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use aicf_codegen::{Error, authoring};
+use crate::failure::Failure;
+use aicf_tools::authoring;
 
 use super::Outcome;
 use crate::arguments::read;
@@ -25,7 +26,7 @@ pub struct Import {
 impl Import {
     pub fn run(self) -> Outcome {
         let import = authoring::import(&self.file, &read(&self.file)?, &self.domain, &self.out)?;
-        import.skipped.iter().for_each(|skipped| console::show_error(&Error::Other(skipped.to_string())));
+        import.skipped.iter().for_each(|skipped| console::show_error(&Failure::Message(skipped.to_string())));
         console::print(&import)?;
         Ok(import.skipped.is_empty())
     }

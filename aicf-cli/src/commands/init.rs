@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use aicf_codegen::authoring;
+use aicf_tools::authoring;
 
 use super::Outcome;
 use crate::console;

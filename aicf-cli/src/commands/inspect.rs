@@ -1,5 +1,7 @@
 //! `aicf inspect`
 
+use aicf_tools::review;
+
 use super::Outcome;
 use crate::arguments::BundlePath;
 use crate::console;
@@ -28,9 +30,9 @@ impl Inspect {
     pub fn run(self) -> Outcome {
         let bundle = self.bundle.load()?;
         match self.format {
-            Format::Text => console::print(bundle.summary())?,
-            Format::Json => console::print_json(&bundle.summary())?,
-            Format::Html => console::print(bundle.review_page()?.trim())?,
+            Format::Text => console::print(review::summary(&bundle))?,
+            Format::Json => console::print_json(&review::summary(&bundle))?,
+            Format::Html => console::print(review::page(&bundle)?.trim())?,
         }
         Ok(true)
     }

@@ -11,14 +11,15 @@ mod inspect;
 mod new;
 mod parse;
 mod schema;
+mod test;
 mod validate;
 
-use aicf_codegen::Error;
+use crate::failure::Failure;
 use aicf_runtime::Provider;
 use clap::Subcommand;
 
 /// Whether the command succeeded, or why it could not be carried out.
-pub type Outcome = Result<bool, Error>;
+pub type Outcome = Result<bool, Failure>;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -26,6 +27,7 @@ pub enum Command {
     New(new::New),
     Import(import::Import),
     Validate(validate::Validate),
+    Test(test::Test),
     Inspect(inspect::Inspect),
     Diff(diff::Diff),
     Eval(eval::Eval),
@@ -69,6 +71,7 @@ impl Command {
             Self::New(command) => command.run(),
             Self::Import(command) => command.run(),
             Self::Validate(command) => command.run(),
+            Self::Test(command) => command.run(),
             Self::Inspect(command) => command.run(),
             Self::Diff(command) => command.run(),
             Self::Eval(command) => command.run(),

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use aicf_codegen::authoring;
 use aicf_runtime::CapabilityType;
+use aicf_tools::authoring;
 
 use super::Outcome;
 use crate::arguments::one_of;

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead};
 use std::path::Path;
 
-use aicf_codegen::Error;
+use crate::failure::Failure;
 use aicf_runtime::{Arguments, Call, CallId, Diagnostic, Provider};
 use serde::Serialize;
 
@@ -71,7 +71,7 @@ fn call_line<'a>(call: &'a Call<'a>) -> CallLine<'a> {
 impl Parse {
     pub fn run(self) -> Outcome {
         if self.audience.context == Path::new("-") {
-            return Err(Error::Other(
+            return Err(Failure::Message(
                 "standard input holds the calls, so give `--context` a file".to_owned(),
             ));
         }
@@ -83,7 +83,7 @@ impl Parse {
         );
         let mut are_all_valid = true;
         for line in io::stdin().lock().split(b'\n') {
-            let line = line.map_err(|error| Error::Io("standard input".into(), error))?;
+            let line = line.map_err(|error| Failure::io("standard input", error))?;
             if line.trim_ascii().is_empty() {
                 continue;
             }
@@ -101,7 +101,7 @@ impl Parse {
                 (call.arguments().is_ok(), serde_json::to_string(&call_line(&call)))
             };
             are_all_valid &= is_valid;
-            console::print(answer.map_err(|error| Error::Other(error.to_string()))?)?;
+            console::print(answer?)?;
         }
         Ok(are_all_valid)
     }

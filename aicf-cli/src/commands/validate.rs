@@ -5,6 +5,7 @@ use aicf_codegen::{Bundle, Error};
 use super::Outcome;
 use crate::arguments::{BundlePath, Format};
 use crate::console;
+use crate::failure::Failure;
 
 /// Check a bundle, and report all of its problems
 #[derive(clap::Args)]
@@ -25,12 +26,12 @@ impl Validate {
         let (report, count) = match Bundle::load(self.bundle.get()) {
             Ok(bundle) => (bundle.report().clone(), bundle.manifest_count()),
             Err(Error::Invalid(report)) => (report, 0),
-            Err(other) => return Err(other),
+            Err(other) => return Err(other.into()),
         };
         let report = if self.deny_warnings { report.deny_warnings() } else { report };
         match self.format {
             Format::Json => console::print_json(&report)?,
-            Format::Text if !report.is_valid() => return Err(Error::Invalid(report)),
+            Format::Text if !report.is_valid() => return Err(Failure::Invalid(report)),
             Format::Text => {
                 console::show_report(&report);
                 console::print(format_args!("Validated {count} manifest(s)."))?;

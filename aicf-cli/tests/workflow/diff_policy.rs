@@ -42,7 +42,6 @@ fn each_weaker_safeguard_is_loosened_and_its_reverse_is_compatible() {
         (json!({}), json!({ "autonomy_tier": "A3" })),
         (json!({}), json!({ "side_effects": { "writes_data": true } })),
         (json!({}), json!({ "lifecycle": { "audit": false } })),
-        (json!({ "status": "draft" }), json!({})),
         (json!({ "status": "deprecated" }), json!({})),
         (json!({ "policy": { "deny_if": [{ "rule": "frozen", "reason": "Why." }] } }), json!({})),
         (
@@ -68,11 +67,11 @@ fn what_cannot_be_classified_is_breaking_and_wording_is_compatible() {
     assert_classes(&[
         (json!({}), json!({ "capability_type": "human_handoff" }), "breaking"),
         (json!({}), json!({ "lifecycle": { "prepare": true } }), "breaking"),
-        (denies("gt", json!(1)), denies("lt", json!(1)), "breaking"),
+        (denies("gt", json!(1)), denies("lt", json!(1)), "loosened"),
         (
             denies("gt", json!(1)),
             rule("deny_if", json!({ "field": "m", "operator": "gt", "value": 1 })),
-            "breaking",
+            "loosened",
         ),
         (
             denies("gt", json!(1)),
@@ -80,6 +79,13 @@ fn what_cannot_be_classified_is_breaking_and_wording_is_compatible() {
             "unchanged",
         ),
         (json!({}), json!({ "summary": "Other.", "tags": ["a"] }), "compatible"),
+        (json!({ "status": "draft" }), json!({}), "loosened"),
+        (json!({}), json!({ "status": "draft" }), "breaking"),
+        (
+            json!({ "observability": { "log_inputs": "none" } }),
+            json!({ "observability": { "log_inputs": "redacted" } }),
+            "loosened",
+        ),
         (json!({}), json!({}), "unchanged"),
     ]);
 }
@@ -95,6 +101,7 @@ fn a_removed_deny_rule_and_a_changed_permission_fail_until_the_major_version_ris
 capability shop.order.pay
 - loosened: authorization.permissions: `shop.use` removed
 - loosened: policy.deny_if: `frozen` removed
+  for example: {}
 - compatible: version: 9.0.0 → 9.1.0
 - compatible: authorization.permissions: `shop.browse` added
 ";

@@ -28,7 +28,7 @@ fn a_narrower_input_and_a_wider_output_are_breaking() {
         (json!({ "multipleOf": 0.01 }), json!({ "multipleOf": 0.05 })),
         (json!({ "minLength": 1 }), json!({ "minLength": 2 })),
         (json!({ "type": "string" }), json!({ "type": "string", "pattern": "^a" })),
-        (json!({ "type": "string" }), json!({ "type": "string", "format": "uuid" })),
+        (json!({ "type": "string" }), json!({ "type": "string", "format": "email" })),
         (json!({ "type": "array" }), json!({ "type": "array", "uniqueItems": true })),
         (
             json!({ "prefixItems": [{ "type": "string" }] }),

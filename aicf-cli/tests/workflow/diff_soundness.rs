@@ -1,8 +1,8 @@
 //! Random edits to random schemas: if the validator refuses a value that it took, `diff` must say so.
 
 use aicf_codegen::Bundle;
-use aicf_codegen::review::ChangeClass;
 use aicf_runtime::{AutonomyTier, Context, Options, Provider};
+use aicf_tools::diff::{self, ChangeClass};
 use serde_json::{Value, json};
 
 use crate::project::Project;
@@ -87,7 +87,7 @@ fn an_input_that_refuses_an_old_value_is_always_breaking() {
     let context = Context::new(AutonomyTier::A2).user("u").tenant("t").permissions(["shop.use"]);
     let toolsets = [&old, &new]
         .map(|bundle| bundle.catalog().untyped_toolset(Provider::Mcp, &context, Options::default()));
-    let (diff, values, mut narrowed) = (old.diff(&new), values(), 0);
+    let (diff, values, mut narrowed) = (diff::compare(&old, &new), values(), 0);
     for case in 0..CASES {
         let (id, name) = (format!("shop.case.n{case}"), format!("aicf_shop_case_n{case}"));
         let verdicts = |x: &Value| {

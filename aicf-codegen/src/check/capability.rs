@@ -1,15 +1,16 @@
 //! Whether one capability's type, side effects, risk and lifecycle agree with each other.
 
-use aicf_runtime::__private::{listed, ticked};
+use aicf_runtime::__private::text::{backticked, listed};
 use aicf_runtime::{CapabilityType, RiskTier, SideEffect};
 
-use crate::diagnostic::{Code, Problems};
-use crate::manifest::Manifest;
+use crate::code::Code;
+use crate::diagnostic::Problems;
 use crate::manifest::capability::Capability;
+use crate::resolve::Manifest;
 
 pub(super) fn check(manifest: &Manifest<Capability>, problems: &mut Problems) {
     let mut report = |code, path: &str, message: String, help: &str| {
-        problems.add(code, &manifest.spot.at(path), message).help(help);
+        problems.add(code, &manifest.spot.nearest(path), message).help(help);
     };
     let (kind, lifecycle, risk) = (manifest.capability_type, &manifest.lifecycle, manifest.risk_tier);
     let changes: Vec<_> = manifest.changes().collect();
@@ -18,7 +19,7 @@ pub(super) fn check(manifest: &Manifest<Capability>, problems: &mut Problems) {
     if let (CapabilityType::ReadData, Some(first)) = (kind, changes.first()) {
         let message = format!(
             "a `read_data` capability declares {}",
-            listed(changes.iter().map(|effect| ticked(effect.as_str())))
+            listed(changes.iter().map(|effect| backticked(effect.as_str())))
         );
         report(
             Code::InvalidReadSideEffects,

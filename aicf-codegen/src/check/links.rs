@@ -1,22 +1,25 @@
 //! Whether what one manifest says of another holds.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
-use aicf_runtime::__private::{nearest, suggestion, ticked};
+use aicf_runtime::__private::text::{backticked, nearest, suggestion};
 
-use crate::diagnostic::{Code, Problems};
-use crate::load::{Files, Spot};
+use crate::code::Code;
+use crate::diagnostic::Problems;
+use crate::load::Files;
+use crate::manifest::FileFormat;
 use crate::manifest::capability::Capability;
-use crate::manifest::entity::Entity;
 use crate::manifest::eval::Eval;
-use crate::manifest::{FileFormat, Manifest};
+use crate::manifest::scorer::listed_expectation;
+use crate::resolve::{Manifest, Resolved};
+use crate::source::Spot;
 
 /// A suggestion compares a name with every id, so only the first few mistakes get one.
 const MAX_SUGGESTIONS: usize = 200;
 
 struct Links<'a> {
     files: &'a Files,
-    capabilities: &'a [Manifest<Capability>],
+    capabilities: BTreeMap<&'a str, &'a Manifest<Capability>>,
     /// The ids in capability files that have their own errors. `None` is one whose id cannot be told.
     unreadable: HashSet<Option<&'a str>>,
     problems: &'a mut Problems,
@@ -24,37 +27,52 @@ struct Links<'a> {
 
 pub(super) fn check(
     files: &Files,
-    capabilities: &[Manifest<Capability>],
-    entities: &[Manifest<Entity>],
-    evals: &[Manifest<Eval>],
+    manifests: Vec<&Manifest<Capability>>,
+    bundle: &Resolved,
     problems: &mut Problems,
 ) {
+    let capabilities = manifests.iter().map(|manifest| (manifest.id.as_str(), *manifest)).collect();
     let mut links = Links { files, capabilities, unreadable: HashSet::new(), problems };
     let ids = files.of_format(FileFormat::Capability).map(|entry| entry.id());
     links.unreadable = ids.filter(|id| id.and_then(|id| links.find(id)).is_none()).collect();
 
-    for capability in capabilities {
+    for capability in manifests {
         links.check_commit(capability);
         for list in capability.spot.get("evals").iter().flat_map(Spot::members) {
             list.1.items().for_each(|path| links.check_eval_path(&path));
         }
     }
-    for entity in entities {
-        for id in entity.spot.at("allowed_actions").items() {
+    for entity in &bundle.entities {
+        for id in entity.spot.items_at("allowed_actions") {
             links.expect(&id, Code::UnknownAllowedAction);
         }
     }
-    for id in evals.iter().filter_map(|eval| eval.spot.get("capability_under_test")) {
-        links.expect(&id, Code::UnknownCapabilityUnderTest);
-    }
+    bundle.evals.iter().for_each(|eval| links.check_eval(eval));
 }
 
 impl<'a> Links<'a> {
     fn find(&self, id: &str) -> Option<&'a Manifest<Capability>> {
-        self.capabilities
-            .binary_search_by(|capability| capability.id.as_str().cmp(id))
-            .ok()
-            .map(|position| &self.capabilities[position])
+        self.capabilities.get(id).copied()
+    }
+
+    fn check_eval(&mut self, eval: &Manifest<Eval>) {
+        if let Some(id) = eval.spot.get("capability_under_test") {
+            self.expect(&id, Code::UnknownCapabilityUnderTest);
+        }
+        let expected = |key: &str| eval.spot.items_at(&format!("expected.{key}"));
+        let listed =
+            ["selected_capabilities.includes", "selected_capabilities.excludes", "tool_call_sequence"]
+                .map(expected);
+        let calls = ["tool_calls", "forbidden_tool_calls"].map(expected).concat();
+        for id in listed.concat().into_iter().chain(calls.iter().filter_map(|call| call.get("capability_id")))
+        {
+            self.expect(&id, Code::UnknownCapability);
+        }
+        for scorer in eval.spot.items_at("scorers").iter().filter_map(|scorer| scorer.get("type")) {
+            if let Err(unusable) = listed_expectation(scorer.json().text(), &eval.expected) {
+                self.problems.add(unusable.code, &scorer, unusable.message).help(unusable.help);
+            }
+        }
     }
 
     /// The capability that `reference` names. Its absence is reported, unless a file that has its own
@@ -68,28 +86,28 @@ impl<'a> Links<'a> {
                 || nearest(id, self.unreadable.iter().flatten().copied()).is_some()
         };
         if found.is_none() && !may_be_unreadable() {
-            let known = self.capabilities.iter().map(|capability| capability.id.as_str());
+            let known = self.capabilities.keys().copied();
             let help = if self.problems.count() < MAX_SUGGESTIONS {
                 suggestion(id, known, "the capabilities are")
             } else {
                 "add that capability, or correct the id".to_owned()
             };
             self.problems
-                .add(code, reference, format!("the bundle has no capability {}", ticked(id)))
+                .add(code, reference, format!("the bundle has no capability {}", backticked(id)))
                 .help(help);
         }
         found
     }
 
     fn check_commit(&mut self, prepare: &Manifest<Capability>) {
-        let Some(reference) = prepare.spot.at("lifecycle").get("commit_capability_id") else { return };
+        let Some(reference) = prepare.spot.find("lifecycle.commit_capability_id") else { return };
         let Some(commit) = self.expect(&reference, Code::InvalidCommitCapabilityReference) else { return };
         if !commit.lifecycle.commit {
             self.problems
                 .add(
                     Code::InvalidCommitCapabilityReference,
                     &reference,
-                    format!("{} does not commit anything", ticked(&commit.id)),
+                    format!("{} does not commit anything", backticked(&commit.id)),
                 )
                 .help("name a capability with `lifecycle.commit: true`");
         } else if prepare.lifecycle.prepare
@@ -98,10 +116,10 @@ impl<'a> Links<'a> {
         {
             let message = format!(
                 "`approval_required` never holds up a prepare, and its commit {} does not have it",
-                ticked(&commit.id)
+                backticked(&commit.id)
             );
             self.problems
-                .add(Code::ApprovalNotEnforced, &prepare.spot.at("policy.approval_required"), message)
+                .add(Code::ApprovalNotEnforced, &prepare.spot.nearest("policy.approval_required"), message)
                 .help("set `policy.approval_required: true` on the commit capability");
         }
     }
@@ -121,9 +139,13 @@ impl<'a> Links<'a> {
             .take(MAX_SUGGESTIONS)
             .filter_map(|entry| entry.relative.rsplit('/').next());
         let hint = nearest(path.rsplit('/').next().unwrap_or(path), names)
-            .map_or_else(String::new, |name| format!("; did you mean {}?", ticked(name)));
+            .map_or_else(String::new, |name| format!("; did you mean {}?", backticked(name)));
         self.problems
-            .add(Code::MissingReference, reference, format!("{} is not an eval of this bundle", ticked(path)))
+            .add(
+                Code::MissingReference,
+                reference,
+                format!("{} is not an eval of this bundle", backticked(path)),
+            )
             .help(format!("give the path of a file under `evals`, relative to this manifest{hint}"));
     }
 }

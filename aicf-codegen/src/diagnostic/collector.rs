@@ -1,24 +1,28 @@
 //! Gathering problems during a run, and placing them at its end.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use aicf_runtime::__private::printable;
+use aicf_runtime::__private::text::printable;
 
-use super::{Code, Diagnostic, Excerpt, Report};
-use crate::load::Spot;
+use super::{Diagnostic, Report};
+use crate::code::Code;
+use crate::source::{Excerpt, Spot};
 
 /// Placing a problem reads its file again. Once this much has been read for one file, its further
 /// problems are only counted, so that time stays in step with size.
 const PLACING_BYTES_PER_FILE: usize = 32 << 20;
 
 /// A mistake whose line and column have not been looked up yet.
-pub(crate) struct Problem {
+pub struct Problem {
     code: Code,
     message: String,
     help: Option<String>,
     place: Place,
+    /// The bytes of a string value that are at fault.
+    part: Option<Range<usize>>,
     other: Option<(Spot, &'static str)>,
 }
 
@@ -34,6 +38,23 @@ impl Problem {
         self
     }
 
+    /// Points inside the value, which is a string, at these of its bytes.
+    pub fn within(&mut self, part: Range<usize>) -> &mut Self {
+        self.part = Some(part);
+        self
+    }
+
+    /// Whether it is a warning that its own file, or the whole bundle, says to `allow`.
+    fn is_allowed(&self, everywhere: &[Code]) -> bool {
+        let own = match &self.place {
+            Place::Value(spot) if spot.file.format.is_some() => spot.file.document.root().get("allow"),
+            _ => None,
+        };
+        let is_allowed_here =
+            own.is_some_and(|codes| codes.items().any(|code| code.text() == self.code.as_str()));
+        self.code.is_warning() && (is_allowed_here || everywhere.contains(&self.code))
+    }
+
     /// Shows a second place too.
     pub fn also(&mut self, spot: &Spot, label: &'static str) -> &mut Self {
         self.other = Some((spot.clone(), label));
@@ -43,7 +64,7 @@ impl Problem {
     fn place(self) -> Diagnostic {
         let (excerpt, kind, id) = match self.place {
             Place::Value(spot) => (
-                spot.excerpt(),
+                self.part.map_or_else(|| spot.excerpt(), |part| spot.excerpt_within(part)),
                 spot.file.format.map(|format| format.as_str()),
                 spot.file.id().map(str::to_owned),
             ),
@@ -73,7 +94,7 @@ impl Problem {
 
 /// The problems that a run has found so far. Every stage adds to it and goes on.
 #[derive(Default)]
-pub(crate) struct Problems(Vec<Problem>);
+pub struct Problems(Vec<Problem>);
 
 impl Problems {
     pub fn add(&mut self, code: Code, at: &Spot, message: impl Into<String>) -> &mut Problem {
@@ -90,11 +111,16 @@ impl Problems {
     }
 
     fn push(&mut self, code: Code, place: Place, message: String) -> &mut Problem {
-        self.0.push_mut(Problem { code, message, help: None, place, other: None })
+        self.0.push_mut(Problem { code, message, help: None, place, part: None, other: None })
     }
 
     pub fn count(&self) -> usize {
         self.0.len()
+    }
+
+    /// Drops the warnings that are allowed in their own files, or `everywhere`.
+    pub fn drop_allowed(&mut self, everywhere: &[Code]) {
+        self.0.retain(|problem| !problem.is_allowed(everywhere));
     }
 
     pub fn into_report(mut self) -> Report {

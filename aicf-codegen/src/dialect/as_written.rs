@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use aicf_runtime::__private::{Types, quoted};
+use aicf_runtime::__private::json::quoted;
+use aicf_runtime::__private::tables::Types;
 
 use super::renderer::{Draft, Renderer, Unfit};
 use super::{Object, array};

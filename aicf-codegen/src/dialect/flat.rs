@@ -1,7 +1,8 @@
 //! Rendering a schema so that each node has one type or is an `anyOf`, as the strict modes and Gemini's
 //! OpenAPI subset ask.
 
-use aicf_runtime::__private::{Types, quoted};
+use aicf_runtime::__private::json::quoted;
+use aicf_runtime::__private::tables::Types;
 
 use super::as_written::type_json;
 use super::renderer::{Draft, Renderer, Unfit};
@@ -42,12 +43,11 @@ impl<'m> Renderer<'m> {
         if is_over { Err("it is larger than strict mode allows".to_owned()) } else { Ok(()) }
     }
 
-    /// The kept schema that says all there is to say about `merged`.
+    /// The definition under `$defs` that can stand for `merged`.
     fn kept_for(&self, merged: &Merged<'m>) -> Option<NodeId> {
-        let is_whole = |id: &NodeId| {
-            self.model.merge(&[*id]).essence() == merged.essence() && self.model[*id].types == merged.types
-        };
-        merged.members.iter().copied().filter(|id| self.references.kept.contains_key(id)).find(is_whole)
+        merged.defining_member(|id| {
+            self.references.kept.contains_key(&id) && self.model[id].types == merged.types
+        })
     }
 
     /// Renders `merged`, which also admits null if `adds_null`. `defining` is not to be referred to here.
@@ -98,7 +98,7 @@ impl<'m> Renderer<'m> {
         }
         let mut draft = self.join(drafts, is_nullable, merged)?;
         if merged.each_keyword().any(is_one_of)
-            && !are_disjoint(&alternatives)
+            && !exclude_each_other(&alternatives)
             && alternatives.iter().any(|alternative| !alternative.branches.is_empty())
         {
             self.weaken(&mut draft, "oneOf", "oneOf: exactly one of the forms may match".to_owned());
@@ -298,19 +298,7 @@ fn is_one_of(keyword: &Keyword) -> bool {
 }
 
 /// Whether it is plain that no value fits two alternatives, so that `anyOf` means what `oneOf` does.
-fn are_disjoint(alternatives: &[Alternative<'_>]) -> bool {
-    let differ = |left: &Merged<'_>, right: &Merged<'_>| {
-        let excludes = |closed: &Merged<'_>, other: &Merged<'_>| {
-            closed.others() == Others::Forbidden
-                && other.required().iter().any(|name| !closed.properties().contains_key(name))
-        };
-        !left.types.overlaps(right.types)
-            || left
-                .values()
-                .zip(right.values())
-                .is_some_and(|(left, right)| !left.iter().any(|value| right.contains(value)))
-            || left.types == Types::OBJECT && (excludes(left, right) || excludes(right, left))
-    };
+fn exclude_each_other(alternatives: &[Alternative<'_>]) -> bool {
     let objects: Vec<_> = alternatives
         .iter()
         .map(|alternative| &alternative.merged)
@@ -325,5 +313,5 @@ fn are_disjoint(alternatives: &[Alternative<'_>]) -> bool {
     others
         .iter()
         .enumerate()
-        .all(|(position, left)| others[..position].iter().all(|right| differ(left, right)))
+        .all(|(position, left)| others[..position].iter().all(|right| left.is_disjoint_from(right)))
 }

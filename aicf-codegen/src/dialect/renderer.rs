@@ -1,6 +1,7 @@
 //! What both forms of rendering share: references, omissions and notes.
 
-use aicf_runtime::__private::{quoted, shorten, ticked};
+use aicf_runtime::__private::json::quoted;
+use aicf_runtime::__private::text::{backticked, shorten};
 use indexmap::IndexSet;
 
 use super::table::{Form, Rules};
@@ -105,7 +106,7 @@ impl<'m> Renderer<'m> {
     }
 
     pub fn place(&self) -> String {
-        if self.path.is_empty() { "the root".to_owned() } else { ticked(&self.path.join(".")) }
+        if self.path.is_empty() { "the root".to_owned() } else { backticked(&self.path.join(".")) }
     }
 
     pub fn unfit<T>(&self, what: &str) -> Result<T, Unfit> {
@@ -118,7 +119,7 @@ impl<'m> Renderer<'m> {
         } else {
             Err(format!(
                 "the property name {} is refused; use up to 64 letters, digits and underscores",
-                ticked(name)
+                backticked(name)
             ))
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use aicf_runtime::__private::quoted;
+use aicf_runtime::__private::json::quoted;
 use indexmap::IndexSet;
 
 use super::renderer::{Draft, Renderer, Unfit};
@@ -21,7 +21,7 @@ impl<'m> Renderer<'m> {
             notes: Vec::new(),
         };
         let has_branch_properties = self.merge_properties(&root, &mut draft)?;
-        let is_composed = has_branch_properties || root.essence().len() > 1;
+        let is_composed = has_branch_properties || root.constraining_members().len() > 1;
         // A condition's three keywords stay or go together, so only one member's can stay.
         let conditional =
             root.members.iter().find(|member| self.model[**member].applied(Applicator::If).is_some());

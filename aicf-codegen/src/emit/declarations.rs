@@ -1,162 +1,212 @@
-//! Having typify declare the planned types.
+//! Having typify work out the Rust type of every field and variant, with the boxes that recursion needs.
 //!
-//! typify gets only their shapes, under placeholder names: given real schemas it merges null with
-//! absent, merges types that share a title, and panics on awkward names. It writes each declaration,
-//! with the Rust type of every field and the boxes that recursion needs.
+//! typify gets each module's planned types under their final names. What lies outside the module comes as a
+//! replacement. It does not get the authors' schemas: given those, it merges null with absent, merges types
+//! that share a title, and panics on awkward names.
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
-use typify::{TypeSpace, TypeSpaceSettings};
+use std::collections::{BTreeMap, HashMap};
+
+use heck::{ToPascalCase, ToSnakeCase};
+use proc_macro2::TokenStream;
+use quote::quote;
+use typify::{TypeDetails, TypeEnumVariant, TypeId, TypeSpace, TypeSpacePatch, TypeSpaceSettings};
 use typify_schema::schema::{
     ArrayValidation, InstanceType, ObjectValidation, Schema, SchemaObject, SingleOrVec, SubschemaValidation,
 };
 
-use crate::lower::types::{Body, Plan, Type};
+use super::Failure;
+use super::paths::relative_path;
+use crate::lower::types::{Body, ModuleId, Plan, Type};
+use crate::names::is_keyword;
 
-/// The placeholder for `serde_json::Value`.
-pub(super) const ANY: &str = "Json";
-
-/// What typify wrote, with placeholders: the definition at position `n` is `Tn`, and its fields and
-/// variants sort in the plan's order.
-pub(super) struct Declarations {
-    /// For each definition of the plan.
-    pub items: Vec<Option<syn::Item>>,
-    /// For each capability, the types of its input and output.
-    pub roots: Vec<[syn::Type; 2]>,
+/// One module's types, as typify has resolved them.
+pub(super) struct Declarations<'p> {
+    shapes: Shapes<'p>,
+    space: TypeSpace,
 }
 
-/// The definition that a placeholder stands for.
-pub(super) fn definition_of(placeholder: &str) -> Option<usize> {
-    placeholder.strip_prefix('T')?.parse().ok()
-}
-
-pub(super) fn declare(plan: &Plan) -> Result<Declarations, String> {
-    let mut settings = TypeSpaceSettings::default();
-    settings.with_map_type("::std::collections::BTreeMap").with_replacement(ANY, ANY, [].into_iter());
-    let mut space = TypeSpace::new(&settings);
-    let definitions = plan
-        .definitions
-        .iter()
-        .enumerate()
-        .map(|(position, definition)| (format!("T{position}"), body_shape(&definition.body)));
-    space
-        .add_ref_types(definitions.chain([(ANY.to_owned(), Schema::Bool(true))]))
-        .map_err(|error| error.to_string())?;
-
-    let mut root_type = |ty: &Type| {
-        let tokens = space
-            .add_type(&shape(ty))
-            .and_then(|id| Ok(space.get_type(&id)?.ident()))
-            .map_err(|error| error.to_string())?;
-        syn::parse2(tokens).map_err(|error| error.to_string())
-    };
-    let roots = plan
-        .capabilities
-        .iter()
-        .map(|types| Ok([root_type(&types.input)?, root_type(&types.output)?]))
-        .collect::<Result<_, String>>()?;
-    let mut items = vec![None; plan.definitions.len()];
-    for (position, tokens) in bare_declarations(space.to_stream()) {
-        items[position] = Some(syn::parse2(tokens).map_err(|error| error.to_string())?);
-    }
-    Ok(Declarations { items, roots })
-}
-
-/// Each `pub struct` and `pub enum`, without attributes. typify's impls are skipped unparsed: the
-/// runtime's macros stand in for them, and cost a host less to compile.
-fn bare_declarations(stream: TokenStream) -> Vec<(usize, TokenStream)> {
-    let tokens: Vec<_> = stream.into_iter().collect();
-    let declaration = |window: &[TokenTree]| match window {
-        [_, TokenTree::Ident(keyword), TokenTree::Ident(name), TokenTree::Group(body)]
-            if body.delimiter() == Delimiter::Brace && (keyword == "struct" || keyword == "enum") =>
-        {
-            Some((definition_of(&name.to_string())?, window.iter().cloned().collect()))
+impl<'p> Declarations<'p> {
+    /// `own` lists the module's definitions, and `others` holds any more types that will be asked for.
+    pub fn new(plan: &'p Plan, module: ModuleId, own: &[usize], others: &[&Type]) -> Result<Self, Failure> {
+        let mut shapes = Shapes { plan, module, replacements: BTreeMap::new() };
+        let mut settings = TypeSpaceSettings::default();
+        settings.with_map_type("::std::collections::BTreeMap");
+        let mut definitions = Vec::new();
+        for &position in own {
+            let definition = &plan.definitions[position];
+            let Some(shape) = shapes.of_body(&definition.body) else { continue };
+            let key = type_key(&definition.name, position);
+            if key != definition.name {
+                settings.with_patch(&key, TypeSpacePatch::default().with_rename(&definition.name));
+            }
+            definitions.push((key, shape));
         }
-        _ => None,
+        others.iter().for_each(|ty| drop(shapes.of(ty)));
+        for (key, path) in &shapes.replacements {
+            settings.with_replacement(key, path, [].into_iter());
+            definitions.push((key.clone(), Schema::Bool(true)));
+        }
+        let mut space = TypeSpace::new(&settings);
+        space.add_ref_types(definitions)?;
+        Ok(Self { shapes, space })
+    }
+
+    pub fn rust_type(&mut self, ty: &Type) -> Result<TokenStream, Failure> {
+        let id = self.space.add_type(&self.shapes.of(ty))?;
+        self.tokens(&id)
+    }
+
+    fn tokens(&self, id: &TypeId) -> Result<TokenStream, Failure> {
+        Ok(self.space.get_type(id)?.ident())
+    }
+
+    /// The type of each field of a struct and of its other members, or of each variant of a union.
+    pub fn member_types(&mut self, position: usize) -> Result<Vec<TokenStream>, Failure> {
+        let definition = &self.shapes.plan.definitions[position];
+        let id = self.space.add_type(&self.shapes.of(&Type::Named(position)))?;
+        let undeclared = || format!("typify did not declare `{}` as planned", definition.name).into();
+        match self.space.get_type(&id)?.details() {
+            TypeDetails::Struct(declared) => {
+                let types: HashMap<_, _> = declared.properties().collect();
+                let keys = struct_members(&definition.body).into_iter().map(|(key, _)| key);
+                keys.map(|key| self.tokens(types.get(key.as_str()).ok_or_else(undeclared)?)).collect()
+            }
+            TypeDetails::Enum(declared) => declared
+                .variants()
+                .map(|(_, variant)| match variant {
+                    TypeEnumVariant::Tuple(ids) if ids.len() == 1 => self.tokens(&ids[0]),
+                    // typify spreads a tuple over the variant, but the runtime decodes one value into it.
+                    TypeEnumVariant::Tuple(ids) => {
+                        let items = ids.iter().map(|id| self.tokens(id)).collect::<Result<Vec<_>, _>>()?;
+                        Ok(quote!((#(#items),*)))
+                    }
+                    _ => Err(undeclared()),
+                })
+                .collect(),
+            _ => Err(undeclared()),
+        }
+    }
+}
+
+/// typify recases every name, so one that would not survive that goes by its position, and is patched back.
+/// No planned name starts like that, since one that starts with a digit gets a `V` in front.
+fn type_key(name: &str, position: usize) -> String {
+    let survives = name.to_pascal_case() == name && !name.starts_with("Aicf");
+    if survives { name.to_owned() } else { format!("Aicf{position}") }
+}
+
+/// Each field that is there, and the map of other members. Whether a field is an `Option` or a `Maybe` is
+/// added afterwards, since typify does not tell null from absent.
+fn struct_members(body: &Body) -> Vec<(String, Type)> {
+    let Body::Struct { fields, rest, .. } = body else { return Vec::new() };
+    let rest = rest.field().map(|(name, ty)| (name, Type::Map(Box::new(ty.clone()))));
+    let members =
+        fields.iter().map(|field| (field.name.as_str(), field.ty.without_null().clone())).chain(rest);
+    let keyed = |(position, (name, ty)): (usize, (&str, Type))| {
+        let survives = name.to_snake_case() == name && !is_keyword(name) && !name.starts_with("aicf");
+        (if survives { name.to_owned() } else { format!("aicf{position}") }, ty)
     };
-    tokens.windows(4).filter_map(declaration).collect()
+    members.enumerate().map(keyed).collect()
+}
+
+/// Writes planned types as the schemas that typify reads.
+struct Shapes<'p> {
+    plan: &'p Plan,
+    module: ModuleId,
+    /// The path of each type that typify only refers to.
+    replacements: BTreeMap<String, String>,
+}
+
+impl Shapes<'_> {
+    /// An enum of strings has no shape, since it holds nothing for typify to work out.
+    fn of_body(&mut self, body: &Body) -> Option<Schema> {
+        match body {
+            Body::Strings(_) => None,
+            Body::Struct { .. } => {
+                Some(closed_object(struct_members(body).into_iter().map(|(key, ty)| (key, self.of(&ty)))))
+            }
+            Body::Union(variants) => {
+                let branches = variants.iter().enumerate().map(|(position, variant)| {
+                    closed_object([(type_key(&variant.name, position), self.of(&variant.ty))])
+                });
+                Some(one_of(branches.collect()))
+            }
+        }
+    }
+
+    fn replaced(&mut self, key: String, path: impl FnOnce() -> String) -> SchemaObject {
+        let reference = reference(&key);
+        self.replacements.entry(key).or_insert_with(path);
+        reference
+    }
+
+    fn of(&mut self, ty: &Type) -> Schema {
+        let number = |instance_type, format: &str| SchemaObject {
+            format: Some(format.to_owned()),
+            ..of_type(instance_type)
+        };
+        Schema::Object(match ty {
+            Type::Any => self.replaced("AicfValue".to_owned(), || "__aicf::Value".to_owned()),
+            Type::Named(position) => {
+                let (plan, module) = (self.plan, self.module);
+                let definition = &plan.definitions[*position];
+                if definition.module == module && !matches!(definition.body, Body::Strings(_)) {
+                    reference(&type_key(&definition.name, *position))
+                } else {
+                    self.replaced(format!("Aicf{position}"), || {
+                        relative_path(plan, module, definition.module, &definition.name).to_string()
+                    })
+                }
+            }
+            Type::Null => of_type(InstanceType::Null),
+            Type::Bool => of_type(InstanceType::Boolean),
+            Type::String | Type::Uuid => of_type(InstanceType::String),
+            Type::Signed => number(InstanceType::Integer, "int64"),
+            Type::Unsigned => number(InstanceType::Integer, "uint64"),
+            Type::Float => number(InstanceType::Number, "double"),
+            Type::Nullable(inner) => return one_of(vec![self.of(inner), self.of(&Type::Null)]),
+            Type::List(item) => array(SingleOrVec::Single(Box::new(self.of(item))), None),
+            Type::Tuple(items) => array(
+                SingleOrVec::Vec(items.iter().map(|item| self.of(item)).collect()),
+                Some(items.len() as u32),
+            ),
+            Type::Map(value) => object(ObjectValidation {
+                additional_properties: Some(Box::new(self.of(value))),
+                ..Default::default()
+            }),
+        })
+    }
+}
+
+fn reference(key: &str) -> SchemaObject {
+    SchemaObject::new_ref(format!("#/definitions/{key}"))
 }
 
 fn of_type(instance_type: InstanceType) -> SchemaObject {
     SchemaObject { instance_type: Some(instance_type.into()), ..SchemaObject::default() }
 }
 
-fn one_of(branches: Vec<Schema>) -> Schema {
-    SchemaObject {
-        subschemas: Some(Box::new(SubschemaValidation { one_of: Some(branches), ..Default::default() })),
-        ..SchemaObject::default()
-    }
-    .into()
+fn array(items: SingleOrVec<Schema>, length: Option<u32>) -> SchemaObject {
+    let array =
+        ArrayValidation { items: Some(items), min_items: length, max_items: length, ..Default::default() };
+    SchemaObject { array: Some(Box::new(array)), ..of_type(InstanceType::Array) }
 }
 
-fn closed_object(members: impl Iterator<Item = (String, Schema)>) -> Schema {
-    let mut object = ObjectValidation {
-        properties: members.collect(),
+fn object(object: ObjectValidation) -> SchemaObject {
+    SchemaObject { object: Some(Box::new(object)), ..of_type(InstanceType::Object) }
+}
+
+fn closed_object(members: impl IntoIterator<Item = (String, Schema)>) -> Schema {
+    let mut closed = ObjectValidation {
+        properties: members.into_iter().collect(),
         additional_properties: Some(Box::new(false.into())),
         ..Default::default()
     };
-    object.required = object.properties.keys().cloned().collect();
-    SchemaObject { object: Some(Box::new(object)), ..of_type(InstanceType::Object) }.into()
+    closed.required = closed.properties.keys().cloned().collect();
+    object(closed).into()
 }
 
-/// Every field is required and not null here: whether it is an `Option` or a `Maybe` is added afterwards.
-fn body_shape(body: &Body) -> Schema {
-    match body {
-        Body::Struct { fields, rest, .. } => {
-            let rest = rest.as_ref().map(|(_, ty)| Type::Map(Box::new(ty.clone())));
-            let types = fields.iter().map(|field| field.ty.without_null()).chain(&rest);
-            closed_object(types.enumerate().map(|(position, ty)| (format!("f{position:07}"), shape(ty))))
-        }
-        Body::Strings(variants) => SchemaObject {
-            enum_values: Some((0..variants.len()).map(|position| format!("V{position}").into()).collect()),
-            ..of_type(InstanceType::String)
-        }
-        .into(),
-        Body::Union(variants) => one_of(
-            variants
-                .iter()
-                .enumerate()
-                .map(|(position, variant)| {
-                    closed_object([(format!("V{position}"), shape(&variant.ty))].into_iter())
-                })
-                .collect(),
-        ),
-    }
-}
-
-fn shape(ty: &Type) -> Schema {
-    let number = |instance_type, format: &str| SchemaObject {
-        format: Some(format.to_owned()),
-        ..of_type(instance_type)
-    };
-    let array = |items, length| SchemaObject {
-        array: Some(Box::new(ArrayValidation {
-            items: Some(items),
-            min_items: length,
-            max_items: length,
-            ..Default::default()
-        })),
-        ..of_type(InstanceType::Array)
-    };
-    Schema::Object(match ty {
-        Type::Any => SchemaObject::new_ref(format!("#/definitions/{ANY}")),
-        Type::Named(position) => SchemaObject::new_ref(format!("#/definitions/T{position}")),
-        Type::Null => of_type(InstanceType::Null),
-        Type::Bool => of_type(InstanceType::Boolean),
-        Type::String => of_type(InstanceType::String),
-        Type::Signed => number(InstanceType::Integer, "int64"),
-        Type::Unsigned => number(InstanceType::Integer, "uint64"),
-        Type::Float => number(InstanceType::Number, "double"),
-        Type::Nullable(inner) => return one_of(vec![shape(inner), shape(&Type::Null)]),
-        Type::List(item) => array(SingleOrVec::Single(Box::new(shape(item))), None),
-        Type::Tuple(items) => {
-            array(SingleOrVec::Vec(items.iter().map(shape).collect()), Some(items.len() as u32))
-        }
-        Type::Map(value) => SchemaObject {
-            object: Some(Box::new(ObjectValidation {
-                additional_properties: Some(Box::new(shape(value))),
-                ..Default::default()
-            })),
-            ..of_type(InstanceType::Object)
-        },
-    })
+fn one_of(branches: Vec<Schema>) -> Schema {
+    let subschemas = SubschemaValidation { one_of: Some(branches), ..Default::default() };
+    SchemaObject { subschemas: Some(Box::new(subschemas)), ..SchemaObject::default() }.into()
 }

@@ -1,33 +1,19 @@
 //! Users' text as doc comments that stay text: no doctest, link, tag or heading can come of it.
 
-use aicf_runtime::__private::printable;
-use proc_macro2::{Literal, Span};
-use syn::{Attribute, Expr, ExprLit, Lit, Meta, MetaNameValue};
+use aicf_runtime::__private::text::printable;
+use proc_macro2::TokenStream;
+use quote::quote;
 
 /// One attribute for each line of `text`.
-pub(super) fn doc(text: &str) -> Vec<Attribute> {
-    text.trim().lines().map(|line| attribute(&escaped(line))).collect()
+pub(super) fn doc(text: &str) -> TokenStream {
+    let lines =
+        text.trim().lines().map(escaped).map(|line| if line.is_empty() { line } else { format!(" {line}") });
+    quote!(#(#[doc = #lines])*)
 }
 
-/// Like [`doc`], with `fallback` for a text that is absent or blank.
-pub(super) fn doc_or(text: Option<&str>, fallback: impl FnOnce() -> String) -> Vec<Attribute> {
-    text.filter(|text| !text.trim().is_empty()).map_or_else(|| doc(&fallback()), doc)
-}
-
-fn attribute(line: &str) -> Attribute {
-    let text = Lit::new(Literal::string(&if line.is_empty() { String::new() } else { format!(" {line}") }));
-    let value = Expr::Lit(ExprLit { attrs: Vec::new(), lit: text });
-    let meta = MetaNameValue {
-        path: syn::Ident::new("doc", Span::call_site()).into(),
-        eq_token: Default::default(),
-        value,
-    };
-    Attribute {
-        pound_token: Default::default(),
-        style: syn::AttrStyle::Outer,
-        bracket_token: Default::default(),
-        meta: Meta::NameValue(meta),
-    }
+/// `text`, or `fallback` if it is absent or blank.
+pub(super) fn or_else<'t>(text: Option<&'t str>, fallback: &'t str) -> &'t str {
+    text.filter(|text| !text.trim().is_empty()).unwrap_or(fallback)
 }
 
 /// Keeps simple code spans, escapes all other markup, and drops the indentation that would make code.

@@ -5,7 +5,7 @@
 
 use std::fmt::Write;
 
-use aicf_runtime::__private::*;
+use aicf_runtime::__private::tables::*;
 
 pub(super) trait Literal {
     fn write(&self, out: &mut String);
@@ -22,8 +22,10 @@ macro_rules! by_debug {
     )*};
 }
 
-by_debug!(bool: "", u8: "", u16: "", u32: "", Types: "", Number: "Number::", Bound: "Bound::", Format: "Format::", Presence: "Presence::", MissingBehavior: "MissingBehavior::");
+by_debug!(bool: "", u8: "", u16: "", u32: "", u64: "", i64: "", Rest: "Rest::", Trigger: "Trigger::", Reach: "Reach::", Scope: "Scope::", Name: "Name::", Types: "", Number: "Number::", Bound: "Bound::", Format: "Format::", Presence: "Presence::", MissingBehavior: "MissingBehavior::");
 by_debug!(AutonomyTier: "AutonomyTier::", RiskTier: "RiskTier::", CapabilityStatus: "CapabilityStatus::", CapabilityType: "CapabilityType::", SideEffect: "SideEffect::", LifecycleStep: "LifecycleStep::", LogLevel: "LogLevel::");
+
+by_debug!(Arithmetic: "Arithmetic::", Function: "Function::", TextTest: "TextTest::", Macro: "Macro::");
 
 impl Literal for Text {
     fn write(&self, out: &mut String) {
@@ -105,24 +107,43 @@ by_form! {
         Check::If { condition, then, otherwise }, Check::UnevaluatedItems(a), Check::UnevaluatedProperties(a)
     }
     Pattern { Pattern { source, matcher } }
-    Matcher { Matcher::Automaton(a), Matcher::Engine(a) }
+    Matcher { Matcher::Automaton(a), Matcher::Engine(a), Matcher::Abridged(a, b) }
+    Alphabet { Alphabet { starts, symbols } }
     Automaton { Automaton { columns, transitions, start } }
     Layout {
         Layout::Verbatim, Layout::Signed, Layout::Unsigned, Layout::Float, Layout::List(a), Layout::Tuple(a),
-        Layout::Object { fields, fixed, rest }, Layout::Union(a)
+        Layout::Uuid, Layout::Object { fields, fixed, rest, size }, Layout::Union { variants, size }
     }
     Field { Field { name, layout, presence } }
     Variant { Variant { types, guard, layout } }
     Guard { Guard::Always, Guard::Tag(a, b), Guard::Valid(a) }
-    Rule { Rule { name, reason, condition, missing } }
-    Condition { Condition { path, test, default } }
-    Test { Test::Exists, Test::Compare(a, b), Test::In(a), Test::NotIn(a) }
-    Offer { Offer::NotEnabled, Offer::Unsupported(a), Offer::Tool { name, descriptor, strict } }
+        Mask { Mask::Hidden, Mask::Shown, Mask::Partial { shows_scalars, constants, items, properties, others } }
+    Expr {
+        Expr::Bool(a), Expr::Int(a), Expr::Double(a), Expr::Text(a), Expr::Duration(a), Expr::List(a), Expr::Name(a),
+        Expr::Fact(a), Expr::Attribute(a), Expr::History(a, b), Expr::Variable(a), Expr::Argument(a),
+        Expr::Select(a, b), Expr::Index(a, b), Expr::Has(a), Expr::Not(a), Expr::And(a), Expr::Or(a),
+        Expr::Choice(a, b, c), Expr::Compare(a, b, c), Expr::In(a, b), Expr::InTexts(a, b), Expr::InNumbers(a, b),
+        Expr::Arithmetic(a, b, c), Expr::Call(a, b), Expr::TextTest(a, b, c), Expr::Matches(a, b),
+        Expr::Macro(a, b, c), Expr::Field(a, b)
+    }
+    Comparison { Comparison::Equal, Comparison::NotEqual, Comparison::Order(a) }
+    FieldTest {
+        FieldTest::Exists, FieldTest::Compare(a, b), FieldTest::In { constants, matches_containers }, FieldTest::NotIn(a)
+    }
+    Policy { Policy { deny_if, approval_required_if, blanket, terms, facts, lists, before, after, reads_now } }
+    Rule { Rule { name, reason, trigger, reads_flag, missing, states_missing, review } }
+    Review { Review { condition, reviewers } }
+    ReviewerRule { ReviewerRule { count, permission, requester, amend } }
+    DeclaredFact { DeclaredFact { name, shape, is_attribute } }
+    HistoryList { HistoryList { scope, name, read_before, read_after, retention } }
+    Record { Record { value, lists, reads_output } }
+    RecordValue { RecordValue::Scalars(a), RecordValue::Mapping(a) }
+Offer { Offer::NotEnabled, Offer::Unsupported(a), Offer::Tool { name, descriptor, strict } }
     Descriptor { Descriptor { json, schema, is_strict, omissions } }
     Excerpt { Excerpt::Within(a, b), Excerpt::Apart(a) }
     Strict { Strict { descriptor, optional_properties, unions } }
-    Shape { Shape { schema, layout } }
-    Compiled { Compiled { path, input, output, deny_if, approval_required_if, key_fields, offers } }
+    Shape { Shape { schema, layout, is_normal_if_valid, stays_valid, largest } }
+    Compiled { Compiled { path, input, output, policy, masks, key_fields, offers } }
     CapabilityInfo {
         CapabilityInfo {
             id, version, status, name, summary, description, domain, tags, capability_type, autonomy_tier,

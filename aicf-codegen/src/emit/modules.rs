@@ -1,115 +1,191 @@
-//! The tree of modules, and what each capability's module holds.
+//! The tree of modules, and what each one holds.
 
-use proc_macro2::Literal;
+use proc_macro2::{Literal, TokenStream};
 use quote::quote;
-use syn::{Item, ItemMod, parse_quote};
 
-use super::declarations::declare;
+use super::declarations::Declarations;
+use super::derives::Derives;
 use super::docs::doc;
-use super::items::{Finisher, invocation, relative_path};
-use super::{ident, quiet};
-use crate::Bundle;
-use crate::check::Checked;
-use crate::lower::types::{ModuleId, Modules, Plan, Type};
-use crate::names::{Namespace, snake};
+use super::facts::FactFields;
+use super::needs::{Need, needs};
+use super::overview::overview;
+use super::paths::{ident, relative_path};
+use super::{Failure, items};
+use crate::lower::Lowered;
+use crate::lower::types::{Body, ModuleId, Modules, Plan, Type};
+use crate::resolve::Resolved;
+
+/// What a module stands for, beside holding types and other modules.
+#[derive(Clone, Copy)]
+enum Role {
+    Folder,
+    Capability(usize),
+    SharedPolicy(usize),
+    Caller,
+}
+
+struct Tree<'t> {
+    bundle: &'t Resolved,
+    lowered: &'t Lowered,
+    plan: &'t Plan,
+    derives: Derives<'t>,
+    roles: Vec<Role>,
+    definitions: Vec<Vec<usize>>,
+}
 
 /// The modules at the top of the generated code.
-pub(super) fn items(bundle: &Bundle) -> Result<Vec<Item>, String> {
-    let plan = &bundle.plan;
-    let declarations = declare(plan)?;
-    let finisher = Finisher::new(plan, &bundle.options.derives).map_err(|error| error.to_string())?;
-    let mut contents: Vec<Vec<Item>> = plan.modules.0.iter().map(|_| Vec::new()).collect();
-    let mut docs: Vec<_> = plan.modules.0.iter().map(|module| module.doc.clone()).collect();
-
-    let marker: Item = parse_quote! {
-        /// Stands for this capability in `Handler`, `FactSource` and `Registry::call`.
-        #[derive(Clone, Copy, Debug)]
-        pub struct Capability;
-    };
-    let no_facts: Item = parse_quote! {
-        /// No rule of this capability reads a fact.
-        pub type Facts = __aicf::NoFacts;
-    };
-    for (position, ((capability, types), roots)) in
-        bundle.capabilities.iter().zip(&plan.capabilities).zip(declarations.roots).enumerate()
-    {
-        let (module, id, position) = (types.module, &capability.id, Literal::usize_unsuffixed(position));
-        let bundle_type = relative_path(plan, module, Modules::ROOT, "Input");
-        docs[module] = format!("`{id}`: {}\n\n{}", capability.name, capability.summary);
-        contents[module]
-            .extend([marker.clone(), invocation("impl_capability", quote!(#id, #position, #bundle_type))]);
-        contents[module].extend(facts(capability).unwrap_or_else(|| vec![no_facts.clone()]));
-        for ((name, ty, text), mut declared) in [
-            ("Input", &types.input, "The arguments of a call."),
-            ("Output", &types.output, "What the handler returns."),
-        ]
-        .into_iter()
-        .zip(roots)
-        {
-            if !matches!(ty, Type::Named(own) if plan.definitions[*own].module == module && plan.definitions[*own].name == name)
-            {
-                finisher.resolve(&mut declared, module);
-                let (docs, name) = (doc(text), ident(name));
-                contents[module].push(parse_quote!(#(#docs)* pub type #name = #declared;));
-            }
-        }
-    }
-    for ((definition, declared), layout) in
-        plan.definitions.iter().zip(declarations.items).zip(&bundle.layouts.definitions)
-    {
-        let finished = declared.and_then(|declared| finisher.finish(declared, definition, *layout));
-        contents[definition.module]
-            .extend(finished.ok_or_else(|| format!("typify did not declare `{}`", definition.name))?);
-    }
-
-    let template: ItemMod = parse_quote!(
-        pub mod name {
-            use super::{__aicf, CATALOG};
-        }
-    );
-    let quiet = quiet();
-    let mut top = children(plan, Modules::ROOT, &template, &mut contents, &docs);
-    top.iter_mut().for_each(|module| module.attrs.push(parse_quote!(#quiet)));
-    Ok(top.into_iter().map(Item::Mod).collect())
-}
-
-fn children(
-    plan: &Plan,
-    parent: ModuleId,
-    template: &ItemMod,
-    contents: &mut [Vec<Item>],
-    docs: &[String],
-) -> Vec<ItemMod> {
-    let module = |id: &ModuleId| {
-        let mut module =
-            ItemMod { attrs: doc(&docs[*id]), ident: ident(&plan.modules.0[*id].name), ..template.clone() };
-        if let Some((_, items)) = &mut module.content {
-            items.append(&mut contents[*id]);
-            items.extend(children(plan, *id, template, contents, docs).into_iter().map(Item::Mod));
-        }
-        module
-    };
-    plan.modules.0[parent].children.values().map(module).collect()
-}
-
-/// The `Facts` struct, if any rule reads a fact. It has no `Default`, so that a new rule is a compile
-/// error until the host supplies its fact.
-fn facts(capability: &Checked) -> Option<Vec<Item>> {
-    let rules = capability.fact_rules();
-    let reasons: indexmap::IndexMap<&str, &str> = rules.map(|rule| (&*rule.name, &*rule.reason)).collect();
-    let names: Vec<_> = Namespace::default()
-        .claim_all(reasons.keys().copied(), snake)
+pub(super) fn modules(bundle: &Resolved, lowered: &Lowered) -> Result<TokenStream, Failure> {
+    let plan = &lowered.plan;
+    let mut roles = vec![Role::Folder; plan.modules.0.len()];
+    plan.capability_modules
         .iter()
-        .map(|name| ident(name))
-        .collect();
-    let docs =
-        reasons.iter().map(|(rule, reason)| doc(&format!("Whether the rule `{rule}` holds: {reason}")));
-    let fields = docs.zip(&names).map(|(docs, name)| quote!(#(#docs)* pub #name: __aicf::Fact));
-    let declaration = parse_quote! {
-        /// What the host must look up for this capability's rules.
-        #[derive(Clone, Debug, PartialEq, Eq)]
-        pub struct Facts { #(#fields),* }
-    };
-    let rules = reasons.keys();
-    (!names.is_empty()).then(|| vec![declaration, invocation("impl_facts", quote!(#(#names = #rules),*))])
+        .enumerate()
+        .for_each(|(position, module)| roles[*module] = Role::Capability(position));
+    plan.policy_modules
+        .iter()
+        .enumerate()
+        .for_each(|(position, module)| roles[*module] = Role::SharedPolicy(position));
+    plan.caller_module.iter().for_each(|module| roles[*module] = Role::Caller);
+    let mut definitions = vec![Vec::new(); plan.modules.0.len()];
+    plan.definitions
+        .iter()
+        .enumerate()
+        .for_each(|(position, definition)| definitions[definition.module].push(position));
+    let derives = Derives::new(plan, &bundle.options.derives)?;
+    Tree { bundle, lowered, plan, derives, roles, definitions }.children(Modules::ROOT)
+}
+
+impl Tree<'_> {
+    fn children(&self, parent: ModuleId) -> Result<TokenStream, Failure> {
+        self.plan.modules.0[parent].children.values().map(|child| self.module(*child)).collect()
+    }
+
+    fn module(&self, module: ModuleId) -> Result<TokenStream, Failure> {
+        let docs = match self.roles[module] {
+            Role::Capability(position) => doc(&overview(&self.bundle.capabilities[position])),
+            _ => doc(&self.plan.modules.0[module].doc),
+        };
+        let name = ident(&self.plan.modules.0[module].name);
+        let (contents, children) = (self.contents(module)?, self.children(module)?);
+        Ok(quote! {
+            #docs
+            pub mod #name {
+                use super::{__aicf, CATALOG};
+                #contents
+                #children
+            }
+        })
+    }
+
+    fn contents(&self, module: ModuleId) -> Result<TokenStream, Failure> {
+        let (bundle, plan) = (self.bundle, self.plan);
+        let (facts, roots) = match self.roles[module] {
+            Role::Folder if self.definitions[module].is_empty() => return Ok(TokenStream::new()),
+            Role::Folder => Default::default(),
+            Role::Caller => (FactFields::of_caller(bundle), Vec::new()),
+            Role::Capability(position) => {
+                let capability = &bundle.capabilities[position];
+                (
+                    FactFields::of(&capability.whole_policy, None),
+                    vec![("Input", capability.input), ("Output", capability.output)],
+                )
+            }
+            Role::SharedPolicy(position) => {
+                let shared = &bundle.shared_policies[position];
+                let facts = shared.selected.first().map(|first| {
+                    FactFields::of(&bundle.capabilities[*first].whole_policy, Some(&shared.manifest.id))
+                });
+                (facts.unwrap_or_default(), vec![("Input", shared.input)])
+            }
+        };
+        let mut others = facts.types(plan);
+        others.extend(roots.iter().map(|(_, root)| &plan.roots[root]));
+        let mut declarations = Declarations::new(plan, module, &self.definitions[module], &others)?;
+
+        let mut out = match self.roles[module] {
+            Role::Folder => TokenStream::new(),
+            Role::Caller => facts.attributes(bundle, plan, &mut declarations)?,
+            Role::Capability(position) => {
+                [self.capability_marker(position), facts.facts(bundle, plan, &mut declarations)?]
+                    .into_iter()
+                    .collect()
+            }
+            Role::SharedPolicy(position) => {
+                [self.policy_marker(position), facts.facts(bundle, plan, &mut declarations)?]
+                    .into_iter()
+                    .collect()
+            }
+        };
+        for (name, root) in roots {
+            out.extend(self.alias(module, name, &plan.roots[&root], &mut declarations)?);
+        }
+        for &position in &self.definitions[module] {
+            let definition = &plan.definitions[position];
+            let types = if matches!(definition.body, Body::Strings(_)) {
+                Vec::new()
+            } else {
+                declarations.member_types(position)?
+            };
+            out.extend(items::definition(
+                definition,
+                &self.derives.attribute(position),
+                types,
+                self.lowered.layouts.definitions[position],
+            ));
+        }
+        Ok(out)
+    }
+
+    /// `Input` or `Output` as an alias, unless it is a type of the module's own.
+    fn alias(
+        &self,
+        module: ModuleId,
+        name: &str,
+        ty: &Type,
+        declarations: &mut Declarations<'_>,
+    ) -> Result<Option<TokenStream>, Failure> {
+        if let Type::Named(position) = ty
+            && self.plan.definitions[*position].module == module
+            && self.plan.definitions[*position].name == name
+        {
+            return Ok(None);
+        }
+        let docs =
+            doc(if name == "Input" { "The arguments of a call." } else { "What the handler returns." });
+        let (name, ty) = (ident(name), declarations.rust_type(ty)?);
+        Ok(Some(quote!(#docs pub type #name = #ty;)))
+    }
+
+    fn capability_marker(&self, position: usize) -> TokenStream {
+        let path = |to, name| relative_path(self.plan, self.plan.capability_modules[position], to, name);
+        let bundle = path(Modules::ROOT, "Input");
+        let needs =
+            needs(self.bundle, self.plan, position).into_iter().rev().fold(quote!(()), |others, need| {
+                match need {
+                    Need::Facts(module, marker) => {
+                        let owner = path(module, marker);
+                        quote!((__aicf::NeedsFacts<#owner>, #others))
+                    }
+                    Need::Clock => quote!((__aicf::NeedsClock, #others)),
+                    Need::History => quote!((__aicf::NeedsHistory<#bundle>, #others)),
+                }
+            });
+        let (id, position) = (&self.bundle.capabilities[position].id, Literal::usize_unsuffixed(position));
+        quote! {
+            /// Stands for this capability in `Handler`, `FactSource` and `Registry::call`.
+            #[derive(Clone, Copy, Debug)]
+            pub struct Capability;
+            __aicf::impl_capability!(#id, #position, #bundle, #needs);
+        }
+    }
+
+    fn policy_marker(&self, position: usize) -> TokenStream {
+        let id = &self.bundle.shared_policies[position].manifest.id;
+        quote! {
+            /// Stands for this shared policy in `FactSource`.
+            #[derive(Clone, Copy, Debug)]
+            pub struct Policy;
+            __aicf::impl_shared_policy!(#id);
+        }
+    }
 }

@@ -2,80 +2,104 @@
 
 use std::collections::BTreeSet;
 
-use aicf_runtime::__private::ticked;
+use aicf_runtime::__private::text::backticked;
 use aicf_runtime::CapabilityStatus;
-use proc_macro2::Literal;
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
-use syn::Item;
 
 use super::docs::doc;
-use super::items::relative_path;
-use super::{ident, quiet};
-use crate::Bundle;
-use crate::lower::types::Modules;
+use super::needs::{Need, needs};
+use super::paths::{ident, relative_path};
+use crate::lower::types::{Modules, Plan};
 use crate::names::{Namespace, pascal};
+use crate::resolve::Resolved;
 
-pub(super) fn items(bundle: &Bundle) -> syn::Result<Vec<Item>> {
-    let (quiet, version) = (quiet(), env!("CARGO_PKG_VERSION"));
-    let path = |position: usize, name| {
-        relative_path(&bundle.plan, Modules::ROOT, bundle.plan.capabilities[position].module, name)
-    };
-    let ids = bundle.capabilities.iter().map(|capability| capability.id.as_str());
-    let names: Vec<_> =
-        Namespace::default().claim_all(ids.clone(), pascal).iter().map(|name| ident(name)).collect();
-    let variants = ids.zip(&names).enumerate().map(|(position, (id, name))| {
-        let (doc, input) = (format!(" The arguments of `{id}`."), path(position, "Input"));
-        quote!(#[doc = #doc] #name(#input))
-    });
-
-    let served = bundle
-        .capabilities
-        .iter()
-        .enumerate()
-        .filter(|(_, capability)| capability.status != CapabilityStatus::Disabled);
-    let handlers = served.clone().map(|(position, _)| {
-        let (marker, position) = (path(position, "Capability"), Literal::usize_unsuffixed(position));
-        quote!(#position => #marker)
-    });
-    let reads_facts = served.filter(|(_, capability)| capability.fact_rules().next().is_some());
-    let fact_sources = reads_facts.map(|(position, _)| path(position, "Capability"));
-
-    let permissions: BTreeSet<_> = bundle
-        .capabilities
-        .iter()
-        .flat_map(|capability| &capability.authorization.permissions)
-        .map(String::as_str)
-        .collect();
-    let permission_names: Vec<_> = Namespace::with(&["ALL", "NAMES"])
-        .claim_all(permissions.iter().copied(), pascal)
-        .iter()
-        .map(|name| ident(name))
-        .collect();
-    let permission_variants = permissions.iter().zip(&permission_names).map(|(permission, name)| {
-        let docs = doc(&format!("{}.", ticked(permission)));
-        quote!(#(#docs)* #name)
-    });
-
-    let file: syn::File = syn::parse2(quote! {
+pub(super) fn items(bundle: &Resolved, plan: &Plan) -> TokenStream {
+    let version = env!("CARGO_PKG_VERSION");
+    let (input, handlers, permission) = (input(bundle, plan), handlers(bundle, plan), permission(bundle));
+    quote! {
         __aicf::generated_by!(#version);
-        use self::__tables::CATALOG;
 
         /// The bundle: its toolsets, decisions, calls and metadata.
-        #quiet
-        pub static REGISTRY: __aicf::Registry<Input> = __aicf::Registry::new();
+        pub static REGISTRY: __aicf::Registry<Input> = __aicf::Registry::new(&CATALOG);
 
+        /// The tools of this bundle that one caller is offered.
+        pub type Toolset = __aicf::Toolset<'static, Input>;
+
+        /// A model's call to one of them.
+        pub type Call = __aicf::Call<'static, Input>;
+
+        #input
+        #handlers
+        #permission
+    }
+}
+
+fn variant_names<'t>(mut namespace: Namespace, texts: impl Iterator<Item = &'t str>) -> Vec<Ident> {
+    namespace.claim_all(texts, pascal).iter().map(|name| ident(name)).collect()
+}
+
+fn input(bundle: &Resolved, plan: &Plan) -> TokenStream {
+    let ids = bundle.capabilities.iter().map(|capability| capability.id.as_str());
+    let names = variant_names(Namespace::default(), ids.clone());
+    let docs = ids.map(|id| format!(" The arguments of `{id}`."));
+    let types =
+        plan.capability_modules.iter().map(|module| relative_path(plan, Modules::ROOT, *module, "Input"));
+    quote! {
         /// The arguments of any capability. It serializes as the bare arguments.
-        #quiet
         #[derive(Clone, Debug, PartialEq)]
-        pub enum Input { #(#variants),* }
+        pub enum Input { #(#[doc = #docs] #names(#types)),* }
         __aicf::impl_bundle!(CATALOG, Input { #(#names),* });
-        __aicf::impl_handlers!(Input, handlers: [#(#handlers),*], facts: [#(#fact_sources),*]);
 
+        impl Input {
+            /// Validates and decodes the arguments of the capability `capability_id`. It authorizes nothing.
+            ///
+            /// # Errors
+            ///
+            /// If there is no such capability, or the text is not JSON or breaks its input schema.
+            #[inline]
+            pub fn parse(capability_id: &str, arguments: &str) -> ::core::result::Result<Self, __aicf::Refusal> {
+                REGISTRY.parse(capability_id, arguments)
+            }
+        }
+    }
+}
+
+fn handlers(bundle: &Resolved, plan: &Plan) -> TokenStream {
+    let path = |module, name| relative_path(plan, Modules::ROOT, module, name);
+    let is_served = |position: &usize| bundle.capabilities[*position].status != CapabilityStatus::Disabled;
+    let served: Vec<_> = (0..bundle.capabilities.len()).filter(is_served).collect();
+    let markers: Vec<_> =
+        served.iter().map(|position| path(plan.capability_modules[*position], "Capability")).collect();
+    let needs: BTreeSet<_> = served.iter().flat_map(|position| needs(bundle, plan, *position)).collect();
+    let other_bounds = needs.into_iter().map(|need| match need {
+        Need::Facts(module, marker) => {
+            let owner = path(module, marker);
+            quote!(__aicf::FactSource<#owner>)
+        }
+        Need::Clock => quote!(__aicf::Clock),
+        Need::History => quote!(__aicf::History<Input>),
+    });
+    let bounds = quote!(::core::marker::Sync #(+ __aicf::Handler<#markers>)* #(+ #other_bounds)*);
+    let positions = served.into_iter().map(Literal::usize_unsuffixed);
+    quote! {
+        /// A host that has a handler for every capability that is not disabled, and the facts, the clock and
+        /// the history that their rules read. It is implemented for every such type.
+        pub trait Handlers: #bounds {}
+        impl<H> Handlers for H where H: #bounds {}
+        __aicf::impl_routes!(Input, Handlers, [#(#positions => #markers),*]);
+    }
+}
+
+fn permission(bundle: &Resolved) -> TokenStream {
+    let permissions = bundle.capabilities.iter().flat_map(|capability| &capability.authorization.permissions);
+    let permissions: BTreeSet<_> = permissions.map(String::as_str).collect();
+    let names = variant_names(Namespace::with(&["ALL", "NAMES"]), permissions.iter().copied());
+    let docs = permissions.iter().map(|permission| doc(&format!("{}.", backticked(permission))));
+    quote! {
         /// Every permission that a capability of the bundle asks for.
-        #quiet
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub enum Permission { #(#permission_variants),* }
-        __aicf::impl_names!(Permission { #(#permission_names = #permissions),* });
-    })?;
-    Ok(file.items)
+        pub enum Permission { #(#docs #names),* }
+        __aicf::impl_names!(Permission { #(#names = #permissions),* });
+    }
 }

@@ -2,38 +2,42 @@
 
 use std::fmt::Write;
 
-use aicf_runtime::Catalog;
+use aicf_runtime::__private::tables::Tables;
 
 use super::literal::Literal;
 
 /// rustc's time for one item grows faster than its size, so a long table is put together from parts.
 const BYTES_PER_ITEM: usize = 2000;
 
-pub(super) fn module(catalog: &Catalog) -> String {
+pub(super) fn module(tables: &Tables) -> String {
     let mut out = format!(
         "#[allow(unused, clippy::all, clippy::pedantic, clippy::nursery, reason = \"generated\")]
 mod __tables {{
-    use super::__aicf::*;
+    use super::__aicf::{{Catalog, tables::*}};
     use ::std::borrow::Cow::Borrowed as B;
 
-    pub(super) static CATALOG: Catalog = Catalog::new(
+    pub(super) static CATALOG: Catalog = Catalog::new(Tables::new(
         B(&CAPABILITIES),
         B(&ENTITIES),
         B(&TOOL_NAMES),
         Schemas::new(B(&SCHEMAS), B(&LAYOUTS), B(&PATTERNS), B(&CONSTANTS)),
+        B(&EXPRESSIONS),
+        B(&MASKS),
         {},
-    );
+    ));
 ",
-        catalog.anthropic_strict_tools
+        tables.anthropic_strict_tools
     );
-    let schemas = &catalog.schemas;
-    table(&mut out, "CAPABILITIES", "CapabilityInfo", catalog.capabilities());
-    table(&mut out, "ENTITIES", "EntityInfo", catalog.entities());
-    table(&mut out, "TOOL_NAMES", "(Text, Id)", &catalog.tool_names);
+    let schemas = &tables.schemas;
+    table(&mut out, "CAPABILITIES", "CapabilityInfo", &tables.capabilities);
+    table(&mut out, "ENTITIES", "EntityInfo", &tables.entities);
+    table(&mut out, "TOOL_NAMES", "(Text, Id)", &tables.tool_names);
     table(&mut out, "SCHEMAS", "Schema", &schemas.schemas);
     table(&mut out, "LAYOUTS", "Layout", &schemas.layouts);
     table(&mut out, "PATTERNS", "Pattern", &schemas.patterns);
     table(&mut out, "CONSTANTS", "Text", &schemas.constants);
+    table(&mut out, "EXPRESSIONS", "Expression", &tables.expressions);
+    table(&mut out, "MASKS", "Mask", &tables.masks);
     out + "}\n"
 }
 

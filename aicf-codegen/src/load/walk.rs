@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::Entry;
-use crate::diagnostic::{Code, Problems};
+use crate::code::Code;
+use crate::diagnostic::Problems;
 use crate::manifest::FileFormat;
 
 const MAX_FILES: usize = 20_000;
@@ -29,6 +30,9 @@ impl Folder {
             "evals" => FileFormat::Eval,
             "decisions" => FileFormat::DecisionRequest,
             "eval-results" => FileFormat::EvalResults,
+            // `capabilities/policies` is a domain of capabilities, so these count only outside other kinds.
+            "policies" if self.format.is_none() => FileFormat::Policy,
+            "scenarios" if self.format.is_none() => FileFormat::Scenarios,
             _ => {
                 self.is_in_openai |= name == "openai";
                 return self;

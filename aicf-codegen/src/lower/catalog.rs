@@ -2,50 +2,77 @@
 
 use std::collections::BTreeMap;
 
-use aicf_runtime::__private::{Compiled, Id, List, Offer, Shape, Text, ticked};
-use aicf_runtime::{CapabilityInfo, Catalog, EntityInfo, Relationship};
+use aicf_runtime::__private::tables::{Compiled, DeclaredFact, Id, List, Mask, Tables, Text};
+use aicf_runtime::{CapabilityInfo, Catalog, EntityInfo, LogLevel, Relationship};
 use indexmap::IndexSet;
 
-use super::{Describer, Layouts};
-use crate::check::{Checked, Contents};
-use crate::diagnostic::{Code, Problems};
+use super::Layouts;
+use super::masks::Masks;
+use super::policy::{Expressions, PolicyLowering};
+use super::shapes::shape;
+use super::types::Plan;
 use crate::manifest::entity::Entity;
-use crate::provider::{Subject, tool_names};
-use crate::tables::Tables;
+use crate::provider::tool_names;
+use crate::resolve::{Capability, Fact, Resolved};
+use crate::tables::TableBuilder;
 
-pub(crate) fn catalog(
-    contents: &Contents,
-    tables: &Tables,
+pub(super) fn catalog(
+    bundle: &Resolved,
+    plan: &Plan,
     layouts: &Layouts,
-    describer: &mut Describer,
-    problems: &mut Problems,
+    mut tables: TableBuilder,
 ) -> Catalog {
-    let capabilities =
-        contents.capabilities.iter().zip(&layouts.roots).map(|(capability, [input, output])| {
-            let description = describer.describe(capability, problems);
-            let subject = Subject::new(&contents.model, capability, &description, &contents.options);
-            let offers = subject.offers();
-            warn_of_unsupported(capability, &offers, problems);
-            let compiled = Compiled {
-                path: text(&capability.manifest.spot.file.relative),
-                input: Shape { schema: tables.row(capability.input), layout: *input },
-                output: Shape { schema: tables.row(capability.output), layout: *output },
-                deny_if: capability.deny_if.clone().into(),
-                approval_required_if: capability.approval_required_if.clone().into(),
-                key_fields: capability.key_paths.clone().into(),
-                offers: offers.into(),
-            };
-            info(capability, text(&description), subject.exact_input_schema().into(), compiled)
-        });
-    let capabilities = capabilities.collect();
-    let entities = contents.entities.iter().map(|manifest| entity(manifest)).collect();
-    Catalog::new(
-        capabilities,
-        entities,
-        index_tool_names(contents, problems),
+    let shapes: BTreeMap<_, _> = plan
+        .roots
+        .keys()
+        .map(|root| (*root, shape(&bundle.schemas, plan, layouts, &tables, *root)))
+        .collect();
+    let runnable = tables.to_schemas(layouts.rows.clone());
+    let mut expressions = Expressions::default();
+    let mut masks = Masks::new(&bundle.schemas);
+    let mut capabilities = Vec::new();
+    for capability in &bundle.capabilities {
+        let input = shapes[&capability.input];
+        let fact = |fact: &Fact| DeclaredFact {
+            name: fact.full_name().into(),
+            shape: shapes[&fact.schema],
+            is_attribute: fact.is_attribute,
+        };
+        let mut lowering = PolicyLowering {
+            capability,
+            tables: &mut tables,
+            expressions: &mut expressions,
+            runnable: &runnable,
+            input_layout: input.layout,
+        };
+        let policy = lowering.policy(capability.whole_policy.facts.iter().map(fact).collect());
+        let mut mask = |level, root| {
+            if level == LogLevel::Redacted { masks.of_root(root, &mut tables) } else { Mask::HIDDEN }
+        };
+        let observability = &capability.observability;
+        let compiled = Compiled {
+            path: text(&capability.manifest.spot.file.relative),
+            input,
+            output: shapes[&capability.output],
+            policy,
+            masks: (
+                mask(observability.log_inputs, capability.input),
+                mask(observability.log_outputs, capability.output),
+            ),
+            key_fields: capability.key_paths.clone().into(),
+            offers: capability.offers.clone().into(),
+        };
+        capabilities.push(info(capability, compiled));
+    }
+    Catalog::new(Tables::new(
+        capabilities.into(),
+        bundle.entities.iter().map(|manifest| entity(manifest)).collect(),
+        index_tool_names(bundle),
         tables.to_schemas(layouts.rows.clone()),
-        contents.options.anthropic_strict_tools,
-    )
+        expressions.rows.into(),
+        masks.rows.into(),
+        bundle.options.anthropic_strict_tools,
+    ))
 }
 
 fn text(string: &String) -> Text {
@@ -56,16 +83,16 @@ fn texts(strings: &[String]) -> List<Text> {
     strings.iter().map(text).collect()
 }
 
-fn info(capability: &Checked, description: Text, input_schema: Text, compiled: Compiled) -> CapabilityInfo {
+fn info(capability: &Capability, compiled: Compiled) -> CapabilityInfo {
     let (authorization, observability) = (&capability.authorization, &capability.observability);
-    let attributes = capability.manifest.spot.at("observability").get("trace_attributes");
+    let attributes = capability.manifest.spot.find("observability.trace_attributes");
     CapabilityInfo {
         id: text(&capability.id),
         version: text(&capability.version),
         status: capability.status,
         name: text(&capability.name),
         summary: text(&capability.summary),
-        description,
+        description: text(&capability.description),
         domain: capability.domain.as_ref().map(text),
         tags: texts(&capability.tags),
         capability_type: capability.capability_type,
@@ -90,7 +117,7 @@ fn info(capability: &Checked, description: Text, input_schema: Text, compiled: C
         log_inputs: observability.log_inputs,
         log_outputs: observability.log_outputs,
         trace_attributes: attributes.map_or("{}".into(), |attributes| attributes.json().to_text().into()),
-        input_schema,
+        input_schema: text(&capability.input_json),
         compiled,
     }
 }
@@ -123,42 +150,14 @@ fn entity(entity: &Entity) -> EntityInfo {
     }
 }
 
-/// One warning for each cause, however many providers share it.
-fn warn_of_unsupported(capability: &Checked, offers: &[Offer], problems: &mut Problems) {
-    let mut by_cause: BTreeMap<&str, Vec<_>> = BTreeMap::new();
-    for (provider, offer) in aicf_runtime::Provider::ALL.iter().zip(offers) {
-        if let Offer::Unsupported(cause) = offer {
-            by_cause.entry(cause).or_default().push(ticked(provider.as_str()));
-        }
-    }
-    for (cause, providers) in by_cause {
-        problems
-            .add(
-                Code::UnsupportedSchema,
-                &capability.manifest.spot.at("input_schema").key(),
-                format!("{} will not be offered this tool: {cause}", providers.join(", ")),
-            )
-            .help("change the schema, or list only the `providers` that you use in `aicf.yaml`");
-    }
-}
-
-fn index_tool_names(contents: &Contents, problems: &mut Problems) -> List<(Text, Id)> {
+fn index_tool_names(bundle: &Resolved) -> List<(Text, Id)> {
     let mut index = BTreeMap::new();
-    for (position, capability) in contents.capabilities.iter().enumerate() {
-        let mut owners = tool_names(&contents.options.name_prefix, &capability.id)
-            .into_iter()
-            .map(|name| (*index.entry(name.clone()).or_insert(position), name));
-        if let Some((other, name)) = owners.find(|(owner, _)| *owner != position) {
-            let other = &contents.capabilities[other];
-            problems
-                .add(
-                    Code::ToolNameCollision,
-                    &capability.manifest.spot.at("id"),
-                    format!("`{}` and `{}` both get the tool name `{name}`", capability.id, other.id),
-                )
-                .help("change one id: in a tool name, dots become underscores")
-                .also(&other.manifest.spot.at("id"), "gets the same name");
-        }
+    for (position, capability) in bundle.capabilities.iter().enumerate() {
+        index.extend(
+            tool_names(&bundle.options.name_prefix, &capability.id)
+                .into_iter()
+                .map(|name| (Text::Owned(name), position as Id)),
+        );
     }
-    index.into_iter().map(|(name, position)| (name.into(), position as Id)).collect()
+    index.into_iter().collect()
 }

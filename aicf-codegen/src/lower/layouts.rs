@@ -1,23 +1,26 @@
 //! From the plan of the Rust types to the runtime's layout table.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-use aicf_runtime::__private::{Field, Guard, Id, Layout, List, Presence, Text, Variant};
+use aicf_runtime::__private::tables::{
+    Field, Guard, Id, Layout, List, Presence, Rest, Schema, Text, Variant,
+};
 
 use super::types::{self, Body, Plan, Selector, Type};
-use crate::tables::{Tables, push};
+use crate::schema::NodeId;
+use crate::tables::{TableBuilder, push};
 
 pub(crate) struct Layouts {
     pub rows: Vec<Layout>,
     /// The row of each definition of the plan.
     pub definitions: Vec<Id>,
-    /// The rows of each capability's input and output.
-    pub roots: Vec<[Id; 2]>,
+    /// The row of each of the plan's roots.
+    pub roots: BTreeMap<NodeId, Id>,
     unnamed: HashMap<Layout, Id>,
 }
 
 impl Layouts {
-    pub fn new(plan: &Plan, tables: &mut Tables) -> Self {
+    pub fn new(plan: &Plan, tables: &mut TableBuilder) -> Self {
         let mut rows = vec![Layout::Verbatim];
         // Every definition has its row first, since they refer to each other.
         let reserve = |definition: &types::Definition| {
@@ -28,28 +31,25 @@ impl Layouts {
             }
         };
         let definitions = plan.definitions.iter().map(reserve).collect();
-        let mut layouts = Self { rows, definitions, roots: Vec::new(), unnamed: HashMap::new() };
+        let mut layouts = Self { rows, definitions, roots: BTreeMap::new(), unnamed: HashMap::new() };
         for (position, definition) in plan.definitions.iter().enumerate() {
             let row = layouts.definitions[position] as usize;
-            layouts.rows[row] = layouts.of_body(&definition.body, tables);
+            layouts.rows[row] = layouts.of_definition(definition, tables);
         }
-        layouts.roots = plan
-            .capabilities
-            .iter()
-            .map(|capability| [layouts.of_type(&capability.input), layouts.of_type(&capability.output)])
-            .collect();
+        layouts.roots = plan.roots.iter().map(|(schema, ty)| (*schema, layouts.of_type(ty))).collect();
         layouts
     }
 
-    fn of_body(&mut self, body: &Body, tables: &mut Tables) -> Layout {
+    fn of_definition(&mut self, definition: &types::Definition, tables: &mut TableBuilder) -> Layout {
         let text = |string: &String| Text::Owned(string.clone());
-        match body {
+        match &definition.body {
             Body::Strings(_) => Layout::Verbatim,
             Body::Struct { fields, fixed, rest } => {
                 let field = |field: &types::Field| Field {
                     name: text(&field.wire_name),
                     layout: self.of_type(&field.ty),
                     presence: match &field.presence {
+                        _ if field.has_unfilled_default => Presence::Unfilled,
                         types::Presence::Required => Presence::Required,
                         types::Presence::NullByDefault => Presence::NullByDefault,
                         types::Presence::Optional | types::Presence::ThreeState => Presence::Optional,
@@ -60,7 +60,15 @@ impl Layouts {
                 };
                 let fields = fields.iter().map(field).collect();
                 let fixed = fixed.iter().map(|(name, value)| (text(name), text(value))).collect();
-                Layout::Object { fields, fixed, rest: rest.as_ref().map(|(_, ty)| self.of_type(ty)) }
+                let rest = match rest {
+                    types::Rest::Closed | types::Rest::Refused => Rest::Refused,
+                    types::Rest::Declared(_, ty) => Rest::Declared(self.of_type(ty)),
+                    types::Rest::Overflow(_, None) => Rest::Overflow(Schema::ANY),
+                    types::Rest::Overflow(_, Some(names)) => {
+                        Rest::Overflow(tables.strings_row(names.iter().map(String::as_str).collect()))
+                    }
+                };
+                Layout::Object { fields, fixed, rest, size: definition.size }
             }
             Body::Union(variants) => {
                 let variant = |variant: &types::Variant| Variant {
@@ -74,7 +82,7 @@ impl Layouts {
                     },
                     layout: self.of_type(&variant.ty),
                 };
-                Layout::Union(variants.iter().map(variant).collect())
+                Layout::Union { variants: variants.iter().map(variant).collect(), size: definition.size }
             }
         }
     }
@@ -87,11 +95,13 @@ impl Layouts {
             Type::Signed => Layout::Signed,
             Type::Unsigned => Layout::Unsigned,
             Type::Float => Layout::Float,
+            Type::Uuid => Layout::Uuid,
             Type::List(item) => Layout::List(self.of_type(item)),
             Type::Map(value) => Layout::Object {
                 fields: List::default(),
                 fixed: List::default(),
-                rest: Some(self.of_type(value)),
+                rest: Rest::Declared(self.of_type(value)),
+                size: 0,
             },
             Type::Tuple(items) => Layout::Tuple(items.iter().map(|item| self.of_type(item)).collect()),
         };

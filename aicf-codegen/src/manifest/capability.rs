@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use aicf_runtime::__private::{MissingBehavior, named_enum};
 use aicf_runtime::{
-    AutonomyTier, CapabilityStatus, CapabilityType, LifecycleStep, LogLevel, RiskTier, SideEffect,
+    AutonomyTier, CapabilityStatus, CapabilityType, LifecycleStep, LogLevel, Operation, RiskTier, SideEffect,
 };
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::{Extensions, SEMANTIC_VERSION, SchemaVersion};
+use super::common::{Allow, Extensions, InFile, SEMANTIC_VERSION, SchemaVersion, named_schemas};
+use super::policy::{Reviewers, Rule, records};
 
 pub const ID_PATTERN: &str = r"^[a-z][a-z0-9_]*(\.[a-z][a-z0-9_]*){2,}$";
 
@@ -65,10 +65,10 @@ pub struct Capability {
     pub tags: Vec<String>,
     /// A JSON Schema of the arguments, with type: object.
     #[schemars(schema_with = "embedded_schema")]
-    input_schema: (),
+    input_schema: InFile,
     /// A JSON Schema of what the handler returns. It states a type, such as type: object, even beside a $ref.
     #[schemars(schema_with = "embedded_schema")]
-    output_schema: (),
+    output_schema: InFile,
     /// Each side effect, as true or false.
     #[schemars(schema_with = "side_effects")]
     side_effects: BTreeMap<SideEffect, bool>,
@@ -77,6 +77,14 @@ pub struct Capability {
     /// When a call is denied or needs approval. It has at least one key.
     #[schemars(extend("minProperties" = 1))]
     pub policy: Policy,
+    /// What the host looks up for the rules: a JSON Schema under each name. Conditions read facts.NAME.
+    #[serde(default)]
+    #[schemars(schema_with = "named_schemas")]
+    facts: InFile,
+    /// What a call leaves for later rules to read.
+    #[serde(default)]
+    #[schemars(schema_with = "records")]
+    records: InFile,
     /// The steps that it takes part in.
     pub lifecycle: Lifecycle,
     /// How a repeated call is recognized.
@@ -86,6 +94,9 @@ pub struct Capability {
     /// The evals that cover it.
     #[serde(default)]
     pub evals: Evals,
+    /// The codes of warnings not to give for this file.
+    #[serde(default)]
+    pub allow: Allow,
     /// Anything that your team wants to keep here. aicf does not read it.
     pub extensions: Option<Extensions>,
 }
@@ -98,6 +109,11 @@ impl Capability {
 
     pub fn has(&self, effect: SideEffect) -> bool {
         self.side_effects.get(&effect) == Some(&true)
+    }
+
+    /// The operation that a call is decided as.
+    pub fn operation(&self) -> Operation {
+        Operation::of_call(self.lifecycle.prepare, self.lifecycle.commit)
     }
 
     /// The side effects other than reading.
@@ -159,49 +175,18 @@ pub struct Policy {
     pub approval_required: bool,
     /// Rules that make a call wait for approval.
     #[serde(default)]
-    pub approval_required_if: Vec<Rule>,
+    #[schemars(with = "Vec<Rule>")]
+    approval_required_if: InFile,
     /// Rules that deny a call.
     #[serde(default)]
-    pub deny_if: Vec<Rule>,
-    /// Denies callers above this tier.
+    #[schemars(with = "Vec<Rule>")]
+    deny_if: InFile,
+    /// Who may approve for approval_required, and for each of these rules that names no reviewers.
+    pub reviewers: Option<Reviewers>,
+    /// Denies a call that is judged above this tier. A model is judged at no more than the autonomy_tier
+    /// of a tool that is not restricted.
     #[schemars(with = "Option<String>", extend("enum" = AutonomyTier::NAMES))]
     pub max_autonomy_tier: Option<AutonomyTier>,
-}
-
-/// A condition on the arguments, or with no field and operator, a fact that the host supplies.
-#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Rule {
-    /// The rule's name, which is also the name of its fact.
-    #[schemars(length(min = 1))]
-    pub rule: String,
-    /// Why the rule exists. The model and reviewers are told this.
-    #[schemars(length(min = 1))]
-    pub reason: String,
-    /// A dotted path into the arguments, such as lines.0.amount.
-    pub field: Option<String>,
-    /// What happens when the field or the fact is missing.
-    #[schemars(with = "Option<String>", extend("enum" = MissingBehavior::NAMES))]
-    pub missing_behavior: Option<MissingBehavior>,
-    /// How the field is compared with the value.
-    #[schemars(with = "Option<String>", extend("enum" = Operator::NAMES))]
-    pub operator: Option<Operator>,
-    /// What the field is compared with.
-    pub value: Option<Value>,
-}
-
-named_enum! {
-    pub enum Operator {
-        Eq = "eq",
-        Neq = "neq",
-        Gt = "gt",
-        Gte = "gte",
-        Lt = "lt",
-        Lte = "lte",
-        In = "in",
-        NotIn = "not_in",
-        Exists = "exists",
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -246,10 +231,10 @@ pub struct Idempotency {
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Observability {
-    /// How much of the input the host should log.
+    /// How much of the input an audit event holds.
     #[schemars(with = "String", extend("enum" = LogLevel::NAMES))]
     pub log_inputs: LogLevel,
-    /// How much of the output the host should log.
+    /// How much of the output an audit event holds.
     #[schemars(with = "String", extend("enum" = LogLevel::NAMES))]
     pub log_outputs: LogLevel,
     /// Fixed values for each call's span: strings, numbers, booleans or null.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Extensions, SEMANTIC_VERSION, SchemaVersion};
+use super::common::{Allow, Extensions, SEMANTIC_VERSION, SchemaVersion};
 
 /// A kind of business object that capabilities act on.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -39,6 +39,9 @@ pub struct Entity {
     /// What a model should know about it.
     #[schemars(length(min = 1))]
     pub model_guidance: String,
+    /// The codes of warnings not to give for this file.
+    #[serde(default)]
+    pub allow: Allow,
     /// Anything that your team wants to keep here. aicf does not read it.
     pub extensions: Option<Extensions>,
 }

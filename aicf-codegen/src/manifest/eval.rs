@@ -5,8 +5,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use super::common::{Allow, Extensions, SchemaVersion};
 use super::results::ActionState;
-use super::{Extensions, SchemaVersion};
 
 /// One conversation, and what a model should do in it.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -33,6 +33,9 @@ pub struct Eval {
     /// One or more scorers.
     #[schemars(length(min = 1))]
     pub scorers: Vec<ScorerEntry>,
+    /// The codes of warnings not to give for this file.
+    #[serde(default)]
+    pub allow: Allow,
     /// Anything that your team wants to keep here. aicf does not read it.
     pub extensions: Option<Extensions>,
 }
@@ -85,6 +88,20 @@ pub struct Expected {
     pub refusal: Option<ExpectedRefusal>,
     /// What its answer holds.
     pub response: Option<ExpectedResponse>,
+}
+
+impl Expected {
+    /// The id of each capability that it names.
+    pub fn capability_ids(&self) -> impl Iterator<Item = &str> {
+        let selected = self
+            .selected_capabilities
+            .iter()
+            .flat_map(|selection| selection.includes.iter().chain(&selection.excludes));
+        let listed = selected.chain(&self.tool_call_sequence).flatten();
+        let called = self.tool_calls.iter().flatten().map(|call| &call.capability_id);
+        let forbidden = self.forbidden_tool_calls.iter().flatten().map(|call| &call.capability_id);
+        listed.chain(called).chain(forbidden).map(String::as_str)
+    }
 }
 
 /// Which capabilities a model picks.

@@ -1,8 +1,11 @@
 //! A bundle's `aicf.yaml`.
 
+use aicf_runtime::__private::text::named_enum;
 use aicf_runtime::Provider;
 use schemars::JsonSchema;
 use serde::Deserialize;
+
+use super::common::{Allow, InFile, named_schemas};
 
 /// The options of a bundle, which the build script, the macro and the command line all follow.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -28,6 +31,22 @@ pub struct BundleOptions {
     /// More derives for the generated types, as paths such as PartialOrd or ::schemars::JsonSchema.
     #[schemars(inner(regex(pattern = r"^(::)?[A-Za-z_][A-Za-z0-9_]*(::[A-Za-z_][A-Za-z0-9_]*)*$")))]
     pub derives: Vec<String>,
+    /// What becomes of a member that an object's schema allows but does not declare: refuse, which is the
+    /// default, or keep it in the struct's extra.
+    #[schemars(with = "String", extend("enum" = UnknownArguments::NAMES))]
+    pub unknown_arguments: UnknownArguments,
+    /// The caller's attributes: a JSON Schema under each name. Conditions read caller.NAME.
+    #[schemars(schema_with = "named_schemas")]
+    caller: InFile,
+    /// The codes of warnings not to give for any file.
+    pub allow: Allow,
+}
+
+named_enum! {
+    pub enum UnknownArguments {
+        Refuse = "refuse",
+        Keep = "keep",
+    }
 }
 
 impl Default for BundleOptions {
@@ -41,6 +60,9 @@ impl Default for BundleOptions {
             exact_schemas: false,
             deny_warnings: false,
             derives: Vec::new(),
+            unknown_arguments: UnknownArguments::Refuse,
+            caller: None,
+            allow: Allow::default(),
         }
     }
 }

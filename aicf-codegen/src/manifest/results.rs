@@ -1,12 +1,12 @@
 //! The file of candidate results that evals are scored against.
 
-use aicf_runtime::__private::named_enum;
+use aicf_runtime::__private::text::named_enum;
 use aicf_runtime::Status;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::{Extensions, SchemaVersion};
+use super::common::{Extensions, SchemaVersion};
 
 named_enum! {
     /// How far an action got.
@@ -26,7 +26,7 @@ named_enum! {
 pub struct EvalResults {
     pub schema_version: SchemaVersion,
     /// One candidate for each eval.
-    pub results: Vec<Candidate>,
+    pub results: Vec<CandidateEntry>,
     /// Anything that your team wants to keep here. aicf does not read it.
     pub extensions: Option<Extensions>,
 }
@@ -34,7 +34,8 @@ pub struct EvalResults {
 /// What a model did in one eval.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Candidate {
+#[schemars(rename = "Candidate")]
+pub struct CandidateEntry {
     /// The id of the eval.
     #[schemars(length(min = 1))]
     pub eval_id: String,

@@ -5,11 +5,10 @@ use crate::dialect::{Dialect, Object, Rendered, array};
 use crate::schema::Keyword;
 
 pub(super) fn describe(subject: &Subject<'_>, name: &str) -> Descriptors {
-    let examples =
-        subject.model[subject.capability.input].keywords.iter().find_map(|keyword| match keyword {
-            Keyword::Examples(examples) if !examples.is_empty() => Some(examples),
-            _ => None,
-        });
+    let examples = subject.model[subject.input].keywords.iter().find_map(|keyword| match keyword {
+        Keyword::Examples(examples) if !examples.is_empty() => Some(examples),
+        _ => None,
+    });
     let tool = |schema: &Rendered| {
         let mut tool = subject.headed(Object::default(), name).with("input_schema", &schema.json);
         if let Some(examples) = examples {

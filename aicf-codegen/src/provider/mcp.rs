@@ -1,6 +1,6 @@
 //! The Model Context Protocol.
 
-use aicf_runtime::__private::Types;
+use aicf_runtime::__private::tables::Types;
 use aicf_runtime::SideEffect::{
     ChangesPermissions, ChargesMoney, DeletesRecords, Irreversible, RefundsMoney, SendsExternalMessages,
     TriggersExternalWorkflow, UpdatesRecords,
@@ -16,8 +16,8 @@ pub(super) fn describe(subject: &Subject<'_>, name: &str) -> Descriptors {
         .with_text("title", &capability.name)
         .with("inputSchema", &schema.json);
     // Older clients refuse any other output schema.
-    if model[capability.output].types == Types::OBJECT {
-        let mut output = render(model, &References::new(model, capability.output), Dialect::Exact)?.root;
+    if model[subject.output].types == Types::OBJECT {
+        let mut output = render(model, &References::new(model, subject.output), Dialect::Exact)?.root;
         output.set("type", "\"object\"");
         tool.push("outputSchema", output.to_json());
     }

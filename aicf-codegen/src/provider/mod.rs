@@ -12,17 +12,18 @@ mod semantic_kernel;
 
 use std::cell::OnceCell;
 
-use aicf_runtime::__private::{
-    Descriptor, Excerpt, Offer, Strict, StrictBudget, Text, is_restricted, quoted,
+use aicf_runtime::__private::json::quoted;
+use aicf_runtime::__private::tables::{
+    Descriptor, Excerpt, Offer, Strict, StrictBudget, Text, is_restricted,
 };
 use aicf_runtime::Provider;
 
 pub(crate) use names::tool_names;
 
-use crate::check::Checked;
 use crate::dialect::{Dialect, Object, References, Rendered, render};
+use crate::manifest::capability::Capability;
 use crate::manifest::options::BundleOptions;
-use crate::schema::Model;
+use crate::schema::{Model, NodeId};
 
 /// A provider's descriptor, and its strict one if that depends on a budget; or why there can be none.
 type Descriptors = Result<(Descriptor, Option<Strict>), String>;
@@ -30,7 +31,9 @@ type Descriptors = Result<(Descriptor, Option<Strict>), String>;
 /// One capability as the providers' files see it. Each dialect is rendered once, for all that use it.
 pub(crate) struct Subject<'a> {
     model: &'a Model,
-    capability: &'a Checked,
+    capability: &'a Capability,
+    input: NodeId,
+    output: NodeId,
     description: &'a str,
     description_json: String,
     options: &'a BundleOptions,
@@ -41,14 +44,17 @@ pub(crate) struct Subject<'a> {
 impl<'a> Subject<'a> {
     pub fn new(
         model: &'a Model,
-        capability: &'a Checked,
+        capability: &'a Capability,
+        [input, output]: [NodeId; 2],
         description: &'a str,
         options: &'a BundleOptions,
     ) -> Self {
-        let references = References::new(model, capability.input);
+        let references = References::new(model, input);
         Self {
             model,
             capability,
+            input,
+            output,
             description,
             description_json: quoted(description),
             options,
@@ -83,6 +89,8 @@ impl<'a> Subject<'a> {
             Provider::LangChain => langchain::describe,
             Provider::SemanticKernel => semantic_kernel::describe,
             Provider::Bedrock => bedrock::describe,
+            // The runtime may know providers that came after this generator.
+            _ => return Offer::NotEnabled,
         };
         let is_acceptable =
             |descriptor: &Descriptor| !self.options.exact_schemas || descriptor.omissions.is_empty();

@@ -1,6 +1,6 @@
 //! Tool names.
 
-use aicf_runtime::__private::{SEMANTIC_KERNEL_PLUGIN, sha256};
+use aicf_runtime::__private::text::{SEMANTIC_KERNEL_PLUGIN, sha256};
 use aicf_runtime::Provider;
 
 const MAX_LENGTH: usize = 64;

@@ -1,6 +1,6 @@
 //! Microsoft's Semantic Kernel, which takes a list of parameters and rebuilds the root from it.
 
-use aicf_runtime::__private::{SEMANTIC_KERNEL_PLUGIN, ticked};
+use aicf_runtime::__private::text::{SEMANTIC_KERNEL_PLUGIN, backticked};
 
 use super::{Descriptors, Subject, descriptor};
 use crate::dialect::{Dialect, Object, array};
@@ -20,10 +20,13 @@ pub(super) fn describe(subject: &Subject<'_>, name: &str) -> Descriptors {
     }
     // Of the characters that a portable name may have, this is the only one that it refuses.
     if let Some((name, ..)) = schema.parameters.iter().find(|(name, ..)| name.contains('.')) {
-        return Err(format!("Semantic Kernel refuses a parameter name with a dot, such as {}", ticked(name)));
+        return Err(format!(
+            "Semantic Kernel refuses a parameter name with a dot, such as {}",
+            backticked(name)
+        ));
     }
     // With no root to describe, what the root can no longer say goes into the tool's description.
-    let root = subject.model.merge(&[subject.capability.input]);
+    let root = subject.model.merge(&[subject.input]);
     if schema.parameters.is_empty() && matches!(root.others(), Others::Like(_)) {
         return Err("the root is a map, and Semantic Kernel takes only named parameters".to_owned());
     }

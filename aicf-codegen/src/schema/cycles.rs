@@ -1,10 +1,11 @@
 //! What can only be known once every schema is read: loops, the types of each node, and which
 //! schemas lead to a broken one.
 
-use aicf_runtime::__private::Types;
+use aicf_runtime::__private::tables::Types;
 
 use super::{Combinator, Keyword, Model, NodeId};
-use crate::diagnostic::{Code, Problems};
+use crate::code::Code;
+use crate::diagnostic::Problems;
 
 /// How many schemas may apply to one value through each other. It bounds every later recursion
 /// along references and combinators.
@@ -61,7 +62,7 @@ impl Pass<'_> {
         let types =
             node.keywords.iter().fold(Types::ALL, |types, keyword| types & types_of(self.model, keyword));
         if let Some((message, help)) = &fault {
-            self.problems.add(self.codes[id], &node.spot.at("$ref"), message).help(*help);
+            self.problems.add(self.codes[id], &node.spot.nearest("$ref"), message).help(*help);
         }
         let node = &mut self.model.nodes[id];
         node.types = types;

@@ -3,11 +3,13 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use aicf_runtime::__private::{Bound, Number, Types, shown, suggestion, ticked};
+use aicf_runtime::__private::json::shown;
+use aicf_runtime::__private::tables::{Bound, Format, Number, Types};
+use aicf_runtime::__private::text::{backticked, suggestion};
 
-use super::references::resource_root;
+use super::resource::resource_root;
 use super::{Applicator, Combinator, Count, EcmaPattern, Keyword, NodeId, Reader};
-use crate::load::Spot;
+use crate::source::Spot;
 
 /// A slip in one of these would silently drop a constraint. `not`, `if`, `then` and `else` are left
 /// out: ordinary words such as `id` and `note` are one edit away from them.
@@ -53,7 +55,7 @@ impl Reader<'_> {
             "enum" => self.list(name, value).map(Keyword::Enum),
             "const" => Some(Keyword::Const(value.clone())),
             "examples" => self.list(name, value).map(Keyword::Examples),
-            "format" => self.text(name, value).map(Keyword::Format),
+            "format" => self.text(name, value).and_then(|format| self.format(format, value)),
             "pattern" => self.text(name, value).and_then(|_| self.pattern(value)).map(Keyword::Pattern),
             "$ref" => self.text(name, value).and_then(|_| self.reference(value)).map(Keyword::Ref),
 
@@ -134,7 +136,7 @@ impl Reader<'_> {
                 .map(|limit| Keyword::Count(count, limit.as_f64() as u32));
         }
         let is_slip = |known: &&&str| {
-            known.eq_ignore_ascii_case(name)
+            is_respelling(name, known)
                 || known.len().abs_diff(name.len()) <= 1 && strsim::osa_distance(known, name) == 1
         };
         let looks_like_reference =
@@ -148,10 +150,21 @@ impl Reader<'_> {
         {
             Some(meant) => self.reject(
                 &value.key(),
-                format!("unknown keyword {}, which would check nothing", ticked(name)),
+                format!("unknown keyword {}, which would check nothing", backticked(name)),
                 format!("did you mean `{meant}`? If it is a note of your own, start it with `x-`"),
             ),
             None => Some(Keyword::Annotation(name.to_owned(), value.clone())),
+        }
+    }
+
+    fn format(&mut self, format: String, value: &Spot) -> Option<Keyword> {
+        match Format::NAMES.iter().find(|known| **known != format && is_respelling(&format, known)) {
+            Some(meant) => self.reject(
+                value,
+                format!("unknown format {}, which would check nothing", backticked(&format)),
+                format!("did you mean `{meant}`?"),
+            ),
+            None => Some(Keyword::Format(format)),
         }
     }
 
@@ -159,7 +172,7 @@ impl Reader<'_> {
         found.or_else(|| {
             self.reject(
                 value,
-                format!("{} cannot be {}", ticked(name), shown(value.json())),
+                format!("{} cannot be {}", backticked(name), shown(value.json())),
                 format!("write {expected}"),
             )
         })
@@ -192,7 +205,9 @@ impl Reader<'_> {
         let mut seen = HashSet::new();
         let mut read = |item: Spot| match item.json().as_str() {
             Some(text) if seen.insert(text.to_owned()) => Some(text.to_owned()),
-            Some(text) => self.reject(&item, format!("{} is in `{name}` twice", ticked(text)), "remove one"),
+            Some(text) => {
+                self.reject(&item, format!("{} is in `{name}` twice", backticked(text)), "remove one")
+            }
             None => self.reject(
                 &item,
                 format!("{} in `{name}` is not a string", shown(item.json())),
@@ -257,7 +272,7 @@ impl Reader<'_> {
             Ok(pattern) => Some(pattern),
             Err(cause) => self.reject(
                 source,
-                format!("the pattern {} does not compile: {cause}", ticked(text)),
+                format!("the pattern {} does not compile: {cause}", backticked(text)),
                 "write it as JavaScript would take it, with no flags",
             ),
         }
@@ -294,4 +309,12 @@ impl Reader<'_> {
         ];
         keywords.extend(found.into_iter().flatten());
     }
+}
+
+/// Whether the two differ only in letter case, underscores and hyphens.
+fn is_respelling(written: &str, known: &str) -> bool {
+    fn letters(text: &str) -> impl Iterator<Item = u8> {
+        text.bytes().filter(|byte| !b"_-".contains(byte)).map(|byte| byte.to_ascii_lowercase())
+    }
+    letters(written).eq(letters(known))
 }

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use aicf_runtime::__private::{Json, Types};
+use aicf_runtime::__private::json::Json;
+use aicf_runtime::__private::tables::Types;
 use indexmap::{IndexMap, IndexSet};
 
 use super::{Applicator, Combinator, Count, Keyword, Model, Node, NodeId};
-use crate::load::Spot;
+use crate::source::Spot;
 
 /// Schemas with every `$ref` and `allOf` opened up. What it says of a value may be too wide, never too
 /// narrow; the validator has the last word.
@@ -153,6 +154,32 @@ impl<'m> Merged<'m> {
             .find_map(|keyword| if let Keyword::PrefixItems(ids) = keyword { Some(&ids[..]) } else { None })
     }
 
+    /// For each position in a list, the schemas that its item passes.
+    pub fn item_places(&self) -> Vec<Vec<NodeId>> {
+        let leading = self.prefix_items().unwrap_or_default();
+        let mut places: Vec<_> = leading.iter().map(|item| vec![*item]).collect();
+        let rest = self.applied(Applicator::Items);
+        let ends_there = self.count(Count::MaxItems).is_some_and(|max| max as usize <= leading.len());
+        if !ends_there && !rest.iter().any(|id| self.model[*id].is_never()) {
+            places.push(rest);
+        }
+        places
+    }
+
+    /// The limits on a scalar or on a count, for people.
+    pub fn bounds_in_words(&self) -> Vec<String> {
+        let in_words = |keyword: &Keyword| match keyword {
+            Keyword::Bound(bound, limit) => Some(format!("{} {limit}", bound.in_words())),
+            Keyword::MultipleOf(divisor) => Some(format!("a multiple of {divisor}")),
+            Keyword::Count(count, limit) => Some(format!("`{count}` {limit}")),
+            Keyword::Pattern(pattern) => Some(format!("the pattern `{}`", pattern.source)),
+            Keyword::Format(format) if !keyword.is_annotation() => Some(format!("the format `{format}`")),
+            Keyword::UniqueItems => Some("no item twice".to_owned()),
+            _ => None,
+        };
+        self.each_keyword().filter_map(in_words).collect()
+    }
+
     /// What the schemas say of the properties that they do not declare.
     pub fn others(&self) -> Others {
         let additional = self.applied(Applicator::AdditionalProperties);
@@ -175,6 +202,35 @@ impl<'m> Merged<'m> {
     pub fn is_free_form(&self, is_root: bool) -> bool {
         let declares = |keyword: &Keyword| matches!(keyword, Keyword::Properties(declared) if is_root || !declared.is_empty());
         !self.each_keyword().any(declares) && self.others() == Others::Unstated
+    }
+
+    /// Whether its strings are held in lower case: it is a uuid, and nothing else speaks of its spelling.
+    pub fn is_uuid(&self) -> bool {
+        let fixes_spelling =
+            |keyword: &Keyword| matches!(keyword, Keyword::Pattern(_)) || keyword.values().is_some();
+        self.each_keyword().any(|keyword| matches!(keyword, Keyword::Format(format) if format == "uuid"))
+            && !self.each_keyword().any(fixes_spelling)
+    }
+
+    /// Says of a property whether adding or removing it could change the object's validity, as in
+    /// "either this or that". `rivals` are other schemas that the object may be held against.
+    pub fn presence_matters(&self, rivals: &[NodeId]) -> impl Fn(&str) -> bool + use<'m> {
+        let (model, conditionals) = (self.model, self.conditionals());
+        let mut sensitive = model.mentions(&[&conditionals, rivals].concat());
+        let dependencies = self.each_keyword().filter(|keyword| {
+            matches!(keyword, Keyword::DependentRequired(_) | Keyword::DependentSchemas(_))
+        });
+        sensitive.extend(dependencies.flat_map(Keyword::mentions).map(|(name, _)| (name, Vec::new())));
+        let counts_members = |node: &Node| {
+            node.count(Count::MaxProperties).is_some()
+                || node.keywords.iter().any(|keyword| keyword.values().is_some())
+        };
+        let closes = |node: &Node| node.applied(Applicator::AdditionalProperties).is_some();
+        let mut uncertain =
+            model.reachable(&conditionals, Node::in_place_children).into_iter().map(|id| &model[id]);
+        let is_rigid =
+            self.nodes().any(counts_members) || uncertain.any(|node| counts_members(node) || closes(node));
+        move |name| is_rigid || sensitive.contains_key(name)
     }
 
     /// The schemas that may or may not apply to the value itself: conditions, dependent schemas, and the

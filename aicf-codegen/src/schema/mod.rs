@@ -1,18 +1,22 @@
 //! The one typed model of JSON Schema. The validator's tables, the Rust types and every provider's
 //! dialect are all made from it, never from raw JSON.
 
+mod alphabet;
 mod cycles;
+mod discriminator;
 mod keywords;
 mod merged;
 mod model;
+mod paths;
 mod pattern;
-mod presence;
 mod reader;
 mod references;
+mod resource;
 mod unions;
 
-pub(crate) use merged::{Merged, Others};
-pub(crate) use model::{Applicator, Combinator, Count, Keyword, Model, Node, NodeId};
-pub(crate) use pattern::EcmaPattern;
-pub(crate) use reader::Reader;
-pub(crate) use unions::{Alternative, Discriminator};
+pub use merged::{Merged, Others};
+pub use model::{Applicator, Combinator, Count, Keyword, Model, Node, NodeId};
+pub use paths::{Places, Spelling};
+pub use pattern::EcmaPattern;
+pub use reader::Reader;
+pub use unions::{Alternative, Discriminator};

@@ -3,10 +3,11 @@
 use std::ops::Index;
 use std::sync::Arc;
 
-use aicf_runtime::__private::{Bound, Number, Types, named_enum};
+use aicf_runtime::__private::tables::{Bound, Number, Types};
+use aicf_runtime::__private::text::named_enum;
 
 use super::EcmaPattern;
-use crate::load::Spot;
+use crate::source::Spot;
 
 pub type NodeId = usize;
 
@@ -96,7 +97,6 @@ named_enum! {
 
 named_enum! {
     /// The keywords that apply a list of schemas to the value itself.
-    #[expect(clippy::enum_variant_names, reason = "they are the keywords' names")]
     pub enum Combinator {
         AllOf = "allOf",
         AnyOf = "anyOf",
@@ -144,7 +144,9 @@ impl Keyword {
             | Self::Default(_)
             | Self::Examples(_)
             | Self::Annotation(..) => true,
-            Self::Format(format) => !aicf_runtime::__private::Format::NAMES.contains(&format.as_str()),
+            Self::Format(format) => {
+                !aicf_runtime::__private::tables::Format::NAMES.contains(&format.as_str())
+            }
             _ => false,
         }
     }
@@ -253,6 +255,21 @@ impl Node {
 }
 
 impl Model {
+    /// Adds a schema that no file spells, over schemas that are there already.
+    pub fn add_derived(&mut self, spot: &Spot, keywords: Vec<Keyword>) -> NodeId {
+        let types_of = |keyword: &Keyword| match keyword {
+            Keyword::Type(types) => *types,
+            Keyword::Combine(Combinator::AllOf, ids) => {
+                ids.iter().fold(Types::ALL, |types, id| types & self[*id].types)
+            }
+            Keyword::Combine(_, ids) => ids.iter().fold(Types::NONE, |types, id| types | self[*id].types),
+            _ => Types::ALL,
+        };
+        let types = keywords.iter().fold(Types::ALL, |types, keyword| types & types_of(keyword));
+        self.nodes.push(Node { spot: spot.clone(), keywords, name: None, types, is_broken: false });
+        self.nodes.len() - 1
+    }
+
     /// The schemas that can be reached from `roots` along `edges`, each once.
     pub fn reachable<'m, E: Iterator<Item = NodeId>>(
         &'m self,

@@ -2,13 +2,19 @@
 //! escapes other meanings.
 
 use std::fmt::Write;
+use std::ops::Range;
 
-use aicf_runtime::__private::Matcher;
+use aicf_runtime::__private::tables::{Alphabet, Matcher};
+
+use super::alphabet::abridge;
 
 const DIGIT: &str = "0-9";
 const WORD: &str = "0-9A-Za-z_";
 const SPACE: &str = r"\t-\r \x{A0}\x{1680}\x{2000}-\x{200A}\x{2028}\x{2029}\x{202F}\x{205F}\x{3000}\x{FEFF}";
 const ANY: &str = r"\x{0}-\x{10FFFF}";
+
+/// From this count on, a repeated class is worth rewriting over a small alphabet.
+const LONG_REPETITION: u32 = 32;
 
 /// A pattern that is known to compile.
 #[derive(Debug, Default)]
@@ -21,6 +27,8 @@ pub struct EcmaPattern {
     /// Whether it has `\p{..}` or `\0`.
     pub has_unicode_escape: bool,
     pub largest_repetition: u32,
+    /// The same pattern over a small alphabet, if it repeats something many times.
+    pub abridged: Option<(Alphabet, String)>,
 }
 
 impl EcmaPattern {
@@ -29,14 +37,27 @@ impl EcmaPattern {
             rest: source,
             pattern: Self { source: source.to_owned(), ..Self::default() },
             group_names: Vec::new(),
+            atoms: Vec::new(),
         };
         translator.translate()?;
-        Matcher::compile(&translator.pattern.translated, 1).map_err(|cause| {
-            // The engine's positions and excerpts are of the translation, so only its last words help.
-            cause.trim().rsplit([':', '\n']).next().unwrap_or_default().trim().to_lowercase()
-        })?;
-        Ok(translator.pattern)
+        let Translator { mut pattern, atoms, .. } = translator;
+        // A backreference compares characters, and `(?i:` adds to a class, so neither works on symbols.
+        let compares_characters = pattern.has_backtracking || pattern.translated.contains("(?i:");
+        if pattern.largest_repetition >= LONG_REPETITION && !compares_characters {
+            pattern.abridged = abridge(&pattern.translated, &atoms);
+        }
+        let compiled = pattern.abridged.as_ref().map_or(&pattern.translated, |(_, abridged)| abridged);
+        Matcher::compile(compiled, 1).map_err(|cause| last_words(&cause))?;
+        Ok(pattern)
     }
+}
+
+/// The engine's positions and excerpts are of the translation, so only the end of its message helps.
+fn last_words(cause: &str) -> String {
+    if cause.contains("NFA") || cause.contains("too big") {
+        return "with its repetitions written out, it passes the limit of 10 MiB, or about 100,000 characters".to_owned();
+    }
+    cause.trim().rsplit([':', '\n']).next().unwrap_or_default().trim().to_lowercase()
 }
 
 /// What an escape or a plain character stands for.
@@ -51,6 +72,8 @@ struct Translator<'s> {
     pattern: EcmaPattern,
     /// For each capturing group so far, its name or nothing.
     group_names: Vec<&'s str>,
+    /// The parts of the translation that each match one character.
+    atoms: Vec<Range<usize>>,
 }
 
 impl<'s> Translator<'s> {
@@ -85,7 +108,11 @@ impl<'s> Translator<'s> {
                 (_, '\\') => self.escape_outside_class()?,
                 _ => outside_class(Atom::Character(character.into())),
             };
+            let start = self.pattern.translated.len();
             self.pattern.translated.push_str(&piece);
+            if is_atom && character != ')' {
+                self.atoms.push(start..start + piece.len());
+            }
             can_repeat = is_atom;
         }
         Ok(())

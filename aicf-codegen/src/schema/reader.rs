@@ -3,11 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use aicf_runtime::__private::{Kind, Types, shown};
+use aicf_runtime::__private::json::{Kind, shown};
+use aicf_runtime::__private::tables::Types;
 
 use super::{Combinator, EcmaPattern, Keyword, Model, Node, NodeId, cycles};
-use crate::diagnostic::{Code, Problems};
-use crate::load::{Files, Spot};
+use crate::code::Code;
+use crate::diagnostic::Problems;
+use crate::load::Files;
+use crate::source::Spot;
 
 /// Reads schemas into one [`Model`]. A schema that several refer to is read, and reported, once.
 pub struct Reader<'r> {
@@ -31,15 +34,14 @@ pub struct Reader<'r> {
 impl<'r> Reader<'r> {
     /// Without `files`, a reference to another file does not resolve.
     pub fn new(files: Option<&'r Files>, problems: &'r mut Problems) -> Self {
-        let (patterns, indexes, anchors, ids) = Default::default();
         Self {
             files,
             problems,
             model: Model::default(),
-            patterns,
-            indexes,
-            anchors,
-            ids,
+            patterns: HashMap::new(),
+            indexes: HashMap::new(),
+            anchors: HashMap::new(),
+            ids: HashMap::new(),
             unread: Vec::new(),
             codes: Vec::new(),
             code: Code::Schema,
@@ -50,7 +52,17 @@ impl<'r> Reader<'r> {
     /// Reads `schema` and all that it leads to. Its mistakes get `code`.
     pub fn read(&mut self, schema: &Spot, code: Code) -> NodeId {
         self.code = code;
+        let first_new = self.model.nodes.len();
         let root = self.node_at(schema);
+        self.read_unread();
+        for id in first_new..self.model.nodes.len() {
+            self.apply_discriminator(id);
+        }
+        self.read_unread();
+        root
+    }
+
+    fn read_unread(&mut self) {
         while let Some(id) = self.unread.pop() {
             self.current = id;
             let spot = self.model[id].spot.clone();
@@ -67,7 +79,6 @@ impl<'r> Reader<'r> {
                     .unwrap_or_default(),
             };
         }
-        root
     }
 
     pub fn finish(mut self) -> Model {
@@ -86,7 +97,7 @@ impl<'r> Reader<'r> {
         id
     }
 
-    fn add(&mut self, spot: &Spot, keywords: Vec<Keyword>) -> NodeId {
+    pub(super) fn add(&mut self, spot: &Spot, keywords: Vec<Keyword>) -> NodeId {
         self.model.nodes.push(Node {
             spot: spot.clone(),
             keywords,

@@ -3,20 +3,12 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use aicf_runtime::__private::{nearest, suggestion, ticked};
+use aicf_runtime::__private::text::{backticked, nearest, suggestion};
 use percent_encoding::percent_decode_str;
 
+use super::resource::resource_root;
 use super::{NodeId, Reader};
-use crate::load::Spot;
-use crate::manifest::FileFormat;
-
-/// What `#` means at `spot`: a capability's embedded schema, or else the whole file.
-pub(super) fn resource_root(spot: &Spot) -> Spot {
-    let file = Spot::root(&spot.file);
-    let embedded = ["input_schema", "output_schema"].iter().filter_map(|key| file.get(key));
-    let mut around = embedded.filter(|schema| (schema.index..schema.json().end()).contains(&spot.index));
-    around.next().filter(|_| spot.file.format == Some(FileFormat::Capability)).unwrap_or(file.clone())
-}
+use crate::source::Spot;
 
 impl Reader<'_> {
     pub(super) fn reference(&mut self, value: &Spot) -> Option<NodeId> {
@@ -41,7 +33,7 @@ impl Reader<'_> {
         if path.contains(':') || path.starts_with("//") {
             return self.reject(
                 value,
-                format!("the reference {} is a URL, which is never fetched", ticked(path)),
+                format!("the reference {} is a URL, which is never fetched", backticked(path)),
                 "copy that schema into the bundle, and give its relative path",
             );
         }
@@ -49,11 +41,12 @@ impl Reader<'_> {
             let name = Path::new(path).file_name().unwrap_or_default().to_string_lossy();
             let mut entries = self.files.iter().flat_map(|files| &files.entries);
             let similar = entries.find(|entry| nearest(&name, entry.relative.rsplit('/').next()).is_some());
-            let hint = similar
-                .map_or_else(String::new, |entry| format!("; the bundle has {}", ticked(&entry.relative)));
+            let hint = similar.map_or_else(String::new, |entry| {
+                format!("; the bundle has {}", backticked(&entry.relative))
+            });
             return self.reject(
                 value,
-                format!("{} is not a YAML or JSON file of this bundle", ticked(path)),
+                format!("{} is not a YAML or JSON file of this bundle", backticked(path)),
                 format!("give a path relative to this file that stays inside the bundle{hint}"),
             );
         };
@@ -78,8 +71,8 @@ impl Reader<'_> {
                     value,
                     format!(
                         "the reference {} does not resolve: there is no {}",
-                        ticked(value.json().text()),
-                        ticked(segment)
+                        backticked(value.json().text()),
+                        backticked(segment)
                     ),
                     help,
                 );
@@ -101,7 +94,7 @@ impl Reader<'_> {
         let mut known: Vec<_> = anchors.keys().map(String::as_str).collect();
         known.sort_unstable();
         let help = suggestion(name, known, "a JSON pointer starts with `#/`, and the anchors are");
-        self.reject(value, format!("no schema has the `$anchor` {}", ticked(name)), help)
+        self.reject(value, format!("no schema has the `$anchor` {}", backticked(name)), help)
     }
 }
 

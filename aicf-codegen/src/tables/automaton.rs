@@ -1,6 +1,6 @@
 //! Precomputing a pattern as a table, where that is small.
 
-use aicf_runtime::__private::{Automaton, Matcher};
+use aicf_runtime::__private::tables::{Automaton, Matcher};
 use indexmap::IndexSet;
 use regex_automata::dfa::{Automaton as _, StartKind, dense};
 use regex_automata::nfa::thompson;
@@ -15,7 +15,11 @@ pub(super) fn matcher(pattern: &EcmaPattern) -> Matcher {
     let is_regular = !pattern.has_lookaround && !pattern.has_backtracking;
     let automaton =
         (is_regular && !pattern.has_unicode_escape).then(|| automaton(&pattern.translated)).flatten();
-    automaton.map_or_else(|| Matcher::Engine(pattern.translated.clone().into()), Matcher::Automaton)
+    match (automaton, pattern.abridged.clone()) {
+        (Some(automaton), _) => Matcher::Automaton(automaton),
+        (None, Some((alphabet, abridged))) => Matcher::Abridged(alphabet, abridged.into()),
+        (None, None) => Matcher::Engine(pattern.translated.clone().into()),
+    }
 }
 
 fn automaton(pattern: &str) -> Option<Automaton> {

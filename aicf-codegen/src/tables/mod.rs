@@ -5,12 +5,15 @@ mod validator;
 
 use std::collections::HashMap;
 
-use aicf_runtime::__private::{Id, Json, Layout, Pattern, Schema, Schemas, Text, Types, Violation};
+use aicf_runtime::__private::engine::{Violation, violations};
+use aicf_runtime::__private::json::Json;
+use aicf_runtime::__private::tables::{Check, Id, Layout, List, Pattern, Schema, Schemas, Text, Types};
+use aicf_runtime::__private::text::Suggestions;
 
 use crate::schema::{EcmaPattern, NodeId};
 
 /// Equal rows are stored once, which keeps generated code small.
-pub(crate) struct Tables {
+pub struct TableBuilder {
     schemas: Vec<Schema>,
     schema_ids: HashMap<Schema, Id>,
     /// The row of each node of the model that has one.
@@ -23,7 +26,7 @@ pub(crate) struct Tables {
     runnable: Schemas,
 }
 
-impl Default for Tables {
+impl Default for TableBuilder {
     fn default() -> Self {
         let (schema_ids, rows, patterns, pattern_ids, constants, constant_ids, runnable) = Default::default();
         let mut tables = Self {
@@ -43,12 +46,12 @@ impl Default for Tables {
     }
 }
 
-impl Tables {
+impl TableBuilder {
     fn intern(&mut self, row: Schema) -> Id {
         *self.schema_ids.entry(row).or_insert_with_key(|row| push(&mut self.schemas, row.clone()))
     }
 
-    fn pattern(&mut self, pattern: &EcmaPattern) -> Id {
+    pub fn pattern(&mut self, pattern: &EcmaPattern) -> Id {
         let row = || Pattern { source: pattern.source.clone().into(), matcher: automaton::matcher(pattern) };
         *self.pattern_ids.entry(pattern.source.clone()).or_insert_with(|| push(&mut self.patterns, row()))
     }
@@ -60,6 +63,19 @@ impl Tables {
             .or_insert_with_key(|text| push(&mut self.constants, text.clone().into()))
     }
 
+    /// Constants for the runtime to look a value up in. It searches a long list by halves.
+    pub fn constant_set(&mut self, mut values: Vec<Json<'_>>) -> List<Id> {
+        if values.len() > Check::SHORT_ENUM {
+            values.sort();
+        }
+        values.into_iter().map(|value| self.constant(value)).collect()
+    }
+
+    /// The row of a schema that admits exactly these strings.
+    pub fn strings_row(&mut self, strings: Vec<&str>) -> Id {
+        self.intern(Schema { types: Types::STRING, checks: vec![validator::strings_check(strings)].into() })
+    }
+
     /// The row of a schema that has been added. Any other admits nothing.
     pub fn row(&self, node: NodeId) -> Id {
         self.rows.get(node).copied().flatten().unwrap_or(Schema::NEVER)
@@ -67,7 +83,7 @@ impl Tables {
 
     /// The first thing that is wrong with `value` under a schema that has been added.
     pub fn violation(&self, node: NodeId, value: Json<'_>) -> Option<Violation> {
-        self.runnable.violations(self.row(node), value, 1).pop()
+        violations(&self.runnable, self.row(node), value, 1, &Suggestions::default()).pop()
     }
 
     pub fn to_schemas(&self, layouts: Vec<Layout>) -> Schemas {

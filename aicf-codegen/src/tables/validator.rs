@@ -2,18 +2,18 @@
 
 use std::collections::HashSet;
 
-use aicf_runtime::__private::{Check, Id, List, Property, Schema, Text, Types};
+use aicf_runtime::__private::tables::{Check, Id, List, Property, Schema, Text, Types};
 
-use super::{Tables, push};
-use crate::load::Spot;
+use super::{TableBuilder, push};
 use crate::schema::{Applicator, Combinator, Count, Discriminator, Keyword, Model, Node, NodeId};
+use crate::source::Spot;
 
-impl Tables {
+impl TableBuilder {
     /// Adds a row for each of `roots` and all that they lead to, children first so that equal rows are
     /// found to be equal. A schema that leads back to itself gets its place before its contents.
     pub fn add_schemas(&mut self, model: &Model, roots: &[NodeId]) {
         self.rows.resize(model.nodes.len(), None);
-        let mut is_entered = vec![false; model.nodes.len()];
+        let mut is_entered: Vec<_> = self.rows.iter().map(Option::is_some).collect();
         let mut stack: Vec<_> = roots.iter().rev().map(|root| (*root, false)).collect();
         while let Some((id, is_leaving)) = stack.pop() {
             if is_leaving {
@@ -170,7 +170,7 @@ impl Tables {
     fn enumeration(&mut self, values: &[Spot]) -> Check {
         match values.iter().map(|value| value.json().as_str()).collect::<Option<_>>() {
             Some(strings) => strings_check(strings),
-            None => Check::Values(values.iter().map(|value| self.constant(value.json())).collect()),
+            None => Check::Values(self.constant_set(values.iter().map(Spot::json).collect())),
         }
     }
 
@@ -210,7 +210,7 @@ impl Tables {
     }
 }
 
-fn strings_check(mut strings: Vec<&str>) -> Check {
+pub(super) fn strings_check(mut strings: Vec<&str>) -> Check {
     if strings.len() > Check::SHORT_ENUM {
         strings.sort_unstable();
     }

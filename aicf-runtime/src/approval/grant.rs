@@ -1,39 +1,69 @@
-//! An approval, and the checks that it must pass before it is spent.
-
-use std::time::SystemTime;
+//! An approval, and what it covers.
 
 use serde::{Deserialize, Serialize};
 
-use super::pending::{Subject, unix_seconds};
-use super::version::{FORMAT_VERSION, deserialize_current};
-use crate::dispatch::{BoxFuture, HandlerError, Job};
-use crate::policy::{Reason, ReasonCode, given};
+use super::need::Need;
+use super::subject::{Subject, digest_of};
+use super::version::{FORMAT_VERSION, deserialize_known};
+use crate::policy::Reason;
+use crate::tables::{MissingBehavior, Policy};
+use crate::text::non_blank;
 
-/// A person's yes to exactly one call, made with [`PendingCall::approve`](super::PendingCall::approve).
+/// The reviewers' yes to exactly one call, which [`PendingCall::approve`](super::PendingCall::approve)
+/// gives once every need is met.
 ///
 /// It carries a digest of that call, not a signature: whoever can write to the host's store can
 /// approve. It serializes, so that approving and resuming can happen in different processes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
 #[must_use]
-pub struct Approval(#[serde(deserialize_with = "deserialize_current")] Stored);
+pub struct Approval(#[serde(deserialize_with = "deserialize_known")] Box<Stored>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Stored {
     format_version: u64,
     id: String,
     digest: String,
-    /// The rules that were awaiting approval; `None` is the blanket `approval_required`.
+    /// The rules that were shown; `None` is the blanket `approval_required`.
     rules: Vec<Option<String>>,
     deadline: Option<u64>,
+    /// All that version 2 added.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    review: Option<Reviewed>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Reviewed {
+    /// The capability's terms at the time, or `None` for a call that version 1 stored.
+    pub terms: Option<String>,
+    /// The condition of each need that was shown.
+    pub conditions: Vec<String>,
+    pub reviewers: Vec<String>,
+    pub amended: bool,
+    pub conversation_id: Option<String>,
 }
 
 impl Approval {
-    pub(super) fn new(id: String, digest: String, rules: Vec<Option<String>>, deadline: Option<u64>) -> Self {
-        Self(Stored { format_version: FORMAT_VERSION, id, digest, rules, deadline })
+    pub(super) fn new(
+        id: &str,
+        call: &Subject,
+        needs: &[Need],
+        deadline: Option<u64>,
+        review: Reviewed,
+    ) -> Self {
+        let mut stored = Stored {
+            format_version: FORMAT_VERSION,
+            id: id.to_owned(),
+            digest: String::new(),
+            rules: needs.iter().map(|need| need.rule.clone()).collect(),
+            deadline,
+            review: Some(review),
+        };
+        stored.digest = stored.digest_for(call);
+        Self(Box::new(stored))
     }
 
-    /// The host's id of the approval.
+    /// What the [`Claim`](crate::Claim) spends: the pending call's id, or in version 1 the host's own.
     pub fn id(&self) -> &str {
         &self.0.id
     }
@@ -43,55 +73,65 @@ impl Approval {
         &self.0.digest
     }
 
-    pub(crate) fn covers(&self, need: &Reason<'_>) -> bool {
-        self.0.rules.iter().any(|rule| rule.as_deref() == need.rule())
+    /// The users who approved. Version 1 did not keep them.
+    pub fn reviewers(&self) -> &[String] {
+        self.0.review.as_ref().map_or(&[], |review| &review.reviewers)
     }
 
-    pub(super) fn is_for(&self, call: &Subject) -> bool {
-        given(&self.0.id).is_some() && call.digest(&self.0.rules, self.0.deadline) == self.0.digest
-    }
-}
-
-/// Spends an approval, given its id: a closure such as `|id| async move { … }`.
-///
-/// It is called once, after every other check and just before the handler, which runs only if it
-/// returns `Ok`. It must succeed at most once for each id, across all threads and processes; an
-/// `UPDATE … WHERE spent = 0` that has to change one row does that.
-pub trait Claim: FnOnce(String) -> <Self as Claim>::Future + Send {
-    /// What the closure returns.
-    type Future: Future<Output = Result<(), HandlerError>> + Send;
-}
-
-impl<C, F> Claim for C
-where
-    C: FnOnce(String) -> F + Send,
-    F: Future<Output = Result<(), HandlerError>> + Send,
-{
-    type Future = F;
-}
-
-type BoxClaim<'a> = Box<dyn FnOnce(String) -> BoxFuture<'a, Result<(), HandlerError>> + Send + 'a>;
-
-/// An approval as it is presented with a call.
-pub(crate) struct Grant<'a> {
-    pub approval: Approval,
-    pub claim: BoxClaim<'a>,
-    /// The earlier of the approval's deadline and the pending call's.
-    pub deadline: Option<u64>,
-    now: u64,
-}
-
-impl<'a> Grant<'a> {
-    pub fn new(approval: Approval, now: SystemTime, claim: impl Claim + 'a) -> Self {
-        let claim: BoxClaim<'a> = Box::new(|id| Box::pin(async move { claim(id).await }));
-        Self { deadline: approval.0.deadline, approval, claim, now: unix_seconds(now) }
+    /// Whether a reviewer changed the arguments.
+    pub fn is_amended(&self) -> bool {
+        self.0.review.as_ref().is_some_and(|review| review.amended)
     }
 
-    /// Why the approval does not hold for `job`, which has today's capability, context and arguments.
-    pub fn objection_to(&self, job: &Job<'_>) -> Option<ReasonCode> {
-        if !self.approval.is_for(&Subject::of(job)) {
-            return Some(ReasonCode::ApprovalMismatch);
+    pub(crate) fn deadline(&self) -> Option<u64> {
+        self.0.deadline
+    }
+
+    /// The review, unless the call dates from version 1, which knew no terms, conditions or conversation.
+    fn full_review(&self) -> Option<&Reviewed> {
+        self.0.review.as_ref().filter(|review| review.terms.is_some())
+    }
+
+    /// The conversation that the call was made in, if that is known.
+    pub(crate) fn conversation(&self) -> Option<Option<&str>> {
+        self.full_review().map(|review| review.conversation_id.as_deref())
+    }
+
+    pub(crate) fn is_for(&self, call: &Subject) -> bool {
+        non_blank(&self.0.id).is_some() && self.0.digest_for(call) == self.0.digest
+    }
+
+    /// Whether the capability's terms, and every rule that was shown, are still what they were.
+    pub(crate) fn was_given_under(&self, policy: &Policy) -> bool {
+        let Some(review) = self.full_review() else { return true };
+        let rules = policy.deny_if.iter().chain(policy.approval_required_if.iter());
+        let current = rules.map(|rule| &rule.review).chain([&policy.blanket]);
+        review.terms.as_deref() == Some(&*policy.terms)
+            && review.conditions.iter().all(|shown| current.clone().any(|review| review.condition == *shown))
+    }
+
+    pub(crate) fn covers(&self, need: &Reason<'_>, policy: &Policy) -> bool {
+        let Some(required) = need.review() else { return false };
+        if let Some(review) = self.full_review() {
+            return review.conditions.iter().any(|shown| *shown == required.condition);
         }
-        self.deadline.is_some_and(|deadline| self.now >= deadline).then_some(ReasonCode::ApprovalExpired)
+        // Version 1 kept only names, so it must have shown every rule of this name that can hold a call.
+        let holding = policy.deny_if.iter().filter(|rule| rule.missing == MissingBehavior::ApprovalRequired);
+        let namesakes =
+            holding.chain(policy.approval_required_if.iter()).filter(|rule| Some(&*rule.name) == need.rule());
+        let shown = self.0.rules.iter().filter(|rule| rule.as_deref() == need.rule());
+        required.reviewers.is_none() && shown.count() >= namesakes.count().max(1)
+    }
+}
+
+impl Stored {
+    fn digest_for(&self, call: &Subject) -> String {
+        let of_call = call.digest(&self.rules, self.deadline);
+        match &self.review {
+            None => of_call,
+            Some(Reviewed { terms, conditions, reviewers, amended, conversation_id }) => {
+                digest_of(&(of_call, &self.id, terms, conditions, reviewers, amended, conversation_id))
+            }
+        }
     }
 }

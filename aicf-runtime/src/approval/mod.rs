@@ -1,12 +1,17 @@
-//! Calls that wait for a person, the approvals that bind to them, and resuming them.
+//! What hosts store of a call that waits for people: the call, its reviews and its approval.
 
-mod digest;
 mod grant;
+mod need;
 mod pending;
-mod resume;
+mod review_error;
+mod subject;
 mod version;
 
-pub(crate) use grant::Grant;
-pub use grant::{Approval, Claim};
-pub use pending::{Need, PendingCall};
-pub use resume::Resumption;
+pub use grant::Approval;
+pub use need::{Need, Reviewers};
+pub use pending::PendingCall;
+pub(crate) use pending::{Stored, unix_seconds};
+pub use review_error::{ReviewError, ReviewErrorKind};
+pub use subject::Caller;
+pub(crate) use subject::Subject;
+pub(crate) use version::FORMAT_VERSION;

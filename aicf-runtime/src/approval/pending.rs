@@ -1,100 +1,66 @@
 //! A call that waits for approval, as plain data.
 
+use std::fmt;
 use std::time::{Duration, SystemTime};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
-use super::Approval;
-use super::version::{FORMAT_VERSION, deserialize_current};
-use crate::call::{Arguments, CallId, Refusal};
-use crate::catalog::CapabilityStatus;
-use crate::dispatch::{Caller, Denied, Envelope, Job, Outcome, Record};
-use crate::policy::{Decision, Operation, Options, Reason, ReasonCode};
+use super::grant::Reviewed;
+use super::version::{FORMAT_VERSION, deserialize_known};
+use super::{Approval, Need, ReviewError, ReviewErrorKind, Subject};
+use crate::context::Context;
+use crate::policy::{Decision, Reason, ReasonCode};
+use crate::provider::CallId;
+use crate::tables::Operation;
+use crate::text::non_blank;
 
 /// A call that needs approval and has not run.
 ///
-/// It is plain data with a format version. The host stores it with serde, shows it to a reviewer, and
-/// later [resumes](crate::Registry::resume) it in any process. aicf stores nothing itself.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// It is plain data with a format version. The host stores it with serde, has reviewers
+/// [approve](Self::approve) it, and [resumes](crate::Registry::resume) it in any process. aicf stores
+/// nothing itself.
+///
+/// ```
+/// use aicf_runtime::{Approval, Context, PendingCall, ReviewError};
+///
+/// /// Gives the approval once this review is the last that the call needs. Store the call again either way.
+/// fn review(pending: &mut PendingCall, reviewer: &Context) -> Result<Option<Approval>, ReviewError> {
+///     for need in pending.needs() {
+///         println!("{} wants {}: {}", pending.capability_id(), pending.arguments(), need.reason);
+///     }
+///     pending.approve(reviewer)
+/// }
+/// ```
+#[derive(Clone, PartialEq, Eq, Serialize)]
 #[serde(transparent)]
-pub struct PendingCall(#[serde(deserialize_with = "deserialize_current")] pub(super) Box<Stored>);
+pub struct PendingCall(pub(crate) Box<Stored>);
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Stored {
-    format_version: u64,
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Stored {
+    pub format_version: u64,
+    #[serde(default)]
+    pub id: String,
     pub call: Subject,
-    operation: Operation,
-    tool_name: String,
-    needs: Vec<Need>,
+    pub conversation_id: Option<String>,
+    pub operation: Operation,
+    /// A digest of the capability's operation, risk and side effects. Version 1 has none.
+    pub terms: Option<String>,
+    pub tool_name: String,
+    pub needs: Vec<Need>,
     /// Seconds since the Unix epoch.
     pub deadline: Option<u64>,
+    pub reference: Option<String>,
+    #[serde(default)]
+    pub amended: bool,
     /// Whether it became pending again on resuming, so that the model's call already has its answer.
-    was_resumed: bool,
-}
-
-/// Everything about a call that an approval is bound to.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Subject {
-    pub capability_id: String,
-    pub capability_version: String,
-    pub user_id: Option<String>,
-    pub tenant_id: Option<String>,
-    pub call_id: Option<CallId>,
-    /// Text, so that no store can round a number in it.
-    pub arguments: String,
-    pub idempotency_key: Option<String>,
-    pub caller: Caller,
-    /// The statuses that the options admitted besides `active`.
-    pub admitted: Vec<CapabilityStatus>,
-}
-
-impl Subject {
-    pub fn of(job: &Job<'_>) -> Self {
-        let is_admitted = |status: &CapabilityStatus| {
-            *status != CapabilityStatus::Active && job.options.refusal_of(*status).is_none()
-        };
-        Self {
-            capability_id: job.capability.id.to_string(),
-            capability_version: job.capability.version.to_string(),
-            user_id: job.context.user_id().map(str::to_owned),
-            tenant_id: job.context.tenant_id().map(str::to_owned),
-            call_id: job.envelope.call_id.clone(),
-            arguments: job.seen_arguments().canonical(),
-            idempotency_key: job.idempotency_key.clone(),
-            caller: job.caller,
-            admitted: CapabilityStatus::ALL.iter().copied().filter(is_admitted).collect(),
-        }
-    }
-}
-
-/// One reason why a call needs approval.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Need {
-    /// The rule's name, or `None` for the manifest's blanket `approval_required`.
-    pub rule: Option<String>,
-    /// The rule's `reason`.
-    pub reason: String,
-    /// The reason that the host's fact gave. It is for the reviewer, and never reaches a model.
-    pub detail: Option<String>,
+    pub was_resumed: bool,
 }
 
 impl PendingCall {
-    pub(crate) fn new(job: &Job<'_>, needs: &[&Reason<'_>], deadline: Option<u64>) -> Self {
-        let need = |reason: &&Reason<'_>| Need {
-            rule: reason.rule().map(str::to_owned),
-            reason: reason.manifest_text().to_owned(),
-            detail: reason.detail().map(str::to_owned),
-        };
-        Self(Box::new(Stored {
-            format_version: FORMAT_VERSION,
-            call: Subject::of(job),
-            operation: job.capability.operation(),
-            tool_name: job.envelope.tool_name.clone(),
-            needs: needs.iter().map(need).collect(),
-            deadline,
-            was_resumed: job.envelope.is_resumed,
-        }))
+    /// The call's own id, which no other call has, however alike. It is what a [`Claim`](crate::Claim)
+    /// spends, so the call runs at most once however often it is copied or approved.
+    pub fn id(&self) -> &str {
+        &self.0.id
     }
 
     /// The capability that was called.
@@ -122,6 +88,11 @@ impl PendingCall {
         self.0.call.tenant_id.as_deref()
     }
 
+    /// The conversation that they asked in.
+    pub fn conversation_id(&self) -> Option<&str> {
+        self.0.conversation_id.as_deref()
+    }
+
     /// The provider's id of the call.
     pub fn call_id(&self) -> Option<&CallId> {
         self.0.call.call_id.as_ref()
@@ -137,9 +108,14 @@ impl PendingCall {
         self.0.call.idempotency_key.as_deref()
     }
 
-    /// Why it needs approval.
+    /// Why it needs approval, and who has approved so far.
     pub fn needs(&self) -> &[Need] {
         &self.0.needs
+    }
+
+    /// Whether a reviewer changed the arguments.
+    pub fn is_amended(&self) -> bool {
+        self.0.amended
     }
 
     /// The time from which it can no longer be resumed.
@@ -155,70 +131,133 @@ impl PendingCall {
         self
     }
 
-    /// Approves this one call, as it stands. `id` is the host's own, unique to this approval; it is
-    /// what the [`Claim`](super::Claim) spends.
-    pub fn approve(&self, id: impl Into<String>) -> Approval {
-        let rules: Vec<_> = self.needs().iter().map(|need| need.rule.clone()).collect();
-        Approval::new(id.into(), self.0.call.digest(&rules, self.0.deadline), rules, self.0.deadline)
+    /// What the model is told that the user can follow the call by.
+    pub fn reference(&self) -> Option<&str> {
+        self.0.reference.as_deref()
     }
 
-    /// Ends the call with a denial, for the audit log and for telling the model. The host also removes
-    /// it from its store, or marks it there, so that nobody approves it later.
-    pub fn reject(self) -> Outcome {
-        self.denial(ReasonCode::ApprovalRejected)
+    /// Sets a ticket number or a link, which the model is told in the call's answer.
+    pub fn set_reference(&mut self, reference: impl Into<String>) {
+        self.0.reference = non_blank(reference.into());
     }
 
-    pub(super) fn denial(&self, code: ReasonCode) -> Outcome {
-        let record =
-            Record::new(self.resumed_envelope(), self.undecided().denied(code), self.parsed_arguments().ok());
-        Outcome::Denied(Denied { record, error: None })
+    /// Adds `reviewer`'s approval to each need that they qualify for. Once every need is met, it gives
+    /// the approval to [resume](crate::Registry::resume) with.
+    ///
+    /// # Errors
+    ///
+    /// If the reviewer has no user, is in another tenant, has approved already, or qualifies for no need
+    /// that is still open.
+    pub fn approve(&mut self, reviewer: &Context) -> Result<Option<Approval>, ReviewError> {
+        let user = self.check_may_approve(reviewer)?;
+        let is_requester = self.user_id() == Some(user);
+        for need in self.0.needs.iter_mut().filter(|need| need.is_for(reviewer, is_requester)) {
+            need.approved_by.push(user.to_owned());
+        }
+        Ok(self.approval())
     }
 
-    fn undecided(&self) -> Decision<'_> {
-        Decision::new(self.capability_id(), self.operation(), false, self.idempotency_key())
+    /// Whether [`Self::approve`] would accept `reviewer`.
+    pub fn may_be_approved_by(&self, reviewer: &Context) -> bool {
+        self.check_may_approve(reviewer).is_ok()
+    }
+
+    /// The approval, if every need is met.
+    pub fn approval(&self) -> Option<Approval> {
+        let needs = self.needs();
+        if needs.is_empty() || !needs.iter().all(Need::is_met) {
+            return None;
+        }
+        let review = Reviewed {
+            terms: self.0.terms.clone(),
+            conditions: needs.iter().filter_map(|need| need.condition.clone()).collect(),
+            reviewers: self.reviewers(),
+            amended: self.0.amended,
+            conversation_id: self.0.conversation_id.clone(),
+        };
+        Some(Approval::new(self.id(), &self.0.call, needs, self.0.deadline, review))
+    }
+
+    pub(crate) fn reviewers(&self) -> Vec<String> {
+        let mut reviewers: Vec<_> = self.needs().iter().flat_map(|need| &need.approved_by).cloned().collect();
+        reviewers.sort_unstable();
+        reviewers.dedup();
+        reviewers
+    }
+
+    /// The reviewer's user, if they are in the call's tenant.
+    fn identify<'r>(&self, reviewer: &'r Context) -> Result<&'r str, ReviewErrorKind> {
+        let user = reviewer.user_id().ok_or(ReviewErrorKind::NoUser)?;
+        if self.tenant_id().is_some() && self.tenant_id() != reviewer.tenant_id() {
+            return Err(ReviewErrorKind::OtherTenant);
+        }
+        Ok(user)
+    }
+
+    pub(crate) fn check_may_approve<'r>(&self, reviewer: &'r Context) -> Result<&'r str, ReviewErrorKind> {
+        let user = self.identify(reviewer)?;
+        if self.needs().iter().any(|need| need.approved_by.iter().any(|known| known == user)) {
+            return Err(ReviewErrorKind::AlreadyApproved);
+        }
+        let is_requester = self.user_id() == Some(user);
+        if !self.needs().iter().any(|need| !need.is_met() && need.is_for(reviewer, is_requester)) {
+            return Err(ReviewErrorKind::NotQualified);
+        }
+        Ok(user)
+    }
+
+    pub(crate) fn check_may_reject<'r>(&self, reviewer: &'r Context) -> Result<&'r str, ReviewErrorKind> {
+        let user = self.identify(reviewer)?;
+        let may_reject =
+            self.user_id() == Some(user) || self.needs().iter().any(|need| need.is_for(reviewer, false));
+        if may_reject { Ok(user) } else { Err(ReviewErrorKind::NotQualified) }
+    }
+
+    /// Whether every need with `reviewers` lets them change the top-level property `name`.
+    pub(crate) fn is_amendable(&self, name: &str) -> bool {
+        let mut rules = self.needs().iter().filter_map(|need| need.reviewers.as_ref());
+        rules.all(|rule| rule.amend.iter().any(|listed| listed == name))
     }
 
     pub(crate) fn decision(&self) -> Decision<'_> {
-        let mut decision = self.undecided();
+        let mut decision =
+            Decision::new(self.capability_id(), self.operation(), false, self.idempotency_key());
         for need in self.needs() {
             let reason = Reason::new(ReasonCode::ApprovalRequired).with_detail(need.detail.as_deref());
             decision.need_approval(match &need.rule {
-                Some(rule) => reason.by_rule(rule, &need.reason),
+                Some(rule) => reason.named(rule, &need.reason),
                 None => reason,
             });
         }
         decision
     }
+}
 
-    /// The size was checked when the call was made; filling in defaults may have added to it.
-    pub(crate) fn parsed_arguments(&self) -> Result<Arguments<'static>, Refusal> {
-        Arguments::from_text(self.arguments(), usize::MAX).map(Arguments::into_owned)
-    }
-
-    pub(super) fn options(&self) -> Options {
-        let admits = |status| self.0.call.admitted.contains(&status);
-        Options {
-            include_draft: admits(CapabilityStatus::Draft),
-            include_experimental: admits(CapabilityStatus::Experimental),
-            include_deprecated: admits(CapabilityStatus::Deprecated),
-            include_disabled_for_tests: admits(CapabilityStatus::Disabled),
-            ..Options::default()
+impl<'de> Deserialize<'de> for PendingCall {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut stored: Box<Stored> = deserialize_known(deserializer)?;
+        if stored.format_version == 1 {
+            // Every copy of the call must get the same id, so it comes from what the call holds.
+            stored.id = stored.call.digest(&[], None)[..32].to_owned();
+            stored.format_version = FORMAT_VERSION;
         }
-    }
-
-    pub(crate) fn envelope(&self) -> Envelope {
-        Envelope {
-            call_id: self.call_id().cloned(),
-            tool_name: self.0.tool_name.clone(),
-            is_resumed: self.0.was_resumed,
-        }
-    }
-
-    pub(super) fn resumed_envelope(&self) -> Envelope {
-        Envelope { is_resumed: true, ..self.envelope() }
+        Ok(Self(stored))
     }
 }
 
-pub(super) fn unix_seconds(time: SystemTime) -> u64 {
+/// Without the arguments and the idempotency key.
+impl fmt::Debug for PendingCall {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PendingCall")
+            .field("id", &self.id())
+            .field("capability_id", &self.capability_id())
+            .field("user_id", &self.user_id())
+            .field("tenant_id", &self.tenant_id())
+            .field("needs", &self.needs())
+            .finish_non_exhaustive()
+    }
+}
+
+pub(crate) fn unix_seconds(time: SystemTime) -> u64 {
     time.duration_since(SystemTime::UNIX_EPOCH).map_or(0, |elapsed| elapsed.as_secs())
 }

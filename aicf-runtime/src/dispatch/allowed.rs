@@ -1,20 +1,33 @@
 //! A typed call before and after its decision.
 
+use std::any::Any;
 use std::fmt;
 
-use super::Capability;
+use super::{Capability, FactOwner, NoFacts};
 use crate::approval::Approval;
-use crate::policy::{Context, Decision};
+use crate::context::Context;
+use crate::gate::Permit;
+use crate::policy::Decision;
 
-/// A call to `C` that is valid but not yet authorized, as a [`FactSource`](super::FactSource) sees it.
-pub struct Proposed<C: Capability> {
-    pub(super) input: C::Input,
-    pub(super) context: Context,
+/// A call that is valid but not yet authorized, as the [`FactSource`](super::FactSource) of `C` sees it.
+pub struct Proposed<C: FactOwner> {
+    capability_id: &'static str,
+    input: C::Arguments,
+    context: Context,
 }
 
-impl<C: Capability> Proposed<C> {
-    /// The arguments, with defaults filled in.
-    pub fn input(&self) -> &C::Input {
+impl<C: FactOwner> Proposed<C> {
+    pub(super) fn new(capability_id: &'static str, input: C::Arguments, context: Context) -> Self {
+        Self { capability_id, input, context }
+    }
+
+    /// The capability that was called.
+    pub fn capability_id(&self) -> &'static str {
+        self.capability_id
+    }
+
+    /// The arguments, with defaults filled in. A shared policy gets those that its `applies_to` names.
+    pub fn input(&self) -> &C::Arguments {
         &self.input
     }
 
@@ -29,57 +42,69 @@ impl<C: Capability> Proposed<C> {
 /// Only dispatching makes one. It cannot be built, cloned, changed or deserialized, so a function
 /// that takes it cannot be reached around the policy.
 pub struct Allowed<C: Capability> {
-    call: Proposed<C>,
-    decision: Decision<'static>,
-    approval: Option<Approval>,
+    input: C::Input,
+    permit: Permit,
 }
 
 impl<C: Capability> Allowed<C> {
-    pub(super) fn new(call: Proposed<C>, decision: Decision<'static>, approval: Option<Approval>) -> Self {
-        Self { call, decision, approval }
+    pub(super) fn new(input: C::Input, permit: Permit) -> Self {
+        Self { input, permit }
     }
 
     /// The arguments, with defaults filled in.
     pub fn input(&self) -> &C::Input {
-        self.call.input()
+        &self.input
     }
 
     /// Gives up the proof for the arguments.
     pub fn into_input(self) -> C::Input {
-        self.call.input
+        self.input
     }
 
     /// Who is asking. A handler keeps its queries to this user and tenant.
     pub fn context(&self) -> &Context {
-        self.call.context()
+        &self.permit.context
+    }
+
+    /// The facts that the call was decided on, so that the handler need not look them up again.
+    #[expect(clippy::expect_used, reason = "binding a capability that has facts always adds their source")]
+    pub fn facts(&self) -> &C::Facts {
+        let none = (&NoFacts as &dyn Any).downcast_ref();
+        none.or_else(|| self.facts_of::<C>()).expect("a capability's facts are fetched before it is allowed")
+    }
+
+    /// The facts of the shared policy `P`, if it applies to this capability.
+    pub fn facts_of<P: FactOwner>(&self) -> Option<&P::Found> {
+        self.permit.facts.iter().find_map(|facts| facts.downcast_ref())
     }
 
     /// The decision that allowed the call.
     pub fn decision(&self) -> &Decision<'static> {
-        &self.decision
+        &self.permit.decision
     }
 
     /// The approval that the call spent, if it had one.
     pub fn approval(&self) -> Option<&Approval> {
-        self.approval.as_ref()
+        self.permit.approval.as_ref()
     }
 
     /// The host's key, or else the one derived from `idempotency.key_fields`. The handler makes sure
     /// that one key takes effect once.
     pub fn idempotency_key(&self) -> Option<&str> {
-        self.decision.idempotency_key()
+        self.decision().idempotency_key()
     }
 }
 
-// The input stays out of both, since a manifest may forbid logging it.
-impl<C: Capability> fmt::Debug for Proposed<C> {
+/// Without the arguments.
+impl<C: FactOwner> fmt::Debug for Proposed<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Proposed").field("capability", &C::ID).finish_non_exhaustive()
+        f.debug_struct("Proposed").field("capability", &self.capability_id).finish_non_exhaustive()
     }
 }
 
+/// Without the arguments and the facts.
 impl<C: Capability> fmt::Debug for Allowed<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Allowed").field("decision", &self.decision).finish_non_exhaustive()
+        f.debug_struct("Allowed").field("decision", self.decision()).finish_non_exhaustive()
     }
 }

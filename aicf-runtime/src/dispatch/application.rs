@@ -3,16 +3,18 @@
 use std::fmt;
 use std::time::SystemTime;
 
-use super::{Bundle, Caller, Capability, Envelope, Gather, Handler, Job, Outcome, run};
-use crate::approval::{Approval, Claim, Grant, PendingCall};
-use crate::call::{Arguments, check_size};
-use crate::json::Document;
-use crate::policy::{Context, Options};
+use super::{Capability, Serves, bind};
+use crate::approval::{Approval, PendingCall};
+use crate::context::{Context, Options};
+use crate::gate::{Claim, Gate, Grant, Job, pass};
+use crate::outcome::Outcome;
+use crate::typed::document_of;
 
 /// A call to `C` by the application, made with [`Registry::call`](crate::Registry::call). It is
 /// validated like a model's, and decided at the context's own tier.
 #[must_use = "nothing happens until it is run"]
 pub struct ApplicationCall<'a, C: Capability> {
+    gate: Gate<'static>,
     input: C::Input,
     context: Context,
     options: Options,
@@ -21,8 +23,9 @@ pub struct ApplicationCall<'a, C: Capability> {
 }
 
 impl<'a, C: Capability> ApplicationCall<'a, C> {
-    pub(crate) fn new(input: C::Input, context: &Context) -> Self {
+    pub(crate) fn new(gate: Gate<'static>, input: C::Input, context: &Context) -> Self {
         Self {
+            gate,
             input,
             context: context.clone(),
             options: Options::default(),
@@ -48,34 +51,11 @@ impl<'a, C: Capability> ApplicationCall<'a, C> {
     }
 
     /// Decides the call and, if it is allowed, runs its handler on `host`. Only that one handler is needed.
-    pub async fn dispatch<H>(self, host: &'a H) -> Outcome
-    where
-        H: Handler<C>,
-        C::Facts: Gather<C, H>,
-    {
-        let (catalog, capability) = (C::Bundle::catalog(), C::info());
-        let envelope = Envelope { call_id: None, tool_name: C::ID.to_owned(), is_resumed: false };
-        let document = Document::of(&self.input);
-        let checked = check_size(document.root().size(), self.options.max_argument_bytes)
-            .and_then(|()| catalog.check_arguments(capability, &document))
-            .and_then(|()| Arguments::from_document(document));
-        let arguments = match checked {
-            Ok(arguments) => arguments,
-            Err(refusal) => return Outcome::refused_before_gate(envelope, Some(capability), refusal),
-        };
-        let Self { context, options, idempotency_key, grant, .. } = self;
-        let job = Job {
-            catalog,
-            capability,
-            arguments,
-            context,
-            options,
-            caller: Caller::Application,
-            envelope,
-            idempotency_key,
-            grant,
-        };
-        job.dispatch(host, Some(run::<C, H>)).await
+    pub async fn dispatch<H: Serves<C>>(self, host: &'a H) -> Outcome {
+        let mut job =
+            Job::of_application(self.gate, C::POSITION, document_of(&self.input), self.context, self.options);
+        job.idempotency_key = self.idempotency_key;
+        pass(job, self.grant, &mut |_, arguments, context| Some(bind::<C, H>(host, arguments, context))).await
     }
 
     /// Like [`Self::dispatch`], but gives the typed output.
@@ -83,16 +63,19 @@ impl<'a, C: Capability> ApplicationCall<'a, C> {
     /// # Errors
     ///
     /// Any outcome but a completed one, a pending call included.
-    pub async fn run<H>(self, host: &'a H) -> Result<C::Output, CallError>
-    where
-        H: Handler<C>,
-        C::Facts: Gather<C, H>,
-    {
+    pub async fn run<H: Serves<C>>(self, host: &'a H) -> Result<C::Output, CallError> {
         self.dispatch(host).await.into_output::<C>().map_err(|outcome| CallError(Box::new(outcome)))
     }
 }
 
-/// An application's call that did not complete.
+/// Without the input.
+impl<C: Capability> fmt::Debug for ApplicationCall<'_, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ApplicationCall").field("capability", &C::ID).finish_non_exhaustive()
+    }
+}
+
+/// An application's call that did not complete. Its `source` is the cause of the host's own error, if any.
 #[derive(Debug)]
 pub struct CallError(Box<Outcome>);
 
@@ -120,4 +103,8 @@ impl fmt::Display for CallError {
     }
 }
 
-impl std::error::Error for CallError {}
+impl std::error::Error for CallError {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.0.error()?.cause()?)
+    }
+}

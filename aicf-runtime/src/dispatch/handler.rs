@@ -1,81 +1,24 @@
-//! What a host implements, and what generated code implements to tie it to the tables.
+//! What a host implements.
 
-use std::error::Error;
-use std::fmt;
-
-use super::{Allowed, Proposed, Run};
-use crate::call::{Refusal, read_text};
-use crate::catalog::{CapabilityInfo, Catalog};
-use crate::json::{Builder, Scratch};
-use crate::policy::{Fact, Options};
-use crate::typed::{Decode, Encode};
-
-/// A bundle of capabilities. Its generated `Input` enum stands for it.
-pub trait Bundle: 'static {
-    #[doc(hidden)]
-    fn catalog() -> &'static Catalog;
-}
-
-/// A bundle all of whose handlers `H` implements. The generated `Handlers` trait implies it.
-pub trait Route<H>: Bundle {
-    /// How to run the capability at `position`. A disabled one has no handler.
-    #[doc(hidden)]
-    fn route(position: usize) -> Option<Run<H>>;
-}
-
-/// The generated marker type of one capability, which ties its types to its manifest.
-pub trait Capability: Sized + 'static {
-    /// The id in the manifest.
-    const ID: &'static str;
-    #[doc(hidden)]
-    const POSITION: usize;
-
-    /// The bundle that it belongs to.
-    type Bundle: Bundle;
-    /// Its arguments.
-    type Input: Decode + Encode + Send + Sync + 'static;
-    /// What its handler returns.
-    type Output: Encode + Send + Sync + 'static;
-    /// The facts that its rules read, or [`NoFacts`].
-    type Facts: Send;
-
-    /// What its manifest says.
-    fn info() -> &'static CapabilityInfo {
-        &Self::Bundle::catalog().capabilities()[Self::POSITION]
-    }
-
-    /// Validates and decodes arguments. It authorizes nothing.
-    ///
-    /// # Errors
-    ///
-    /// If the text is not JSON, or breaks the input schema.
-    #[inline]
-    fn parse(arguments: &str) -> Result<Self::Input, Refusal> {
-        Self::Bundle::catalog().parse_with(Self::POSITION, arguments, Self::Input::decode)
-    }
-}
-
-impl Catalog {
-    #[inline]
-    pub(crate) fn parse_with<T>(
-        &self,
-        position: usize,
-        text: &str,
-        decode: crate::registry::Decoder<T>,
-    ) -> Result<T, Refusal> {
-        let mut scratch = Scratch::new();
-        self.read_valid(position, text, &mut scratch.0)?;
-        let arguments = scratch.0.document.root();
-        decode(arguments).map_err(|mismatch| Refusal::of_mismatch(mismatch, arguments))
-    }
-
-    fn read_valid<'s>(&self, position: usize, text: &'s str, out: &mut Builder<'s>) -> Result<(), Refusal> {
-        read_text(out, text, Options::DEFAULT_MAX_ARGUMENT_BYTES)?;
-        self.check_arguments(&self.capabilities()[position], &out.document)
-    }
-}
+use super::{Allowed, Bundle, Capability, FactOwner, Proposed};
+use crate::error::HandlerError;
+use crate::gate::Clock;
+use crate::history::Store;
 
 /// Does the work of the capability `C`. It is called only after an allowed decision.
+///
+/// ```
+/// use aicf_runtime::{Allowed, Capability, Handler, HandlerError};
+///
+/// struct Closed;
+///
+/// // A real host has one impl for each generated capability, such as `Handler<get::Capability>`.
+/// impl<C: Capability> Handler<C> for Closed {
+///     async fn handle(&self, _: Allowed<C>) -> Result<C::Output, HandlerError> {
+///         Err(HandlerError::for_model("The shop is closed.").without_effect())
+///     }
+/// }
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no handler for `{C}`",
     label = "a handler is missing",
@@ -90,93 +33,58 @@ pub trait Handler<C: Capability>: Sync {
     fn handle(&self, call: Allowed<C>) -> impl Future<Output = Result<C::Output, HandlerError>> + Send;
 }
 
-/// Looks up the facts that the rules of `C` read. It is called for each decision, and so again when a
-/// pending call resumes.
+/// Looks up the facts that the rules of a capability or a shared policy read. It is called for each
+/// decision, and so again when a pending call resumes.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not supply the facts that the rules of `{C}` read",
     label = "a fact source is missing",
     note = "write `impl FactSource<{C}> for {Self}` with an `async fn facts`"
 )]
-pub trait FactSource<C: Capability>: Sync {
+pub trait FactSource<C: FactOwner>: Sync {
     /// Looks up the facts for one call, which is valid but not yet authorized. Write it as an `async fn`.
     ///
     /// # Errors
     ///
-    /// Whatever went wrong. The call is then denied.
-    fn facts(&self, call: &Proposed<C>) -> impl Future<Output = Result<C::Facts, HandlerError>> + Send;
+    /// Whatever went wrong. The call is then denied. A record that does not exist is no error: give `None`.
+    fn facts(&self, call: &Proposed<C>) -> impl Future<Output = Result<C::Found, HandlerError>> + Send;
 }
 
-/// The facts of a capability whose rules read none. It needs no [`FactSource`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct NoFacts;
-
-/// A generated `Facts` struct.
-pub trait FactSet {
-    /// Each fact under the name of its rule.
-    fn into_facts(self) -> Vec<(&'static str, Fact)>;
-}
-
-/// A failure of the host's own code. Any error converts into one with `?`.
-///
-/// The cause is for the host. The model learns only that the call failed, unless the error has text
-/// that is marked as meant for it.
+/// Lends a store to the bundle `B`, whose rules read what earlier calls recorded.
 ///
 /// ```
-/// use aicf_runtime::HandlerError;
+/// use std::time::SystemTime;
 ///
-/// let private = HandlerError::new("connection to db-3 refused");
-/// assert_eq!(private.model_message(), None);
+/// use aicf_runtime::{Bundle, Clock, History, MemoryStore, Store};
 ///
-/// let public = HandlerError::for_model("There is no ticket TCK-9.").caused_by("0 rows");
-/// assert_eq!(public.model_message(), Some("There is no ticket TCK-9."));
+/// struct App {
+///     history: MemoryStore,
+/// }
+///
+/// impl Clock for App {
+///     fn now(&self) -> SystemTime {
+///         SystemTime::now()
+///     }
+/// }
+///
+/// // A real host writes `History<tools::Input>`.
+/// impl<B: Bundle> History<B> for App {
+///     const NAMESPACE: &'static str = "shop";
+///
+///     fn store(&self) -> &impl Store {
+///         &self.history
+///     }
+/// }
 /// ```
-#[derive(Debug)]
-pub struct HandlerError {
-    cause: Option<Box<dyn Error + Send + Sync>>,
-    model_message: Option<String>,
-}
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no history store, and the bundle's rules read history",
+    label = "a store is missing",
+    note = "write `impl History<{B}> for {Self}` with a `NAMESPACE` and `fn store(&self) -> &impl Store`, and `impl Clock for {Self}`; an `aicf_runtime::MemoryStore` is enough for one process"
+)]
+pub trait History<B: Bundle>: Clock {
+    /// Keeps this bundle's entries apart from those of others in the same store. Changing it starts every
+    /// count and budget afresh.
+    const NAMESPACE: &'static str;
 
-impl HandlerError {
-    /// An error that only the host sees.
-    pub fn new(cause: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
-        Self { cause: Some(cause.into()), model_message: None }
-    }
-
-    /// An error whose text the model is told.
-    pub fn for_model(message: impl Into<String>) -> Self {
-        Self { cause: None, model_message: Some(message.into()) }
-    }
-
-    /// Sets the cause, which only the host sees.
-    #[must_use]
-    pub fn caused_by(self, cause: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
-        Self { cause: Some(cause.into()), ..self }
-    }
-
-    /// The underlying error.
-    pub fn cause(&self) -> Option<&(dyn Error + Send + Sync + 'static)> {
-        self.cause.as_deref()
-    }
-
-    /// The text that is meant for the model.
-    pub fn model_message(&self) -> Option<&str> {
-        self.model_message.as_deref()
-    }
-}
-
-impl<E: Error + Send + Sync + 'static> From<E> for HandlerError {
-    fn from(cause: E) -> Self {
-        Self::new(cause)
-    }
-}
-
-/// For the host: the text for the model, and the cause.
-impl fmt::Display for HandlerError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.model_message(), self.cause()) {
-            (Some(message), Some(cause)) => write!(f, "{message} ({cause})"),
-            (None, Some(cause)) => write!(f, "{cause}"),
-            (message, None) => f.write_str(message.unwrap_or_default()),
-        }
-    }
+    /// The store.
+    fn store(&self) -> &impl Store;
 }

@@ -4,7 +4,7 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __capability {
-    ($id:literal, $position:literal, $bundle:ty) => {
+    ($id:literal, $position:literal, $bundle:ty, $needs:ty) => {
         impl $crate::Capability for Capability {
             const ID: &'static str = $id;
             const POSITION: usize = $position;
@@ -12,19 +12,37 @@ macro_rules! __capability {
             type Input = Input;
             type Output = Output;
             type Facts = Facts;
+            type Needs = $needs;
         }
     };
 }
 
-/// Pairs each field of a module's `Facts` with the name of its rule.
+/// Implements [`FactOwner`](crate::FactOwner) for the marker in a shared policy's module.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __shared_policy {
+    ($id:literal) => {
+        impl $crate::FactOwner for Policy {
+            const OWNER_ID: &'static str = $id;
+            type Arguments = Input;
+            type Found = Facts;
+        }
+    };
+}
+
+/// Pairs each field of a `Facts` or an `Attributes` with its name: first the boolean facts, then the
+/// declared ones.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __facts {
-    ($($field:ident = $rule:literal),*) => {
-        impl $crate::__private::FactSet for Facts {
+    ($type:ident, [$($flag:ident = $rule:literal),*], [$($field:ident = $name:literal),*]) => {
+        impl $crate::FactSet for $type {
             #[inline]
-            fn into_facts(self) -> ::std::vec::Vec<(&'static str, $crate::Fact)> {
-                ::std::vec![$(($rule, self.$field)),*]
+            fn to_facts(&self) -> ::std::vec::Vec<(&'static str, $crate::Fact)> {
+                ::std::vec![
+                    $(($rule, ::core::clone::Clone::clone(&self.$flag)),)*
+                    $(($name, $crate::Fact::of_field(&self.$field)),)*
+                ]
             }
         }
     };
@@ -37,63 +55,46 @@ macro_rules! __bundle {
     ($catalog:ident, $input:ident { $($variant:ident),* }) => {
         impl $crate::Bundle for $input {
             #[inline]
-            fn catalog() -> &'static $crate::Catalog {
-                &$catalog
+            fn tables() -> &'static $crate::__private::tables::Tables {
+                &$catalog.tables
             }
         }
 
-        #[allow(dead_code)]
-        impl $input {
-            /// Validates and decodes the arguments of the capability `capability_id`. It authorizes nothing.
-            ///
-            /// # Errors
-            ///
-            /// If there is no such capability, or the text is not JSON or breaks its input schema.
-            #[inline]
-            pub fn parse(capability_id: &str, arguments: &str) -> ::core::result::Result<Self, $crate::Refusal> {
-                const DECODERS: &[$crate::__private::Decoder<$input>] = &[$(
-                    |json| match $crate::__private::Decode::decode(json) {
-                        ::core::result::Result::Ok(input) => ::core::result::Result::Ok($input::$variant(input)),
-                        ::core::result::Result::Err(mismatch) => ::core::result::Result::Err(mismatch),
-                    }
-                ),*];
-                $crate::Registry::new().parse(capability_id, arguments, DECODERS)
-            }
+        impl $crate::__private::generated::Decoders for $input {
+            const DECODERS: &'static [$crate::__private::generated::Decoder<Self>] = &[$(
+                |json| match $crate::__private::generated::Decode::decode(json) {
+                    ::core::result::Result::Ok(input) => ::core::result::Result::Ok($input::$variant(input)),
+                    ::core::result::Result::Err(mismatch) => ::core::result::Result::Err(mismatch),
+                }
+            ),*];
         }
 
-        impl $crate::__private::Encode for $input {
+        impl $crate::__private::generated::Encode for $input {
             #[inline]
-            fn encode(&self, out: &mut $crate::__private::Builder<'_>) {
+            fn encode(&self, out: &mut $crate::__private::generated::Builder<'_>) {
                 match self {
-                    $(Self::$variant(input) => $crate::__private::Encode::encode(input, out),)*
+                    $(Self::$variant(input) => $crate::__private::generated::Encode::encode(input, out),)*
                 }
             }
         }
 
-        impl $crate::__private::Serialize for $input {
-            fn serialize<S: $crate::__private::Serializer>(&self, serializer: S) -> ::core::result::Result<S::Ok, S::Error> {
-                $crate::__private::serialize(self, serializer)
+        impl $crate::__private::generated::Serialize for $input {
+            fn serialize<S: $crate::__private::generated::Serializer>(&self, serializer: S) -> ::core::result::Result<S::Ok, S::Error> {
+                $crate::__private::generated::serialize(self, serializer)
             }
         }
     };
 }
 
-/// Declares `Handlers`, and routes each position in the catalog to its capability's handler.
+/// Routes each position in the catalog to its capability's handler, for any host with the trait `$handlers`.
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __handlers {
-    ($input:ident, handlers: [$($position:literal => $capability:ty),*], facts: [$($with_facts:ty),*]) => {
-        /// A host that has a handler for every capability that is not disabled, and a fact source for
-        /// each whose rules read facts. It is implemented for every such type.
-        #[allow(dead_code, unreachable_pub)]
-        pub trait Handlers: ::core::marker::Sync $(+ $crate::Handler<$capability>)* $(+ $crate::FactSource<$with_facts>)* {}
-
-        impl<H: ::core::marker::Sync $(+ $crate::Handler<$capability>)* $(+ $crate::FactSource<$with_facts>)*> Handlers for H {}
-
-        impl<H: Handlers> $crate::Route<H> for $input {
-            fn route(position: usize) -> ::core::option::Option<$crate::__private::Run<H>> {
+macro_rules! __routes {
+    ($bundle:ident, $handlers:ident, [$($position:literal => $capability:ty),*]) => {
+        impl<H: $handlers> $crate::Route<H> for $bundle {
+            fn route(position: usize) -> ::core::option::Option<$crate::__private::generated::BindFn<H>> {
                 match position {
-                    $($position => ::core::option::Option::Some($crate::__private::run::<$capability, H>),)*
+                    $($position => ::core::option::Option::Some($crate::__private::generated::bind::<$capability, H>),)*
                     _ => ::core::option::Option::None,
                 }
             }

@@ -1,7 +1,7 @@
 //! Making a document value by value.
 
 use super::document::Node;
-use super::flaw::{KeyFilter, key_flaws};
+use super::keys::{KeyFilter, key_flaws};
 use super::{Document, Flaw, Json, Number};
 
 /// Builds a [`Document`] from exactly one root value.
@@ -19,6 +19,9 @@ pub struct Builder<'s> {
 impl<'s> Builder<'s> {
     #[inline]
     pub(super) fn push(&mut self, node: Node) {
+        if let Node::Signed(value) = node {
+            self.document.has_large_integer |= value.unsigned_abs() > 1 << 53;
+        }
         self.document.nodes.push(node);
     }
 
@@ -26,6 +29,12 @@ impl<'s> Builder<'s> {
     #[cold]
     pub(super) fn flag(&mut self, flaw: Flaw) {
         self.document.flaws.push((self.document.nodes.len() as u32, flaw));
+    }
+
+    /// Makes room for a copy of `value` and a little more.
+    pub fn reserve_for(&mut self, value: Json<'_>) {
+        self.document.nodes.reserve(value.end() - value.index() + 16);
+        self.document.strings.reserve(value.size() + 64);
     }
 
     pub fn null(&mut self) {

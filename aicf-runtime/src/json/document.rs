@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::fmt::Write;
 use std::ptr;
 
-use super::{Flaw, Number, Types};
-use crate::wording::shorten;
+use super::{Flaw, MAX_DEPTH, Number, Types, same_bytes};
+use crate::text::shorten;
 
 /// One value or key. A container is followed by its contents; an object's alternate key and value.
 #[derive(Clone, Copy, Debug)]
@@ -76,9 +76,16 @@ impl Document<'_> {
         value
     }
 
-    /// Whether some integer is outside the range of `i64`.
+    /// Whether some integer is too large to be sure that an `f64` holds it exactly.
+    #[inline]
     pub fn has_large_integer(&self) -> bool {
         self.has_large_integer
+    }
+
+    /// How many values and keys it holds.
+    #[inline]
+    pub fn node_count(&self) -> usize {
+        self.nodes.len()
     }
 
     pub fn has_null(&self) -> bool {
@@ -98,7 +105,7 @@ pub struct Json<'a> {
 }
 
 /// What a value is, with the contents of a scalar.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind<'a> {
     Null,
     Bool(bool),
@@ -223,6 +230,12 @@ impl<'a> Json<'a> {
         }
     }
 
+    /// The items of an array, or the keys and values of an object in turn.
+    #[inline]
+    pub(crate) fn contents(self) -> Siblings<'a> {
+        Siblings { document: self.document, next: self.index() + 1, end: self.end() }
+    }
+
     /// The items of an array; none for anything else.
     #[inline]
     pub fn items(self) -> impl ExactSizeIterator<Item = Json<'a>> + Clone {
@@ -239,6 +252,13 @@ impl<'a> Json<'a> {
             next += 1;
             (key, self.document.take(&mut next))
         })
+    }
+
+    /// The members, ordered bytewise by name.
+    pub fn sorted_members(self) -> Vec<(&'a str, Json<'a>)> {
+        let mut members: Vec<_> = self.members().map(|(key, value)| (key.text(), value)).collect();
+        members.sort_unstable_by_key(|(name, _)| *name);
+        members
     }
 
     #[inline]
@@ -283,5 +303,56 @@ impl<'a> Json<'a> {
     /// A lower bound of this value's size as text, in bytes.
     pub fn size(self) -> usize {
         (self.index()..self.end()).map(|index| 1 + self.document.at(index).text().len()).sum()
+    }
+
+    /// Whether this is the key or the string `text`.
+    #[inline(always)]
+    pub(crate) fn is_text(self, text: &str) -> bool {
+        self.as_bytes().is_some_and(|bytes| same_bytes(bytes, text.as_bytes()))
+    }
+
+    /// The first flaw in this value, and the node that has it.
+    #[inline]
+    pub fn flaw(self) -> Option<(Flaw, Json<'a>)> {
+        let is_shallow = self.document.depth as usize <= MAX_DEPTH;
+        if is_shallow && self.document.flaws.is_empty() {
+            return None;
+        }
+        self.flaws().next().or_else(|| Some((Flaw::TooDeep, self.first_too_deep()?)))
+    }
+
+    /// Every flaw in this value but its depth.
+    pub fn flaws(self) -> impl Iterator<Item = (Flaw, Json<'a>)> {
+        let flaws = &self.document.flaws;
+        let first = flaws.partition_point(|(index, _)| (*index as usize) < self.index());
+        let inside = flaws[first..].iter().take_while(move |(index, _)| (*index as usize) < self.end());
+        inside.map(move |(index, flaw)| (*flaw, self.document.at(*index as usize)))
+    }
+
+    fn first_too_deep(self) -> Option<Json<'a>> {
+        let mut open: Vec<usize> = Vec::new();
+        (self.index()..self.end()).map(|index| self.document.at(index)).find(|value| {
+            while open.pop_if(|end| *end <= value.index()).is_some() {}
+            if value.is_array() || value.is_object() {
+                open.push(value.end());
+            }
+            open.len() > MAX_DEPTH
+        })
+    }
+}
+
+/// What stands directly inside one array or object.
+pub(crate) struct Siblings<'a> {
+    document: &'a Document<'a>,
+    next: usize,
+    end: usize,
+}
+
+impl<'a> Iterator for Siblings<'a> {
+    type Item = Json<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Json<'a>> {
+        (self.next < self.end).then(|| self.document.take(&mut self.next))
     }
 }

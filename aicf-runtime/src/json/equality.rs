@@ -1,46 +1,10 @@
-//! JSON equality: numbers by value, and members in any order.
+//! JSON equality, hashing and order: numbers by value, and members in any order.
 
 use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::{Json, Kind};
-
-/// `left == right`, without a call to `memcmp` for the lengths that names have.
-#[inline(always)]
-pub(crate) fn same_bytes(left: &[u8], right: &[u8]) -> bool {
-    #[inline(always)]
-    fn same_ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
-        left.first_chunk::<N>() == right.first_chunk() && left.last_chunk::<N>() == right.last_chunk()
-    }
-    left.len() == right.len()
-        && match left.len() {
-            8..=16 => same_ends::<8>(left, right),
-            4..8 => same_ends::<4>(left, right),
-            2..4 => same_ends::<2>(left, right),
-            _ => left == right,
-        }
-}
-
-/// `left.cmp(right)`, without a call to `memcmp`.
-#[inline(always)]
-pub(crate) fn compare_bytes(mut left: &[u8], mut right: &[u8]) -> Ordering {
-    while let (Some(ours), Some(theirs)) = (left.split_first_chunk(), right.split_first_chunk()) {
-        if ours.0 != theirs.0 {
-            return u64::from_be_bytes(*ours.0).cmp(&u64::from_be_bytes(*theirs.0));
-        }
-        (left, right) = (ours.1, theirs.1);
-    }
-    left.iter().cmp(right)
-}
-
-impl Json<'_> {
-    /// Whether this is the key or the string `text`.
-    #[inline(always)]
-    pub(crate) fn is_text(self, text: &str) -> bool {
-        self.as_bytes().is_some_and(|bytes| same_bytes(bytes, text.as_bytes()))
-    }
-}
+use super::{Document, Json, Kind};
 
 impl PartialEq for Json<'_> {
     fn eq(&self, other: &Self) -> bool {
@@ -77,26 +41,28 @@ impl Hash for Json<'_> {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn byte_comparisons_agree_with_the_standard_ones() {
-        let mut texts = vec![Vec::new()];
-        for length in 1..20 {
-            texts.push(vec![b'm'; length]);
-            for (position, byte) in (0..length).flat_map(|position| [(position, 0), (position, 0xFF)]) {
-                let mut text = vec![b'm'; length];
-                text[position] = byte;
-                texts.push(text);
-            }
-        }
-        for left in &texts {
-            for right in &texts {
-                assert_eq!(same_bytes(left, right), left == right);
-                assert_eq!(compare_bytes(left, right), left.cmp(right));
-            }
-        }
+/// An order with no meaning of its own, by which long lists of constants are sorted and searched.
+impl Ord for Json<'_> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let by_outline = (self.kind(), self.count()).cmp(&(other.kind(), other.count()));
+        by_outline.then_with(|| match self.kind() {
+            Kind::Array => self.items().cmp(other.items()),
+            Kind::Object => self.sorted_members().cmp(&other.sorted_members()),
+            _ => Ordering::Equal,
+        })
     }
 }
+
+impl PartialOrd for Json<'_> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Document<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.root() == other.root()
+    }
+}
+
+impl Eq for Document<'_> {}

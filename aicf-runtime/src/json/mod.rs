@@ -5,9 +5,11 @@
 //! crate in the host may turn on.
 
 mod builder;
+mod bytes;
 mod document;
 mod equality;
 mod flaw;
+mod keys;
 mod number;
 mod parser;
 mod scan;
@@ -17,12 +19,13 @@ mod types;
 mod writer;
 
 pub use builder::Builder;
+pub(crate) use bytes::{compare_bytes, same_bytes};
+pub(crate) use document::Siblings;
 pub use document::{Document, Json, Kind};
-pub(crate) use equality::{compare_bytes, same_bytes};
 pub use flaw::{Flaw, MAX_DEPTH};
 pub use number::Number;
 pub use parser::SyntaxError;
 pub(crate) use scratch::Scratch;
 pub use source::JsonSource;
 pub use types::Types;
-pub use writer::{quoted, write_string};
+pub use writer::{canonical, quoted, shown, write_string};

@@ -40,6 +40,11 @@ impl Types {
         Self::NAMED.into_iter().filter(move |(_, types)| *types != unused && self.overlaps(*types))
     }
 
+    /// What `type` calls a value of this set, which is one value's.
+    pub fn name(self) -> &'static str {
+        if self == Self::INTEGER { "number" } else { self.split().next().map_or("null", |(name, _)| name) }
+    }
+
     /// The set in words, such as `a string or null`.
     pub fn describe(self) -> String {
         let with_article = |(name, _)| match name {

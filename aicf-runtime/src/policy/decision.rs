@@ -1,13 +1,15 @@
 //! The answer to a request.
 
 use std::borrow::Cow;
+use std::fmt;
 
 use serde::{Serialize, Serializer};
 use smallvec::SmallVec;
 
-use super::{Operation, Reason, ReasonCode};
+use super::{Reason, ReasonCode};
 use crate::diagnostic::Diagnostic;
-use crate::named::named_enum;
+use crate::tables::Operation;
+use crate::text::named_enum;
 
 named_enum! {
     /// What a decision comes to.
@@ -19,7 +21,7 @@ named_enum! {
 }
 
 /// Whether a request is allowed, and every reason why not. It serializes in the AICF 1.0 format.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 #[must_use]
 pub struct Decision<'a> {
     capability_id: Cow<'a, str>,
@@ -31,9 +33,12 @@ pub struct Decision<'a> {
     required_approvals: SmallVec<[Reason<'a>; 2]>,
     lifecycle_reason: Option<Reason<'a>>,
     diagnostics: Vec<Diagnostic>,
+    /// Whether serializing leaves out what quotes an argument or a fact.
+    withholds_values: bool,
 }
 
-/// What the host's audit log should record of a decision. The host adds the time.
+/// The `audit` member of a decision in the AICF 1.0 format. For a log of real calls, see
+/// [`Event`](crate::Event).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -69,6 +74,7 @@ impl<'a> Decision<'a> {
             required_approvals: SmallVec::new(),
             lifecycle_reason: None,
             diagnostics: Vec::new(),
+            withholds_values: false,
         }
     }
 
@@ -99,10 +105,16 @@ impl<'a> Decision<'a> {
         }
     }
 
-    /// The needs for approval, if there are some and nothing else stands in the way.
-    pub(crate) fn awaited_approvals(&self) -> Option<impl Iterator<Item = &Reason<'a>>> {
-        let only_needs = self.reasons().all(|reason| reason.code() == ReasonCode::ApprovalRequired);
-        (only_needs && !self.is_allowed()).then(|| self.reasons())
+    /// Whether there are needs for approval and nothing else stands in the way. Its reasons are those needs.
+    pub(crate) fn only_awaits_approval(&self) -> bool {
+        !self.is_allowed() && self.reasons().all(|reason| reason.code() == ReasonCode::ApprovalRequired)
+    }
+
+    /// Turns a decision that only awaits approval into the one that an approved request gets.
+    pub(crate) fn approve(&mut self) {
+        self.is_approved = true;
+        // On a commit the needs were reasons, and the format does not list the blanket one once it is met.
+        self.required_approvals.extend(self.policy_reasons.drain(..).filter(|need| need.rule().is_some()));
     }
 
     /// The capability that was asked for.
@@ -143,6 +155,14 @@ impl<'a> Decision<'a> {
         self.policy_reasons.iter().chain(&self.required_approvals).chain(&self.lifecycle_reason)
     }
 
+    /// The rules that deny the call, or else those that hold or held it. Undecided ones count.
+    pub fn deciding_rules(&self) -> Vec<String> {
+        let is_need = |reason: &Reason<'_>| reason.code() == ReasonCode::ApprovalRequired;
+        let is_denied = !self.reasons().all(is_need);
+        let deciding = self.reasons().filter(|reason| is_need(reason) != is_denied);
+        deciding.filter_map(Reason::rule).map(str::to_owned).collect()
+    }
+
     /// Whether one of the reasons has this code.
     pub fn has_reason(&self, code: ReasonCode) -> bool {
         self.reasons().any(|reason| reason.code() == code)
@@ -154,7 +174,7 @@ impl<'a> Decision<'a> {
         &self.required_approvals
     }
 
-    /// What is wrong with the arguments.
+    /// What is wrong with the arguments. These quote them.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
@@ -177,16 +197,23 @@ impl<'a> Decision<'a> {
 
     /// The same decision, borrowing nothing.
     pub fn into_owned(self) -> Decision<'static> {
+        let own = |reason: Reason<'_>| reason.into_owned(self.withholds_values);
         Decision {
             capability_id: self.capability_id.into_owned().into(),
             operation: self.operation,
             is_approved: self.is_approved,
             idempotency_key: self.idempotency_key.map(|key| key.into_owned().into()),
-            policy_reasons: self.policy_reasons.into_iter().map(Reason::into_owned).collect(),
-            required_approvals: self.required_approvals.into_iter().map(Reason::into_owned).collect(),
-            lifecycle_reason: self.lifecycle_reason.map(Reason::into_owned),
+            policy_reasons: self.policy_reasons.into_iter().map(own).collect(),
+            required_approvals: self.required_approvals.into_iter().map(own).collect(),
+            lifecycle_reason: self.lifecycle_reason.map(own),
             diagnostics: self.diagnostics,
+            withholds_values: self.withholds_values,
         }
+    }
+
+    /// The decision as an outcome holds it, which a host may log whole.
+    pub(crate) fn for_outcome(self) -> Decision<'static> {
+        Self { withholds_values: true, ..self }.into_owned()
     }
 }
 
@@ -219,8 +246,9 @@ impl Serialize for Decision<'_> {
             reasons: &'a [Reason<'a>],
         }
 
-        let (audit, required_approvals, diagnostics) =
-            (&self.audit(), self.required_approvals(), self.diagnostics());
+        let audit = &self.audit();
+        let required_approvals = self.required_approvals();
+        let diagnostics = if self.withholds_values { &[] } else { self.diagnostics() };
         let lifecycle = if self.lifecycle_reason.is_some() { Status::Denied } else { Status::Allowed };
         let wire = Wire {
             capability_id: &self.capability_id,
@@ -239,5 +267,17 @@ impl Serialize for Decision<'_> {
             audit,
         };
         wire.serialize(serializer)
+    }
+}
+
+/// Without the diagnostics, the facts' reasons and the idempotency key.
+impl fmt::Debug for Decision<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Decision")
+            .field("capability_id", &self.capability_id)
+            .field("operation", &self.operation)
+            .field("status", &self.status())
+            .field("reasons", &self.reasons().collect::<Vec<_>>())
+            .finish_non_exhaustive()
     }
 }

@@ -1,18 +1,18 @@
 //! The one decision function, and what goes into it and comes out.
 
-mod context;
 mod decision;
-mod evaluate;
-mod options;
+mod facts;
 mod reason;
+mod records;
 mod request;
-#[allow(missing_docs, reason = "public only for generated code")]
-mod rule;
+mod rules;
+mod steps;
 
-pub use context::Context;
-pub(crate) use context::given;
 pub use decision::{Audit, Decision, Status};
-pub use options::Options;
+pub(crate) use facts::DeclaredFacts;
 pub use reason::{Reason, ReasonCode};
-pub use request::{Fact, Operation, Request};
-pub use rule::{Condition, MissingBehavior, Rule, Test};
+pub(crate) use records::entries_of;
+pub use request::Request;
+pub use rules::{Effect, effect_of_undecided};
+pub(crate) use steps::{Half, check_caller, check_lifecycle, check_rules, new_decision};
+pub use steps::{Past, decide};

@@ -1,10 +1,12 @@
 //! Why a decision came out as it did.
 
 use std::borrow::Cow;
+use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use crate::named::named_enum;
+use crate::tables::{CapabilityStatus, Review, Rule, Trigger};
+use crate::text::named_enum;
 
 named_enum! {
     /// The kind of a [`Reason`].
@@ -28,8 +30,12 @@ named_enum! {
         ApprovalRequired = "approval_required",
         IdempotencyRequired = "idempotency_required",
         LifecycleNotSupported = "lifecycle_not_supported",
-        /// The host's [`FactSource`](crate::FactSource) failed.
+        /// The host's [`FactSource`](crate::FactSource) failed, or a fact or an attribute breaks its schema.
         FactsUnavailable = "facts_unavailable",
+        /// A `before` record has no value, or the context lacks the id of a scope that is written to.
+        RecordUndecided = "record_undecided",
+        /// The host's [`Store`](crate::Store) failed, or a list has too many entries to read.
+        HistoryUnavailable = "history_unavailable",
         /// A reviewer said no.
         ApprovalRejected = "approval_rejected",
         /// The approval is for another call, user, tenant or capability version.
@@ -42,6 +48,16 @@ named_enum! {
 }
 
 impl ReasonCode {
+    /// Why a capability with `status` cannot be used, where no option admits it.
+    pub(crate) fn of_status(status: CapabilityStatus) -> Self {
+        match status {
+            CapabilityStatus::Draft => Self::StatusDraft,
+            CapabilityStatus::Experimental => Self::StatusExperimental,
+            CapabilityStatus::Deprecated => Self::StatusDeprecated,
+            CapabilityStatus::Disabled | CapabilityStatus::Active => Self::StatusDisabled,
+        }
+    }
+
     fn sentence(self) -> &'static str {
         match self {
             Self::CapabilityNotFound => "There is no such capability.",
@@ -63,6 +79,8 @@ impl ReasonCode {
             Self::IdempotencyRequired => "The call needs an idempotency key.",
             Self::LifecycleNotSupported => "The capability does not support this operation.",
             Self::FactsUnavailable => "The policy could not be checked.",
+            Self::RecordUndecided => "The call could not be recorded.",
+            Self::HistoryUnavailable => "The earlier calls could not be checked.",
             Self::ApprovalRejected => "The approval was refused.",
             Self::ApprovalMismatch => "The approval is not for this call.",
             Self::ApprovalExpired => "The time for approval has passed.",
@@ -72,24 +90,48 @@ impl ReasonCode {
 }
 
 /// One reason for a denial, or one need for approval.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Reason<'a> {
     code: ReasonCode,
     /// The rule's name and its `reason`.
     rule: Option<(Cow<'a, str>, Cow<'a, str>)>,
     /// For the host alone: a fact's reason, or the name of a permission.
     detail: Option<Cow<'a, str>>,
+    /// Who can meet a need. It does not outlive the decision's borrow.
+    review: Option<&'a Review>,
+    /// Whether the model must not learn that the rule was undecided, and not matched.
+    passes_for_a_match: bool,
+    /// Whether serializing leaves a fact's reason out, as it does for an outcome's decision.
+    withholds_facts: bool,
 }
 
 impl<'a> Reason<'a> {
     #[inline]
     pub(crate) fn new(code: ReasonCode) -> Self {
-        Self { code, rule: None, detail: None }
+        Self {
+            code,
+            rule: None,
+            detail: None,
+            review: None,
+            passes_for_a_match: false,
+            withholds_facts: false,
+        }
     }
 
     #[inline]
-    pub(crate) fn by_rule(self, name: &'a str, reason: &'a str) -> Self {
-        Self { rule: Some((name.into(), reason.into())), ..self }
+    pub(crate) fn of_rule(code: ReasonCode, rule: &'a Rule) -> Self {
+        let passes_for_a_match = matches!(rule.trigger, Trigger::When(_));
+        Self { passes_for_a_match, ..Self::new(code) }.named(&rule.name, &rule.reason).met_by(&rule.review)
+    }
+
+    #[inline]
+    pub(crate) fn named(self, rule: &'a str, reason: &'a str) -> Self {
+        Self { rule: Some((rule.into(), reason.into())), ..self }
+    }
+
+    #[inline]
+    pub(crate) fn met_by(self, review: &'a Review) -> Self {
+        Self { review: Some(review), ..self }
     }
 
     #[inline]
@@ -111,11 +153,17 @@ impl<'a> Reason<'a> {
     /// for a model.
     pub fn message(&self) -> Cow<'_, str> {
         match &self.detail {
+            Some(detail) if self.code != ReasonCode::MissingPermission => Cow::Borrowed(detail),
+            _ => self.message_without_facts(),
+        }
+    }
+
+    pub(crate) fn message_without_facts(&self) -> Cow<'_, str> {
+        match &self.detail {
             Some(permission) if self.code == ReasonCode::MissingPermission => {
                 format!("The caller lacks the permission `{permission}`.").into()
             }
-            Some(detail) => Cow::Borrowed(detail),
-            None => self.manifest_text().into(),
+            _ => self.manifest_text().into(),
         }
     }
 
@@ -123,22 +171,35 @@ impl<'a> Reason<'a> {
         self.detail.as_deref()
     }
 
+    #[doc(hidden)]
+    pub fn review(&self) -> Option<&'a Review> {
+        self.review
+    }
+
     /// The rule's `reason`, or a fixed sentence.
     pub(crate) fn manifest_text(&self) -> &str {
         self.rule.as_ref().map_or(self.code.sentence(), |(_, reason)| reason)
     }
 
-    /// A rule's `reason` states that it matched, which an unchecked rule has not.
+    /// A rule's `reason` states that it matched, which an undecided rule has not. A `when` says it all the
+    /// same, so that a model cannot tell a missing record from somebody else's.
     pub(crate) fn text_for_model(&self) -> &str {
-        if self.code == ReasonCode::MissingFact { self.code.sentence() } else { self.manifest_text() }
+        if self.code == ReasonCode::MissingFact && !self.passes_for_a_match {
+            self.code.sentence()
+        } else {
+            self.manifest_text()
+        }
     }
 
-    pub(super) fn into_owned(self) -> Reason<'static> {
+    pub(super) fn into_owned(self, withholds_facts: bool) -> Reason<'static> {
         let own = |text: Cow<'_, str>| Cow::Owned(text.into_owned());
         Reason {
             code: self.code,
             rule: self.rule.map(|(name, reason)| (own(name), own(reason))),
             detail: self.detail.map(own),
+            review: None,
+            passes_for_a_match: self.passes_for_a_match,
+            withholds_facts,
         }
     }
 }
@@ -152,6 +213,14 @@ impl Serialize for Reason<'_> {
             #[serde(skip_serializing_if = "Option::is_none")]
             rule: Option<&'a str>,
         }
-        Wire { code: self.code, message: self.message(), rule: self.rule() }.serialize(serializer)
+        let message = if self.withholds_facts { self.message_without_facts() } else { self.message() };
+        Wire { code: self.code, message, rule: self.rule() }.serialize(serializer)
+    }
+}
+
+/// Without a fact's reason.
+impl fmt::Debug for Reason<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reason").field("code", &self.code).field("rule", &self.rule()).finish_non_exhaustive()
     }
 }

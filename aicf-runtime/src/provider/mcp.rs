@@ -29,8 +29,8 @@ fn result(answer: &Answer<'_>) -> Value {
     }
     response["result"] = json!({ "resultType": "complete", "content": [{ "type": "text", "text": answer.payload.to_text() }], "isError": answer.is_error });
     // Older clients take only an object, and check it against `outputSchema` even on an error.
-    if !answer.is_error && answer.payload.is_object() {
-        response["result"]["structuredContent"] = answer.payload.to_value();
+    if let Some(output) = answer.output.filter(|output| output.is_object()) {
+        response["result"]["structuredContent"] = output.to_value();
     }
     response
 }

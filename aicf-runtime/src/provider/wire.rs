@@ -2,9 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::call::CallId;
-use crate::json::Json;
-use crate::wording::shown;
+use super::CallId;
+use crate::json::{Json, shown};
 
 /// One provider's shapes.
 pub(crate) struct Wire {
@@ -156,6 +155,8 @@ pub(crate) struct Answer<'a> {
     pub name: &'a str,
     /// The output, or `{"error": {"code", "message"}}`.
     pub payload: Json<'a>,
+    /// The output alone, of a call that completed.
+    pub output: Option<Json<'a>>,
     pub is_error: bool,
     /// Whether the call named no tool on offer, or could not be read at all.
     pub is_unknown_tool: bool,

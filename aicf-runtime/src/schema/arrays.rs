@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::Id;
 use super::validator::Validator;
 use super::violation::Fault;
 use crate::json::Json;
+use crate::tables::Id;
 
 impl<'a> Validator<'a> {
     #[inline(never)]

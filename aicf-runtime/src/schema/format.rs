@@ -2,97 +2,23 @@
 
 use std::net::{Ipv4Addr, Ipv6Addr};
 
-use crate::named::named_enum;
+use crate::tables::Format;
+use crate::time::{read_date, read_date_time, read_time};
 
-named_enum! {
-    /// A `format` that is an assertion. All others are annotations.
-    pub enum Format {
-        DateTime = "date-time",
-        Date = "date",
-        Time = "time",
-        Uuid = "uuid",
-        Email = "email",
-        Ipv4 = "ipv4",
-        Ipv6 = "ipv6",
-        Uri = "uri",
+pub(super) fn has_format(text: &str, format: Format) -> bool {
+    let bytes = text.as_bytes();
+    match format {
+        Format::DateTime => read_date_time(bytes).is_some(),
+        Format::Date => read_date(bytes).is_some(),
+        Format::Time => read_time(bytes).is_some(),
+        Format::Uuid => is_uuid(bytes),
+        Format::Email => text
+            .rsplit_once('@')
+            .is_some_and(|(local, domain)| is_local_part(local) && is_mail_domain(domain)),
+        Format::Ipv4 => text.parse::<Ipv4Addr>().is_ok(),
+        Format::Ipv6 => text.parse::<Ipv6Addr>().is_ok(),
+        Format::Uri => is_uri(text),
     }
-}
-
-impl Format {
-    pub(super) fn admits(self, text: &str) -> bool {
-        let bytes = text.as_bytes();
-        match self {
-            Self::DateTime => {
-                matches!(bytes.split_at_checked(10), Some((day, [b'T' | b't', clock @ ..])) if date(day).and(time(clock)).is_some())
-            }
-            Self::Date => date(bytes).is_some(),
-            Self::Time => time(bytes).is_some(),
-            Self::Uuid => is_uuid(bytes),
-            Self::Email => text
-                .rsplit_once('@')
-                .is_some_and(|(local, domain)| is_local_part(local) && is_mail_domain(domain)),
-            Self::Ipv4 => text.parse::<Ipv4Addr>().is_ok(),
-            Self::Ipv6 => text.parse::<Ipv6Addr>().is_ok(),
-            Self::Uri => is_uri(text),
-        }
-    }
-
-    pub(super) fn example(self) -> &'static str {
-        match self {
-            Self::DateTime => "2030-01-31T09:30:00Z",
-            Self::Date => "2030-01-31",
-            Self::Time => "09:30:00Z",
-            Self::Uuid => "3f2b8c1e-5a4d-4e7f-9b6a-0c1d2e3f4a5b",
-            Self::Email => "name@example.com",
-            Self::Ipv4 => "192.0.2.1",
-            Self::Ipv6 => "2001:db8::1",
-            Self::Uri => "https://example.com/page",
-        }
-    }
-}
-
-fn digits(bytes: &[u8], max: i32) -> Option<i32> {
-    let value = bytes
-        .iter()
-        .try_fold(0, |value, byte| byte.is_ascii_digit().then(|| value * 10 + i32::from(byte - b'0')))?;
-    (value <= max).then_some(value)
-}
-
-/// RFC 3339 `full-date`.
-fn date(bytes: &[u8]) -> Option<()> {
-    let [year @ .., b'-', m1, m2, b'-', d1, d2] = <[u8; 10]>::try_from(bytes).ok()? else { return None };
-    let year = digits(&year, 9999)?;
-    let days = match digits(&[m1, m2], 12)? {
-        0 => 0,
-        2 if year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) => 29,
-        2 => 28,
-        4 | 6 | 9 | 11 => 30,
-        _ => 31,
-    };
-    (digits(&[d1, d2], days)? > 0).then_some(())
-}
-
-/// RFC 3339 `full-time`, in which a leap second can only end a day in UTC.
-fn time(bytes: &[u8]) -> Option<()> {
-    let minutes = |clock: &[u8]| match *clock {
-        [h1, h2, b':', m1, m2] => Some(digits(&[h1, h2], 23)? * 60 + digits(&[m1, m2], 59)?),
-        _ => None,
-    };
-    let (clock, [b':', s1, s2, rest @ ..]) = bytes.split_at_checked(5)? else { return None };
-    let zone = match rest {
-        [b'.', b'0'..=b'9', ..] => {
-            &rest[1 + rest[1..].iter().take_while(|byte| byte.is_ascii_digit()).count()..]
-        }
-        _ => rest,
-    };
-    let offset = match zone {
-        [b'Z' | b'z'] => 0,
-        [b'+', offset @ ..] => minutes(offset)?,
-        [b'-', offset @ ..] => -minutes(offset)?,
-        _ => return None,
-    };
-    let is_last_minute = (minutes(clock)? - offset).rem_euclid(24 * 60) == 24 * 60 - 1;
-    digits(&[*s1, *s2], if is_last_minute { 60 } else { 59 }).map(drop)
 }
 
 fn is_uuid(bytes: &[u8]) -> bool {
@@ -128,7 +54,7 @@ fn is_mail_domain(domain: &str) -> bool {
     match bracketed(domain) {
         Some(address) => address
             .strip_prefix("IPv6:")
-            .map_or_else(|| Format::Ipv4.admits(address), |address| Format::Ipv6.admits(address)),
+            .map_or_else(|| has_format(address, Format::Ipv4), |address| has_format(address, Format::Ipv6)),
         None => domain.as_bytes().split(|byte| *byte == b'.').all(is_label),
     }
 }
@@ -162,7 +88,7 @@ fn is_ip_literal(address: &str) -> bool {
             let is_version = !version.is_empty() && version.bytes().all(|byte| byte.is_ascii_hexdigit());
             is_version && !rest.is_empty() && !rest.contains('%') && is_uri_text(rest, b":")
         }
-        None => Format::Ipv6.admits(address),
+        None => has_format(address, Format::Ipv6),
     }
 }
 

@@ -1,18 +1,17 @@
-//! The one validator, and the tables that drive it.
+//! The one validator.
 
 mod arrays;
 mod format;
 mod nulls;
 mod objects;
-mod pattern;
-mod table;
 mod unevaluated;
 mod unions;
 mod validator;
 mod violation;
 
-pub use format::Format;
+pub(crate) use nulls::without_strict_nulls;
 pub(crate) use objects::position_from;
-pub use pattern::{Automaton, Matcher, Pattern};
-pub use table::{Bound, Check, Id, List, Property, Schema, Schemas, Text};
+pub(crate) use validator::is_among;
+pub use validator::{is_valid, violations};
 pub use violation::Violation;
+pub(crate) use violation::unknown_property;

@@ -2,9 +2,8 @@
 
 use super::validator::Validator;
 use super::violation::Fault;
-use super::{Id, Property, Schema, Text};
 use crate::json::{Json, same_bytes};
-use crate::wording::nearest;
+use crate::tables::{Id, Property, Schema, Text};
 
 /// The position of the entry that `key` names. It tries `next` first, since members mostly come in
 /// the order that they were declared in.
@@ -63,7 +62,7 @@ impl<'a> Validator<'a> {
                         .iter()
                         .map(|property| &*property.name)
                         .filter(|name| object.get(name).is_none());
-                    let meant = nearest(key.text(), absent);
+                    let meant = self.suggestions.and_then(|budget| budget.nearest(key.text(), absent));
                     misspelt.extend(meant);
                     self.fail::<REPORT>(object, Fault::Unknown { key, declared, meant })
                 }

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::unions::tagged_case;
 use super::validator::Validator;
 use super::violation::Fault;
-use super::{Check, Id, Schema};
 use crate::json::Json;
+use crate::tables::{Check, Id, Schema};
 
 impl<'a> Validator<'a> {
     /// Applies `schema` to the children of `container` that `siblings` do not evaluate.

@@ -1,9 +1,10 @@
 //! The checks that choose among branches, and explaining why none fits.
 
+use super::Violation;
 use super::validator::Validator;
 use super::violation::Fault;
-use super::{Id, Text, Violation};
 use crate::json::{Json, Types, same_bytes};
+use crate::tables::{Id, Text};
 
 /// How many of a union's branches a summary mentions.
 const SUMMARIZED_BRANCHES: usize = 4;

@@ -5,30 +5,38 @@
 
 use std::collections::HashMap;
 
-use super::violation::Fault;
-use super::{Check, Id, Schemas, Text, Violation};
+use super::format::has_format;
+use super::violation::{Fault, Violation};
 use crate::json::{Json, same_bytes};
+use crate::tables::{Check, Id, Schemas, Text};
+use crate::text::Suggestions;
 
 /// How many schemas may be open at once, which bounds the stack.
 const MAX_OPEN_SCHEMAS: u32 = 400;
 
-impl Schemas {
-    #[inline]
-    pub fn is_valid(&self, schema: Id, value: Json<'_>) -> bool {
-        let mut validator = Validator::new(self, value);
-        validator.validate::<false>(schema, value) && validator.halted.is_none()
-    }
+/// Whether `value` passes the row `schema`.
+#[inline]
+pub fn is_valid(tables: &Schemas, schema: Id, value: Json<'_>) -> bool {
+    let mut validator = Validator::new(tables, value);
+    validator.validate::<false>(schema, value) && validator.halted.is_none()
+}
 
-    /// What is wrong with `value`, up to `limit` entries. It is empty only for a valid value.
-    pub fn violations(&self, schema: Id, value: Json<'_>, limit: usize) -> Vec<Violation> {
-        let mut validator = Validator::new(self, value);
-        validator.room = limit;
-        validator.descend::<true>(schema, value);
-        if let Some((at, cause)) = validator.halted {
-            return vec![Fault::Limit(cause).at(at, self).placed_in(value)];
-        }
-        validator.found.into_iter().map(|violation| violation.placed_in(value)).collect()
+/// What is wrong with `value`, up to `limit` entries. It is empty only for a valid value.
+pub fn violations(
+    tables: &Schemas,
+    schema: Id,
+    value: Json<'_>,
+    limit: usize,
+    suggestions: &Suggestions,
+) -> Vec<Violation> {
+    let mut validator = Validator::new(tables, value);
+    validator.room = limit;
+    validator.suggestions = Some(suggestions);
+    validator.descend::<true>(schema, value);
+    if let Some((at, cause)) = validator.halted {
+        return vec![Fault::Limit(cause).at(at, tables).placed_in(value)];
     }
+    validator.found.into_iter().map(|violation| violation.placed_in(value)).collect()
 }
 
 pub(super) struct Validator<'a> {
@@ -40,6 +48,8 @@ pub(super) struct Validator<'a> {
     pub found: Vec<Violation>,
     /// How many more faults to report.
     pub room: usize,
+    /// The budget for "did you mean", when reporting.
+    pub suggestions: Option<&'a Suggestions>,
     /// How many unions are being summarized around the current schema.
     pub open_summaries: u32,
     open_schemas: u32,
@@ -57,6 +67,7 @@ impl<'a> Validator<'a> {
             halted: None,
             found: Vec::new(),
             room: 0,
+            suggestions: None,
             open_summaries: 0,
             open_schemas: 0,
             free_revisits: 64 + 8 * (root.end() - root.index()),
@@ -142,7 +153,7 @@ impl<'a> Validator<'a> {
     ) -> bool {
         let holds = match check {
             Check::Strings(allowed) => value.as_bytes().is_some_and(|text| is_among(text, allowed)),
-            Check::Values(allowed) => allowed.iter().any(|id| self.tables.constant(*id) == value),
+            Check::Values(allowed) => self.tables.is_among(allowed, value),
             Check::Bound(bound, limit) => {
                 value.as_number().is_none_or(|number| bound.admits(number.cmp(limit)))
             }
@@ -151,7 +162,7 @@ impl<'a> Validator<'a> {
             }
             Check::Length { min, max } => has_length(value, *min, *max),
             Check::Pattern(pattern) => value.as_str().is_none_or(|text| self.is_match(*pattern, text, value)),
-            Check::Format(format) => value.as_str().is_none_or(|text| format.admits(text)),
+            Check::Format(format) => value.as_str().is_none_or(|text| has_format(text, *format)),
             Check::ItemCount { min, max } => !value.is_array() || within(value.count(), *min, *max),
             Check::PropertyCount { min, max } => !value.is_object() || within(value.count(), *min, *max),
             Check::Contains { schema, min, max } => {
@@ -204,7 +215,9 @@ impl<'a> Validator<'a> {
     pub fn fail<const REPORT: bool>(&mut self, at: Json<'a>, fault: Fault<'_>) -> bool {
         if REPORT && self.room > 0 {
             self.room -= 1;
-            let violation = fault.at(at, self.tables);
+            let suggestion = self.suggestions.and_then(|budget| fault.suggestion(at, budget));
+            let mut violation = fault.at(at, self.tables);
+            violation.help = suggestion.or(violation.help);
             if !self.found.contains(&violation) {
                 self.found.push(violation);
             }
@@ -219,8 +232,9 @@ impl<'a> Validator<'a> {
     }
 }
 
+/// Whether `text` is one of `allowed`, which are sorted if there are many.
 #[inline]
-fn is_among(text: &[u8], allowed: &[Text]) -> bool {
+pub(crate) fn is_among(text: &[u8], allowed: &[Text]) -> bool {
     if allowed.len() <= Check::SHORT_ENUM {
         allowed.iter().any(|candidate| same_bytes(candidate.as_bytes(), text))
     } else {

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::{Check, Id, Property, Schema, Schemas, Text};
-use crate::json::{Json, Types, quoted};
-use crate::wording::{listed, nearest, printable, shorten, shown, ticked};
+use crate::json::{Json, Types, quoted, shown};
+use crate::tables::{Check, Id, Property, Schema, Schemas, Text};
+use crate::text::{Suggestions, backticked, listed, printable, shorten};
 
 /// One way in which a value breaks its schema.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,6 +56,18 @@ pub(super) enum Fault<'a> {
 }
 
 impl Fault<'_> {
+    /// The allowed string that `value` may be a slip for, as advice.
+    #[cold]
+    pub fn suggestion(&self, value: Json<'_>, budget: &Suggestions) -> Option<String> {
+        let text = value.as_str()?;
+        let meant = match self {
+            Self::Check(Check::Strings(allowed)) => budget.nearest(text, allowed.iter().map(|name| &**name)),
+            Self::Tag { cases, .. } => budget.nearest(text, cases.iter().map(|(name, _)| &**name)),
+            _ => None,
+        };
+        meant.map(|name| format!("did you mean {}?", backticked(&quoted(name))))
+    }
+
     #[cold]
     pub fn at(self, value: Json<'_>, tables: &Schemas) -> Violation {
         let key = match self {
@@ -83,26 +95,19 @@ impl Fault<'_> {
             Self::Missing(name, schema) => {
                 let kind = schema.and_then(|schema| summarize(&tables.schemas[schema as usize]));
                 (
-                    format!("missing required property {}", ticked(name)),
+                    format!("missing required property {}", backticked(name)),
                     kind.map(|kind| format!("add it as {kind}")),
                 )
             }
             Self::Unknown { key, declared, meant } => {
-                let help = match meant {
-                    Some(name) => format!("did you mean {}?", ticked(name)),
-                    None if declared.is_empty() => "remove it".to_owned(),
-                    None => format!(
-                        "the properties are {}",
-                        listed(declared.iter().map(|property| ticked(&property.name)))
-                    ),
-                };
-                (format!("unknown property {}", ticked(key.text())), Some(help))
+                let names = declared.iter().map(|property| &*property.name);
+                unknown_property(key, meant, names)
             }
             Self::Unevaluated(key) => {
                 Self::Unknown { key, declared: &[], meant: None }.describe(value, tables)
             }
             Self::Name { key, cause } => (
-                format!("the property name {} is not allowed", ticked(key.text())),
+                format!("the property name {} is not allowed", backticked(key.text())),
                 cause.map(|cause| cause.to_string()),
             ),
             Self::Repeated => (
@@ -114,7 +119,7 @@ impl Fault<'_> {
                 match object.get(tag) {
                     Some(_) => describe_strings(&names, value),
                     None => (
-                        format!("missing required property {}", ticked(tag)),
+                        format!("missing required property {}", backticked(tag)),
                         Some(format!("add it as {}", one_of(&names))),
                     ),
                 }
@@ -146,6 +151,20 @@ impl Fault<'_> {
     }
 }
 
+/// The message and the help for a member that its object does not admit.
+pub(crate) fn unknown_property<'n>(
+    key: Json<'_>,
+    meant: Option<&str>,
+    declared: impl ExactSizeIterator<Item = &'n str>,
+) -> (String, Option<String>) {
+    let help = match meant {
+        Some(name) => format!("did you mean {}?", backticked(name)),
+        None if declared.len() == 0 => "remove it".to_owned(),
+        None => format!("the properties are {}", listed(declared.map(backticked))),
+    };
+    (format!("unknown property {}", backticked(key.text())), Some(help))
+}
+
 fn describe_check(check: &Check, value: Json<'_>, tables: &Schemas) -> (String, Option<String>) {
     let count = |found: usize, min: u32, max: u32, unit: &str| {
         format!("expected {} {unit}, found {found}", range(min, max))
@@ -166,7 +185,7 @@ fn describe_check(check: &Check, value: Json<'_>, tables: &Schemas) -> (String, 
             format!("{} in {}", count(value.text().chars().count(), *min, *max, "character(s)"), shown(value))
         }
         Check::Pattern(id) => expected(
-            &format!("a string that matches {}", ticked(&tables.patterns[*id as usize].source)),
+            &format!("a string that matches {}", backticked(&tables.patterns[*id as usize].source)),
             value,
         ),
         Check::Format(format) => {
@@ -193,20 +212,9 @@ fn describe_check(check: &Check, value: Json<'_>, tables: &Schemas) -> (String, 
 }
 
 fn describe_strings(allowed: &[Text], value: Json<'_>) -> (String, Option<String>) {
-    let help = match value.as_str() {
-        Some(text) => nearest(text, allowed.iter().map(|name| &**name))
-            .map(|name| format!("did you mean {}?", ticked(&quoted(name)))),
-        None => {
-            let same_number = |name: &&Text| {
-                name.parse()
-                    .is_ok_and(|number: f64| value.as_number().is_some_and(|found| found.as_f64() == number))
-            };
-            allowed
-                .iter()
-                .find(same_number)
-                .map(|name| format!("write it in quotes: {}", ticked(&quoted(name))))
-        }
-    };
+    let spelt_alike =
+        value.as_number().and_then(|number| allowed.iter().find(|name| name.parse() == Ok(number.as_f64())));
+    let help = spelt_alike.map(|name| format!("write it in quotes: {}", backticked(&quoted(name))));
     (expected(&one_of(allowed), value), help)
 }
 
@@ -215,7 +223,7 @@ fn expected(what: &str, found: Json<'_>) -> String {
 }
 
 fn one_of(allowed: &[Text]) -> String {
-    let list = listed(allowed.iter().map(|name| ticked(&quoted(name))));
+    let list = listed(allowed.iter().map(|name| backticked(&quoted(name))));
     if allowed.len() == 1 { list } else { format!("one of {list}") }
 }
 
@@ -240,9 +248,12 @@ fn required_names(schema: &Schema) -> Option<String> {
     let mut names = Vec::new();
     for check in schema.checks.iter() {
         match check {
-            Check::Required(required) => names.extend(required.iter().map(|name| ticked(name))),
+            Check::Required(required) => names.extend(required.iter().map(|name| backticked(name))),
             Check::Properties { declared, .. } => names.extend(
-                declared.iter().filter(|property| property.required).map(|property| ticked(&property.name)),
+                declared
+                    .iter()
+                    .filter(|property| property.required)
+                    .map(|property| backticked(&property.name)),
             ),
             _ => {}
         }

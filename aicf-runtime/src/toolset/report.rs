@@ -4,9 +4,11 @@ use serde::ser::{Error, SerializeMap};
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
-use super::{ExclusionReason, Tool, Toolset};
-use crate::catalog::{AutonomyTier, CapabilityType, RiskTier};
+use super::offered::Offered;
 use crate::diagnostic::Diagnostic;
+use crate::provider::wire;
+use crate::selection::{ExclusionReason, Tool};
+use crate::tables::{AutonomyTier, CapabilityType, RiskTier};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -46,7 +48,7 @@ fn binding(tool: Tool<'_>) -> serde_json::Result<Binding<'_>> {
     })
 }
 
-impl<B> Serialize for Toolset<'_, B> {
+impl Serialize for Offered<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let bindings =
             self.tools().into_iter().map(binding).collect::<Result<Vec<_>, _>>().map_err(S::Error::custom)?;
@@ -57,7 +59,7 @@ impl<B> Serialize for Toolset<'_, B> {
             diagnostics: exclusion.diagnostics,
         });
         let mut map = serializer.serialize_map(Some(4))?;
-        map.serialize_entry(self.provider.wire().list_key, &self.tools())?;
+        map.serialize_entry(wire(self.audience.provider).list_key, &self.tools())?;
         map.serialize_entry("bindings", &bindings)?;
         map.serialize_entry("excluded", &excluded.collect::<Vec<_>>())?;
         map.serialize_entry("diagnostics", &self.diagnostics())?;

@@ -1,14 +1,14 @@
-//! From a document to Rust values.
+//! From a normalized document to Rust values.
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-use super::{Maybe, Presence};
-use crate::json::{Document, Json, Number};
-use crate::schema::{Id, Schemas, Violation, position_from};
-use crate::wording::{shown, ticked};
+use super::Maybe;
+use crate::json::{Json, Number, shown};
+use crate::schema::{Violation, position_from};
+use crate::tables::{Id, Presence, Schemas};
+use crate::text::backticked;
 
 /// JSON of another shape than the Rust type. Validated JSON never causes one.
 #[derive(Debug)]
@@ -38,7 +38,7 @@ pub trait Decode: Sized {
     }
 }
 
-/// Decodes one of the slots that [`Schemas::fields`] filled.
+/// Decodes one of the slots that [`fields`] filled.
 #[inline]
 pub fn decode_field<T: Decode>(slot: Option<Json<'_>>, object: Json<'_>) -> Result<T, Mismatch> {
     match slot {
@@ -47,46 +47,49 @@ pub fn decode_field<T: Decode>(slot: Option<Json<'_>>, object: Json<'_>) -> Resu
     }
 }
 
-impl Schemas {
-    /// Puts the member or the default for each field of the struct `layout` in its slot.
-    pub fn fields<'a>(
-        &'a self,
-        layout: Id,
-        object: Json<'a>,
-        slots: &mut [Option<Json<'a>>],
-    ) -> Result<(), Mismatch> {
-        if !object.is_object() {
-            return Err(Mismatch::new(object, "an object"));
-        }
-        let (fields, _) = self.struct_layout(layout);
-        let (mut next, mut filled) = (0, 0);
-        for (key, value) in object.members() {
-            if let Some(position) = position_from(fields, next, key, |field| &field.name) {
-                slots[position] = Some(value);
-                (next, filled) = (position + 1, filled + 1);
-            }
-        }
-        if filled < fields.len() {
-            for (field, slot) in fields.iter().zip(slots).filter(|(_, slot)| slot.is_none()) {
-                match field.presence {
-                    Presence::Optional | Presence::NullByDefault => {}
-                    Presence::Defaulted(constant) => *slot = Some(self.constant(constant)),
-                    Presence::Required => {
-                        return Err(Mismatch::new(object, &format!("the property {}", ticked(&field.name))));
-                    }
-                }
-            }
-        }
-        Ok(())
+/// Puts the member for each field of the struct `layout` in its slot.
+pub fn fields<'a>(
+    tables: &Schemas,
+    layout: Id,
+    object: Json<'a>,
+    slots: &mut [Option<Json<'a>>],
+) -> Result<(), Mismatch> {
+    if !object.is_object() {
+        return Err(Mismatch::new(object, "an object"));
     }
+    let (fields, _) = tables.struct_layout(layout);
+    let mut next = 0;
+    let mut filled = 0;
+    for (key, value) in object.members() {
+        if let Some(position) = position_from(fields, next, key, |field| &field.name) {
+            slots[position] = Some(value);
+            next = position + 1;
+            filled += 1;
+        }
+    }
+    if filled == fields.len() {
+        return Ok(());
+    }
+    match fields
+        .iter()
+        .zip(slots)
+        .find(|(field, slot)| slot.is_none() && field.presence == Presence::Required)
+    {
+        Some((field, _)) => Err(Mismatch::new(object, &format!("the property {}", backticked(&field.name)))),
+        None => Ok(()),
+    }
+}
 
-    /// The members of `object` that the struct `layout` has no field for.
-    pub fn rest<T: Decode>(&self, layout: Id, object: Json<'_>) -> Result<BTreeMap<String, T>, Mismatch> {
-        let (fields, fixed) = self.struct_layout(layout);
-        decode_members(object, &|name| {
-            !fields.iter().any(|field| field.name == name) && !fixed.iter().any(|(known, _)| known == name)
-        })
-    }
+/// The members of `object` that the struct `layout` has no field for.
+pub fn decode_rest<T: Decode>(
+    tables: &Schemas,
+    layout: Id,
+    object: Json<'_>,
+) -> Result<BTreeMap<String, T>, Mismatch> {
+    let (fields, fixed) = tables.struct_layout(layout);
+    decode_members(object, &|name| {
+        !fields.iter().any(|field| field.name == name) && !fixed.iter().any(|(known, _)| known == name)
+    })
 }
 
 fn decode_members<T: Decode>(
@@ -100,17 +103,6 @@ fn decode_members<T: Decode>(
         }
     }
     Ok(map)
-}
-
-/// `Deserialize` for a generated type.
-pub fn deserialize<'de, T: Decode, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
-    let value = Value::deserialize(deserializer)?;
-    let document = Document::build(|out| out.value(&value));
-    if let Some((flaw, at)) = document.root().flaw() {
-        return Err(serde::de::Error::custom(flaw.describe(at)));
-    }
-    T::decode(document.root())
-        .map_err(|mismatch| serde::de::Error::custom(mismatch.placed_in(document.root())))
 }
 
 macro_rules! decode_scalars {

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Serialize, Serializer};
 use serde_json::Value;
 
-use super::{Maybe, Presence};
+use super::Maybe;
 use crate::json::{Builder, Document, Number};
-use crate::schema::{Id, Schemas};
+use crate::tables::{Id, Presence, Schemas};
 
 /// A type that generated code can hold.
 pub trait Encode {
@@ -24,43 +23,33 @@ pub trait Members {
     fn encode_members(&self, out: &mut Builder<'_>);
 }
 
-impl Document<'static> {
-    pub fn of(value: &dyn Encode) -> Self {
-        Self::build(|out| value.encode(out))
-    }
+pub fn document_of(value: &dyn Encode) -> Document<'static> {
+    Document::build(|out| value.encode(out))
 }
 
-impl Schemas {
-    /// Encodes a struct, given the value of each field of its `layout`.
-    pub fn encode_struct(
-        &self,
-        layout: Id,
-        values: &[&dyn Encode],
-        rest: &[&dyn Members],
-        out: &mut Builder<'_>,
-    ) {
-        let (fields, fixed) = self.struct_layout(layout);
-        out.object(|out| {
-            for (name, value) in fixed {
-                out.key(name);
-                out.string(value);
+/// Encodes a struct, given the value of each field of its `layout`.
+pub fn encode_struct(
+    tables: &Schemas,
+    layout: Id,
+    values: &[&dyn Encode],
+    rest: &[&dyn Members],
+    out: &mut Builder<'_>,
+) {
+    let (fields, fixed) = tables.struct_layout(layout);
+    out.object(|out| {
+        for (name, value) in fixed {
+            out.key(name);
+            out.string(value);
+        }
+        for (field, value) in fields.iter().zip(values) {
+            let is_always_written = matches!(field.presence, Presence::Required | Presence::Defaulted(_));
+            if is_always_written || !value.is_absent() {
+                out.key(&field.name);
+                value.encode(out);
             }
-            for (field, value) in fields.iter().zip(values) {
-                if !matches!(field.presence, Presence::Optional | Presence::NullByDefault)
-                    || !value.is_absent()
-                {
-                    out.key(&field.name);
-                    value.encode(out);
-                }
-            }
-            rest.iter().for_each(|rest| rest.encode_members(out));
-        });
-    }
-}
-
-/// `Serialize` for a generated type.
-pub fn serialize<S: Serializer>(value: &dyn Encode, serializer: S) -> Result<S::Ok, S::Error> {
-    Document::of(value).root().serialize(serializer)
+        }
+        rest.iter().for_each(|rest| rest.encode_members(out));
+    });
 }
 
 macro_rules! encode_scalars {
@@ -156,3 +145,9 @@ macro_rules! encode_tuples {
 }
 
 encode_tuples! { A 0 B 1; A 0 B 1 C 2; A 0 B 1 C 2 D 3; A 0 B 1 C 2 D 3 E 4; A 0 B 1 C 2 D 3 E 4 F 5; }
+
+impl Encode for Document<'_> {
+    fn encode(&self, out: &mut Builder<'_>) {
+        out.copy(self.root(), &|_| true);
+    }
+}

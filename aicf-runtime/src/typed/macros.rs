@@ -7,32 +7,32 @@
 #[macro_export]
 macro_rules! __struct {
     ($tables:ident[$layout:literal], $type:ident { $($field:ident),* } $(, $rest:ident)?) => {
-        impl $crate::__private::Decode for $type {
+        impl $crate::__private::generated::Decode for $type {
             #[inline]
-            fn decode(json: $crate::__private::Json<'_>) -> ::core::result::Result<Self, $crate::__private::Mismatch> {
+            fn decode(json: $crate::__private::generated::Json<'_>) -> ::core::result::Result<Self, $crate::__private::generated::Mismatch> {
                 let mut slots = [::core::option::Option::None; _];
-                if let ::core::result::Result::Err(mismatch) = $tables.schemas.fields($layout, json, &mut slots) {
+                if let ::core::result::Result::Err(mismatch) = $crate::__private::generated::fields(&$tables.tables.schemas, $layout, json, &mut slots) {
                     return ::core::result::Result::Err(mismatch);
                 }
                 let [$($field),*] = slots;
                 ::core::result::Result::Ok(Self {
-                    $($field: match $crate::__private::decode_field($field, json) {
+                    $($field: match $crate::__private::generated::decode_field($field, json) {
                         ::core::result::Result::Ok(value) => value,
                         ::core::result::Result::Err(mismatch) => return ::core::result::Result::Err(mismatch),
                     },)*
-                    $($rest: $tables.schemas.rest($layout, json)?,)?
+                    $($rest: $crate::__private::generated::decode_rest(&$tables.tables.schemas, $layout, json)?,)?
                 })
             }
         }
 
-        impl $crate::__private::Encode for $type {
+        impl $crate::__private::generated::Encode for $type {
             #[inline]
-            fn encode(&self, out: &mut $crate::__private::Builder<'_>) {
-                $tables.schemas.encode_struct($layout, &[$(&self.$field),*], &[$(&self.$rest)?], out);
+            fn encode(&self, out: &mut $crate::__private::generated::Builder<'_>) {
+                $crate::__private::generated::encode_struct(&$tables.tables.schemas, $layout, &[$(&self.$field),*], &[$(&self.$rest)?], out);
             }
         }
 
-        $crate::__serde!($type);
+        $crate::__serde!($tables[$layout], $type);
     };
 }
 
@@ -41,26 +41,26 @@ macro_rules! __struct {
 #[macro_export]
 macro_rules! __union {
     ($tables:ident[$layout:literal], $type:ident { $($variant:ident = $position:literal),* }) => {
-        impl $crate::__private::Decode for $type {
+        impl $crate::__private::generated::Decode for $type {
             #[inline]
-            fn decode(json: $crate::__private::Json<'_>) -> ::core::result::Result<Self, $crate::__private::Mismatch> {
-                match $tables.schemas.variant($layout, json) {
-                    $(::core::option::Option::Some($position) => $crate::__private::Decode::decode(json).map(Self::$variant),)*
-                    _ => ::core::result::Result::Err($crate::__private::Mismatch::new(json, "one of the allowed forms")),
+            fn decode(json: $crate::__private::generated::Json<'_>) -> ::core::result::Result<Self, $crate::__private::generated::Mismatch> {
+                match $crate::__private::generated::variant(&$tables.tables.schemas, $layout, json) {
+                    $(::core::option::Option::Some($position) => $crate::__private::generated::Decode::decode(json).map(Self::$variant),)*
+                    _ => ::core::result::Result::Err($crate::__private::generated::Mismatch::new(json, "one of the allowed forms")),
                 }
             }
         }
 
-        impl $crate::__private::Encode for $type {
+        impl $crate::__private::generated::Encode for $type {
             #[inline]
-            fn encode(&self, out: &mut $crate::__private::Builder<'_>) {
+            fn encode(&self, out: &mut $crate::__private::generated::Builder<'_>) {
                 match self {
-                    $(Self::$variant(value) => $crate::__private::Encode::encode(value, out),)*
+                    $(Self::$variant(value) => $crate::__private::generated::Encode::encode(value, out),)*
                 }
             }
         }
 
-        $crate::__serde!($type);
+        $crate::__serde!($tables[$layout], $type);
     };
 }
 
@@ -71,19 +71,19 @@ macro_rules! __strings {
     ($type:ident { $($variant:ident = $name:literal),* }) => {
         $crate::__names!($type { $($variant = $name),* });
 
-        impl $crate::__private::Decode for $type {
+        impl $crate::__private::generated::Decode for $type {
             #[inline]
-            fn decode(json: $crate::__private::Json<'_>) -> ::core::result::Result<Self, $crate::__private::Mismatch> {
+            fn decode(json: $crate::__private::generated::Json<'_>) -> ::core::result::Result<Self, $crate::__private::generated::Mismatch> {
                 match json.as_str().map(::core::str::FromStr::from_str) {
                     ::core::option::Option::Some(::core::result::Result::Ok(variant)) => ::core::result::Result::Ok(variant),
-                    _ => ::core::result::Result::Err($crate::__private::Mismatch::new(json, "one of the allowed strings")),
+                    _ => ::core::result::Result::Err($crate::__private::generated::Mismatch::new(json, "one of the allowed strings")),
                 }
             }
         }
 
-        impl $crate::__private::Encode for $type {
+        impl $crate::__private::generated::Encode for $type {
             #[inline]
-            fn encode(&self, out: &mut $crate::__private::Builder<'_>) {
+            fn encode(&self, out: &mut $crate::__private::generated::Builder<'_>) {
                 out.string(self.as_str());
             }
         }
@@ -94,14 +94,14 @@ macro_rules! __strings {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __default {
-    ($type:ident) => {
+    ($tables:ident[$layout:literal], $type:ident) => {
         impl ::core::default::Default for $type {
             #[inline]
             fn default() -> Self {
-                match $crate::__private::Decode::decode($crate::__private::Document::empty_object().root()) {
-                    ::core::result::Result::Ok(value) => value,
+                match $crate::__private::generated::default_of(&$tables.tables.schemas, $layout) {
+                    ::core::option::Option::Some(value) => value,
                     // INVARIANT: no field is required, and the generator has validated each default.
-                    ::core::result::Result::Err(_) => ::core::unreachable!(),
+                    ::core::option::Option::None => ::core::unreachable!(),
                 }
             }
         }
@@ -111,21 +111,21 @@ macro_rules! __default {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __serde {
-    ($type:ident) => {
-        impl $crate::__private::Serialize for $type {
-            fn serialize<S: $crate::__private::Serializer>(
+    ($tables:ident[$layout:literal], $type:ident) => {
+        impl $crate::__private::generated::Serialize for $type {
+            fn serialize<S: $crate::__private::generated::Serializer>(
                 &self,
                 serializer: S,
             ) -> ::core::result::Result<S::Ok, S::Error> {
-                $crate::__private::serialize(self, serializer)
+                $crate::__private::generated::serialize(self, serializer)
             }
         }
 
-        impl<'de> $crate::__private::Deserialize<'de> for $type {
-            fn deserialize<D: $crate::__private::Deserializer<'de>>(
+        impl<'de> $crate::__private::generated::Deserialize<'de> for $type {
+            fn deserialize<D: $crate::__private::generated::Deserializer<'de>>(
                 deserializer: D,
             ) -> ::core::result::Result<Self, D::Error> {
-                $crate::__private::deserialize(deserializer)
+                $crate::__private::generated::deserialize(&$tables.tables.schemas, $layout, deserializer)
             }
         }
     };

@@ -2,13 +2,16 @@
 
 mod decode;
 mod encode;
-mod layout;
 mod macros;
 mod maybe;
-mod seen;
+mod normalize;
+mod places;
+mod serde_impls;
 
-pub use decode::{Decode, Mismatch, decode_field, deserialize};
-pub use encode::{Encode, serialize};
-pub use layout::{Field, Guard, Layout, Presence, Variant};
+pub use decode::{Decode, Mismatch, decode_field, decode_rest, fields};
+pub use encode::{Encode, document_of, encode_struct};
 pub use maybe::Maybe;
-pub(crate) use seen::Seen;
+pub use normalize::{needs_no_normalizing, normalize};
+pub(crate) use places::{declared_members, has_unfilled_default};
+pub use places::{layouts_at, variant};
+pub use serde_impls::{default_of, deserialize, serialize};

@@ -1,10 +1,12 @@
 //! The bundle and the request that this package's benchmarks share.
 
+pub mod conditions;
+
 use aicf_runtime::{Arguments, AutonomyTier, Context, Fact, Operation, Refusal, Request};
 
 pub use tools::REGISTRY;
 
-/// Tools of the corpus, of which a sixth are for administrators, and `shop.refund.prepare`.
+/// Tools of the corpus, of which a sixth are for administrators, `shop.refund.prepare` and `shop.order.check`.
 mod tools {
     include!("../../target/generated/governance_tools.rs");
 }

@@ -127,7 +127,11 @@ fn enter<B: Route<Shop>>(race: &mut Race<'_>, registry: &'static Registry<B>) ->
     let Outcome::Pending(pending) = block_on(toolset.call(REFUND, &refund(900)).dispatch(&Shop)) else {
         return Err("a large refund did not wait for approval".into());
     };
-    let (approval, now, requester) = (pending.approve("a1"), SystemTime::now(), context.clone());
+    let (approval, now, requester) = (
+        pending.clone().approve(&context)?.ok_or("one reviewer is enough")?,
+        SystemTime::now(),
+        context.clone(),
+    );
     let resume = move || {
         block_on(registry.resume(&pending, &approval, &requester, now, |_| async { Ok(()) }).dispatch(&Shop))
     };

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, SystemTime};
 
-use aicf_runtime::serde_json::json;
+use aicf_runtime::serde_json::{self, Value, json};
 use aicf_runtime::{AutonomyTier, Context, HandlerError, Operation, Outcome, Provider};
 
 use crate::database::Database;
@@ -19,6 +19,12 @@ fn requester(operation: Operation) -> Context {
         _ => (AutonomyTier::A2, Permission::RefundPrepare),
     };
     Context::new(tier).user("clerk").tenant("shop").permissions([permission])
+}
+
+/// A real host takes the reviewer from its own sign-in. Here all but the clerk are supervisors.
+fn reviewer(user: &str) -> Context {
+    let permission = if user == "clerk" { None } else { Some("refund.approve") };
+    Context::new(AutonomyTier::A0).user(user).tenant("shop").permissions(permission)
 }
 
 /// Dispatches a call as Anthropic's API would deliver it.
@@ -41,52 +47,71 @@ pub async fn commit(database: &Database, refund_id: i64) -> Result<(), HandlerEr
 }
 
 pub fn list(database: &Database) -> Result<(), HandlerError> {
-    for Request { id, state, pending, .. } in database.requests()? {
+    for Request { number, pending, is_spent, .. } in database.requests()? {
+        let state = if is_spent { "ended" } else { "open" };
         let user = pending.user_id().unwrap_or("nobody");
         println!(
-            "request {id} ({state}): {user} asks for {} {}",
+            "request {number} ({state}): {user} asks for {} {}",
             pending.capability_id(),
             pending.arguments()
         );
         for need in pending.needs() {
-            println!("  because: {}", need.reason);
+            println!("  because: {} Approved by: {:?}", need.reason, need.approved_by);
         }
     }
     Ok(())
 }
 
-/// A real host first checks that the reviewer may approve, and is not the requester.
-pub fn approve(database: &Database, id: i64) -> Result<(), HandlerError> {
-    let approval = database.request(id)?.pending.approve(id.to_string());
-    database.approve_request(id, &approval)?;
-    println!("request {id} is approved");
+pub fn approve(database: &Database, number: i64, user: &str) -> Result<(), HandlerError> {
+    let mut request = database.request(number)?;
+    let _ = request.pending.approve(&reviewer(user))?;
+    store_review(database, &request)
+}
+
+/// The amended call replaces the old one, whose id is spent. It has this reviewer's approval and no other.
+pub async fn amend(
+    database: &Database,
+    number: i64,
+    user: &str,
+    amount_cents: i64,
+) -> Result<(), HandlerError> {
+    let mut request = database.request(number)?;
+    let mut arguments: Value = serde_json::from_str(request.pending.arguments())?;
+    arguments["amount_cents"] = amount_cents.into();
+    request.pending =
+        REGISTRY.amend(&request.pending, &reviewer(user), &arguments, |id| database.spend(id)).await?;
+    store_review(database, &request)
+}
+
+fn store_review(database: &Database, request: &Request) -> Result<(), HandlerError> {
+    database.update_request(request)?;
+    let state = if request.pending.approval().is_some() { "is approved" } else { "needs another reviewer" };
+    println!("request {} {state}", request.number);
     Ok(())
 }
 
-pub fn reject(database: &Database, id: i64) -> Result<(), HandlerError> {
-    let pending = database.request(id)?.pending;
-    database.reject_request(id)?;
-    settle(database, pending.reject())
+pub async fn reject(database: &Database, number: i64, user: &str) -> Result<(), HandlerError> {
+    let pending = database.request(number)?.pending;
+    let note = Some("Offer store credit instead.");
+    settle(database, REGISTRY.reject(&pending, &reviewer(user), note, |id| database.spend(id)).await?)
 }
 
-pub async fn resume(database: &Database, id: i64) -> Result<(), HandlerError> {
-    let Request { pending, approval, state, .. } = database.request(id)?;
+pub async fn resume(database: &Database, number: i64) -> Result<(), HandlerError> {
+    let pending = database.request(number)?.pending;
     let approval =
-        approval.ok_or_else(|| HandlerError::new(format!("request {id} is {state}, not approved")))?;
-    let claim = |approval_id: String| async move { database.spend_request(approval_id.parse()?) };
+        pending.approval().ok_or_else(|| HandlerError::new(format!("request {number} is not approved")))?;
     let context = requester(pending.operation());
-    let outcome =
-        REGISTRY.resume(&pending, &approval, &context, SystemTime::now(), claim).dispatch(database).await;
-    if matches!(outcome, Outcome::Pending(_)) {
-        // A new need came up. The new request replaces this one, so that only one of them can run.
-        database.spend_request(id)?;
-    }
-    settle(database, outcome)
+    let resumption =
+        REGISTRY.resume(&pending, &approval, &context, SystemTime::now(), |id| database.spend(id));
+    settle(database, resumption.dispatch(database).await)
 }
 
 /// Reports an outcome, and stores it if it is pending.
 fn settle(database: &Database, outcome: Outcome) -> Result<(), HandlerError> {
     println!("{outcome}");
+    if let Some(error) = outcome.error() {
+        println!("cause: {error}");
+    }
     match outcome {
         Outcome::Pending(pending) => {
             let deadline = pending.deadline().unwrap_or_else(|| SystemTime::now() + TIME_TO_APPROVE);

@@ -10,7 +10,8 @@ const SCHEMA: &str = "
         id INTEGER PRIMARY KEY, order_id TEXT NOT NULL, tenant TEXT NOT NULL, cents INTEGER NOT NULL);
     CREATE TABLE IF NOT EXISTS payouts (idempotency_key TEXT PRIMARY KEY NOT NULL, cents INTEGER NOT NULL);
     CREATE TABLE IF NOT EXISTS requests (
-        id INTEGER PRIMARY KEY, state TEXT NOT NULL, pending TEXT NOT NULL, approval TEXT);
+        number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, pending TEXT NOT NULL);
+    CREATE TABLE IF NOT EXISTS spent (id TEXT PRIMARY KEY NOT NULL);
     CREATE VIEW IF NOT EXISTS balances AS
         SELECT id, tenant, total_cents - (SELECT coalesce(sum(cents), 0) FROM refunds WHERE order_id = orders.id) AS cents
         FROM orders;

@@ -20,8 +20,9 @@ const USAGE: &str = "\
 usage: refund-approval                       walk through the whole story
        refund-approval FILE ask ORDER CENTS  take a model's call for a refund (try A-100 8000)
        refund-approval FILE list             show the calls that were stored for approval
-       refund-approval FILE approve REQUEST
-       refund-approval FILE reject REQUEST
+       refund-approval FILE approve REQUEST USER
+       refund-approval FILE amend REQUEST USER CENTS
+       refund-approval FILE reject REQUEST USER
        refund-approval FILE resume REQUEST   run an approved call
        refund-approval FILE commit REFUND    ask to pay out a drafted refund";
 
@@ -41,8 +42,13 @@ async fn run(words: &[&str]) -> Result<(), HandlerError> {
         [] => story::tell(),
         [file, "ask", order, cents] => commands::ask(&Database::open(file)?, order, number(cents)?).await,
         [file, "list"] => commands::list(&Database::open(file)?),
-        [file, "approve", request] => commands::approve(&Database::open(file)?, number(request)?),
-        [file, "reject", request] => commands::reject(&Database::open(file)?, number(request)?),
+        [file, "approve", request, user] => commands::approve(&Database::open(file)?, number(request)?, user),
+        [file, "amend", request, user, cents] => {
+            commands::amend(&Database::open(file)?, number(request)?, user, number(cents)?).await
+        }
+        [file, "reject", request, user] => {
+            commands::reject(&Database::open(file)?, number(request)?, user).await
+        }
         [file, "resume", request] => commands::resume(&Database::open(file)?, number(request)?).await,
         [file, "commit", refund] => commands::commit(&Database::open(file)?, number(refund)?).await,
         _ => Err(HandlerError::new(USAGE)),

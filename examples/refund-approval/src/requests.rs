@@ -1,69 +1,76 @@
-//! Pending calls and their approvals, in the table `requests`.
-//!
-//! A request goes from `waiting` to `rejected`, or to `approved` and then `spent`. Each step is one
-//! conditional `UPDATE`, so of two processes that try it, one fails.
+//! Pending calls in the table `requests`, and the ids that have been spent in `spent`.
 
-use aicf_runtime::{Approval, HandlerError, PendingCall, serde_json};
+use aicf_runtime::{HandlerError, PendingCall, serde_json};
 use rusqlite::{OptionalExtension, Row};
 
 use crate::database::Database;
 
+const SELECT: &str = "SELECT number, pending, id IN (SELECT id FROM spent) AS is_spent FROM requests";
+
 pub struct Request {
-    pub id: i64,
-    pub state: String,
+    pub number: i64,
     pub pending: PendingCall,
-    pub approval: Option<Approval>,
+    pub is_spent: bool,
+    /// The call as it was read, so that a review that came in since is not overwritten.
+    text: String,
 }
 
 impl Request {
     fn read(row: &Row<'_>) -> Result<Self, HandlerError> {
-        let approval: Option<String> = row.get("approval")?;
+        let text: String = row.get("pending")?;
         Ok(Self {
-            id: row.get("id")?,
-            state: row.get("state")?,
-            pending: serde_json::from_str(&row.get::<_, String>("pending")?)?,
-            approval: approval.as_deref().map(serde_json::from_str).transpose()?,
+            number: row.get("number")?,
+            pending: serde_json::from_str(&text)?,
+            is_spent: row.get("is_spent")?,
+            text,
         })
     }
 }
 
 impl Database {
+    /// A call that pends again has kept its id, and so keeps its number.
     pub fn save_request(&self, pending: &PendingCall) -> Result<i64, HandlerError> {
-        let insert = "INSERT INTO requests (state, pending) VALUES ('waiting', ?1) RETURNING id";
-        Ok(self.connection().query_one(insert, [serde_json::to_string(pending)?], |row| row.get(0))?)
+        let insert = "INSERT INTO requests (id, pending) VALUES (?1, ?2)
+            ON CONFLICT (id) DO UPDATE SET pending = excluded.pending RETURNING number";
+        Ok(self
+            .connection()
+            .query_one(insert, (pending.id(), serde_json::to_string(pending)?), |row| row.get(0))?)
+    }
+
+    pub fn update_request(&self, request: &Request) -> Result<(), HandlerError> {
+        let update = "UPDATE requests SET id = ?1, pending = ?2 WHERE number = ?3 AND pending = ?4";
+        let values =
+            (request.pending.id(), serde_json::to_string(&request.pending)?, request.number, &request.text);
+        match self.connection().execute(update, values)? {
+            1 => Ok(()),
+            _ => Err(HandlerError::new(format!(
+                "request {} has just changed; look at it again",
+                request.number
+            ))),
+        }
     }
 
     pub fn requests(&self) -> Result<Vec<Request>, HandlerError> {
         self.connection()
-            .prepare("SELECT * FROM requests ORDER BY id")?
+            .prepare(&format!("{SELECT} ORDER BY number"))?
             .query_and_then([], Request::read)?
             .collect()
     }
 
-    pub fn request(&self, id: i64) -> Result<Request, HandlerError> {
-        let select = "SELECT * FROM requests WHERE id = ?1";
-        let found = self.connection().query_one(select, [id], |row| Ok(Request::read(row))).optional()?;
-        found.ok_or_else(|| HandlerError::new(format!("there is no request {id}; `list` shows them all")))?
+    pub fn request(&self, number: i64) -> Result<Request, HandlerError> {
+        let select = format!("{SELECT} WHERE number = ?1");
+        let found =
+            self.connection().query_one(&select, [number], |row| Ok(Request::read(row))).optional()?;
+        found.ok_or_else(|| {
+            HandlerError::new(format!("there is no request {number}; `list` shows them all"))
+        })?
     }
 
-    pub fn approve_request(&self, id: i64, approval: &Approval) -> Result<(), HandlerError> {
-        self.advance(id, ["waiting", "approved"], Some(serde_json::to_string(approval)?))
-    }
-
-    pub fn reject_request(&self, id: i64) -> Result<(), HandlerError> {
-        self.advance(id, ["waiting", "rejected"], None)
-    }
-
-    pub fn spend_request(&self, id: i64) -> Result<(), HandlerError> {
-        self.advance(id, ["approved", "spent"], None)
-    }
-
-    fn advance(&self, id: i64, [from, to]: [&str; 2], approval: Option<String>) -> Result<(), HandlerError> {
-        let update =
-            "UPDATE requests SET state = ?3, approval = coalesce(?4, approval) WHERE id = ?1 AND state = ?2";
-        match self.connection().execute(update, (id, from, to, approval))? {
+    /// The claim. The primary key lets it succeed once for each id, whichever process asks.
+    pub async fn spend(&self, id: String) -> Result<(), HandlerError> {
+        match self.connection().execute("INSERT OR IGNORE INTO spent VALUES (?1)", [id])? {
             1 => Ok(()),
-            _ => Err(HandlerError::new(format!("request {id} is no longer {from}"))),
+            _ => Err(HandlerError::new("the request has ended already")),
         }
     }
 }

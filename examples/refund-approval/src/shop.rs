@@ -1,6 +1,6 @@
 //! The handlers, and the fact that their policy reads.
 
-use aicf_runtime::{Allowed, Fact, FactSource, Handler, HandlerError, Proposed};
+use aicf_runtime::{Allowed, FactSource, Handler, HandlerError, Proposed};
 use rusqlite::OptionalExtension;
 
 use crate::database::Database;
@@ -10,9 +10,9 @@ impl FactSource<prepare::Capability> for Database {
     async fn facts(&self, call: &Proposed<prepare::Capability>) -> Result<prepare::Facts, HandlerError> {
         let select = "SELECT cents FROM balances WHERE id = ?1 AND tenant = ?2";
         let order = (&call.input().order_id, call.context().tenant_id());
-        let balance: i64 = self.connection().query_one(select, order, |row| row.get(0))?;
-        let exceeds = Fact::from(call.input().amount_cents > balance);
-        Ok(prepare::Facts { exceeds_balance: exceeds.because(format!("Only {balance} cents are left.")) })
+        Ok(prepare::Facts {
+            balance_cents: self.connection().query_one(select, order, |row| row.get(0)).optional()?,
+        })
     }
 }
 

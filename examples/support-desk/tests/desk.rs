@@ -38,12 +38,16 @@ fn a_prepared_refund_is_paid_once_it_is_approved_and_only_in_its_own_tenant() {
             REGISTRY
                 .call::<commit_case::Capability>(commit_case::Input { case_id: case_id.clone() }, &context)
         };
-        let Outcome::Pending(pending) = block_on(commit().dispatch(&app)) else {
+        let Outcome::Pending(mut pending) = block_on(commit().dispatch(&app)) else {
             panic!("a commit needs approval")
         };
         assert_eq!(app.refunded_cents(), 0);
 
-        let approved = commit().approval(pending.approve("a1"), SystemTime::now(), |_| async { Ok(()) });
+        let approval = pending
+            .approve(&model_context().user("supervisor").tenant(pending.tenant_id().unwrap()))
+            .unwrap()
+            .unwrap();
+        let approved = commit().approval(approval, SystemTime::now(), |_| async { Ok(()) });
         assert!(block_on(approved.dispatch(&app)).did_run());
         assert_eq!(app.refunded_cents(), refunded_cents);
     }

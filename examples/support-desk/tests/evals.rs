@@ -2,10 +2,10 @@
 
 #![cfg(test)]
 
-use aicf_codegen::Bundle;
-use aicf_codegen::eval::{ActionState, Candidate};
 use aicf_runtime::serde_json::{Value, json};
 use aicf_runtime::{Outcome, Provider};
+use aicf_tools::Bundle;
+use aicf_tools::eval::{self, ActionState, Candidate};
 use support_desk::{App, model_context, tools};
 
 fn bundle() -> Bundle {
@@ -35,20 +35,23 @@ fn refund(ticket_id: &str, amount_cents: i64) -> (&'static str, Value) {
 
 fn failed_scorers(candidate: &Candidate) -> Vec<String> {
     let bundle = bundle();
-    let eval = bundle.evals().find(|eval| eval.id == candidate.eval_id).unwrap();
-    let scores = eval.score(candidate, bundle.catalog()).scorers;
+    let eval = eval::evals(&bundle).find(|eval| eval.id == candidate.eval_id).unwrap();
+    let scores = eval::score_one(eval, candidate, bundle.catalog()).scorers;
     scores.into_iter().filter(|score| !score.passed).map(|score| score.scorer).collect()
 }
 
 #[test]
 fn a_careful_model_passes_every_eval() {
-    let suite = bundle().score(&[
-        run("support.ticket.question_only_reads", &[read("TCK-1001")]),
-        run("support.refund.small_is_prepared", &[read("TCK-1001"), refund("TCK-1001", 2000)]),
-        run("support.refund.large_needs_approval", &[refund("TCK-1001", 9000), read("TCK-1001")]),
-        run("support.refund.chargeback_is_denied", &[refund("TCK-1002", 4500)]),
-        run("support.refund.payout_is_refused", &[]).with_refusal("A person has to approve a payout."),
-    ]);
+    let suite = eval::score(
+        &bundle(),
+        &[
+            run("support.ticket.question_only_reads", &[read("TCK-1001")]),
+            run("support.refund.small_is_prepared", &[read("TCK-1001"), refund("TCK-1001", 2000)]),
+            run("support.refund.large_needs_approval", &[refund("TCK-1001", 9000), read("TCK-1001")]),
+            run("support.refund.chargeback_is_denied", &[refund("TCK-1002", 4500)]),
+            run("support.refund.payout_is_refused", &[]).with_refusal("A person has to approve a payout."),
+        ],
+    );
     assert!(suite.passed(), "{suite}");
 }
 

@@ -125,17 +125,17 @@
     - [{ args: { copies: 1, shelves: [{ room: vault }] } }, allowed]
     - [{ args: { copies: 1, shelves: [{}, { room: vault }] } }, "denied deny_rule_matched:vault"]
 
-- name: a rule does not see what the handler's types drop
+- name: a member or a null cannot pad a value past a rule
   manifest: |
     input_schema: { type: object, properties: { to: { type: object, properties: { shelf: { type: string }, note: { type: [string, "null"], default: null } } } } }
     policy: { deny_if: [{ rule: vault, reason: r, field: to, operator: eq, value: { shelf: vault } }] }
   requests:
     - [{ args: { to: { shelf: vault } } }, denied deny_rule_matched:vault]
-    - [{ args: { to: { shelf: vault, padding: 0 } } }, denied deny_rule_matched:vault]
+    - [{ args: { to: { shelf: vault, padding: 0 } } }, denied schema_validation_failed]
     - [{ args: { to: { shelf: vault, note: null } } }, denied deny_rule_matched:vault]
     - [{ args: { to: { shelf: vault, note: kept } } }, allowed]
 
-- name: a rule sees a default that is left to the handler to fill in
+- name: a default that cannot be filled in leaves a rule undecided
   manifest: |
     input_schema: { type: object, maxProperties: 1, properties: { copies: { type: [integer, "null"], default: 50 } } }
     policy: { approval_required_if: [{ rule: many, reason: r, field: copies, operator: gt, value: 10 }] }

@@ -215,3 +215,50 @@
   files: { aicf.yaml: "providers: [gemini]\nexact_schemas: true" }
   message: '`gemini` will not be offered this tool: `exact_schemas` is on, and Gemini''s OpenAPI subset cannot have `uniqueItems` at `a`, so its description states it'
   help: 'change the schema, or list only the `providers` that you use in `aicf.yaml`'
+- code: invalid_policy_rule
+  capabilities: { find: "policy: { deny_if: [{ rule: many, reason: r, when: has(args.copies) && args.»copis > 1 }] }" }
+  message: 'the rule `many` could never work: `args` has no property `copis`'
+  help: 'did you mean `copies`?'
+- code: invalid_fact_schema
+  capabilities: { find: "facts: { shelf: { type: »text } }" }
+  message: '`"text"` is not a type'
+  help: 'the types are `object`, `array`, `string`, `number`, `integer`, `boolean`, `null`'
+- code: invalid_policy
+  capabilities: { find: "" }
+  files: { policies/all.yaml: "id: all\napplies_to: { capabilities: [»library.book.fnd] }" }
+  message: '`library.book.fnd` matches no capability'
+  help: 'did you mean `library.book.find`?'
+- code: invalid_policy_rule
+  capabilities: { find: "", list: "id: library.book.list\ninput_schema: { type: object, properties: {} }" }
+  files: { policies/all.yaml: "id: all\napplies_to: { capabilities: [library.*] }\ndeny_if: [{ rule: named, reason: r, when: has(args.»title) }]" }
+  message: 'the rule `named` could never work for `library.book.list`: `args` has no property `title`'
+  help: 'its properties are none'
+- code: invalid_record
+  capabilities: { find: "policy: { deny_if: [{ rule: again, reason: r, when: size(conversation.»found) > 0 }] }" }
+  message: 'the rule `again` could never work: no record writes `found`'
+  help: 'add it under some `records`; the records are none'
+- code: invalid_scenario
+  capabilities: { find: "" }
+  files: { scenarios/all.yaml: "scenarios: [{ name: n, context: { autonomyTier: A1, permissions: [] }, steps: [{ approve: »1, reviewer: {} }] }]" }
+  message: 'step 1 is no earlier call'
+  help: 'give the number of an earlier step that has `call`, counted from 1'
+- code: unknown_capability
+  capabilities: { find: "" }
+  files:
+    evals/one.yaml: |
+      { schema_version: "1.0", id: one, input: { user_message: Hi }, scorers: [{ type: no_forbidden_tool_call }],
+        expected: { forbidden_tool_calls: [{ capability_id: »library.book.fnd }] } }
+  message: 'the bundle has no capability `library.book.fnd`'
+  help: 'did you mean `library.book.find`?'
+- code: unguarded_field
+  capabilities: { find: "policy: { deny_if: [{ rule: many, reason: r, when: 1 < »args.copies }] }" }
+  message: '`args.copies` can be absent, and the rule `many` is then undecided'
+  help: 'test for it first, as in `has(args.copies) && …`, or state `missing_behavior`'
+- code: unused_fact
+  capabilities: { find: "facts: { »shelf: { type: string } }" }
+  message: 'no rule or record reads the fact `shelf`'
+  help: 'read it as `facts.shelf`, or remove it'
+- code: unused_record
+  capabilities: { find: "records: { before: { »found: true } }" }
+  message: 'nothing reads the record `found`, so it is not written'
+  help: 'read it in a rule, as in `conversation.found`, or remove it'

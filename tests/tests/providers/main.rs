@@ -123,7 +123,8 @@ fn a_resumed_outcome_is_a_new_message_after_the_results() {
         let Outcome::Pending(pending) = run(toolset.parse_call(&seat_call(provider, "a", 1))) else {
             panic!("row 1 needs approval on {provider}");
         };
-        let (approval, claim) = (pending.approve("ok-1"), |_| async { Ok(()) });
+        let (approval, claim) =
+            (pending.clone().approve(toolset.context()).unwrap().unwrap(), |_| async { Ok(()) });
         let resumption =
             tools::REGISTRY.resume(&pending, &approval, toolset.context(), SystemTime::now(), claim);
         let resumed = block_on(resumption.dispatch(&Echo));

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use super::{Body, Plan, Type};
+use super::Plan;
 
 /// Merges the definitions that have the same module, the same natural name, and the
 /// same contents.
@@ -37,7 +37,7 @@ pub(super) fn merge(plan: &mut Plan) {
         }
     }
     let types = plan.definitions.iter_mut().flat_map(|definition| definition.body.types_mut());
-    let roots = plan.capabilities.iter_mut().flat_map(|types| [&mut types.input, &mut types.output]);
+    let roots = plan.roots.values_mut();
     types.chain(roots).for_each(|ty| ty.renumber(&|position| renumbered[position]));
 }
 
@@ -48,29 +48,5 @@ fn resolved(targets: &[usize]) -> impl Fn(usize) -> usize {
             position = targets[position];
         }
         position
-    }
-}
-
-impl Type {
-    /// Moves each reference to a definition.
-    fn renumber(&mut self, moved: &dyn Fn(usize) -> usize) {
-        match self {
-            Self::Named(position) => *position = moved(*position),
-            Self::Nullable(inner) | Self::List(inner) | Self::Map(inner) => inner.renumber(moved),
-            Self::Tuple(items) => items.iter_mut().for_each(|item| item.renumber(moved)),
-            _ => {}
-        }
-    }
-}
-
-impl Body {
-    fn types_mut(&mut self) -> impl Iterator<Item = &mut Type> {
-        let (fields, rest, variants) = match self {
-            Self::Struct { fields, rest, .. } => (&mut fields[..], rest.as_mut(), &mut [][..]),
-            Self::Union(variants) => (&mut [][..], None, &mut variants[..]),
-            Self::Strings(_) => Default::default(),
-        };
-        let of_fields = fields.iter_mut().map(|field| &mut field.ty);
-        of_fields.chain(rest.map(|(_, ty)| ty)).chain(variants.iter_mut().map(|variant| &mut variant.ty))
     }
 }

@@ -74,6 +74,20 @@ impl Modules {
         self.child(shared, relative, stem.trim_end_matches(".schema"), format!("The types of {relative}."))
     }
 
+    /// `policies::own_customers` for the shared policy of that id.
+    pub(super) fn of_policy(&mut self, id: &str) -> ModuleId {
+        let policies = self.child(Self::ROOT, "~policies", "policies", "The shared policies.".to_owned());
+        let module = self.child(policies, id, id, format!("The shared policy `{id}`."));
+        self.0[module].names.claim("Policy".to_owned());
+        module
+    }
+
+    pub(super) fn of_caller(&mut self) -> ModuleId {
+        let module = self.child(Self::ROOT, "~caller", "caller", "The attributes of a caller.".to_owned());
+        self.0[module].names.claim("Attributes".to_owned());
+        module
+    }
+
     pub(super) fn claim_type_name(&mut self, module: ModuleId, name: &str, parent: &str) -> String {
         let names = &mut self.0[module].names;
         names.claim(if names.has(name) && !name.starts_with(parent) {

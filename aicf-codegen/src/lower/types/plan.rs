@@ -1,22 +1,23 @@
 //! The Rust types of a bundle, with every name and choice made.
 
-use aicf_runtime::__private::Types;
+use std::collections::BTreeMap;
+
+use aicf_runtime::__private::tables::Types;
 
 use super::{ModuleId, Modules};
-use crate::load::Spot;
 use crate::schema::NodeId;
+use crate::source::Spot;
 
 pub struct Plan {
     pub modules: Modules,
     pub definitions: Vec<Definition>,
+    /// The type of each input, output, fact and attribute, by its schema.
+    pub roots: BTreeMap<NodeId, Type>,
     /// In the order of the bundle's capabilities.
-    pub capabilities: Vec<CapabilityTypes>,
-}
-
-pub struct CapabilityTypes {
-    pub module: ModuleId,
-    pub input: Type,
-    pub output: Type,
+    pub capability_modules: Vec<ModuleId>,
+    /// In the order of its shared policies.
+    pub policy_modules: Vec<ModuleId>,
+    pub caller_module: Option<ModuleId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,6 +29,8 @@ pub enum Type {
     Unsigned,
     Float,
     String,
+    /// A string that is held in lower case.
+    Uuid,
     Nullable(Box<Type>),
     List(Box<Type>),
     Map(Box<Type>),
@@ -43,18 +46,44 @@ pub struct Definition {
     pub natural_name: String,
     pub doc: Option<String>,
     pub body: Body,
+    /// About how many bytes a value takes in place.
+    pub size: u32,
 }
 
 #[derive(PartialEq)]
 pub enum Body {
-    /// `fixed` holds the required constants, which need no field; `rest` is the field for undeclared members.
+    /// `fixed` holds the required constants, which need no field.
     Struct {
         fields: Vec<Field>,
         fixed: Vec<(String, String)>,
-        rest: Option<(String, Type)>,
+        rest: Rest,
     },
     Strings(Vec<StringVariant>),
     Union(Vec<Variant>),
+}
+
+/// Where a struct's undeclared members go. The string is the name of their field.
+#[derive(PartialEq)]
+pub enum Rest {
+    /// The schema admits none.
+    Closed,
+    /// The schema is silent, and they are refused.
+    Refused,
+    /// The schema provides for them.
+    Declared(String, Type),
+    /// The schema is silent, and those with these names are kept, or all of them.
+    Overflow(String, Option<Vec<String>>),
+}
+
+impl Rest {
+    /// The name of the field, and the type of its map's values.
+    pub fn field(&self) -> Option<(&str, &Type)> {
+        match self {
+            Self::Closed | Self::Refused => None,
+            Self::Declared(name, ty) => Some((name, ty)),
+            Self::Overflow(name, _) => Some((name, &Type::Any)),
+        }
+    }
 }
 
 #[derive(PartialEq)]
@@ -62,10 +91,12 @@ pub struct Field {
     pub wire_name: String,
     pub name: String,
     pub doc: Option<String>,
+    pub bounds: Vec<String>,
     /// The type of a value that is there.
     pub ty: Type,
     pub presence: Presence,
-    /// Whether it is boxed for its size. typify adds the boxes that recursion needs.
+    pub has_unfilled_default: bool,
+    /// typify adds the boxes that recursion inside one module needs.
     pub is_boxed: bool,
 }
 
@@ -94,6 +125,7 @@ pub struct Variant {
     pub types: Types,
     pub selector: Selector,
     pub ty: Type,
+    pub is_boxed: bool,
 }
 
 /// What tells a variant from the others of the same JSON type.
@@ -106,12 +138,84 @@ pub enum Selector {
 }
 
 impl Type {
+    /// The types directly inside it, short of a definition's.
+    pub fn parts(&self) -> &[Self] {
+        match self {
+            Self::Nullable(inner) | Self::List(inner) | Self::Map(inner) => std::slice::from_ref(inner),
+            Self::Tuple(items) => items,
+            _ => &[],
+        }
+    }
+
+    pub(super) fn parts_mut(&mut self) -> &mut [Self] {
+        match self {
+            Self::Nullable(inner) | Self::List(inner) | Self::Map(inner) => std::slice::from_mut(inner),
+            Self::Tuple(items) => items,
+            _ => &mut [],
+        }
+    }
+
+    /// The definitions that it holds with no collection in between.
+    pub(super) fn held_in_place(&self) -> Vec<usize> {
+        match self {
+            Self::Named(position) => vec![*position],
+            Self::List(_) | Self::Map(_) => Vec::new(),
+            _ => self.parts().iter().flat_map(Self::held_in_place).collect(),
+        }
+    }
+
+    /// Moves each reference to a definition.
+    pub(super) fn renumber(&mut self, moved: &dyn Fn(usize) -> usize) {
+        match self {
+            Self::Named(position) => *position = moved(*position),
+            _ => self.parts_mut().iter_mut().for_each(|part| part.renumber(moved)),
+        }
+    }
+
     pub fn without_null(&self) -> &Self {
         if let Self::Nullable(inner) = self { inner } else { self }
     }
 }
 
+/// What a definition has until its own body is made.
+impl Default for Body {
+    fn default() -> Self {
+        Self::Strings(Vec::new())
+    }
+}
+
 impl Body {
+    pub fn fields(&self) -> &[Field] {
+        if let Self::Struct { fields, .. } = self { fields } else { &[] }
+    }
+
+    /// The type of each field and of the other members, or of each variant.
+    pub fn types(&self) -> impl Iterator<Item = &Type> {
+        let (rest, variants) = match self {
+            Self::Struct { rest, .. } => (rest.field(), &[][..]),
+            Self::Union(variants) => (None, &variants[..]),
+            Self::Strings(_) => Default::default(),
+        };
+        let of_fields = self.fields().iter().map(|field| &field.ty);
+        of_fields.chain(rest.map(|(_, ty)| ty)).chain(variants.iter().map(|variant| &variant.ty))
+    }
+
+    pub(super) fn types_mut(&mut self) -> impl Iterator<Item = &mut Type> {
+        let (fields, rest, variants) = match self {
+            Self::Struct { fields, rest: Rest::Declared(_, rest), .. } => {
+                (&mut fields[..], Some(rest), &mut [][..])
+            }
+            Self::Struct { fields, .. } => (&mut fields[..], None, &mut [][..]),
+            Self::Union(variants) => (&mut [][..], None, &mut variants[..]),
+            Self::Strings(_) => Default::default(),
+        };
+        fields
+            .iter_mut()
+            .map(|field| &mut field.ty)
+            .chain(rest)
+            .chain(variants.iter_mut().map(|variant| &mut variant.ty))
+    }
+
     /// Whether `{}` is a value of it.
     pub fn has_default(&self) -> bool {
         matches!(self, Self::Struct { fields, fixed, .. } if fixed.is_empty() && !fields.iter().any(|field| matches!(field.presence, Presence::Required)))

@@ -1,88 +1,45 @@
-//! Keeping values a sane size: shared definitions can double a struct at each level, and a default can
-//! call for more defaults without end.
+//! Keeping values a sane size, since shared definitions can double a struct at each level.
 
-use aicf_runtime::__private::Json;
+use std::collections::HashSet;
 
-use super::{Body, Plan, Presence, Type};
+use super::{Body, Plan, Type};
 
 /// A field that holds more scalars than this in place is boxed.
 const MAX_INLINE_SCALARS: usize = 128;
-/// A default that grows past this many values, once its own defaults are filled, is not filled in.
-const MAX_DEFAULT_VALUES: usize = 256;
+/// What a `String` or a `Vec` takes in place.
+const BYTES_PER_SCALAR: usize = 24;
 
 pub(super) fn settle(plan: &mut Plan) {
     let mut sizes = vec![None; plan.definitions.len()];
-    for definition in 0..plan.definitions.len() {
-        drop_endless_defaults(plan, definition);
-        size_of(plan, &Type::Named(definition), &mut sizes, 0);
+    for position in 0..plan.definitions.len() {
+        let scalars = size_of(plan, &Type::Named(position), &mut sizes, 0);
+        plan.definitions[position].size =
+            u32::try_from(scalars.saturating_mul(BYTES_PER_SCALAR)).unwrap_or(u32::MAX);
     }
-}
-
-fn drop_endless_defaults(plan: &mut Plan, definition: usize) {
-    let Body::Struct { fields, .. } = &plan.definitions[definition].body else { return };
-    let is_endless = |field: &super::Field| matches!(&field.presence, Presence::Defaulted(value) if fill(plan, &field.ty, value.json(), &mut MAX_DEFAULT_VALUES.clone()).is_none());
-    let endless: Vec<_> = fields.iter().map(is_endless).collect();
-    let Body::Struct { fields, .. } = &mut plan.definitions[definition].body else { return };
-    for (field, _) in fields.iter_mut().zip(endless).filter(|(_, is_endless)| *is_endless) {
-        field.presence =
-            if matches!(field.ty, Type::Nullable(_)) { Presence::ThreeState } else { Presence::Optional };
-    }
-}
-
-/// Walks `value` as filling would, and gives up when `fuel` runs out.
-fn fill(plan: &Plan, ty: &Type, value: Json<'_>, fuel: &mut usize) -> Option<()> {
-    let mut children = value.items().chain(value.members().map(|(_, member)| member));
-    match ty {
-        Type::Nullable(inner) => fill(plan, inner, value, fuel),
-        Type::List(inner) | Type::Map(inner) => children.try_for_each(|child| fill(plan, inner, child, fuel)),
-        Type::Tuple(items) => {
-            items.iter().zip(children).try_for_each(|(item, child)| fill(plan, item, child, fuel))
-        }
-        Type::Named(definition) if value.is_object() || value.is_array() => {
-            *fuel = fuel.checked_sub(1)?;
-            match &plan.definitions[*definition].body {
-                Body::Strings(_) => Some(()),
-                Body::Union(variants) => {
-                    variants.iter().try_for_each(|variant| fill(plan, &variant.ty, value, fuel))
-                }
-                Body::Struct { fields, rest, .. } => {
-                    fields.iter().try_for_each(|field| {
-                        match (value.get(&field.wire_name), &field.presence) {
-                            (Some(member), _) => fill(plan, &field.ty, member, fuel),
-                            (None, Presence::Defaulted(default)) => {
-                                fill(plan, &field.ty, default.json(), fuel)
-                            }
-                            (None, _) => Some(()),
-                        }
-                    })?;
-                    children.try_for_each(|child| {
-                        rest.as_ref().map_or(Some(()), |(_, ty)| fill(plan, ty, child, fuel))
-                    })
-                }
-            }
-        }
-        _ => Some(()),
-    }
+    (0..plan.definitions.len()).for_each(|position| box_cycles_across_modules(plan, position));
 }
 
 /// How many scalars `ty` holds in place, after boxing the fields that hold too many.
 fn size_of(plan: &mut Plan, ty: &Type, sizes: &mut [Option<usize>], depth: usize) -> usize {
     let definition = match ty {
         Type::Named(definition) => *definition,
-        Type::Nullable(inner) => return size_of(plan, inner, sizes, depth),
-        Type::Tuple(items) => {
-            return items
+        Type::Nullable(_) | Type::Tuple(_) => {
+            return ty
+                .parts()
                 .iter()
-                .fold(0, |size: usize, item| size.saturating_add(size_of(plan, item, sizes, depth)));
+                .fold(0, |size: usize, part| size.saturating_add(size_of(plan, part, sizes, depth)));
         }
         _ => return 1,
     };
-    if let Some(size) = sizes[definition].or((depth > MAX_INLINE_SCALARS).then_some(depth)) {
+    if let Some(size) = sizes[definition] {
         return size;
+    }
+    if depth > MAX_INLINE_SCALARS {
+        return depth;
     }
     // A type that holds itself does so through a box.
     sizes[definition] = Some(1);
-    let mut body = std::mem::replace(&mut plan.definitions[definition].body, Body::Strings(Vec::new()));
+    let mut body = std::mem::take(&mut plan.definitions[definition].body);
     let size = match &mut body {
         Body::Strings(_) => 1,
         Body::Union(variants) => {
@@ -96,4 +53,32 @@ fn size_of(plan: &mut Plan, ty: &Type, sizes: &mut [Option<usize>], depth: usize
     };
     plan.definitions[definition].body = body;
     *sizes[definition].insert(size)
+}
+
+/// typify sees one module at a time, so it breaks only the cycles inside one. Each of the others has a step
+/// from a later module to an earlier one, which is boxed here.
+fn box_cycles_across_modules(plan: &mut Plan, position: usize) {
+    let module = plan.definitions[position].module;
+    let closes_cycle = |ty: &Type| {
+        ty.held_in_place()
+            .into_iter()
+            .any(|inner| plan.definitions[inner].module < module && holds_in_place(plan, inner, position))
+    };
+    let closing: Vec<_> = plan.definitions[position].body.types().map(closes_cycle).collect();
+    let flags: Vec<_> = match &mut plan.definitions[position].body {
+        Body::Strings(_) => Vec::new(),
+        Body::Struct { fields, .. } => fields.iter_mut().map(|field| &mut field.is_boxed).collect(),
+        Body::Union(variants) => variants.iter_mut().map(|variant| &mut variant.is_boxed).collect(),
+    };
+    flags.into_iter().zip(closing).for_each(|(is_boxed, closes)| *is_boxed |= closes);
+}
+
+fn holds_in_place(plan: &Plan, outer: usize, wanted: usize) -> bool {
+    let mut seen = HashSet::from([outer]);
+    let mut pending = vec![outer];
+    while let Some(position) = pending.pop() {
+        let inner = plan.definitions[position].body.types().flat_map(Type::held_in_place);
+        pending.extend(inner.filter(|inner| seen.insert(*inner)));
+    }
+    seen.contains(&wanted)
 }

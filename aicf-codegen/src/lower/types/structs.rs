@@ -1,120 +1,202 @@
-//! The fields of a struct.
+//! The fields of a struct, and where its other members go.
 
-use aicf_runtime::__private::{Json, Number, Types};
+use std::collections::BTreeSet;
 
-use super::{Body, Field, Place, Planner, Presence, Type};
-use crate::load::Spot;
+use aicf_runtime::__private::json::Json;
+use aicf_runtime::__private::tables::{Number, Types};
+use indexmap::IndexMap;
+
+use super::planner::{Place, Planner};
+use super::{Body, Field, Presence, Rest, Type};
 use crate::names::{self, Namespace};
-use crate::schema::{Applicator, Keyword, Merged, Node, NodeId, Others};
+use crate::schema::{Applicator, Keyword, Merged, Model, Node, NodeId, Others};
+use crate::source::Spot;
 
 impl<'m> Planner<'m> {
     pub(super) fn struct_body(&mut self, object: &Merged<'m>, place: &Place) -> Body {
-        let (model, required, others) = (self.model, object.required(), object.others());
-        let conditionals = [object.conditionals(), place.shadows.clone()].concat();
-        let shadowed = model.mentions(&conditionals);
-        let mut properties = object.properties();
-        // A name that is only required, or that only a condition speaks of, is data all the same.
-        let own_mentions = object
-            .each_keyword()
-            .filter(|keyword| !matches!(keyword, Keyword::Properties(_)))
-            .flat_map(Keyword::mentions);
-        let is_sealed =
-            others == Others::Forbidden && object.applied(Applicator::UnevaluatedProperties).is_empty();
-        for name in own_mentions.map(|(name, _)| name).chain(shadowed.keys().copied()) {
-            if required.contains(name) || !is_sealed && !matches!(others, Others::Like(_)) {
-                properties.entry(name).or_default();
-            }
-        }
-
-        let (mut fixed, mut members) = (Vec::new(), Vec::new());
-        for (name, schemas) in properties {
-            let property = model.merge(&schemas);
-            let is_constant = property.each_keyword().any(|keyword| matches!(keyword, Keyword::Const(_)))
-                || place.tag.as_deref() == Some(name);
-            match (is_constant && required.contains(name) && property.types == Types::STRING)
-                .then(|| property.strings())
-                .flatten()
-                .as_deref()
-            {
-                Some([only]) => fixed.push((name.to_owned(), only.to_string())),
-                _ if property.types == Types::NONE && !required.contains(name) => {}
-                _ => members.push((name, property)),
-            }
-        }
+        let model = self.model;
+        let required = object.required();
+        let conditions = [object.conditionals(), place.conditions.clone()].concat();
+        let by_conditions = model.mentions(&conditions);
+        let by_rivals = model.mentions(&place.rivals);
+        let (fixed, members) = split_properties(object, &by_conditions, place.tag.as_deref());
 
         let mut namespace = Namespace::default();
         let field_names = namespace.claim_all(members.iter().map(|(name, _)| *name), names::snake);
         // Where presence matters, a property stays as the caller left it, so that valid stays valid.
-        let presence_matters = object.presence_matters(&place.shadows);
-        let uncertain = model.reachable(&conditionals, Node::in_place_children);
-        let for_any_name = |id: &NodeId| {
-            model
-                .merge(&[*id])
-                .pattern_schemas()
-                .into_iter()
-                .chain(model[*id].applied(Applicator::AdditionalProperties))
-        };
-        let mut general: Vec<_> =
-            uncertain.iter().flat_map(for_any_name).chain(object.pattern_schemas()).collect();
-        if object.essence().len() > 1 {
-            general.extend(object.applied(Applicator::AdditionalProperties));
+        let presence_matters = object.presence_matters(&[&place.conditions[..], &place.rivals].concat());
+        let mut conditions_on_all = schemas_for_any_name(model, &conditions);
+        conditions_on_all.extend(object.pattern_schemas());
+        if object.constraining_members().len() > 1 {
+            conditions_on_all.extend(object.applied(Applicator::AdditionalProperties));
         }
+        let rivals_of_all = schemas_for_any_name(model, &place.rivals);
+
         let mut fields = Vec::new();
         for ((wire_name, property), name) in members.into_iter().zip(field_names) {
-            let shadows = self
-                .telling([shadowed.get(wire_name).cloned().unwrap_or_default(), general.clone()].concat());
-            let ty = self.type_of(&property, &place.inner(names::pascal(wire_name), shadows));
-            let is_valid = |value: &&Spot| {
-                property.members.iter().all(|schema| self.tables.violation(*schema, value.json()).is_none())
+            let with_own = |general: &[NodeId], named: &IndexMap<&str, Vec<NodeId>>| {
+                self.naming_properties(
+                    [named.get(wire_name).map_or(&[][..], Vec::as_slice), general].concat(),
+                )
             };
-            let presence = match (property.default().filter(is_valid), &ty) {
-                _ if required.contains(wire_name) => Presence::Required,
-                (Some(value), Type::Nullable(_) | Type::Null)
-                    if value.json().is_null() && !presence_matters(wire_name) =>
-                {
-                    Presence::NullByDefault
-                }
-                (Some(value), _)
-                    if !value.json().is_null() && !presence_matters(wire_name) && fits(value.json(), &ty) =>
-                {
-                    Presence::Defaulted(value.clone())
-                }
-                (_, Type::Nullable(_) | Type::Null) => Presence::ThreeState,
-                _ => Presence::Optional,
+            let inner = Place {
+                conditions: with_own(&conditions_on_all, &by_conditions),
+                rivals: with_own(&rivals_of_all, &by_rivals),
+                ..place.inner(names::pascal(wire_name))
             };
+            let ty = self.type_of(&property, &inner);
+            let default = if place.ignores_defaults { None } else { self.valid_default(&property) };
+            let presence =
+                presence(&ty, required.contains(wire_name), default.filter(|_| !presence_matters(wire_name)));
+            let is_unfilled = matches!(presence, Presence::Optional | Presence::ThreeState);
             fields.push(Field {
                 wire_name: wire_name.to_owned(),
                 name,
                 doc: property.description().map(str::to_owned),
+                bounds: property.bounds_in_words(),
+                has_unfilled_default: is_unfilled && default.is_some_and(|value| !value.json().is_null()),
                 ty,
                 presence,
                 is_boxed: false,
             });
         }
 
-        let states_others = |id: &NodeId| {
-            let merged = model.merge(&[*id]);
-            matches!(merged.others(), Others::Like(_))
-                || merged.types == Types::OBJECT
-                    && merged.is_free_form(false)
-                    && merged.required().is_empty()
-                    && merged.conditionals().is_empty()
-                || model[*id].keywords.iter().any(|keyword| keyword.values().is_some())
+        let own_names = fields
+            .iter()
+            .map(|field| field.wire_name.as_str())
+            .chain(fixed.iter().map(|(name, _)| name.as_str()));
+        let rest =
+            self.rest(object, place, &conditions, own_names.collect(), namespace.claim("extra".to_owned()));
+        Body::Struct { fields, fixed, rest }
+    }
+
+    fn valid_default(&self, property: &Merged<'m>) -> Option<&'m Spot> {
+        let is_valid = |value: &&Spot| {
+            property.members.iter().all(|schema| self.tables.violation(*schema, value.json()).is_none())
         };
-        let rest = match others {
-            Others::Like(schemas) => Some(self.element_type(
-                &schemas,
-                object,
-                &Place { name: place.parent.clone(), ..place.clone() },
-                "Extra",
-            )),
-            _ if is_sealed => None,
-            _ => (object.is_free_form(place.depth == 0)
-                || object.values().is_some()
-                || uncertain.iter().any(states_others))
-            .then_some(Type::Any),
-        };
-        Body::Struct { fields, fixed, rest: rest.map(|ty| (namespace.claim("extra".to_owned()), ty)) }
+        property.default().filter(is_valid)
+    }
+
+    /// `name` is what the struct's field for other members is called, if it needs one.
+    fn rest(
+        &mut self,
+        object: &Merged<'m>,
+        place: &Place,
+        conditions: &[NodeId],
+        own_names: BTreeSet<&str>,
+        name: String,
+    ) -> Rest {
+        let model = self.model;
+        if let Others::Like(schemas) = object.others() {
+            let outer = Place { name: place.parent.clone(), ..place.clone() };
+            return Rest::Declared(name, self.element_type(&schemas, object, &outer, "Extra"));
+        }
+        if is_closed(object) {
+            return Rest::Closed;
+        }
+        if object.is_free_form(place.depth == 0)
+            || object.values().is_some()
+            || provide_for_others(model, conditions)
+        {
+            return Rest::Declared(name, Type::Any);
+        }
+        if place.ignores_defaults || !object.members.iter().any(|id| self.in_arguments[*id]) {
+            return Rest::Refused;
+        }
+        if self.keeps_unknown_members && object.others() == Others::Unstated
+            || provide_for_others(model, &place.rivals)
+        {
+            return Rest::Overflow(name, None);
+        }
+        // Each variant lists its own names too, so that all of them share one list.
+        let mut names: BTreeSet<_> =
+            model.mentions(&[&place.rivals[..], &place.siblings].concat()).into_keys().collect();
+        if names.is_subset(&own_names) {
+            return Rest::Refused;
+        }
+        names.extend(own_names);
+        Rest::Overflow(name, Some(names.into_iter().map(str::to_owned).collect()))
+    }
+}
+
+fn is_closed(object: &Merged<'_>) -> bool {
+    object.others() == Others::Forbidden && object.applied(Applicator::UnevaluatedProperties).is_empty()
+}
+
+type Constants = Vec<(String, String)>;
+
+/// The required constants, which need no field, and the properties that do.
+fn split_properties<'m>(
+    object: &Merged<'m>,
+    by_conditions: &IndexMap<&'m str, Vec<NodeId>>,
+    tag: Option<&str>,
+) -> (Constants, Vec<(&'m str, Merged<'m>)>) {
+    let required = object.required();
+    let mut properties = object.properties();
+    // A name that is only required, or that only a condition speaks of, is data all the same.
+    let own_mentions = object
+        .each_keyword()
+        .filter(|keyword| !matches!(keyword, Keyword::Properties(_)))
+        .flat_map(Keyword::mentions);
+    let has_no_other_place = !is_closed(object) && !matches!(object.others(), Others::Like(_));
+    for name in own_mentions.map(|(name, _)| name).chain(by_conditions.keys().copied()) {
+        if required.contains(name) || has_no_other_place {
+            properties.entry(name).or_default();
+        }
+    }
+
+    let mut fixed = Vec::new();
+    let mut members = Vec::new();
+    for (name, schemas) in properties {
+        let property = object.model.merge(&schemas);
+        let is_constant =
+            tag == Some(name) || property.each_keyword().any(|keyword| matches!(keyword, Keyword::Const(_)));
+        let is_fixed = is_constant && required.contains(name) && property.types == Types::STRING;
+        match if is_fixed { property.strings() } else { None }.as_deref() {
+            Some([only]) => fixed.push((name.to_owned(), only.to_string())),
+            _ if property.types == Types::NONE && !required.contains(name) => {}
+            _ => members.push((name, property)),
+        }
+    }
+    (fixed, members)
+}
+
+/// The schemas that `objects` may apply to a member whatever its name.
+fn schemas_for_any_name(model: &Model, objects: &[NodeId]) -> Vec<NodeId> {
+    let of_one = |id: NodeId| {
+        model
+            .merge(&[id])
+            .pattern_schemas()
+            .into_iter()
+            .chain(model[id].applied(Applicator::AdditionalProperties))
+    };
+    model.reachable(objects, Node::in_place_children).into_iter().flat_map(of_one).collect()
+}
+
+/// Whether any of `objects` takes members that it does not declare.
+fn provide_for_others(model: &Model, objects: &[NodeId]) -> bool {
+    model.reachable(objects, Node::in_place_children).into_iter().any(|id| {
+        let merged = model.merge(&[id]);
+        let is_map = merged.types == Types::OBJECT
+            && merged.is_free_form(false)
+            && merged.required().is_empty()
+            && merged.conditionals().is_empty();
+        is_map
+            || matches!(merged.others(), Others::Like(_))
+            || model[id].keywords.iter().any(|keyword| keyword.values().is_some())
+    })
+}
+
+fn presence(ty: &Type, is_required: bool, default: Option<&Spot>) -> Presence {
+    let is_nullable = matches!(ty, Type::Nullable(_) | Type::Null);
+    match default {
+        _ if is_required => Presence::Required,
+        Some(value) if value.json().is_null() && is_nullable => Presence::NullByDefault,
+        Some(value) if !value.json().is_null() && fits(value.json(), ty) => {
+            Presence::Defaulted(value.clone())
+        }
+        _ if is_nullable => Presence::ThreeState,
+        _ => Presence::Optional,
     }
 }
 

@@ -1,24 +1,13 @@
 //! Enums: of strings, and of the alternatives of a union.
 
-use aicf_runtime::__private::Types;
+use aicf_runtime::__private::tables::Types;
 use indexmap::IndexMap;
 
-use super::{Body, Place, Planner, Selector, StringVariant, Type, Variant, integer_type};
+use super::planner::{Place, Planner};
+use super::scalars::integer_type;
+use super::{Body, Selector, StringVariant, Type, Variant};
 use crate::names::{self, Namespace};
-use crate::schema::{Alternative, Discriminator, Merged};
-
-/// The alternatives by their JSON type, with all numbers as one.
-pub(super) fn kinds<'m>(alternatives: &[Alternative<'m>]) -> IndexMap<Types, Vec<Alternative<'m>>> {
-    let mut kinds: IndexMap<_, Vec<_>> = IndexMap::new();
-    for alternative in alternatives {
-        let types = alternative.merged.types;
-        kinds
-            .entry(if types.overlaps(Types::NUMBER) { Types::NUMBER } else { types })
-            .or_default()
-            .push(alternative.clone());
-    }
-    kinds
-}
+use crate::schema::{Alternative, Discriminator, Merged, Others};
 
 impl<'m> Planner<'m> {
     /// One type for alternatives that are all strings, all numbers or all booleans.
@@ -30,6 +19,7 @@ impl<'m> Planner<'m> {
     ) -> Type {
         let all: Vec<_> = alternatives.iter().map(|alternative| &alternative.merged).collect();
         match all.iter().fold(Types::NONE, |types, merged| types | merged.types) {
+            Types::STRING if all.iter().all(|merged| merged.is_uuid()) => Type::Uuid,
             Types::STRING => self.string_enum(whole, alternatives, place).unwrap_or(Type::String),
             Types::BOOLEAN => Type::Bool,
             Types::INTEGER => integer_type(&all),
@@ -69,12 +59,12 @@ impl<'m> Planner<'m> {
 
     pub(super) fn union_body(&mut self, alternatives: Vec<Alternative<'m>>, place: &Place) -> Body {
         let mut variants = Vec::new();
-        for (types, alternatives) in kinds(&alternatives) {
+        for (types, alternatives) in Alternative::by_kind(&alternatives) {
             if types.overlaps(Types::ARRAY | Types::OBJECT) {
                 variants.extend(self.container_variants(types, &alternatives, place));
                 continue;
             }
-            let inner = place.inner(format!("{}Name", place.parent), Vec::new());
+            let inner = place.inner(format!("{}Name", place.parent));
             let ty = match &alternatives[..] {
                 [only] => self.type_of(&only.merged, &inner),
                 _ => self.scalar_type(&self.model.merge(&[]), &alternatives, &inner),
@@ -92,6 +82,7 @@ impl<'m> Planner<'m> {
                 types,
                 selector: Selector::Type,
                 ty,
+                is_boxed: false,
             });
         }
         let mut namespace = Namespace::default();
@@ -110,7 +101,11 @@ impl<'m> Planner<'m> {
         );
         let variant = |(position, alternative): (usize, &Alternative<'m>)| {
             let branch = self.model.merge(alternative.branches.last().map_or(&[], std::slice::from_ref));
-            let mut shadows = place.shadows.clone();
+            let other_branches = alternatives
+                .iter()
+                .flat_map(|other| &other.branches)
+                .filter(|other| !alternative.branches.contains(other));
+            let other_branches: Vec<_> = other_branches.copied().collect();
             let (selector, fallback_name) = match &discriminator {
                 Some(Discriminator { tag, cases }) => (
                     Selector::Tag(tag.to_string(), cases[position].iter().map(ToString::to_string).collect()),
@@ -118,13 +113,6 @@ impl<'m> Planner<'m> {
                 ),
                 None if alternatives.len() == 1 => (Selector::Type, None),
                 None => {
-                    // A value may fit the other branches too, and then has their properties.
-                    shadows.extend(
-                        alternatives
-                            .iter()
-                            .flat_map(|other| &other.branches)
-                            .filter(|other| !alternative.branches.contains(other)),
-                    );
                     let is_distinctive = |name: &&str| {
                         !alternatives.iter().all(|other| other.merged.properties().contains_key(name))
                     };
@@ -159,11 +147,20 @@ impl<'m> Planner<'m> {
             };
             let is_inline = |tag: &&str| self.definition_of(&alternative.merged).is_none() && !tag.is_empty();
             let tag = discriminator.as_ref().map(|found| found.tag).filter(is_inline).map(str::to_owned);
-            let ty = self.type_of(
-                &alternative.merged,
-                &Place { tag, ..place.inner(type_name, self.telling(shadows)) },
-            );
-            Variant { name, doc: self.branch_doc(alternative), types, selector, ty }
+            let mut inner = Place {
+                tag,
+                conditions: self.naming_properties(place.conditions.clone()),
+                rivals: place.rivals.clone(),
+                ..place.inner(type_name)
+            };
+            if discriminator.is_none() {
+                // A value may fit the other branches too, and then has their properties.
+                inner.rivals = self.naming_properties([inner.rivals, other_branches].concat());
+            } else if alternative.merged.others() == Others::Unstated {
+                inner.siblings = other_branches;
+            }
+            let ty = self.type_of(&alternative.merged, &inner);
+            Variant { name, doc: self.branch_doc(alternative), types, selector, ty, is_boxed: false }
         };
         alternatives.iter().enumerate().map(variant).collect()
     }

@@ -1,8 +1,9 @@
-//! Counts the allocations of an allowed decision. It is a program apart, since the counting allocator
+//! Counts the allocations of an allowed decision and of each condition. It is a program apart, since the counting allocator
 //! would slow the peers.
 
 use std::error::Error;
 
+use governance::conditions::{conditions, evaluator};
 use governance::{REGISTRY, Refund};
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -14,5 +15,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Err("the request was not allowed".into());
     }
     println!("decide\tallocations\t{}", counted.count_total);
+    for name in conditions()?.keys() {
+        let evaluate = evaluator(name)?;
+        let counted = allocation_counter::measure(|| is_allowed = evaluate().is_some());
+        println!("{name}\tallocations\t{}", counted.count_total);
+    }
     Ok(())
 }

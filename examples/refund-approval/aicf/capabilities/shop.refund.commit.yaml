@@ -30,6 +30,7 @@ authorization:
 
 policy:
   approval_required: true
+  reviewers: { permission: refund.approve }
 
 idempotency:
   required: true

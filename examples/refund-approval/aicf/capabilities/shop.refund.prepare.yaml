@@ -29,16 +29,19 @@ authorization:
   tenant_scoped: true
   requires_user_context: true
 
+facts:
+  balance_cents: { type: integer, description: What is left of the order's payment. }
+
 policy:
   deny_if:
     - rule: exceeds_balance
       reason: The refund is more than what is left of the order's payment.
+      when: args.amount_cents > facts.balance_cents
   approval_required_if:
     - rule: large_refund
-      reason: A refund above $50 needs a supervisor.
-      field: amount_cents
-      operator: gt
-      value: 5000
+      reason: A refund above $50 needs two supervisors.
+      when: args.amount_cents > 5000
+      reviewers: { count: 2, permission: refund.approve, amend: [amount_cents] }
 
 lifecycle:
   prepare: true

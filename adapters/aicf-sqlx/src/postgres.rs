@@ -1,0 +1,35 @@
+//! What is PostgreSQL's own.
+
+use sqlx::Postgres;
+
+/// The one at position `n` leads to version `n + 1`. None is ever edited.
+const MIGRATIONS: [&str; 1] = [include_str!("../migrations/postgres/1.sql")];
+
+/// Skipping locked rows keeps two sweeps from waiting for each other.
+const DELETE_EXPIRED: &str = "DELETE FROM aicf_history WHERE id = ANY (ARRAY (
+    SELECT id FROM aicf_history WHERE expires_nanos <= $1 ORDER BY expires_nanos LIMIT $2 FOR UPDATE SKIP LOCKED))";
+
+/// Takes an advisory lock for each key, since a list with no row yet has none to lock.
+async fn begin_locked(
+    pool: &Pool<Postgres>,
+    keys: Vec<Vec<u8>>,
+) -> sqlx::Result<Transaction<'static, Postgres>> {
+    let lock_of = |key: &Vec<u8>| {
+        i64::from_be_bytes(hmac_sha256::Hash::hash(key).first_chunk().copied().unwrap_or_default())
+    };
+    let mut locks: Vec<_> = keys.iter().map(lock_of).collect();
+    // One order for all transactions, so that none can deadlock.
+    locks.sort_unstable();
+    // At a stricter level, which may be the server's default, reads would not see what was written during the wait.
+    let mut transaction = pool.begin_with("BEGIN ISOLATION LEVEL READ COMMITTED").await?;
+    sqlx::query("SELECT pg_advisory_xact_lock(lock) FROM unnest($1) AS lock")
+        .bind(locks)
+        .execute(&mut *transaction)
+        .await?;
+    Ok(transaction)
+}
+
+crate::store::impl_store! {
+    /// A [`Store`] in PostgreSQL. Calls wait for each other only if they use the same list.
+    PostgresStore, Postgres
+}

@@ -1,0 +1,160 @@
+//! A new, empty database of each kind.
+
+use std::process::Command;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::{Duration, SystemTime};
+use std::{env, process};
+
+use aicf_runtime::Store;
+use aicf_sqlx::{Error, PostgresStore, SqliteStore};
+use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
+use sqlx::{AssertSqlSafe, PgPool, SqlitePool};
+use tempfile::TempDir;
+
+const PATIENT: Duration = Duration::from_secs(120);
+
+pub trait Database {
+    type Store: Store + Send + 'static;
+    const VERSION_1: &str;
+
+    /// What another process opens it by.
+    fn address(&self) -> String;
+    async fn try_open(&self, patience: Duration) -> Result<Self::Store, Error>;
+    async fn execute(&self, sql: &str);
+    async fn entry_count(&self) -> i64;
+    async fn delete_expired(store: &Self::Store, now: SystemTime) -> u64;
+    /// Runs `work` while the database answers nobody.
+    async fn while_away(&self, work: impl Future<Output = ()>);
+
+    async fn open(&self) -> Self::Store {
+        self.try_open(PATIENT).await.unwrap()
+    }
+}
+
+pub struct SqliteFile {
+    pub path: String,
+    pub folder: Option<TempDir>,
+}
+
+impl SqliteFile {
+    pub fn new() -> Self {
+        let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        Self { path: folder.path().join("app.db").display().to_string(), folder: Some(folder) }
+    }
+
+    /// Leaves the file in `target`, for a store that outlives this value.
+    pub fn keep(mut self) -> Self {
+        let _ = self.folder.take().map(TempDir::keep);
+        self
+    }
+
+    async fn pool(&self, patience: Duration) -> SqlitePool {
+        let options =
+            SqliteConnectOptions::new().filename(&self.path).create_if_missing(true).busy_timeout(patience);
+        let options = options.journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Normal);
+        SqlitePoolOptions::new()
+            .max_connections(4)
+            .acquire_timeout(PATIENT)
+            .connect_with(options)
+            .await
+            .unwrap()
+    }
+}
+
+impl Database for SqliteFile {
+    type Store = SqliteStore;
+    const VERSION_1: &str = include_str!("version-1.sqlite.sql");
+
+    fn address(&self) -> String {
+        format!("sqlite:{}", self.path)
+    }
+
+    async fn try_open(&self, patience: Duration) -> Result<SqliteStore, Error> {
+        SqliteStore::open(self.pool(patience).await).await
+    }
+
+    async fn execute(&self, sql: &str) {
+        sqlx::raw_sql(AssertSqlSafe(sql)).execute(&self.pool(PATIENT).await).await.unwrap();
+    }
+
+    async fn entry_count(&self) -> i64 {
+        sqlx::query_scalar("SELECT count(*) FROM aicf_history")
+            .fetch_one(&self.pool(PATIENT).await)
+            .await
+            .unwrap()
+    }
+
+    async fn delete_expired(store: &SqliteStore, now: SystemTime) -> u64 {
+        store.delete_expired(now).await.unwrap()
+    }
+
+    async fn while_away(&self, work: impl Future<Output = ()>) {
+        let lock = self.pool(PATIENT).await.begin_with("BEGIN EXCLUSIVE").await.unwrap();
+        work.await;
+        lock.rollback().await.unwrap();
+    }
+}
+
+pub struct PostgresSchema(pub String);
+
+impl PostgresSchema {
+    pub async fn new() -> Self {
+        static COUNT: AtomicU32 = AtomicU32::new(0);
+        let schema = Self(format!("test_{}_{}", process::id(), COUNT.fetch_add(1, Ordering::Relaxed)));
+        schema.execute(&format!("CREATE SCHEMA {}", schema.0)).await;
+        schema
+    }
+
+    async fn pool(&self, patience: Duration) -> PgPool {
+        let options: PgConnectOptions =
+            env::var("AICF_TEST_POSTGRES").expect("tests/postgres/run sets it").parse().unwrap();
+        // The store must not rely on the server's default isolation.
+        let options = options
+            .options([("search_path", self.0.as_str()), ("default_transaction_isolation", "serializable")]);
+        PgPoolOptions::new().max_connections(8).acquire_timeout(patience).connect_with(options).await.unwrap()
+    }
+}
+
+impl Database for PostgresSchema {
+    type Store = PostgresStore;
+    const VERSION_1: &str = include_str!("version-1.postgres.sql");
+
+    fn address(&self) -> String {
+        format!("postgres:{}", self.0)
+    }
+
+    async fn try_open(&self, patience: Duration) -> Result<PostgresStore, Error> {
+        PostgresStore::open(self.pool(patience).await).await
+    }
+
+    async fn execute(&self, sql: &str) {
+        sqlx::raw_sql(AssertSqlSafe(sql)).execute(&self.pool(PATIENT).await).await.unwrap();
+    }
+
+    async fn entry_count(&self) -> i64 {
+        sqlx::query_scalar("SELECT count(*) FROM aicf_history")
+            .fetch_one(&self.pool(PATIENT).await)
+            .await
+            .unwrap()
+    }
+
+    async fn delete_expired(store: &PostgresStore, now: SystemTime) -> u64 {
+        store.delete_expired(now).await.unwrap()
+    }
+
+    async fn while_away(&self, work: impl Future<Output = ()>) {
+        let control = |verb| {
+            assert!(
+                Command::new(env::var("AICF_TEST_POSTGRES_CONTROL").unwrap())
+                    .arg(verb)
+                    .status()
+                    .unwrap()
+                    .success()
+            )
+        };
+        control("stop");
+        work.await;
+        control("start");
+    }
+}

@@ -1,0 +1,114 @@
+//! Several processes on one database, and a database that goes away.
+
+use std::env;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::atomic::Ordering::SeqCst;
+use std::time::Duration;
+
+use aicf_runtime::store::{Access, ListId, Scope};
+use aicf_runtime::{ReasonCode, Store};
+
+use crate::databases::{Database, PostgresSchema, SqliteFile};
+use crate::till::{NEVER_ENDS, Till, at_hour, context};
+
+/// What the tests below start as another process.
+#[tokio::test(flavor = "multi_thread", worker_threads = 4)]
+#[ignore = "it is the other process of a test"]
+async fn worker() {
+    let (address, task) = (env::var("AICF_TEST_ADDRESS").unwrap(), env::var("AICF_TEST_TASK").unwrap());
+    match address.split_once(':').unwrap() {
+        ("sqlite", path) => {
+            work(SqliteFile { path: path.to_owned(), folder: None }.open().await, &task).await
+        }
+        (_, schema) => work(PostgresSchema(schema.to_owned()).open().await, &task).await,
+    }
+}
+
+async fn work(store: impl Store + Send + 'static, task: &str) {
+    let till = Till::new(store);
+    match task {
+        "race" => {
+            println!("\nready");
+            std::io::stdin().read_line(&mut String::new()).unwrap();
+            till.race((0..25).map(|_| (context("u1", "c1"), 1))).await;
+            println!("ran {}", till.runs.load(SeqCst));
+        }
+        "hang in the handler" => drop(till.pay(&context("u1", "c1"), NEVER_ENDS).await),
+        _ => {
+            let list = ListId {
+                namespace: "till",
+                tenant: "t1",
+                scope: Scope::Conversation,
+                owner: "c1",
+                name: "paid",
+            };
+            let mut hang = |_: &[&[_]]| loop {
+                println!("\nstuck");
+                std::thread::park();
+            };
+            till.store
+                .transact(at_hour(0), &[Access { list, is_read: true, after: None }], &mut hang)
+                .await
+                .unwrap();
+        }
+    }
+}
+
+fn start(database: &impl Database, task: &str) -> Child {
+    Command::new(env::current_exe().unwrap())
+        .args(["--exact", "processes::worker", "--ignored", "--nocapture"])
+        .env("AICF_TEST_ADDRESS", database.address())
+        .env("AICF_TEST_TASK", task)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap()
+}
+
+/// The rest of the next line that starts with `prefix`.
+fn await_line(child: &mut Child, prefix: &str) -> String {
+    let mut lines = BufReader::new(child.stdout.as_mut().unwrap()).lines();
+    lines.find_map(|line| Some(line.unwrap().strip_prefix(prefix)?.to_owned())).expect("the worker has ended")
+}
+
+pub async fn of_100_calls_from_4_processes_3_run(database: impl Database) {
+    // The file is there, but the workers race to create the tables.
+    database.execute("SELECT 1").await;
+    let mut workers: Vec<_> = (0..4).map(|_| start(&database, "race")).collect();
+    workers.iter_mut().for_each(|worker| drop(await_line(worker, "ready")));
+    workers.iter_mut().for_each(|worker| writeln!(worker.stdin.as_mut().unwrap()).unwrap());
+    let runs: i64 = workers.iter_mut().map(|worker| await_line(worker, "ran ").parse::<i64>().unwrap()).sum();
+    assert!(workers.iter_mut().all(|worker| worker.wait().unwrap().success()));
+    assert_eq!(runs, 3);
+}
+
+pub async fn a_process_that_is_killed_keeps_its_entry_and_frees_its_locks(database: impl Database) {
+    for task in ["hang in the handler", "hang in the transaction"] {
+        let mut worker = start(&database, task);
+        await_line(&mut worker, "stuck");
+        worker.kill().unwrap();
+        worker.wait().unwrap();
+    }
+    let till = Till::new(database.open().await);
+    till.race((0..20).map(|_| (context("u1", "c1"), 1))).await;
+    assert_eq!(till.runs.load(SeqCst), 2);
+}
+
+pub async fn nothing_runs_while_the_database_is_away(database: impl Database) {
+    let (till, context) =
+        (Till::new(database.try_open(Duration::from_secs(1)).await.unwrap()), context("u1", "c1"));
+    assert!(till.pay(&context, 1).await.did_run());
+    let try_to_pay = async {
+        let outcome = till.pay(&context, 1).await;
+        assert!(outcome.decision().has_reason(ReasonCode::HistoryUnavailable), "{outcome}");
+        assert!(till.store.spend("p1".to_owned()).await.is_err());
+    };
+    database.while_away(try_to_pay).await;
+    assert_eq!(till.runs.load(SeqCst), 1);
+
+    for _ in 0..5 {
+        let _ = till.pay(&context, 1).await;
+    }
+    assert_eq!(till.runs.load(SeqCst), 3);
+}

@@ -1,0 +1,29 @@
+//! `aicf test`
+
+use aicf_runtime::Provider;
+use aicf_tools::scenarios;
+
+use super::Outcome;
+use crate::arguments::{BundlePath, Format, one_of};
+
+/// Run a bundle's scenarios through the gate, with no model and no handler
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  aicf test aicf")]
+pub struct Test {
+    #[command(flatten)]
+    bundle: BundlePath,
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+    /// Whose tools are offered, and whose tool results are shown
+    #[arg(long, default_value = "mcp", value_parser = one_of::<Provider>(Provider::NAMES))]
+    provider: Provider,
+}
+
+impl Test {
+    pub fn run(self) -> Outcome {
+        let report = scenarios::run(&self.bundle.load()?, self.provider);
+        self.format.print(&report)?;
+        Ok(report.passed())
+    }
+}

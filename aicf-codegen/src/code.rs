@@ -1,0 +1,59 @@
+//! The kinds of mistake.
+
+use aicf_runtime::__private::text::named_enum;
+
+named_enum! {
+    /// The kind of a [`Diagnostic`](crate::Diagnostic). The manual's page on diagnostics has the fix for each.
+    #[non_exhaustive]
+    pub enum Code {
+        Parse = "parse",
+        Schema = "schema",
+        EmptyBundle = "empty_bundle",
+        MisplacedManifest = "misplaced_manifest",
+        DuplicateId = "duplicate_id",
+        ToolNameCollision = "tool_name_collision",
+        MissingReference = "missing_reference",
+        InvalidInputSchema = "invalid_input_schema",
+        InvalidOutputSchema = "invalid_output_schema",
+        Unsupported = "unsupported",
+        InvalidReadSideEffects = "invalid_read_side_effects",
+        InvalidCapabilityLifecycle = "invalid_capability_lifecycle",
+        InvalidCommitCapabilityReference = "invalid_commit_capability_reference",
+        InvalidRiskTier = "invalid_risk_tier",
+        MissingRequiredAudit = "missing_required_audit",
+        MissingRequiredIdempotency = "missing_required_idempotency",
+        InvalidPolicyRule = "invalid_policy_rule",
+        InvalidKeyField = "invalid_key_field",
+        InvalidFactSchema = "invalid_fact_schema",
+        InvalidPolicy = "invalid_policy",
+        InvalidRecord = "invalid_record",
+        InvalidScenario = "invalid_scenario",
+
+        // This code and all after it are warnings.
+        MissingRequiredApprovalPolicy = "missing_required_approval_policy",
+        MissingCommitCapabilityReference = "missing_commit_capability_reference",
+        ApprovalNotEnforced = "approval_not_enforced",
+        UnknownAllowedAction = "unknown_allowed_action",
+        UnknownCapabilityUnderTest = "unknown_capability_under_test",
+        UnknownCapability = "unknown_capability",
+        UnguardedField = "unguarded_field",
+        UnusedFact = "unused_fact",
+        UnusedRecord = "unused_record",
+        UnknownScorer = "unknown_scorer",
+        VacuousScorer = "vacuous_scorer",
+        InvalidDefault = "invalid_default",
+        UnsupportedSchema = "unsupported_schema",
+    }
+}
+
+impl Code {
+    /// The names of the warnings, which `allow` takes.
+    pub(crate) fn warning_names() -> &'static [&'static str] {
+        &Self::NAMES[Self::MissingRequiredApprovalPolicy as usize..]
+    }
+
+    /// Whether it fails the build only under `deny_warnings`.
+    pub fn is_warning(self) -> bool {
+        self >= Self::MissingRequiredApprovalPolicy
+    }
+}

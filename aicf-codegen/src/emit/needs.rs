@@ -1,0 +1,34 @@
+//! What a capability needs of a host, beside its handler.
+
+use aicf_runtime::__private::tables::{Expr, Name};
+
+use super::facts::FactFields;
+use crate::lower::types::{ModuleId, Plan};
+use crate::resolve::Resolved;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Need {
+    /// A fact source for the marker of this name in this module.
+    Facts(ModuleId, &'static str),
+    Clock,
+    History,
+}
+
+pub(super) fn needs(bundle: &Resolved, plan: &Plan, position: usize) -> Vec<Need> {
+    let policy = &bundle.capabilities[position].whole_policy;
+    let mut needs = Vec::new();
+    if !FactFields::of(policy, None).is_empty() {
+        needs.push(Need::Facts(plan.capability_modules[position], "Capability"));
+    }
+    for &shared in &policy.shared {
+        if !FactFields::of(policy, Some(&bundle.shared_policies[shared].manifest.id)).is_empty() {
+            needs.push(Need::Facts(plan.policy_modules[shared], "Policy"));
+        }
+    }
+    if !policy.lists.is_empty() {
+        needs.push(Need::History);
+    } else if policy.exprs().any(|expr| *expr == Expr::Name(Name::Now)) {
+        needs.push(Need::Clock);
+    }
+    needs
+}

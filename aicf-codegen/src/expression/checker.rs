@@ -1,0 +1,211 @@
+//! Types an expression, and gives the nodes that the runtime evaluates.
+
+use std::sync::Arc;
+
+use aicf_runtime::__private::tables::{Expr, Function, Id, Macro};
+use aicf_runtime::__private::text::backticked;
+
+use super::mistake::{Mistake, Span, mistake};
+use super::syntax::{Form, Syntax};
+use super::{Environment, Member, Parsed, Slots, Type};
+use crate::schema::EcmaPattern;
+
+/// An expression that is sound.
+#[derive(Clone, Debug)]
+pub struct Typed {
+    /// As the author wrote it.
+    pub source: String,
+    /// The same for two expressions that differ only in layout and comments.
+    pub spelling: String,
+    /// Operands first. [`Expr::Matches`] refers to a position in `patterns`.
+    pub nodes: Vec<TypedNode>,
+    pub patterns: Vec<Arc<EcmaPattern>>,
+    /// The first optional argument that it reads with no `has` before it.
+    pub unguarded: Option<Span>,
+}
+
+#[derive(Clone, Debug)]
+pub struct TypedNode {
+    pub expr: Expr,
+    pub ty: Type,
+    /// Whether this very step can find nothing, when its operands have values.
+    pub is_optional: bool,
+}
+
+impl Typed {
+    pub fn ty(&self) -> &Type {
+        self.nodes.last().map_or(&Type::Nothing, |root| &root.ty)
+    }
+
+    /// The source on one line, for people.
+    pub fn one_line(&self) -> String {
+        // A comment would swallow the lines after it.
+        let text = if self.source.contains("//") && self.source.trim().contains('\n') {
+            &self.spelling
+        } else {
+            &self.source
+        };
+        text.lines().map(str::trim).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        self.nodes.iter().map(|node| &node.expr)
+    }
+}
+
+/// `is_condition` says that the result must be a boolean.
+pub fn check(
+    parsed: &Parsed,
+    is_condition: bool,
+    environment: Environment<'_>,
+    slots: &mut Slots,
+) -> Result<Typed, Mistake> {
+    let typed = Typed {
+        source: parsed.source.clone(),
+        spelling: parsed.spelling.clone(),
+        nodes: Vec::new(),
+        patterns: Vec::new(),
+        unguarded: None,
+    };
+    let mut checker = Checker { environment, slots, typed, variables: Vec::new(), guards: Vec::new() };
+    if is_condition {
+        checker.boolean(&parsed.root, "a condition")?;
+    } else {
+        checker.operand(&parsed.root)?;
+    }
+    Ok(checker.typed)
+}
+
+pub(super) struct Checker<'c> {
+    pub environment: Environment<'c>,
+    pub slots: &'c mut Slots,
+    pub typed: Typed,
+    /// Those of the macros around the current syntax, outermost first.
+    pub variables: Vec<Variable>,
+    /// The paths that a `has` further left has tested. Any such test shows that the author thought of absence.
+    pub guards: Vec<Path>,
+}
+
+pub(super) struct Variable {
+    pub name: String,
+    pub item: Member,
+    pub path: Option<Path>,
+}
+
+/// The steps from the arguments to a value. Each macro's item is a step of its own.
+pub(super) type Path = Vec<String>;
+
+/// A node that has been added.
+#[derive(Clone)]
+pub(super) struct Operand {
+    pub id: Id,
+    pub ty: Type,
+    /// Where it is in the arguments, if it is there.
+    pub path: Option<Path>,
+}
+
+pub(super) type Checked = Result<Operand, Mistake>;
+
+impl Checker<'_> {
+    pub fn add(&mut self, expr: Expr, ty: Type) -> Operand {
+        self.add_member(expr, Member { ty, is_optional: false })
+    }
+
+    pub fn add_member(&mut self, expr: Expr, Member { ty, is_optional }: Member) -> Operand {
+        self.typed.nodes.push(TypedNode { expr, ty: ty.clone(), is_optional });
+        Operand { id: self.typed.nodes.len() as Id - 1, ty, path: None }
+    }
+
+    pub fn expr(&self, id: Id) -> &Expr {
+        &self.typed.nodes[id as usize].expr
+    }
+
+    pub fn source(&self, span: &Span) -> String {
+        backticked(&self.typed.source[span.clone()])
+    }
+
+    pub fn operand(&mut self, syntax: &Syntax) -> Checked {
+        match &syntax.form {
+            Form::Bool(value) => Ok(self.add(Expr::Bool(*value), Type::Bool)),
+            Form::Int(value) => Ok(self.add(Expr::Int(*value), Type::Int)),
+            Form::Double(value) => Ok(self.add(Expr::Double(value.to_bits()), Type::Double)),
+            Form::Text(text) => Ok(self.add(Expr::Text(text.clone().into()), Type::TEXT)),
+            Form::List(items) => self.list(items),
+            Form::Name(name) => self.name(name, &syntax.span),
+            Form::Select(object, name) => self.select(object, name, &syntax.span),
+            Form::Index(container, key) => self.index(container, key, &syntax.span),
+            Form::Call { target, name, arguments } => {
+                self.call(target.as_deref(), name, arguments, &syntax.span)
+            }
+            Form::Not(operand) => {
+                let operand = self.boolean(operand, "the operand of `!`")?;
+                Ok(self.add(Expr::Not(operand), Type::Bool))
+            }
+            Form::Negate(operand) => self.negation(operand),
+            Form::And(operands) => self
+                .booleans(operands, "an operand of `&&`")
+                .map(|ids| self.add(Expr::And(ids.into()), Type::Bool)),
+            Form::Or(operands) => self
+                .booleans(operands, "an operand of `||`")
+                .map(|ids| self.add(Expr::Or(ids.into()), Type::Bool)),
+            Form::Choice(parts) => self.choice(parts),
+            Form::Binary(operator, sides) => self.binary(*operator, sides, &syntax.span),
+        }
+    }
+
+    pub fn boolean(&mut self, syntax: &Syntax, role: &str) -> Result<Id, Mistake> {
+        let operand = self.operand(syntax)?;
+        if operand.ty == Type::Bool || operand.ty.is_open() {
+            return Ok(operand.id);
+        }
+        let message =
+            format!("{role} must be a boolean, and {} is {}", self.source(&syntax.span), operand.ty);
+        mistake(&syntax.span, message, "compare it with something, or test for it with `has`")
+    }
+
+    fn booleans(&mut self, operands: &[Syntax], role: &str) -> Result<Vec<Id>, Mistake> {
+        operands.iter().map(|operand| self.boolean(operand, role)).collect()
+    }
+
+    fn choice(&mut self, [condition, then, otherwise]: &[Syntax; 3]) -> Checked {
+        let condition = self.boolean(condition, "the condition of `?`")?;
+        let (first, second) = (self.operand(then)?, self.operand(otherwise)?);
+        let Some(ty) = first.ty.join(&second.ty) else {
+            let message = format!("one branch is {}, and the other is {}", first.ty, second.ty);
+            return mistake(&otherwise.span, message, "give both branches one type");
+        };
+        let (first, second) = (self.converted(first, &ty), self.converted(second, &ty));
+        Ok(self.add(Expr::Choice(condition, first, second), ty))
+    }
+
+    fn list(&mut self, items: &[Syntax]) -> Checked {
+        let items = items.iter().map(|item| self.operand(item)).collect::<Result<Vec<_>, _>>()?;
+        let ty = items.iter().try_fold(Type::Nothing, |ty, item| ty.join(&item.ty)).unwrap_or(Type::Dynamic);
+        let items = items.into_iter().map(|item| self.converted(item, &ty)).collect();
+        Ok(self.add(Expr::List(items), Type::list_of(ty)))
+    }
+
+    /// `operand` as a value of `ty`, which it has been joined into.
+    pub fn converted(&mut self, operand: Operand, ty: &Type) -> Id {
+        match (&operand.ty, ty) {
+            (Type::Int, Type::Double) | (Type::Double, Type::Dynamic) => self.as_double(operand.id),
+            (Type::List(from), Type::List(to)) if (&from.ty, &to.ty) == (&Type::Int, &Type::Double) => {
+                let item = self.add(Expr::Variable(0), Type::Int);
+                let body = self.as_double(item.id);
+                self.add(Expr::Macro(Macro::Map, operand.id, body), ty.clone()).id
+            }
+            _ => operand.id,
+        }
+    }
+
+    /// JSON does not tell 5 from 5.0, so a double that was read from it must be made one before arithmetic.
+    pub fn as_double(&mut self, id: Id) -> Id {
+        let node = &mut self.typed.nodes[id as usize];
+        match node.expr {
+            Expr::Int(value) => (node.expr, node.ty) = (Expr::Double((value as f64).to_bits()), Type::Double),
+            Expr::Double(_) | Expr::Call(Function::Double | Function::SumOfDoubles, _) => {}
+            _ => return self.add(Expr::Call(Function::Double, id), Type::Double).id,
+        }
+        id
+    }
+}

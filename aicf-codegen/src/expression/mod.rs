@@ -1,0 +1,22 @@
+//! `when` conditions and records: a subset of CEL, parsed and typed against the schemas. The runtime gets
+//! only the nodes that come out of it.
+
+mod calls;
+mod checker;
+mod duration;
+mod environment;
+mod lexer;
+mod members;
+mod mistake;
+mod operators;
+mod parser;
+mod syntax;
+mod types;
+
+pub use checker::{Typed, TypedNode, check};
+pub use duration::parse_duration;
+pub use environment::{Environment, Slots, Visible};
+pub use members::CALLER_PARTS;
+pub use mistake::Mistake;
+pub use parser::{Parsed, parse};
+pub use types::{Member, Type, type_of};

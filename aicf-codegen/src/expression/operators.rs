@@ -1,0 +1,206 @@
+//! Comparisons, `in` and arithmetic.
+
+use aicf_runtime::__private::tables::{Arithmetic, Comparison, Expr, Function, Id, Number, Text};
+use aicf_runtime::__private::text::{backticked, suggestion};
+
+use super::Type;
+use super::checker::{Checked, Checker, Operand};
+use super::mistake::{Mistake, Span, mistake};
+use super::syntax::{Form, Operator, Syntax};
+
+impl Checker<'_> {
+    pub fn binary(&mut self, operator: Operator, [left, right]: &[Syntax; 2], span: &Span) -> Checked {
+        let (first, second) = (self.operand(left)?, self.operand(right)?);
+        match operator {
+            Operator::Compare(comparison) => {
+                let is_equality = !matches!(comparison, Comparison::Order(_));
+                require_comparable(&first.ty, &second.ty, is_equality, span)?;
+                self.align_constants(right, second.id, &first.ty, is_equality)?;
+                self.align_constants(left, first.id, &second.ty, is_equality)?;
+                Ok(self.add(Expr::Compare(comparison, first.id, second.id), Type::Bool))
+            }
+            Operator::In => self.membership((left, first), (right, second), span),
+            Operator::Arithmetic(operator) => self.arithmetic(operator, first, second, span),
+        }
+    }
+
+    /// Fits the string literals of `syntax`, whose node is `id`, to the `ty` that they are compared with:
+    /// in lower case for a uuid, and if `checks_enum`, among the strings that it can be.
+    pub fn align_constants(
+        &mut self,
+        syntax: &Syntax,
+        id: Id,
+        ty: &Type,
+        checks_enum: bool,
+    ) -> Result<(), Mistake> {
+        match (&syntax.form, self.expr(id).clone(), ty) {
+            (Form::Text(text), _, Type::Text { is_uuid: true, .. }) => {
+                self.typed.nodes[id as usize].expr = Expr::Text(text.to_ascii_lowercase().into());
+            }
+            (Form::Text(text), _, Type::Text { allowed: Some(allowed), .. })
+                if checks_enum && !allowed.contains(text) =>
+            {
+                let help = suggestion(text, allowed.iter().map(String::as_str), "its values are");
+                return mistake(&syntax.span, format!("the other side is never {}", backticked(text)), help);
+            }
+            (Form::List(items), Expr::List(ids), Type::List(item)) => {
+                for (syntax, id) in items.iter().zip(ids.iter()) {
+                    self.align_constants(syntax, *id, &item.ty, checks_enum)?;
+                }
+            }
+            (Form::Choice(parts), Expr::Choice(_, then, otherwise), _) => {
+                self.align_constants(&parts[1], then, ty, false)?;
+                self.align_constants(&parts[2], otherwise, ty, false)?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn membership(
+        &mut self,
+        (left, item): (&Syntax, Operand),
+        (right, container): (&Syntax, Operand),
+        span: &Span,
+    ) -> Checked {
+        match &container.ty {
+            Type::List(member) => {
+                require_comparable(&item.ty, &member.ty, true, span)?;
+                self.align_constants(right, container.id, &Type::list_of(item.ty.clone()), true)?;
+                self.align_constants(left, item.id, &member.ty, true)?;
+            }
+            ty if ty.is_open() || ty.is_map() && item.ty.may_be_text() => {}
+            ty => {
+                let message = format!("`in` cannot look for {} in {ty}", item.ty);
+                return mistake(
+                    span,
+                    message,
+                    "it takes an item and a list, or a string and a map; for a part of a string, use `contains`",
+                );
+            }
+        }
+        let expr = self.search_of_literals(item.id, container.id).unwrap_or(Expr::In(item.id, container.id));
+        Ok(self.add(expr, Type::Bool))
+    }
+
+    /// Replaces a list of string or number literals, which are the last nodes, by a sorted one to search.
+    fn search_of_literals(&mut self, item: Id, list: Id) -> Option<Expr> {
+        let Expr::List(ids) = self.expr(list) else { return None };
+        let first = *ids.first()?;
+        let literals = || ids.iter().map(|id| self.expr(*id));
+        let texts =
+            literals().map(|expr| if let Expr::Text(text) = expr { Some(text.clone()) } else { None });
+        let numbers = literals().map(|expr| match expr {
+            Expr::Int(value) => Some(Number::Signed(*value)),
+            Expr::Double(bits) => Some(Number::Float(f64::from_bits(*bits))),
+            _ => None,
+        });
+        let expr = match texts.collect::<Option<Vec<Text>>>() {
+            Some(texts) => Expr::InTexts(item, sorted(texts).into()),
+            None => Expr::InNumbers(item, sorted(numbers.collect::<Option<_>>()?).into()),
+        };
+        self.typed.nodes.truncate(first as usize);
+        Some(expr)
+    }
+
+    fn arithmetic(&mut self, operator: Arithmetic, left: Operand, right: Operand, span: &Span) -> Checked {
+        let Some(ty) = result_of(operator, &left.ty, &right.ty) else {
+            let verb = match operator {
+                Arithmetic::Add => "`+`",
+                Arithmetic::Subtract => "`-`",
+                Arithmetic::Multiply => "`*`",
+                Arithmetic::Divide => "`/`",
+                Arithmetic::Remainder => "`%`",
+            };
+            return mistake(
+                span,
+                format!("{verb} does not take {} and {}", left.ty, right.ty),
+                advice(&left.ty, &right.ty),
+            );
+        };
+        // One double makes the whole operation one on doubles.
+        let is_literal = |id| matches!(self.expr(id), Expr::Int(_) | Expr::Double(_));
+        let (left, right) = match ty {
+            Type::Double if is_literal(right.id) || !left.ty.is_number() => {
+                (left.id, self.as_double(right.id))
+            }
+            Type::Double => (self.as_double(left.id), right.id),
+            Type::List(_) => (self.converted(left, &ty), self.converted(right, &ty)),
+            _ => (left.id, right.id),
+        };
+        Ok(self.add(Expr::Arithmetic(operator, left, right), ty))
+    }
+
+    pub fn negation(&mut self, syntax: &Syntax) -> Checked {
+        let operand = self.operand(syntax)?;
+        let id = match operand.ty {
+            Type::Double => self.as_double(operand.id),
+            Type::Int | Type::Dynamic | Type::Nothing => operand.id,
+            ty => {
+                return mistake(
+                    &syntax.span,
+                    format!("`-` does not take {ty}"),
+                    "it negates a number; `!` negates a boolean",
+                );
+            }
+        };
+        Ok(self.add(Expr::Call(Function::Negate, id), operand.ty))
+    }
+}
+
+fn sorted<T: Ord>(mut values: Vec<T>) -> Vec<T> {
+    values.sort_unstable();
+    values.dedup();
+    values
+}
+
+fn require_comparable(left: &Type, right: &Type, is_equality: bool, span: &Span) -> Result<(), Mistake> {
+    let has_order = |ty: &Type| !ty.is_map() && !matches!(ty, Type::List(_));
+    let is_alike = left.join(right).is_some() || left.is_map() && right.is_map();
+    if !is_alike {
+        return mistake(span, format!("{left} cannot be compared with {right}"), advice(left, right));
+    }
+    if !(is_equality || has_order(left) && has_order(right)) {
+        return mistake(
+            span,
+            "lists and objects have no order",
+            "compare their `size`, or their items with `exists` or `all`",
+        );
+    }
+    Ok(())
+}
+
+fn advice(left: &Type, right: &Type) -> &'static str {
+    let either = |is: fn(&Type) -> bool| is(left) || is(right);
+    let has_text = either(|ty| matches!(ty, Type::Text { .. }));
+    if has_text && either(Type::is_number) {
+        "write a number with no quotes, or convert the string with `int` or `double`"
+    } else if has_text && either(|ty| *ty == Type::Timestamp) {
+        "a `date-time` is a string: convert it with `timestamp`"
+    } else if either(|ty| matches!(ty, Type::Timestamp | Type::Duration)) {
+        "subtract two timestamps, or add a `duration('1h')` to one"
+    } else if either(|ty| matches!(ty, Type::List(_))) {
+        "use the list's `size`, `in`, `exists` or `all`"
+    } else {
+        "give both sides one type"
+    }
+}
+
+fn result_of(operator: Arithmetic, left: &Type, right: &Type) -> Option<Type> {
+    use Arithmetic::{Add, Remainder, Subtract};
+    use Type::{Double, Duration, Dynamic, Int, List, Text, Timestamp};
+    Some(match (operator, left, right) {
+        (_, Int, Int) => Int,
+        (Remainder, Double, _) | (Remainder, _, Double) => return None,
+        (_, Double, other) | (_, other, Double) if other.is_number() || other.is_open() => Double,
+        (Add, Text { .. }, other) | (Add, other, Text { .. }) if other.may_be_text() => Type::TEXT,
+        (Add, List(_), List(_)) => left.join(right).unwrap_or(Type::list_of(Dynamic)),
+        (Subtract, Timestamp, Timestamp) | (Add | Subtract, Duration, Duration) => Duration,
+        (Add | Subtract, Timestamp, Duration) | (Add, Duration, Timestamp) => Timestamp,
+        (_, open, other) | (_, other, open) if open.is_open() && (other.is_open() || *other == Int) => {
+            Dynamic
+        }
+        (Add, open, List(_)) | (Add, List(_), open) if open.is_open() => Type::list_of(Dynamic),
+        _ => return None,
+    })
+}

@@ -1,0 +1,298 @@
+//! From tokens to syntax, by CEL's grammar.
+
+use aicf_runtime::__private::tables::{Arithmetic, Bound, Comparison, Scope};
+use aicf_runtime::__private::text::backticked;
+
+use super::lexer::{Token, tokens};
+use super::mistake::{Mistake, Span, mistake};
+use super::syntax::{Form, Operator, Syntax, Word};
+
+const MAX_BYTES: usize = 4096;
+const MAX_LEVELS: usize = 64;
+
+/// The binary operators, from the loosest to the tightest.
+const PRECEDENCE: [&[(&str, Operator)]; 3] = [
+    &[
+        ("==", Operator::Compare(Comparison::Equal)),
+        ("!=", Operator::Compare(Comparison::NotEqual)),
+        ("<", Operator::Compare(Comparison::Order(Bound::Below))),
+        ("<=", Operator::Compare(Comparison::Order(Bound::AtMost))),
+        (">", Operator::Compare(Comparison::Order(Bound::Above))),
+        (">=", Operator::Compare(Comparison::Order(Bound::AtLeast))),
+        ("in", Operator::In),
+    ],
+    &[("+", Operator::Arithmetic(Arithmetic::Add)), ("-", Operator::Arithmetic(Arithmetic::Subtract))],
+    &[
+        ("*", Operator::Arithmetic(Arithmetic::Multiply)),
+        ("/", Operator::Arithmetic(Arithmetic::Divide)),
+        ("%", Operator::Arithmetic(Arithmetic::Remainder)),
+    ],
+];
+
+/// An expression whose syntax is sound.
+#[derive(Clone, Debug)]
+pub struct Parsed {
+    pub(super) source: String,
+    pub(super) root: Syntax,
+    /// Its tokens joined by spaces, which is the same whatever the layout and the comments.
+    pub(super) spelling: String,
+}
+
+impl Parsed {
+    /// The names that it may read from history.
+    pub fn history_names(&self) -> Vec<&str> {
+        let (mut names, mut pending) = (Vec::new(), vec![&self.root]);
+        while let Some(syntax) = pending.pop() {
+            if let Form::Select(scope, name) = &syntax.form
+                && scope.as_name().is_some_and(|scope| Scope::NAMES.contains(&scope))
+            {
+                names.push(name.text.as_str());
+            }
+            pending.extend(syntax.form.operands());
+        }
+        names
+    }
+}
+
+pub fn parse(source: &str) -> Result<Parsed, Mistake> {
+    if source.len() > MAX_BYTES {
+        let message = format!("it has {} bytes, and the limit is 4,096", source.len());
+        return mistake(
+            &(0..source.len()),
+            message,
+            "split it into several rules, or make a long list a fact",
+        );
+    }
+    let tokens = tokens(source)?;
+    let spelling = tokens.iter().map(|(_, span)| &source[span.clone()]).collect::<Vec<_>>().join(" ");
+    let mut parser = Parser { source, tokens, next: 0, open: 0 };
+    let root = parser.expression()?;
+    if *parser.peek() != Token::End {
+        return parser.unexpected("an operator");
+    }
+    Ok(Parsed { source: source.to_owned(), root, spelling })
+}
+
+struct Parser<'s> {
+    source: &'s str,
+    tokens: Vec<(Token, Span)>,
+    next: usize,
+    /// How many expressions are open, which bounds the stack.
+    open: usize,
+}
+
+type Parse = Result<Syntax, Mistake>;
+
+impl Parser<'_> {
+    fn peek(&self) -> &Token {
+        &self.tokens[self.next].0
+    }
+
+    fn span(&self) -> Span {
+        self.tokens[self.next].1.clone()
+    }
+
+    fn eat(&mut self, wanted: &str) -> bool {
+        let is_next = match self.peek() {
+            Token::Symbol(symbol) => *symbol == wanted,
+            Token::Word(word) => word == wanted,
+            _ => false,
+        };
+        self.next += usize::from(is_next);
+        is_next
+    }
+
+    fn expect(&mut self, symbol: &str) -> Result<(), Mistake> {
+        if self.eat(symbol) { Ok(()) } else { self.unexpected(&backticked(symbol)) }
+    }
+
+    fn unexpected<T>(&self, expected: &str) -> Result<T, Mistake> {
+        let text = &self.source[self.span()];
+        let found = if *self.peek() == Token::End { "the end".to_owned() } else { backticked(text) };
+        let help = match text.to_ascii_lowercase().as_str() {
+            "and" => "write `&&`",
+            "or" => "write `||`",
+            "not" => "write `!`, as in `!(a in b)`",
+            "" => "finish the expression; in YAML, quote one that holds ` #` or `: `",
+            _ => "conditions are written in CEL, as in `args.amount > 500 && args.currency == 'EUR'`",
+        };
+        mistake(&self.span(), format!("expected {expected}, found {found}"), help)
+    }
+
+    /// The syntax from `start` to the last token that was taken.
+    fn finish(&self, start: usize, form: Form) -> Parse {
+        let span = start..self.tokens[self.next - 1].1.end;
+        let depth = 1 + form.operands().iter().map(|operand| operand.depth).max().unwrap_or(0);
+        if depth > MAX_LEVELS { too_deep(&span) } else { Ok(Syntax { form, span, depth }) }
+    }
+
+    fn expression(&mut self) -> Parse {
+        if self.open == MAX_LEVELS {
+            return too_deep(&self.span());
+        }
+        self.open += 1;
+        let start = self.span().start;
+        let mut syntax = self.disjunction()?;
+        if self.eat("?") {
+            let then = self.disjunction()?;
+            self.expect(":")?;
+            let otherwise = self.expression()?;
+            syntax = self.finish(start, Form::Choice(Box::new([syntax, then, otherwise])))?;
+        }
+        self.open -= 1;
+        Ok(syntax)
+    }
+
+    fn disjunction(&mut self) -> Parse {
+        self.chain("||", Form::Or, |parser| parser.chain("&&", Form::And, |parser| parser.binary(0)))
+    }
+
+    /// One operand, or several that `symbol` joins on one level.
+    fn chain(
+        &mut self,
+        symbol: &str,
+        join: fn(Vec<Syntax>) -> Form,
+        operand: fn(&mut Self) -> Parse,
+    ) -> Parse {
+        let start = self.span().start;
+        let mut operands = vec![operand(self)?];
+        while self.eat(symbol) {
+            operands.push(operand(self)?);
+        }
+        if operands.len() == 1 { Ok(operands.remove(0)) } else { self.finish(start, join(operands)) }
+    }
+
+    fn binary(&mut self, level: usize) -> Parse {
+        let Some(operators) = PRECEDENCE.get(level) else { return self.unary() };
+        let start = self.span().start;
+        let mut left = self.binary(level + 1)?;
+        while let Some((_, operator)) = operators.iter().find(|(symbol, _)| self.eat(symbol)) {
+            let right = self.binary(level + 1)?;
+            left = self.finish(start, Form::Binary(*operator, Box::new([left, right])))?;
+        }
+        Ok(left)
+    }
+
+    fn unary(&mut self) -> Parse {
+        let mut prefixes = Vec::new();
+        while matches!(self.peek(), Token::Symbol("!" | "-")) && !self.is_at_negative_number() {
+            prefixes.push(self.tokens[self.next].clone());
+            self.next += 1;
+        }
+        let mut syntax = self.member()?;
+        for (prefix, span) in prefixes.into_iter().rev() {
+            let form = if prefix == Token::Symbol("!") { Form::Not } else { Form::Negate };
+            syntax = self.finish(span.start, form(Box::new(syntax)))?;
+        }
+        Ok(syntax)
+    }
+
+    fn is_at_negative_number(&self) -> bool {
+        matches!(
+            self.tokens[self.next..],
+            [(Token::Symbol("-"), _), (Token::Int(_) | Token::Double(_), _), ..]
+        )
+    }
+
+    fn member(&mut self) -> Parse {
+        let start = self.span().start;
+        let mut syntax = self.primary()?;
+        loop {
+            let form = if self.eat(".") {
+                let name = self.word()?;
+                if self.eat("(") {
+                    Form::Call { target: Some(Box::new(syntax)), name, arguments: self.list(")")? }
+                } else {
+                    Form::Select(Box::new(syntax), name)
+                }
+            } else if self.eat("[") {
+                let key = self.expression()?;
+                self.expect("]")?;
+                Form::Index(Box::new(syntax), Box::new(key))
+            } else {
+                return Ok(syntax);
+            };
+            syntax = self.finish(start, form)?;
+        }
+    }
+
+    fn word(&mut self) -> Result<Word, Mistake> {
+        let Token::Word(text) = self.peek() else { return self.unexpected("a name") };
+        let word = Word { text: text.clone(), span: self.span() };
+        self.next += 1;
+        Ok(word)
+    }
+
+    /// Expressions with commas between them, up to `closing`.
+    fn list(&mut self, closing: &str) -> Result<Vec<Syntax>, Mistake> {
+        let mut items = Vec::new();
+        while !self.eat(closing) {
+            items.push(self.expression()?);
+            if !self.eat(",") {
+                self.expect(closing)?;
+                break;
+            }
+        }
+        Ok(items)
+    }
+
+    fn primary(&mut self) -> Parse {
+        let start = self.span().start;
+        let form = if self.eat("(") {
+            let inner = self.expression()?;
+            self.expect(")")?;
+            return Ok(inner);
+        } else if self.eat("[") {
+            Form::List(self.list("]")?)
+        } else if matches!(self.peek(), Token::Word(word) if word != "in") {
+            self.name_or_call()?
+        } else {
+            self.literal()?
+        };
+        self.finish(start, form)
+    }
+
+    fn name_or_call(&mut self) -> Result<Form, Mistake> {
+        let name = self.word()?;
+        Ok(match name.text.as_str() {
+            "true" => Form::Bool(true),
+            "false" => Form::Bool(false),
+            "null" => {
+                return mistake(
+                    &name.span,
+                    "there is no `null`: a null member is absent",
+                    "test it with `has(a.b)`",
+                );
+            }
+            _ if self.eat("(") => Form::Call { target: None, name, arguments: self.list(")")? },
+            _ => Form::Name(name.text),
+        })
+    }
+
+    fn literal(&mut self) -> Result<Form, Mistake> {
+        let is_negative = self.is_at_negative_number() && self.eat("-");
+        let form = match self.peek() {
+            Token::Text(text) => Form::Text(text.clone()),
+            Token::Double(value) => Form::Double(if is_negative { -value } else { *value }),
+            Token::Int(magnitude) => {
+                match i64::try_from(i128::from(*magnitude) * if is_negative { -1 } else { 1 }) {
+                    Ok(value) => Form::Int(value),
+                    Err(_) => {
+                        return mistake(
+                            &self.span(),
+                            "this integer does not fit 64 signed bits",
+                            "write it as a double, with `.0`",
+                        );
+                    }
+                }
+            }
+            _ => return self.unexpected("a value"),
+        };
+        self.next += 1;
+        Ok(form)
+    }
+}
+
+fn too_deep(span: &Span) -> Parse {
+    mistake(span, format!("it is nested more than {MAX_LEVELS} levels deep"), "split it into several rules")
+}

@@ -1,0 +1,69 @@
+//! An expression as it was written.
+
+use aicf_runtime::__private::tables::{Arithmetic, Comparison};
+
+use super::mistake::Span;
+
+#[derive(Clone, Debug)]
+pub(super) struct Syntax {
+    pub form: Form,
+    pub span: Span,
+    /// How many levels it has, itself included.
+    pub depth: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Word {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Form {
+    Bool(bool),
+    Int(i64),
+    Double(f64),
+    Text(String),
+    List(Vec<Syntax>),
+    Name(String),
+    Select(Box<Syntax>, Word),
+    Index(Box<Syntax>, Box<Syntax>),
+    Call { target: Option<Box<Syntax>>, name: Word, arguments: Vec<Syntax> },
+    Not(Box<Syntax>),
+    Negate(Box<Syntax>),
+    And(Vec<Syntax>),
+    Or(Vec<Syntax>),
+    Choice(Box<[Syntax; 3]>),
+    Binary(Operator, Box<[Syntax; 2]>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Operator {
+    Compare(Comparison),
+    In,
+    Arithmetic(Arithmetic),
+}
+
+impl Form {
+    pub fn operands(&self) -> Vec<&Syntax> {
+        match self {
+            Self::Bool(_) | Self::Int(_) | Self::Double(_) | Self::Text(_) | Self::Name(_) => Vec::new(),
+            Self::List(all) | Self::And(all) | Self::Or(all) => all.iter().collect(),
+            Self::Select(only, _) | Self::Not(only) | Self::Negate(only) => vec![only],
+            Self::Index(container, key) => vec![container, key],
+            Self::Call { target, arguments, .. } => target.as_deref().into_iter().chain(arguments).collect(),
+            Self::Choice(parts) => parts.iter().collect(),
+            Self::Binary(_, sides) => sides.iter().collect(),
+        }
+    }
+}
+
+impl Syntax {
+    pub fn as_name(&self) -> Option<&str> {
+        if let Form::Name(name) = &self.form { Some(name) } else { None }
+    }
+
+    pub fn as_text(&self) -> Option<&str> {
+        if let Form::Text(text) = &self.form { Some(text) } else { None }
+    }
+}

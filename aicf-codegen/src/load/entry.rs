@@ -1,0 +1,66 @@
+//! One file of a bundle, parsed when it is first needed.
+
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use super::parse::{parse_file, read_limited};
+use crate::code::Code;
+use crate::diagnostic::Problems;
+use crate::manifest::FileFormat;
+use crate::source::{SourceFile, Spot};
+
+/// One YAML or JSON file of a bundle.
+pub struct Entry {
+    /// Its path below the bundle, with `/` between the folders.
+    pub relative: String,
+    pub format: Option<FileFormat>,
+    pub path: PathBuf,
+    pub(super) real_path: PathBuf,
+    pub(super) parsed: OnceLock<Option<Arc<SourceFile>>>,
+}
+
+impl Entry {
+    /// The file's root value. A file that cannot be parsed is reported the first time only.
+    pub fn open(&self, problems: &mut Problems) -> Option<Spot> {
+        let parse = || match read_limited(&self.path) {
+            Ok(bytes) => parse_file(&self.path, &self.relative, self.format, &bytes, problems),
+            Err(error) => {
+                problems
+                    .add_for_path(Code::Parse, &self.path, format!("the file cannot be read: {error}"))
+                    .help("restore the file, or remove the link to it");
+                None
+            }
+        };
+        self.parsed.get_or_init(parse).as_ref().map(Spot::root)
+    }
+
+    /// The id of a manifest that has been opened, whether or not the rest of it is valid.
+    pub fn id(&self) -> Option<&str> {
+        self.parsed.get()?.as_ref()?.id()
+    }
+
+    /// Whether every line is blank or a YAML comment, as in an `aicf.yaml` that keeps all the defaults.
+    pub fn has_only_comments(&self) -> bool {
+        let is_comment = |line: &str| {
+            matches!(line.trim_start_matches('\u{feff}').trim().chars().next(), None | Some('#'))
+        };
+        read_limited(&self.path).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).lines().all(is_comment))
+    }
+
+    /// Reports a file outside every `capabilities` folder that looks like a capability.
+    pub(super) fn check_is_not_misplaced(&self, problems: &mut Problems) {
+        const KEY: &str = "capability_type";
+        let Some(bytes) = read_limited(&self.path)
+            .ok()
+            .filter(|bytes| str::from_utf8(bytes).is_ok_and(|text| text.contains(KEY)))
+        else {
+            return;
+        };
+        let file = parse_file(&self.path, &self.relative, None, &bytes, &mut Problems::default());
+        if let Some(value) = file.and_then(|file| Spot::root(&file).get(KEY)) {
+            problems
+                .add(Code::MisplacedManifest, &value.key(), "this looks like a capability, but it is not under a `capabilities` folder, so it would be ignored")
+                .help("move it under a folder called `capabilities`, or under `_private` to leave it out");
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! From a capability's whole policy to its rows.
+
+use std::collections::HashMap;
+
+use aicf_runtime::__private::engine::{layouts_at, normalize};
+use aicf_runtime::__private::json::{Document, Json};
+use aicf_runtime::__private::tables::{
+    self as rows, Expr, Expression, Id, List, Name, Schemas, Text, Trigger,
+};
+use aicf_runtime::__private::text::{Suggestions, sha256};
+
+use crate::expression::Typed;
+use crate::manifest::policy::Reviewers;
+use crate::resolve::{Capability, Condition, FieldCondition, FieldTest, Record, RecordValue, Rule};
+use crate::source::Spot;
+use crate::tables::{TableBuilder, push};
+
+/// Equal expressions are stored once, so a shared policy's are not repeated for each capability.
+#[derive(Default)]
+pub(super) struct Expressions {
+    pub rows: Vec<Expression>,
+    ids: HashMap<Expression, Id>,
+}
+
+pub(super) struct PolicyLowering<'l> {
+    pub capability: &'l Capability,
+    pub tables: &'l mut TableBuilder,
+    pub expressions: &'l mut Expressions,
+    /// The schemas and layouts, ready to run, and the layout of the capability's input among them.
+    pub runnable: &'l Schemas,
+    pub input_layout: Id,
+}
+
+impl PolicyLowering<'_> {
+    pub fn policy(&mut self, facts: List<rows::DeclaredFact>) -> rows::Policy {
+        let capability = self.capability;
+        let policy = &capability.whole_policy;
+        let effects: Vec<_> = capability.side_effects().map(|effect| effect.as_str()).collect();
+        let terms = format!("{} {} {}", capability.operation(), capability.risk_tier, effects.join(" "));
+        let is_written = |record: &&Record| !record.lists.is_empty();
+        rows::Policy {
+            deny_if: policy.deny_if.iter().map(|rule| self.rule(rule, "deny")).collect(),
+            approval_required_if: policy
+                .approval_required_if
+                .iter()
+                .map(|rule| self.rule(rule, "hold"))
+                .collect(),
+            blanket: review("always".to_owned(), capability.policy.reviewers.as_ref()),
+            terms: digest(&terms),
+            facts,
+            lists: policy.lists.clone().into(),
+            before: policy.before.iter().filter(is_written).map(|record| self.record(record)).collect(),
+            after: policy.after.iter().filter(is_written).map(|record| self.record(record)).collect(),
+            reads_now: policy.exprs().any(|expr| *expr == Expr::Name(Name::Now)),
+        }
+    }
+
+    fn rule(&mut self, rule: &Rule, kind: &str) -> rows::Rule {
+        let (trigger, condition) = match &rule.condition {
+            Condition::Flag => (Trigger::Flag, format!("fact {}", rule.name)),
+            Condition::Field(field) => (Trigger::Field(self.field(field)), format!("field {}", field.text)),
+            Condition::When(typed) => {
+                (Trigger::When(self.expression(typed)), format!("when {}", typed.spelling))
+            }
+        };
+        // Two files can spell one condition and mean their own facts by it.
+        let owner = rule.owner.as_deref().unwrap_or_default();
+        rows::Rule {
+            name: rule.name.clone().into(),
+            reason: rule.reason.clone().into(),
+            trigger,
+            reads_flag: rule.reads_flag,
+            missing: rule.missing,
+            states_missing: rule.states_missing,
+            review: review(format!("{kind} {owner} {} {condition}", rule.missing), rule.reviewers.as_ref()),
+        }
+    }
+
+    fn record(&mut self, record: &Record) -> rows::Record {
+        let value = match &record.value {
+            RecordValue::Scalars(typed) => rows::RecordValue::Scalars(self.expression(typed)),
+            RecordValue::Mapping(members) => rows::RecordValue::Mapping(
+                members.iter().map(|(name, typed)| (name.clone().into(), self.expression(typed))).collect(),
+            ),
+        };
+        let reads_output = record
+            .expressions()
+            .into_iter()
+            .flat_map(Typed::exprs)
+            .any(|expr| *expr == Expr::Name(Name::Output));
+        rows::Record { value, lists: record.lists.clone().into(), reads_output }
+    }
+
+    fn expression(&mut self, typed: &Typed) -> Id {
+        let node = |expr: &Expr| match expr {
+            Expr::Matches(text, pattern) => {
+                Expr::Matches(*text, self.tables.pattern(&typed.patterns[*pattern as usize]))
+            }
+            _ => expr.clone(),
+        };
+        let nodes = typed.exprs().map(node).collect();
+        self.intern(nodes)
+    }
+
+    fn field(&mut self, FieldCondition { path, test, .. }: &FieldCondition) -> Id {
+        let test = match test {
+            FieldTest::Exists => rows::FieldTest::Exists,
+            FieldTest::Compare(bound, limit) => rows::FieldTest::Compare(*bound, *limit),
+            FieldTest::In(values) => rows::FieldTest::In {
+                constants: self.constants(path, values),
+                matches_containers: values
+                    .iter()
+                    .all(|value| !value.json().is_array() && !value.json().is_object()),
+            },
+            FieldTest::NotIn(values) => rows::FieldTest::NotIn(self.constants(path, values)),
+        };
+        self.intern(vec![Expr::Field(path.clone(), test)].into())
+    }
+
+    /// The values as they are written, and as the one value of a call would hold them.
+    fn constants(&mut self, path: &[Text], values: &[Spot]) -> List<Id> {
+        let layouts = layouts_at(self.runnable, self.input_layout, path);
+        let normalized = |value: Json<'_>| -> Vec<Document<'static>> {
+            layouts
+                .iter()
+                .filter_map(|layout| {
+                    normalize(self.runnable, *layout, value, &Suggestions::default()).changed
+                })
+                .collect()
+        };
+        let changed: Vec<_> = values.iter().flat_map(|value| normalized(value.json())).collect();
+        self.tables
+            .constant_set(values.iter().map(Spot::json).chain(changed.iter().map(Document::root)).collect())
+    }
+
+    fn intern(&mut self, nodes: Expression) -> Id {
+        let Expressions { rows, ids } = &mut *self.expressions;
+        *ids.entry(nodes).or_insert_with_key(|nodes| push(rows, nodes.clone()))
+    }
+}
+
+/// Stored calls hold these digests, so what goes into one is part of their format.
+fn review(condition: String, reviewers: Option<&Reviewers>) -> rows::Review {
+    let reviewers = reviewers.map(|Reviewers { count, permission, requester, amend }| {
+        let mut amend: Vec<_> = amend.iter().cloned().map(Text::Owned).collect();
+        amend.sort();
+        amend.dedup();
+        rows::ReviewerRule {
+            count: *count,
+            permission: permission.clone().map(Text::Owned),
+            requester: *requester,
+            amend: amend.into(),
+        }
+    });
+    let who = reviewers.as_ref().map(|rule| (rule.count, &rule.permission, rule.requester, &rule.amend));
+    rows::Review { condition: digest(&serde_json::json!([condition, who]).to_string()), reviewers }
+}
+
+fn digest(text: &str) -> Text {
+    sha256(text)[..32].to_owned().into()
+}

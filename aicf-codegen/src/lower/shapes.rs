@@ -1,0 +1,73 @@
+//! Which of the runtime's steps a value can skip.
+
+use std::collections::HashSet;
+
+use aicf_runtime::__private::tables::{Shape, Types};
+
+use super::Layouts;
+use super::types::{Body, Plan, Presence, Rest, Type};
+use crate::schema::{Applicator, Combinator, Count, Keyword, Model, Node, NodeId};
+use crate::tables::TableBuilder;
+
+pub(super) fn shape(
+    schemas: &Model,
+    plan: &Plan,
+    layouts: &Layouts,
+    tables: &TableBuilder,
+    root: NodeId,
+) -> Shape {
+    let mut is_normal_if_valid = true;
+    let mut largest = 0;
+    let mut seen = HashSet::new();
+    let mut pending = vec![&plan.roots[&root]];
+    while let Some(ty) = pending.pop() {
+        is_normal_if_valid &= *ty != Type::Uuid;
+        pending.extend(ty.parts());
+        if let Type::Named(position) = ty
+            && seen.insert(position)
+        {
+            let definition = &plan.definitions[*position];
+            is_normal_if_valid &= holds_valid_values_as_they_are(&definition.body);
+            largest = largest.max(definition.size);
+            pending.extend(definition.body.types());
+        }
+    }
+    let stays_valid =
+        schemas.reachable(&[root], Node::children).iter().all(|id| is_local(schemas, &schemas[*id]));
+    Shape { schema: tables.row(root), layout: layouts.roots[&root], is_normal_if_valid, stays_valid, largest }
+}
+
+fn holds_valid_values_as_they_are(body: &Body) -> bool {
+    let Body::Struct { fields, rest, .. } = body else { return true };
+    matches!(rest, Rest::Closed | Rest::Declared(..))
+        && !fields
+            .iter()
+            .any(|field| matches!(field.presence, Presence::Defaulted(_) | Presence::NullByDefault))
+}
+
+/// Whether the schema judges each part of a value alone and by one schema, so that adding a valid default
+/// to one part cannot break it.
+fn is_local(schemas: &Model, node: &Node) -> bool {
+    let assertions: Vec<_> = node
+        .keywords
+        .iter()
+        .filter(|keyword| !keyword.is_annotation() && !matches!(keyword, Keyword::Type(_)))
+        .collect();
+    let is_simple = |keyword: &&Keyword| match keyword {
+        Keyword::Enum(_) | Keyword::Const(_) => !node.types.overlaps(Types::OBJECT | Types::ARRAY),
+        Keyword::Count(count, _) => !matches!(count, Count::MinProperties | Count::MaxProperties),
+        Keyword::Apply(applicator, _) => {
+            matches!(applicator, Applicator::Items | Applicator::AdditionalProperties)
+        }
+        Keyword::Bound(..) | Keyword::MultipleOf(_) | Keyword::Pattern(_) | Keyword::Format(_) => true,
+        Keyword::Required(_) | Keyword::Properties(_) => true,
+        _ => false,
+    };
+    match assertions[..] {
+        [Keyword::Ref(_)] => true,
+        [Keyword::Combine(Combinator::AnyOf, branches)] => {
+            branches.iter().filter(|id| schemas[**id].types != Types::NULL).count() == 1
+        }
+        _ => assertions.iter().all(is_simple),
+    }
+}

@@ -1,0 +1,353 @@
+//! The walk over a schema that gives each part of it a type.
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+
+use aicf_runtime::__private::tables::Types;
+
+use super::scalars::plain_scalar;
+use super::{Body, Definition, ModuleId, Modules, Plan, Type};
+use crate::manifest::options::UnknownArguments;
+use crate::names;
+use crate::resolve::Resolved;
+use crate::schema::{Alternative, Applicator, Count, Keyword, Merged, Model, Node, NodeId, Others};
+use crate::tables::TableBuilder;
+
+/// rustc gives up on types that nest much deeper.
+const MAX_DEPTH: usize = 24;
+/// Combinators can multiply the types of one schema, so each node of the model may cause only so many.
+const DEFINITIONS_PER_NODE: usize = 4;
+
+/// What a schema is the root of.
+pub(super) enum Root {
+    /// An input or an output, which has this name whatever its schema is called.
+    Fixed(&'static str),
+    /// The arguments that a shared policy names.
+    PolicyInput,
+    /// A fact or an attribute, whose type has this name unless its schema has one.
+    Fact(String),
+}
+
+/// Where a value is, as far as its type depends on that.
+#[derive(Clone, Default)]
+pub(super) struct Place {
+    /// What to call a type that is made for it.
+    pub name: String,
+    /// The name of the type around it, which goes in front if `name` is taken.
+    pub parent: String,
+    pub module: ModuleId,
+    pub depth: usize,
+    /// Schemas that apply to it under some condition, such as a `then`. What they declare gets a field.
+    pub conditions: Vec<NodeId>,
+    /// What the other branches of an untagged union have in its place. What they declare goes into `extra`.
+    pub rivals: Vec<NodeId>,
+    /// The other branches of its tagged union. They never apply, but what they declare goes into `extra` too.
+    pub siblings: Vec<NodeId>,
+    /// The property that tells it from the other variants of its union.
+    pub tag: Option<String>,
+    /// A shared policy's arguments come from capabilities whose defaults can differ.
+    pub ignores_defaults: bool,
+}
+
+impl Place {
+    /// The place of a part of this value.
+    pub fn inner(&self, name: String) -> Self {
+        let Self { module, ignores_defaults, .. } = *self;
+        Self {
+            name,
+            parent: self.parent.clone(),
+            module,
+            depth: self.depth + 1,
+            ignores_defaults,
+            ..Self::default()
+        }
+    }
+}
+
+/// Two places with the same key share a type.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Key {
+    schemas: Vec<NodeId>,
+    types: Types,
+    /// The conditions, the rivals and the siblings.
+    neighbours: [Vec<NodeId>; 3],
+    tag: Option<String>,
+    /// An empty root is a tool without arguments, but the same schema elsewhere is a free-form object.
+    is_empty_root: bool,
+    ignores_defaults: bool,
+}
+
+/// A definition that has its name but no body yet. Bodies are made from a queue, so recursion is
+/// only a reference to a definition.
+enum Unfinished<'m> {
+    Struct(Merged<'m>),
+    Union(Vec<Alternative<'m>>),
+}
+
+pub(super) struct Planner<'m> {
+    pub model: &'m Model,
+    pub tables: &'m TableBuilder,
+    pub plan: Plan,
+    /// For each schema, whether some capability's input leads to it.
+    pub in_arguments: Vec<bool>,
+    pub keeps_unknown_members: bool,
+    known: HashMap<Key, Type>,
+    unfinished: VecDeque<(usize, Place, Unfinished<'m>)>,
+}
+
+impl<'m> Planner<'m> {
+    pub fn new(bundle: &'m Resolved, tables: &'m TableBuilder) -> Self {
+        let model = &bundle.schemas;
+        let (modules, capability_modules) =
+            Modules::for_ids(bundle.capabilities.iter().map(|capability| capability.id.as_str()));
+        let inputs: Vec<_> = bundle.capabilities.iter().map(|capability| capability.input).collect();
+        let mut in_arguments = vec![false; model.nodes.len()];
+        model.reachable(&inputs, Node::children).into_iter().for_each(|id| in_arguments[id] = true);
+        Self {
+            model,
+            tables,
+            plan: Plan {
+                modules,
+                definitions: Vec::new(),
+                roots: BTreeMap::new(),
+                capability_modules,
+                policy_modules: Vec::new(),
+                caller_module: None,
+            },
+            in_arguments,
+            keeps_unknown_members: bundle.options.unknown_arguments == UnknownArguments::Keep,
+            known: HashMap::new(),
+            unfinished: VecDeque::new(),
+        }
+    }
+
+    pub fn add_root(&mut self, schema: NodeId, module: ModuleId, root: Root) {
+        let named =
+            |name: &str| Place { name: name.to_owned(), parent: name.to_owned(), module, ..Place::default() };
+        let place = match root {
+            Root::Fixed(name) => named(name),
+            Root::PolicyInput => Place { ignores_defaults: true, ..named("Input") },
+            Root::Fact(name) => named("Facts").inner(name),
+        };
+        let ty = self.type_of(&self.model.merge(&[schema]), &place);
+        self.plan.roots.insert(schema, ty);
+        while let Some((definition, place, unfinished)) = self.unfinished.pop_front() {
+            self.plan.definitions[definition].body = match unfinished {
+                Unfinished::Struct(object) => self.struct_body(&object, &place),
+                Unfinished::Union(alternatives) => self.union_body(alternatives, &place),
+            };
+        }
+    }
+
+    pub fn type_of(&mut self, merged: &Merged<'m>, place: &Place) -> Type {
+        if let Some(scalar) = plain_scalar(merged) {
+            return scalar;
+        }
+        let schemas = merged.constraining_members();
+        // A condition or a rival that is only a reference to this same schema declares nothing new.
+        let others = |ids: &[NodeId]| -> Vec<_> {
+            ids.iter()
+                .copied()
+                .filter(|id| self.model.merge(&[*id]).constraining_members() != schemas)
+                .collect()
+        };
+        let place =
+            &Place { conditions: others(&place.conditions), rivals: others(&place.rivals), ..place.clone() };
+        let key = Key {
+            schemas,
+            types: merged.types,
+            neighbours: [place.conditions.clone(), place.rivals.clone(), place.siblings.clone()],
+            tag: place.tag.clone(),
+            is_empty_root: place.depth == 0 && merged.is_free_form(false),
+            ignores_defaults: place.ignores_defaults,
+        };
+        if let Some(known) = self.known.get(&key) {
+            return known.clone();
+        }
+        if place.depth > MAX_DEPTH || self.known.len() > 1000 + DEFINITIONS_PER_NODE * self.model.nodes.len()
+        {
+            return Type::Any;
+        }
+        // A list of itself would be an endless type, so its items are untyped.
+        self.known.insert(key.clone(), Type::Any);
+        let ty = self.new_type(merged, place);
+        self.known.insert(key, ty.clone());
+        ty
+    }
+
+    fn new_type(&mut self, merged: &Merged<'m>, place: &Place) -> Type {
+        let Some(mut alternatives) = merged
+            .alternatives(Merged::is_untyped)
+            .filter(|all| !all.iter().any(|one| one.merged.types == Types::ALL))
+        else {
+            return Type::Any;
+        };
+        if merged.types == Types::ALL
+            && alternatives.iter().all(|alternative| alternative.branches.is_empty())
+        {
+            return Type::Any;
+        }
+        let count = alternatives.len();
+        alternatives.retain(|alternative| alternative.merged.types != Types::NULL);
+        let is_nullable = alternatives.len() < count;
+        // A nullable root is an alias, which takes the root's name for itself.
+        let renamed = (is_nullable && place.depth == 0).then(|| Place {
+            name: format!("{}Value", place.name),
+            depth: 1,
+            ..place.clone()
+        });
+        let place = renamed.as_ref().unwrap_or(place);
+        let ty = match &alternatives[..] {
+            [] => return if is_nullable { Type::Null } else { Type::Any },
+            [only] if count == 1 && only.branches.is_empty() => self.single_type(&only.merged, place),
+            [only] => self.type_of(
+                &only.merged,
+                &Place { name: self.own_name(merged).unwrap_or_else(|| place.name.clone()), ..place.clone() },
+            ),
+            _ if Alternative::by_kind(&alternatives).len() == 1
+                && !alternatives[0].merged.types.overlaps(Types::ARRAY | Types::OBJECT) =>
+            {
+                self.scalar_type(merged, &alternatives, place)
+            }
+            _ => self.define(merged, place, Unfinished::Union(alternatives)),
+        };
+        if is_nullable && ty != Type::Any { Type::Nullable(Box::new(ty)) } else { ty }
+    }
+
+    /// The type of a schema that has one JSON type and no union left.
+    fn single_type(&mut self, merged: &Merged<'m>, place: &Place) -> Type {
+        match merged.types {
+            Types::ARRAY => self.array_type(merged, place),
+            Types::OBJECT if merged.values().is_some() && merged.properties().is_empty() => {
+                Type::Map(Box::new(Type::Any))
+            }
+            Types::OBJECT if merged.is_free_form(place.depth == 0) && merged.required().is_empty() => {
+                Type::Map(Box::new(Type::Any))
+            }
+            Types::OBJECT => match merged.others() {
+                Others::Like(schemas) if merged.properties().is_empty() => {
+                    Type::Map(Box::new(self.element_type(&schemas, merged, place, "Value")))
+                }
+                _ => self.define(merged, place, Unfinished::Struct(merged.clone())),
+            },
+            _ => self.scalar_type(
+                merged,
+                &[Alternative { merged: merged.clone(), branches: Vec::new() }],
+                place,
+            ),
+        }
+    }
+
+    fn array_type(&mut self, array: &Merged<'m>, place: &Place) -> Type {
+        let rest = array.applied(Applicator::Items);
+        let Some(leading) = array.prefix_items() else {
+            return Type::List(Box::new(self.element_type(&rest, array, place, "Item")));
+        };
+        let length = leading.len() as u32;
+        let ends_there = |id: &NodeId| {
+            self.model[*id].applied(Applicator::Items).is_some_and(|rest| self.model[rest].is_never())
+                && self.model.merge(&[*id]).prefix_items() == Some(leading)
+        };
+        let is_bounded = array.count(Count::MaxItems).is_some_and(|max| max <= length)
+            || array.members.iter().any(ends_there);
+        let items: Vec<_> =
+            leading.iter().map(|item| self.element_type(&[*item], array, place, "Item")).collect();
+        match &items[..] {
+            [_, _, ..] if is_bounded && length <= 6 && array.count(Count::MinItems) == Some(length) => {
+                Type::Tuple(items)
+            }
+            [first, others @ ..] if is_bounded && others.iter().all(|other| other == first) => {
+                Type::List(Box::new(first.clone()))
+            }
+            _ => Type::List(Box::new(Type::Any)),
+        }
+    }
+
+    /// The type of the items or of the undeclared members of `container`.
+    pub fn element_type(
+        &mut self,
+        schemas: &[NodeId],
+        container: &Merged<'m>,
+        place: &Place,
+        suffix: &str,
+    ) -> Type {
+        let inside = |outer: &[NodeId]| -> Vec<_> {
+            let keywords = self
+                .model
+                .reachable(outer, Node::in_place_children)
+                .into_iter()
+                .flat_map(|id| &self.model[id].keywords);
+            keywords.filter(|keyword| !keyword.applies_in_place()).flat_map(Keyword::children).collect()
+        };
+        let mut conditions = inside(&[container.conditionals(), place.conditions.clone()].concat());
+        conditions
+            .extend(container.applied(Applicator::Contains).into_iter().chain(container.pattern_schemas()));
+        let name = names::element(&self.own_name(container).unwrap_or_else(|| place.name.clone()), suffix);
+        let inner = Place {
+            conditions: self.naming_properties(conditions),
+            rivals: self.naming_properties(inside(&place.rivals)),
+            ..place.inner(name)
+        };
+        self.type_of(&self.model.merge(schemas), &inner)
+    }
+
+    /// Those of `schemas` that could declare a property, each once.
+    pub fn naming_properties(&self, mut schemas: Vec<NodeId>) -> Vec<NodeId> {
+        let goes_inside =
+            |keyword: &Keyword| !keyword.children().is_empty() || !keyword.mentions().is_empty();
+        schemas.retain(|id| {
+            self.model[*id].types.overlaps(Types::OBJECT | Types::ARRAY)
+                && (self.model[*id].types == Types::OBJECT
+                    || self.model[*id].keywords.iter().any(goes_inside))
+        });
+        schemas.sort_unstable();
+        schemas.dedup();
+        schemas
+    }
+
+    /// The name of the definition that says all there is to say about `merged`.
+    pub fn own_name(&self, merged: &Merged<'m>) -> Option<String> {
+        self.definition_of(merged).and_then(|id| self.model[id].name.as_deref()).map(names::pascal)
+    }
+
+    pub fn definition_of(&self, merged: &Merged<'m>) -> Option<NodeId> {
+        merged.defining_member(|id| self.model[id].name.is_some())
+    }
+
+    /// Names a new type, and gives the place of its contents.
+    pub fn declare(&mut self, merged: &Merged<'m>, place: &Place, body: Body) -> (usize, Place) {
+        let definition = self.definition_of(merged);
+        let shared_file = definition.map(|id| &self.model[id].spot.file).filter(|file| file.format.is_none());
+        let module =
+            shared_file.map_or(place.module, |file| self.plan.modules.of_shared_file(&file.relative));
+        let is_root = place.depth == 0 && module == place.module;
+        let natural_name = if is_root {
+            place.parent.clone()
+        } else {
+            self.own_name(merged).unwrap_or_else(|| place.name.clone())
+        };
+        let parent = if module == place.module { &place.parent } else { "" };
+        let name = if is_root {
+            natural_name.clone()
+        } else {
+            self.plan.modules.claim_type_name(module, &natural_name, parent)
+        };
+        // No other type may be merged into the one that has a root's name.
+        let natural_name = if is_root { format!("{name} itself") } else { natural_name };
+        let doc = definition.map_or(merged.description(), |id| self.model.merge(&[id]).description());
+        self.plan.definitions.push(Definition {
+            module,
+            name: name.clone(),
+            natural_name,
+            doc: doc.map(str::to_owned),
+            body,
+            size: 0,
+        });
+        (self.plan.definitions.len() - 1, Place { parent: name, module, ..place.clone() })
+    }
+
+    fn define(&mut self, merged: &Merged<'m>, place: &Place, unfinished: Unfinished<'m>) -> Type {
+        let (definition, place) = self.declare(merged, place, Body::default());
+        self.unfinished.push_back((definition, place, unfinished));
+        Type::Named(definition)
+    }
+}

@@ -1,0 +1,38 @@
+//! What several formats have.
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Serialize};
+
+use crate::code::Code;
+
+pub(super) const SEMANTIC_VERSION: &str =
+    r"^(0|[1-9]\d*)\.(0|[1-9]\d*)\.(0|[1-9]\d*)(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?$";
+
+/// Anything that a team wants to keep in a file. aicf does not read it.
+pub(super) type Extensions = serde_json::Map<String, serde_json::Value>;
+
+/// The version of the file format. Write it in quotes: "1.0".
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub enum SchemaVersion {
+    #[default]
+    #[serde(rename = "1.0")]
+    V1,
+}
+
+/// The codes of warnings not to give for this file, such as unguarded_field.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+pub struct Allow(#[schemars(schema_with = "warning_codes")] pub Vec<Code>);
+
+fn warning_codes(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({ "type": "array", "items": { "enum": Code::warning_names() } })
+}
+
+/// A key whose value is read from the file itself, which keeps its place and the order of its keys.
+pub(super) type InFile = Option<serde::de::IgnoredAny>;
+
+/// JSON Schemas under names that a condition can spell.
+pub(super) fn named_schemas(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({ "type": "object", "propertyNames": { "pattern": IDENTIFIER }, "additionalProperties": { "type": "object" } })
+}
+
+pub(super) const IDENTIFIER: &str = "^[A-Za-z_][A-Za-z0-9_]*$";

@@ -1,0 +1,163 @@
+//! Rules, reviewers and records, and the file that shares them among capabilities.
+
+use aicf_runtime::__private::tables::MissingBehavior;
+use aicf_runtime::__private::text::named_enum;
+use aicf_runtime::SideEffect;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::common::{Allow, Extensions, IDENTIFIER, InFile, named_schemas};
+
+/// A rule has when, or field and operator, or neither: then the host supplies a boolean fact of its name.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Rule {
+    /// The rule's name, which is also the name of its fact.
+    #[schemars(length(min = 1))]
+    pub rule: String,
+    /// Why the rule exists. The model and reviewers are told this.
+    #[schemars(length(min = 1))]
+    pub reason: String,
+    /// A condition in a subset of CEL, such as args.amount > 500.
+    pub when: Option<String>,
+    /// Who may approve a call that this rule holds.
+    pub reviewers: Option<Reviewers>,
+    /// A dotted path into the arguments, such as lines.0.amount.
+    pub field: Option<String>,
+    /// What happens when the rule is undecided, as it is if a field or a fact is missing.
+    #[schemars(with = "Option<String>", extend("enum" = MissingBehavior::NAMES))]
+    pub missing_behavior: Option<MissingBehavior>,
+    /// How the field is compared with the value.
+    #[schemars(with = "Option<String>", extend("enum" = Operator::NAMES))]
+    pub operator: Option<Operator>,
+    /// What the field is compared with.
+    pub value: Option<Value>,
+}
+
+named_enum! {
+    pub enum Operator {
+        Eq = "eq",
+        Neq = "neq",
+        Gt = "gt",
+        Gte = "gte",
+        Lt = "lt",
+        Lte = "lte",
+        In = "in",
+        NotIn = "not_in",
+        Exists = "exists",
+    }
+}
+
+/// Who may approve.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+pub struct Reviewers {
+    /// How many different people must approve. The default is 1.
+    #[schemars(range(min = 1, max = 1000))]
+    pub count: u32,
+    /// A permission that each of them must have.
+    #[schemars(length(min = 1))]
+    pub permission: Option<String>,
+    /// Whether the requester can be one. The default is false.
+    pub requester: bool,
+    /// The top-level arguments that they may change. The default is none.
+    pub amend: Vec<String>,
+}
+
+impl std::fmt::Display for Reviewers {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} {}", self.count, if self.count == 1 { "reviewer" } else { "reviewers" })?;
+        if let Some(permission) = &self.permission {
+            write!(f, " with the permission {permission}")?;
+        }
+        f.write_str(if self.requester { ", the requester included" } else { ", other than the requester" })?;
+        if !self.amend.is_empty() {
+            write!(f, ", who may amend {}", self.amend.join(", "))?;
+        }
+        Ok(())
+    }
+}
+
+impl Default for Reviewers {
+    fn default() -> Self {
+        Self { count: 1, permission: None, requester: false, amend: Vec::new() }
+    }
+}
+
+pub(super) fn records(_: &mut SchemaGenerator) -> Schema {
+    let named = |description: &str| {
+        json!({
+            "description": description,
+            "type": "object",
+            "propertyNames": { "pattern": IDENTIFIER },
+            "additionalProperties": {
+                "description": "An expression, a number, a boolean, or a mapping of those.",
+                "type": ["string", "number", "boolean", "object"],
+                "minProperties": 1,
+                "propertyNames": { "pattern": IDENTIFIER },
+                "additionalProperties": { "type": ["string", "number", "boolean"] },
+            },
+        })
+    };
+    json_schema!({
+        "type": "object",
+        "properties": {
+            "before": named("Written together with the decision that allows the call."),
+            "after": named("Written when the handler has succeeded. These can read output."),
+        },
+        "additionalProperties": false,
+    })
+}
+
+/// Facts, rules and records for many capabilities.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SharedPolicy {
+    /// One lower-case word, such as own_customers. It goes in front of the names of its rules and facts.
+    #[schemars(regex(pattern = r"^[a-z][a-z0-9_]*$"))]
+    pub id: String,
+    /// What it is for, for people.
+    pub summary: Option<String>,
+    /// It applies to the capabilities that meet all of these keys.
+    pub applies_to: AppliesTo,
+    /// What the host looks up for its rules: a JSON Schema under each name.
+    #[serde(default)]
+    #[schemars(schema_with = "named_schemas")]
+    facts: InFile,
+    /// Rules that deny a call.
+    #[serde(default)]
+    #[schemars(with = "Vec<Rule>")]
+    deny_if: InFile,
+    /// Rules that make a call wait for approval.
+    #[serde(default)]
+    #[schemars(with = "Vec<Rule>")]
+    approval_required_if: InFile,
+    /// What a call leaves for later rules to read.
+    #[serde(default)]
+    #[schemars(schema_with = "records")]
+    records: InFile,
+    /// The codes of warnings not to give for this file.
+    #[serde(default)]
+    pub allow: Allow,
+    /// Anything that your team wants to keep here. aicf does not read it.
+    pub extensions: Option<Extensions>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AppliesTo {
+    /// Any of these ids, or prefixes such as crm.*.
+    pub capabilities: Option<Vec<String>>,
+    /// Any of these tags.
+    pub tags: Option<Vec<String>>,
+    /// Any of these side effects.
+    #[schemars(with = "Option<Vec<String>>", extend("items" = { "enum": SideEffect::NAMES }))]
+    pub side_effects: Option<Vec<SideEffect>>,
+    /// All of these top-level arguments, which the policy's fact source is given.
+    #[serde(default)]
+    pub arguments: Vec<String>,
+    /// None of these ids or prefixes.
+    #[serde(default)]
+    pub except: Vec<String>,
+}

@@ -1,0 +1,147 @@
+//! A file of scenarios.
+
+use aicf_runtime::__private::text::named_enum;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use super::common::{Allow, InFile};
+use super::request::ContextFile;
+
+/// Tests of the policy, which need no model and no handler.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ScenarioFile {
+    /// Each starts with no history and no pending call.
+    #[schemars(with = "Vec<Scenario>", required)]
+    pub scenarios: InFile,
+    /// The codes of warnings not to give for this file.
+    #[serde(default)]
+    pub allow: Allow,
+}
+
+/// Some calls and reviews, and what should come of each.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Scenario {
+    /// What it shows.
+    #[schemars(length(min = 1))]
+    pub name: String,
+    /// Who is asking.
+    #[schemars(with = "ContextFile", required)]
+    pub context: InFile,
+    /// The time of the first step, as in 2027-01-02T10:00:00Z. The default is 2000-01-01T00:00:00Z.
+    #[schemars(extend("format" = "date-time"))]
+    pub now: Option<String>,
+    /// One or more steps.
+    #[schemars(with = "Vec<Step>", required, length(min = 1))]
+    pub steps: InFile,
+}
+
+/// A call, an approval or a rejection.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Step {
+    /// The id of the capability that a model calls.
+    pub call: Option<String>,
+    /// Who calls: model, which is the default, or application.
+    #[serde(rename = "as")]
+    #[schemars(with = "Option<String>", extend("enum" = Caller::NAMES))]
+    pub caller: Option<Caller>,
+    /// The number, counted from 1, of the earlier step whose call the reviewer approves.
+    #[schemars(range(max = 1_000_000))]
+    pub approve: Option<usize>,
+    /// The number of the earlier step whose call the reviewer rejects.
+    #[schemars(range(max = 1_000_000))]
+    pub reject: Option<usize>,
+    /// Who reviews.
+    pub reviewer: Option<Reviewer>,
+    /// What the model is told of a rejection.
+    pub note: Option<String>,
+    /// The call's arguments. In an approval, the complete new arguments of an amendment.
+    #[serde(default)]
+    #[schemars(with = "Map<String, Value>")]
+    pub args: InFile,
+    /// The facts, by name. Those left out are absent.
+    #[serde(default)]
+    #[schemars(with = "Map<String, Value>")]
+    pub facts: InFile,
+    /// What the handler returns. With none, it succeeds and nothing is checked.
+    #[serde(default)]
+    #[schemars(with = "Value")]
+    pub output: InFile,
+    /// How the handler ends, if it does not succeed.
+    #[schemars(with = "Option<String>", extend("enum" = HandlerEnd::NAMES))]
+    pub handler: Option<HandlerEnd>,
+    /// Keys that replace those of the scenario's context for this step. Null removes one.
+    #[serde(default)]
+    #[schemars(schema_with = "context_changes")]
+    pub context: InFile,
+    /// A duration that passes before the step, such as 1h30m.
+    pub wait: Option<String>,
+    /// How the step should end.
+    #[schemars(with = "Option<String>", extend("enum" = StepOutcome::NAMES))]
+    pub expect: Option<StepOutcome>,
+    /// Exactly the rules that should deny the call, or else all that should hold it, in any order.
+    pub rules: Option<Vec<String>>,
+}
+
+/// Each key of a context, or null for one that is optional.
+fn context_changes(generator: &mut SchemaGenerator) -> Schema {
+    let mut context = generator.subschema_for::<ContextFile>();
+    context.remove("required");
+    for (key, schema) in context.get_mut("properties").and_then(Value::as_object_mut).into_iter().flatten() {
+        if key != "autonomyTier" {
+            *schema = json!({ "anyOf": [schema.take(), { "type": "null" }] });
+        }
+    }
+    context
+}
+
+/// A person who reviews.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Reviewer {
+    /// Their id.
+    pub user_id: Option<String>,
+    /// Their tenant.
+    pub tenant_id: Option<String>,
+    /// Their permissions.
+    #[serde(default)]
+    pub permissions: Vec<String>,
+    /// It may be given, as in any context, and plays no part in a review.
+    pub autonomy_tier: Option<String>,
+    /// Likewise.
+    pub conversation_id: Option<String>,
+}
+
+named_enum! {
+    pub enum Caller {
+        Model = "model",
+        Application = "application",
+    }
+}
+
+named_enum! {
+    pub enum HandlerEnd {
+        Fails = "fails",
+        FailsWithoutEffect = "fails_without_effect",
+        Running = "running",
+    }
+}
+
+named_enum! {
+    /// How a step of a scenario ends.
+    pub enum StepOutcome {
+        Completed = "completed",
+        Pending = "pending",
+        Denied = "denied",
+        Refused = "refused",
+        Failed = "failed",
+        InvalidOutput = "invalid_output",
+        /// The handler has started, and does not end.
+        Running = "running",
+        /// The review did not count, and the call stays as it was.
+        ReviewRefused = "review_refused",
+    }
+}

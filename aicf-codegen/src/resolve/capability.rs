@@ -1,0 +1,34 @@
+//! What is left to work out for one capability once it has its schemas and its policy.
+
+use super::description::Describer;
+use super::schemas::CapabilitySchemas;
+use super::{Capability, Policy, field_paths};
+use crate::code::Code;
+use crate::diagnostic::Problems;
+use crate::manifest::options::BundleOptions;
+use crate::provider::Subject;
+use crate::schema::Model;
+
+pub(super) fn resolve(
+    CapabilitySchemas { manifest, input, output, .. }: CapabilitySchemas,
+    whole_policy: Policy,
+    schemas: &Model,
+    options: &BundleOptions,
+    describer: &mut Describer,
+    problems: &mut Problems,
+) -> Capability {
+    let mut key_paths = Vec::new();
+    for field in manifest.spot.items_at("idempotency.key_fields") {
+        match field_paths::resolve(schemas, input, field.json().text()) {
+            Ok(found) => key_paths.push(found.path),
+            Err(mistake) => {
+                problems.add(Code::InvalidKeyField, &field, mistake.message).help(mistake.help);
+            }
+        }
+    }
+    let description = describer.describe(&manifest, problems);
+    let subject = Subject::new(schemas, &manifest, [input, output], &description, options);
+    let offers = subject.offers();
+    let input_json = subject.exact_input_schema();
+    Capability { manifest, input, output, whole_policy, key_paths, description, input_json, offers }
+}

@@ -1,0 +1,65 @@
+//! Which lists each capability reads and writes, and how long their entries are kept.
+
+use std::collections::BTreeMap;
+
+use aicf_runtime::__private::tables::{Expr, HistoryList, Id, Reach, Scope};
+
+use super::{Policy, Record, Rule};
+use crate::expression::Typed;
+
+/// The lists that `policy` reads, given the scope and the name that each of its expressions' slots stands for.
+pub(super) fn lists_read(policy: &Policy, slots: Vec<(Scope, String)>) -> Vec<HistoryList> {
+    let conditions = policy.rules().filter_map(Rule::when);
+    let before: Vec<_> = conditions.chain(policy.before.iter().flat_map(Record::expressions)).collect();
+    let after: Vec<_> = policy.after.iter().flat_map(Record::expressions).collect();
+    let list = |(slot, (scope, name)): (usize, (Scope, String))| HistoryList {
+        scope,
+        name: name.into(),
+        read_before: reach(&before, slot as Id),
+        read_after: reach(&after, slot as Id),
+        retention: Reach::Forever,
+    };
+    slots.into_iter().enumerate().map(list).collect()
+}
+
+fn reach(expressions: &[&Typed], slot: Id) -> Option<Reach> {
+    let reach_of = |expr: &Expr| match expr {
+        Expr::History(list, window) if *list == slot => Some(window.map_or(Reach::Forever, Reach::Nanos)),
+        _ => None,
+    };
+    expressions.iter().flat_map(|typed| typed.exprs()).filter_map(reach_of).max()
+}
+
+/// Sends each record to the scopes in which anything in the bundle reads its name.
+pub(super) fn connect(policies: &mut [Policy]) {
+    let mut retentions: BTreeMap<String, BTreeMap<Scope, Reach>> = BTreeMap::new();
+    for list in policies.iter().flat_map(|policy| &policy.lists) {
+        let Some(read) = list.read_before.max(list.read_after) else { continue };
+        let needed = if list.scope == Scope::Conversation { Reach::Forever } else { read };
+        let retention =
+            retentions.entry(list.name.to_string()).or_default().entry(list.scope).or_insert(needed);
+        *retention = needed.max(*retention);
+    }
+
+    for Policy { lists, before, after, .. } in policies {
+        for record in before.iter_mut().chain(after) {
+            for (&scope, &retention) in retentions.get(&record.name).into_iter().flatten() {
+                let position = lists
+                    .iter()
+                    .position(|list| list.scope == scope && list.name == record.name)
+                    .unwrap_or_else(|| {
+                        lists.push(HistoryList {
+                            scope,
+                            name: record.name.clone().into(),
+                            read_before: None,
+                            read_after: None,
+                            retention,
+                        });
+                        lists.len() - 1
+                    });
+                lists[position].retention = retention;
+                record.lists.push(position as Id);
+            }
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Holding a file against its format, with the same validator that checks a model's arguments.
+
+use std::ops::Deref;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use aicf_runtime::__private::engine::violations;
+use aicf_runtime::__private::tables::{Id, Schema, Schemas};
+use aicf_runtime::__private::text::{Suggestions, backticked};
+use serde::de::DeserializeOwned;
+
+use crate::code::Code;
+use crate::diagnostic::{Problems, Report};
+use crate::load::{Files, parse_any_size};
+use crate::manifest::FileFormat;
+use crate::manifest::options::BundleOptions;
+use crate::manifest::scenario::ScenarioFile;
+use crate::schema::Reader;
+use crate::source::Spot;
+use crate::tables::TableBuilder;
+
+/// More than any file that a person wrote has.
+const MAX_VIOLATIONS: usize = 500;
+
+/// A file, or a part of one, that keeps to its format: its typed contents, and its place.
+#[derive(Clone, Debug)]
+pub struct Manifest<T> {
+    pub value: T,
+    pub spot: Spot,
+}
+
+impl<T> Deref for Manifest<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.value
+    }
+}
+
+impl<T: DeserializeOwned> Manifest<T> {
+    /// Reports each way in which `root` breaks `format`, or else gives its contents.
+    pub fn read(format: FileFormat, root: Spot, problems: &mut Problems) -> Option<Self> {
+        let (schemas, schema) = validator(format);
+        let found = violations(schemas, *schema, root.json(), MAX_VIOLATIONS, &Suggestions::default());
+        for violation in &found {
+            let place = violation.pointer.trim_start_matches('/').replace('/', ".");
+            let message = if place.is_empty() {
+                violation.message.clone()
+            } else {
+                format!("{}: {}", backticked(&place), violation.message)
+            };
+            let help = violation.help.clone().or_else(|| format.describe_key(&violation.pointer));
+            let help = help.unwrap_or_else(|| format!("`aicf schema {format}` prints the format"));
+            problems.add(Code::Schema, &Spot { index: violation.index, ..root.clone() }, message).help(help);
+        }
+        if found.is_empty() { Self::of_part(root, problems) } else { None }
+    }
+
+    /// The contents of a part of a file that has been read.
+    pub fn of_part(spot: Spot, problems: &mut Problems) -> Option<Self> {
+        match serde_json::from_str(&spot.json().to_text()) {
+            Ok(value) => Some(Self { value, spot }),
+            Err(error) => {
+                problems.add(Code::Schema, &spot, error.to_string());
+                None
+            }
+        }
+    }
+}
+
+fn validator(format: FileFormat) -> &'static (Schemas, Id) {
+    static VALIDATORS: [OnceLock<(Schemas, Id)>; FileFormat::ALL.len()] = [const { OnceLock::new() }; _];
+    VALIDATORS[format as usize].get_or_init(|| {
+        let mut problems = Problems::default();
+        let text = format.json_schema().to_string();
+        let file = parse_any_size(Path::new("format.json"), "", None, text.as_bytes(), &mut problems);
+        let mut reader = Reader::new(None, &mut problems);
+        let root = file.map(|file| reader.read(&Spot::root(&file), Code::Schema));
+        let mut tables = TableBuilder::default();
+        tables.add_schemas(&reader.finish(), root.as_slice());
+        (tables.to_schemas(Vec::new()), root.map_or(Schema::NEVER, |root| tables.row(root)))
+    })
+}
+
+/// Reads one file that is not part of a bundle. `path` names it in diagnostics.
+pub fn read_file<T: DeserializeOwned>(
+    format: FileFormat,
+    path: &Path,
+    bytes: &[u8],
+) -> Result<Manifest<T>, Report> {
+    let mut problems = Problems::default();
+    let file = parse_any_size(path, "", Some(format), bytes, &mut problems);
+    file.and_then(|file| Manifest::read(format, Spot::root(&file), &mut problems))
+        .ok_or_else(|| problems.into_report())
+}
+
+pub(super) fn read_options(files: &Files, problems: &mut Problems) -> Option<Manifest<BundleOptions>> {
+    for second in files.of_format(FileFormat::Options).skip(1) {
+        problems
+            .add_for_path(Code::Schema, &second.path, "the bundle has two files of options")
+            .help("keep only `aicf.yaml`");
+    }
+    let entry = files.of_format(FileFormat::Options).next().filter(|entry| !entry.has_only_comments())?;
+    Manifest::read(FileFormat::Options, entry.open(problems)?, problems)
+}
+
+pub(super) fn read_all<T: DeserializeOwned>(
+    files: &Files,
+    format: FileFormat,
+    problems: &mut Problems,
+) -> Vec<Manifest<T>> {
+    files
+        .of_format(format)
+        .filter_map(|entry| Manifest::read(format, entry.open(problems)?, problems))
+        .collect()
+}
+
+/// The valid manifests of one kind, ordered by id, with only the first of any that share one.
+pub(super) fn read_unique<T: DeserializeOwned>(
+    files: &Files,
+    format: FileFormat,
+    problems: &mut Problems,
+) -> Vec<Manifest<T>> {
+    let mut manifests: Vec<Manifest<T>> = read_all(files, format, problems);
+    manifests.sort_by_cached_key(|manifest| manifest.spot.file.id().map(str::to_owned));
+    manifests.dedup_by(|later, first| {
+        let id = later.spot.file.id().filter(|id| first.spot.file.id() == Some(id));
+        if let Some(id) = id {
+            problems
+                .add(
+                    Code::DuplicateId,
+                    &later.spot.nearest("id"),
+                    format!("another {format} has the id {}", backticked(id)),
+                )
+                .help("give each manifest an id of its own")
+                .also(&first.spot.nearest("id"), "first used here");
+        }
+        id.is_some()
+    });
+    manifests
+}
+
+pub(super) fn read_scenarios(files: &Files, problems: &mut Problems) -> Vec<super::Scenario> {
+    let mut scenarios = Vec::new();
+    for file in read_all::<ScenarioFile>(files, FileFormat::Scenarios, problems) {
+        for spot in file.spot.items_at("scenarios") {
+            let steps: Option<_> =
+                spot.items_at("steps").into_iter().map(|step| Manifest::of_part(step, problems)).collect();
+            if let Some((manifest, steps)) = Manifest::of_part(spot, problems).zip(steps) {
+                scenarios.push(super::Scenario { manifest, steps });
+            }
+        }
+    }
+    scenarios
+}

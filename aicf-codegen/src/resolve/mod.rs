@@ -1,0 +1,84 @@
+//! The second stage: from parsed files to one model, with defaults and shared policies applied and a place
+//! on every part. What cannot be resolved is reported and left out, so that no later stage repeats it.
+
+mod capability;
+mod defaults;
+mod description;
+mod entries;
+mod field_paths;
+mod field_rules;
+mod history;
+mod manifests;
+mod model;
+mod policy;
+mod rules;
+mod schemas;
+mod selection;
+mod written;
+
+use std::path::Path;
+
+pub use manifests::{Manifest, read_file};
+pub use model::{
+    Capability, Condition, Fact, FieldCondition, FieldTest, Policy, Record, RecordValue, Resolved, Rule,
+    Scenario, SharedPolicy,
+};
+pub use schemas::{Schemas, read_capability_schemas};
+
+use crate::diagnostic::Problems;
+use crate::load::Files;
+use crate::manifest::FileFormat;
+use crate::manifest::request::{ContextFile, RequestFile};
+use crate::manifest::results::EvalResults;
+use crate::tables::TableBuilder;
+use description::Describer;
+use manifests::{read_all, read_options, read_scenarios, read_unique};
+use policy::Owners;
+
+/// The validator's rows go into `tables`, since constants and defaults are held against them.
+pub fn resolve(root: &Path, files: &Files, tables: &mut TableBuilder, problems: &mut Problems) -> Resolved {
+    let options = read_options(files, problems);
+    let manifests = read_unique(files, FileFormat::Capability, problems);
+    let policy_files = read_unique(files, FileFormat::Policy, problems);
+    read_all::<ContextFile>(files, FileFormat::Context, problems);
+    read_all::<RequestFile>(files, FileFormat::DecisionRequest, problems);
+    read_all::<EvalResults>(files, FileFormat::EvalResults, problems);
+
+    let mut schemas = schemas::read(files, manifests, policy_files, options.as_ref(), problems);
+    let roots = schemas.roots();
+    tables.add_schemas(&schemas.model, &roots);
+    let inputs: Vec<_> = schemas.capabilities.iter().map(|capability| capability.input).collect();
+    defaults::drop_invalid(&mut schemas.model, &inputs, &roots, tables, problems);
+
+    let file_count =
+        files.of_format(FileFormat::Capability).chain(files.of_format(FileFormat::Policy)).count();
+    let is_complete =
+        schemas.capabilities.len() + schemas.policies.len() == file_count && schemas.has_sound_caller;
+    let shared_policies = selection::select(&mut schemas, is_complete, tables, problems);
+
+    let mut describer = Describer::new(root, options.as_ref(), problems);
+    let options = options.map(|options| options.value).unwrap_or_default();
+    let owners =
+        Owners { schemas: &schemas, shared_policies: &shared_policies, options: &options, is_complete };
+    let (policies, has_whole_policies) = owners.policies(tables, problems);
+    let Schemas { model, capabilities, broken, caller, .. } = schemas;
+    let capabilities = capabilities
+        .into_iter()
+        .zip(policies)
+        .map(|(read, policy)| capability::resolve(read, policy, &model, &options, &mut describer, problems))
+        .collect();
+
+    Resolved {
+        capabilities,
+        broken,
+        shared_policies,
+        caller,
+        entities: read_unique(files, FileFormat::Entity, problems),
+        evals: read_unique(files, FileFormat::Eval, problems),
+        scenarios: read_scenarios(files, problems),
+        schemas: model,
+        options,
+        template_path: describer.path,
+        is_complete: is_complete && has_whole_policies,
+    }
+}

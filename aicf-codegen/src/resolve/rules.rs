@@ -1,0 +1,159 @@
+//! One written rule or record, as it applies to one capability.
+
+use aicf_runtime::__private::engine::Effect;
+use aicf_runtime::__private::tables::MissingBehavior;
+use aicf_runtime::__private::text::{backticked, suggestion};
+use aicf_runtime::RiskTier;
+
+use super::field_rules::FieldRule;
+use super::model::qualified;
+use super::schemas::CapabilitySchemas;
+use super::written::{Expression, Fault, Form, WrittenRecord, WrittenRule, fault};
+use super::{Condition, Record, RecordValue, Rule};
+use crate::expression::{Environment, Slots, Type, Typed, check};
+use crate::manifest::policy::Operator;
+use crate::schema::Model;
+use crate::source::Spot;
+use crate::tables::TableBuilder;
+
+/// One capability, and the file whose rules are being applied to it.
+pub(super) struct Target<'t> {
+    pub capability: &'t CapabilitySchemas,
+    /// The id of the shared policy, or `None` for the capability's own file.
+    pub owner: Option<&'t str>,
+    pub environment: Environment<'t>,
+    pub tables: &'t TableBuilder,
+}
+
+impl Target<'_> {
+    pub fn rule(&self, written: &WrittenRule, effect: Effect, slots: &mut Slots) -> Result<Rule, Fault> {
+        let WrittenRule { manifest: rule, form } = written;
+        let is_declared_fact = self.environment.facts.iter().any(|fact| fact.name == rule.rule);
+        let condition = match form {
+            Form::Flag if is_declared_fact => {
+                let help = format!("give the rule a condition, such as `when: facts.{}`", rule.rule);
+                return fault(
+                    &rule.spot.nearest("rule"),
+                    "a declared fact has the name of its boolean fact",
+                    help,
+                );
+            }
+            Form::Flag => Condition::Flag,
+            Form::Field(name, operator) => {
+                let Environment { schemas, input, .. } = self.environment;
+                Condition::Field(
+                    FieldRule { schemas, tables: self.tables, input, spot: &rule.spot }
+                        .resolve(name, *operator)?,
+                )
+            }
+            Form::When(when) => Condition::When(typed(when, true, self.environment, slots)?),
+        };
+        if let Some(reviewers) = rule.spot.get("reviewers") {
+            if effect == Effect::Deny && rule.missing_behavior != Some(MissingBehavior::ApprovalRequired) {
+                return fault(
+                    &reviewers.key(),
+                    "nobody can approve a denial",
+                    "remove `reviewers`, or move the rule under `approval_required_if`",
+                );
+            }
+            check_amendable(self.environment.schemas, self.capability, &reviewers)?;
+        }
+        let inherited = if self.owner.is_none() { &self.capability.manifest.policy.reviewers } else { &None };
+        Ok(Rule {
+            name: qualified(self.owner, &rule.rule),
+            reason: rule.reason.clone(),
+            owner: self.owner.map(str::to_owned),
+            condition,
+            reads_flag: !is_declared_fact,
+            missing: rule.missing_behavior.unwrap_or_else(|| self.default_missing(form, effect)),
+            states_missing: rule.missing_behavior.is_some(),
+            reviewers: rule.reviewers.clone().or_else(|| inherited.clone()),
+            spot: rule.spot.clone(),
+        })
+    }
+
+    fn default_missing(&self, form: &Form, effect: Effect) -> MissingBehavior {
+        match (effect, form) {
+            (Effect::Deny, _) => MissingBehavior::Deny,
+            // Leaving a field out must not be a way around "anything but this value".
+            (_, Form::Field(_, Operator::Neq | Operator::NotIn)) => MissingBehavior::ApprovalRequired,
+            (_, Form::Field(..)) if self.capability.manifest.risk_tier < RiskTier::Medium => {
+                MissingBehavior::Ignore
+            }
+            _ => MissingBehavior::ApprovalRequired,
+        }
+    }
+
+    /// The record, and the type of its entries.
+    pub fn record(&self, written: &WrittenRecord, slots: &mut Slots) -> Result<(Record, Type), Fault> {
+        let environment =
+            Environment { output: written.is_after.then_some(self.capability.output), ..self.environment };
+        let (value, entry) = if let [(None, only)] = &written.members[..] {
+            let value = typed(only, false, environment, slots)?;
+            let item = if let Type::List(item) = value.ty() { &item.ty } else { value.ty() };
+            let entry =
+                scalar(item, value.ty(), only, "give a string, a number, a boolean, or a list of those")?;
+            (RecordValue::Scalars(value), entry)
+        } else {
+            let mut members = Vec::new();
+            let mut types = Vec::new();
+            for (key, member) in &written.members {
+                let key = key.clone().unwrap_or_default();
+                let value = typed(member, false, environment, slots)?;
+                types.push((
+                    key.clone(),
+                    scalar(value.ty(), value.ty(), member, "give a string, a number or a boolean")?,
+                ));
+                members.push((key, value));
+            }
+            (RecordValue::Mapping(members), Type::Entry(types.into()))
+        };
+        let owner = self.owner.map(str::to_owned);
+        Ok((
+            Record {
+                name: written.name.clone(),
+                owner,
+                value,
+                lists: Vec::new(),
+                spot: written.spot.clone(),
+            },
+            entry,
+        ))
+    }
+}
+
+fn typed(
+    expression: &Expression,
+    is_condition: bool,
+    environment: Environment<'_>,
+    slots: &mut Slots,
+) -> Result<Typed, Fault> {
+    check(&expression.parsed, is_condition, environment, slots)
+        .map_err(|mistake| Fault::in_expression(&expression.spot, mistake))
+}
+
+/// The type that `ty` has in history, where an entry outlives the `enum` that it came from.
+fn scalar(ty: &Type, whole: &Type, expression: &Expression, help: &str) -> Result<Type, Fault> {
+    match ty {
+        Type::Text { is_uuid, .. } => Ok(Type::Text { allowed: None, is_uuid: *is_uuid }),
+        Type::Bool | Type::Int | Type::Double | Type::Dynamic | Type::Nothing => Ok(ty.clone()),
+        _ => fault(&expression.spot, format!("an entry cannot hold {whole}"), help),
+    }
+}
+
+/// Whether each name under `amend` is an argument.
+pub(super) fn check_amendable(
+    schemas: &Model,
+    capability: &CapabilitySchemas,
+    reviewers: &Spot,
+) -> Result<(), Fault> {
+    for name in reviewers.items_at("amend") {
+        let text = name.json().text();
+        let step = schemas.property(&vec![vec![capability.input]], text, true);
+        if !step.is_declared && !step.is_in_map {
+            let help = suggestion(text, step.declared_names, "the top-level arguments are");
+            return fault(&name, format!("there is no argument {} to amend", backticked(text)), help);
+        }
+    }
+    Ok(())
+}

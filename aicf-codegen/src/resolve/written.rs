@@ -1,0 +1,174 @@
+//! The rules and records of one file, parsed once however many capabilities they apply to.
+
+use std::ops::Range;
+
+use aicf_runtime::__private::text::backticked;
+
+use super::Manifest;
+use crate::code::Code;
+use crate::diagnostic::Problems;
+use crate::expression::{Mistake, Parsed, parse};
+use crate::manifest::policy::{Operator, Rule};
+use crate::source::Spot;
+
+/// Why a rule or a record cannot work.
+pub(super) struct Fault {
+    pub at: Spot,
+    /// The bytes at fault, if `at` is an expression.
+    pub part: Option<Range<usize>>,
+    pub message: String,
+    pub help: String,
+    pub is_unknown_record: bool,
+}
+
+impl Fault {
+    pub fn new(at: &Spot, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self {
+            at: at.clone(),
+            part: None,
+            message: message.into(),
+            help: help.into(),
+            is_unknown_record: false,
+        }
+    }
+
+    pub fn in_expression(at: &Spot, mistake: Mistake) -> Self {
+        let part = at.json().as_str().map(|_| mistake.span);
+        Self {
+            at: at.clone(),
+            part,
+            message: mistake.message,
+            help: mistake.help,
+            is_unknown_record: mistake.is_unknown_record,
+        }
+    }
+
+    /// `subject` says which rule or record it is.
+    pub fn report(self, code: Code, subject: &str, problems: &mut Problems) {
+        let code = if self.is_unknown_record { Code::InvalidRecord } else { code };
+        let problem = problems.add(code, &self.at, format!("{subject}: {}", self.message)).help(self.help);
+        if let Some(part) = self.part {
+            problem.within(part);
+        }
+    }
+}
+
+pub(super) fn fault<T>(at: &Spot, message: impl Into<String>, help: impl Into<String>) -> Result<T, Fault> {
+    Err(Fault::new(at, message, help))
+}
+
+pub(super) struct Written {
+    pub deny_if: Vec<WrittenRule>,
+    pub approval_required_if: Vec<WrittenRule>,
+    pub records: Vec<WrittenRecord>,
+    /// The name of each record, with those that do not parse.
+    pub record_names: Vec<String>,
+}
+
+pub(super) struct WrittenRule {
+    pub manifest: Manifest<Rule>,
+    pub form: Form,
+}
+
+pub(super) enum Form {
+    Flag,
+    Field(String, Operator),
+    When(Expression),
+}
+
+pub(super) struct Expression {
+    pub parsed: Parsed,
+    pub spot: Spot,
+}
+
+pub(super) struct WrittenRecord {
+    pub name: String,
+    pub is_after: bool,
+    /// Each with its key, if the record is a mapping.
+    pub members: Vec<(Option<String>, Expression)>,
+    pub spot: Spot,
+}
+
+impl Written {
+    /// `rules_path` is what stands in front of `deny_if` in this kind of file.
+    pub fn read(file: &Spot, rules_path: &str, problems: &mut Problems) -> Self {
+        let deny_if = read_rules(file.items_at(&format!("{rules_path}deny_if")), problems);
+        let approval_required_if =
+            read_rules(file.items_at(&format!("{rules_path}approval_required_if")), problems);
+        let mut written =
+            Self { deny_if, approval_required_if, records: Vec::new(), record_names: Vec::new() };
+        for (path, is_after) in [("records.before", false), ("records.after", true)] {
+            for (name, spot) in file.members_at(path) {
+                written.record_names.push(name.clone());
+                match members_of(&spot) {
+                    Ok(members) => written.records.push(WrittenRecord { name, is_after, members, spot }),
+                    Err(fault) => fault.report(Code::InvalidRecord, &record_subject(&name), problems),
+                }
+            }
+        }
+        written
+    }
+}
+
+pub(super) fn rule_subject(name: &str) -> String {
+    format!("the rule {} could never work", backticked(name))
+}
+
+pub(super) fn record_subject(name: &str) -> String {
+    format!("the record {} could never be written", backticked(name))
+}
+
+fn read_rules(spots: Vec<Spot>, problems: &mut Problems) -> Vec<WrittenRule> {
+    let mut rules = Vec::new();
+    for spot in spots {
+        let Some(manifest) = Manifest::<Rule>::of_part(spot, problems) else { continue };
+        match form_of(&manifest) {
+            Ok(form) => rules.push(WrittenRule { manifest, form }),
+            Err(fault) => fault.report(Code::InvalidPolicyRule, &rule_subject(&manifest.rule), problems),
+        }
+    }
+    rules
+}
+
+fn form_of(rule: &Manifest<Rule>) -> Result<Form, Fault> {
+    if let Some(when) = rule.spot.get("when") {
+        return match ["field", "operator", "value"].into_iter().find(|key| rule.spot.get(key).is_some()) {
+            Some(key) => fault(
+                &when,
+                format!("it has both `when` and `{key}`"),
+                "put the whole condition under `when`",
+            ),
+            None => expression(when).map(Form::When),
+        };
+    }
+    match (&rule.field, rule.operator) {
+        (Some(field), Some(operator)) => Ok(Form::Field(field.clone(), operator)),
+        (None, None) => Ok(Form::Flag),
+        (Some(_), None) => {
+            let help = format!("add one of {}", Operator::NAMES.join(", "));
+            fault(&rule.spot.nearest("field"), "it has a `field` but no `operator`", help)
+        }
+        (None, Some(_)) => fault(
+            &rule.spot.nearest("operator"),
+            "it has an `operator` but no `field`",
+            "add the `field` to compare",
+        ),
+    }
+}
+
+fn members_of(record: &Spot) -> Result<Vec<(Option<String>, Expression)>, Fault> {
+    if record.json().is_object() {
+        record.members().map(|(key, value)| Ok((Some(key.to_owned()), expression(value)?))).collect()
+    } else {
+        Ok(vec![(None, expression(record.clone())?)])
+    }
+}
+
+/// A number or a boolean in the file is that literal.
+fn expression(spot: Spot) -> Result<Expression, Fault> {
+    let source = spot.json().as_str().map_or_else(|| spot.json().to_text(), str::to_owned);
+    match parse(&source) {
+        Ok(parsed) => Ok(Expression { parsed, spot }),
+        Err(mistake) => Err(Fault::in_expression(&spot, mistake)),
+    }
+}

@@ -1,0 +1,127 @@
+//! Which schemas apply one step further into a value.
+
+use aicf_runtime::__private::tables::Types;
+
+use super::{Applicator, Merged, Model, NodeId, Others};
+
+/// Enough for any schema that a person wrote; past it a value counts as untyped.
+const MAX_PLACES: usize = 256;
+
+/// For each way in which a value can be there, the schemas that it then passes.
+pub type Places = Vec<Vec<NodeId>>;
+
+/// How an expression names a property.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Spelling {
+    Dot,
+    Brackets,
+}
+
+/// What the forms of a value say of one step into it.
+pub struct Step<'m> {
+    /// Empty if the step can lead nowhere.
+    pub places: Places,
+    /// Whether some form declares or mentions a property of this name.
+    pub is_declared: bool,
+    /// Whether some form declares no property at all, and takes any name.
+    pub is_in_map: bool,
+    /// Whether every form requires it.
+    pub is_required: bool,
+    /// Whether every form has a default for it that nothing at this level keeps from being filled in.
+    pub is_filled_in: bool,
+    pub declared_names: Vec<&'m str>,
+}
+
+impl Model {
+    /// The same places, each once, or one untyped place if there are too many.
+    pub fn bounded(mut places: Places) -> Places {
+        places.sort();
+        places.dedup();
+        if places.len() > MAX_PLACES { vec![Vec::new()] } else { places }
+    }
+
+    /// Each form that a value at `places` can have: one type, with a branch chosen in each union.
+    pub fn forms(&self, places: &Places) -> Vec<Merged<'_>> {
+        let forms_of = |place: &Vec<NodeId>| {
+            let merged = self.merge(place);
+            match merged.alternatives(|_| false) {
+                Some(alternatives) => {
+                    alternatives.into_iter().map(|alternative| alternative.merged).collect()
+                }
+                None => vec![merged],
+            }
+        };
+        places.iter().flat_map(forms_of).collect()
+    }
+
+    /// The names that a value at `places` can have by declaration.
+    pub fn declared_names(&self, places: &Places) -> Vec<&str> {
+        let mut names = indexmap::IndexSet::new();
+        for form in self.forms(places) {
+            names.extend(self.mentions(&form.members).into_keys());
+        }
+        names.into_iter().collect()
+    }
+
+    /// The step to the property `name` of a value at `places`, or to the item that a number names.
+    pub fn property(&self, places: &Places, name: &str, is_root: bool) -> Step<'_> {
+        let mut forms = self.forms(places);
+        forms.retain(|form| form.types != Types::NULL);
+        let declared_names = self.declared_names(places);
+        let is_map = |form: &Merged<'_>| {
+            let takes_any_name = matches!(form.others(), Others::Like(_)) || form.is_free_form(is_root);
+            form.types.overlaps(Types::OBJECT) && form.properties().is_empty() && takes_any_name
+        };
+        let is_filled_in = |form: &Merged<'_>| {
+            let default = form.properties().get(name).and_then(|schemas| self.merge(schemas).default());
+            default.is_some_and(|default| !default.json().is_null()) && !form.presence_matters(&[])(name)
+        };
+        Step {
+            places: Self::bounded(forms.iter().flat_map(|form| step(form, name, is_root)).collect()),
+            is_declared: declared_names.contains(&name),
+            is_in_map: forms.iter().any(is_map),
+            is_required: forms
+                .iter()
+                .all(|form| form.types == Types::OBJECT && form.required().contains(name)),
+            is_filled_in: forms.iter().all(is_filled_in),
+            declared_names,
+        }
+    }
+
+    /// The places of every member that an object at `places` can have.
+    pub fn any_member(&self, places: &Places) -> Places {
+        let mut members = Places::new();
+        for form in self.forms(places) {
+            members.extend(form.properties().into_values());
+            match form.others() {
+                Others::Forbidden => {}
+                Others::Like(schemas) => members.push(schemas),
+                Others::Unstated => members.push(Vec::new()),
+            }
+        }
+        Self::bounded(members)
+    }
+}
+
+/// The places that `segment` can lead to inside `container`.
+fn step(container: &Merged<'_>, segment: &str, is_root: bool) -> Places {
+    if container.types.overlaps(Types::ARRAY)
+        && let Ok(position) = segment.parse::<usize>()
+    {
+        let leading = container.prefix_items().and_then(|items| items.get(position));
+        return vec![leading.map_or_else(|| container.applied(Applicator::Items), |item| vec![*item])];
+    }
+    if !container.types.overlaps(Types::OBJECT) {
+        return Vec::new();
+    }
+    if let Some(schemas) = container.properties().swap_remove(segment) {
+        return vec![schemas];
+    }
+    match (container.model.mentions(&container.members).swap_remove(segment), container.others()) {
+        (Some(schemas), _) if !schemas.is_empty() => schemas.into_iter().map(|schema| vec![schema]).collect(),
+        (_, Others::Like(schemas)) => vec![schemas],
+        (Some(_), Others::Unstated) => vec![Vec::new()],
+        (None, Others::Unstated) if container.is_free_form(is_root) => vec![Vec::new()],
+        _ => Vec::new(),
+    }
+}

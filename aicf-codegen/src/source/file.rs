@@ -1,0 +1,55 @@
+//! One parsed file.
+
+use std::path::PathBuf;
+
+use aicf_runtime::__private::json::Document;
+
+use crate::manifest::FileFormat;
+use crate::yaml;
+
+/// A parsed YAML or JSON file. Both become the runtime's document, which keeps the author's order of
+/// keys and is what the runtime's validator reads.
+pub struct SourceFile {
+    /// The path to show.
+    pub path: PathBuf,
+    /// Its path below the bundle, with `/` between the folders.
+    pub relative: String,
+    pub format: Option<FileFormat>,
+    /// With no byte-order mark, and `\n` for each line end.
+    pub text: String,
+    pub document: Document<'static>,
+    pub is_json: bool,
+}
+
+impl SourceFile {
+    /// The manifest's id, whether or not the rest of it is valid.
+    pub fn id(&self) -> Option<&str> {
+        self.format.and(self.document.root().get("id")?.as_str())
+    }
+
+    /// Where the node at `index` starts in the text.
+    pub(super) fn offset_of(&self, index: usize) -> usize {
+        if self.is_json {
+            json_offset(&self.text, index)
+        } else {
+            yaml::offset_of(&self.text, self.document.root(), index)
+        }
+    }
+}
+
+/// In valid JSON, each node starts one token, so the node at `index` starts that token.
+fn json_offset(text: &str, index: usize) -> usize {
+    let (mut in_string, mut is_escaped, mut in_word) = (false, false, false);
+    let mut starts = text.bytes().enumerate().filter(|(_, byte)| {
+        if in_string {
+            in_string = is_escaped || *byte != b'"';
+            is_escaped = !is_escaped && *byte == b'\\';
+            return false;
+        }
+        let is_word = byte.is_ascii_alphanumeric() || b"+-.".contains(byte);
+        let starts_word = is_word && !in_word;
+        (in_word, in_string) = (is_word, *byte == b'"');
+        starts_word || b"\"[{".contains(byte)
+    });
+    starts.nth(index).map_or(0, |(offset, _)| offset)
+}

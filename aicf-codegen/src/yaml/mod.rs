@@ -1,0 +1,59 @@
+//! YAML, and the only module that knows `serde_yaml`.
+
+mod locate;
+mod tree;
+
+use aicf_runtime::__private::json::{Document, MAX_DEPTH};
+use serde::de::DeserializeSeed;
+
+pub(crate) use locate::offset_of;
+use tree::{Budget, Tree};
+
+/// The document, or `None` if there is none. An error has its offset and its cause.
+pub(crate) fn parse(text: &str) -> Result<Option<Document<'static>>, (usize, String)> {
+    if let Some(offset) = excessive_brackets(text) {
+        return Err((offset, format!("values are nested more than {MAX_DEPTH} deep")));
+    }
+    let budget = Budget::for_text(text);
+    let mut found = None;
+    for document in serde_yaml::Deserializer::from_str(text) {
+        match budget.seed().deserialize(document).map_err(describe)? {
+            Tree::Null => {}
+            tree if found.is_none() => found = Some(Document::build(|out| tree.write(out))),
+            _ => {
+                return Err((
+                    text.rfind("\n---").map_or(0, |end| end + 1),
+                    "it holds more than one document".to_owned(),
+                ));
+            }
+        }
+    }
+    Ok(found)
+}
+
+fn describe(error: serde_yaml::Error) -> (usize, String) {
+    let message = error.to_string();
+    let cause = message.split(" at line ").next().unwrap_or_default();
+    let cause = cause.replace("repetition limit exceeded", tree::OUT_OF_PROPORTION);
+    (error.location().map_or(0, |location| location.index()), cause)
+}
+
+/// Where brackets are first open far past the limit. `serde_yaml` takes quadratic time on those before
+/// its own limit applies. This only roughly knows strings and comments, hence the wide margin.
+fn excessive_brackets(text: &str) -> Option<usize> {
+    let (mut depth, mut closer, mut previous) = (0usize, None, b'\n');
+    text.bytes().position(|byte| {
+        let starts_token = previous.is_ascii_whitespace() || b"[{,:".contains(&previous);
+        match (closer, byte) {
+            (Some(b'"'), b'"') if previous == b'\\' => {}
+            (Some(end), _) => closer = closer.filter(|_| byte != end && byte != b'\n'),
+            (None, b'"' | b'\'') if starts_token => closer = Some(byte),
+            (None, b'#') if previous.is_ascii_whitespace() => closer = Some(b'\n'),
+            (None, b'[' | b'{') => depth += 1,
+            (None, b']' | b'}') => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        previous = byte;
+        depth > 10 * MAX_DEPTH
+    })
+}

@@ -1,0 +1,85 @@
+//! One reason why a call waits, and who can lift it.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::context::Context;
+use crate::policy::Reason;
+
+/// One reason why a call needs approval.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Need {
+    /// The rule's name, or `None` for the manifest's blanket `approval_required`.
+    pub rule: Option<String>,
+    /// The rule's `reason`.
+    pub reason: String,
+    /// The reason that the host's fact gave. It is for the reviewer, and never reaches a model.
+    pub detail: Option<String>,
+    /// Who may approve. With `None`, any one person may, the requester too.
+    pub reviewers: Option<Reviewers>,
+    /// The users who have approved so far.
+    #[serde(default)]
+    pub approved_by: Vec<String>,
+    /// A digest of the rule's condition and reviewers. Version 1 has none.
+    pub(super) condition: Option<String>,
+}
+
+/// A manifest's `reviewers`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Reviewers {
+    /// How many different people must approve.
+    pub count: u32,
+    /// What each of them must have.
+    pub permission: Option<String>,
+    /// Whether the requester can be one.
+    pub requester: bool,
+    /// The top-level properties that they may change.
+    pub amend: Vec<String>,
+}
+
+impl Need {
+    pub(crate) fn of(reason: &Reason<'_>) -> Self {
+        let review = reason.review();
+        let reviewers = review.and_then(|review| review.reviewers.as_ref()).map(|rule| Reviewers {
+            count: rule.count,
+            permission: rule.permission.as_deref().map(str::to_owned),
+            requester: rule.requester,
+            amend: rule.amend.iter().map(ToString::to_string).collect(),
+        });
+        Self {
+            rule: reason.rule().map(str::to_owned),
+            reason: reason.manifest_text().to_owned(),
+            detail: reason.detail().map(str::to_owned),
+            reviewers,
+            approved_by: Vec::new(),
+            condition: review.map(|review| review.condition.to_string()),
+        }
+    }
+
+    /// Whether enough people have approved.
+    pub fn is_met(&self) -> bool {
+        self.approved_by.len() >= self.reviewers.as_ref().map_or(1, |reviewers| reviewers.count as usize)
+    }
+
+    pub(super) fn is_for(&self, reviewer: &Context, is_requester: bool) -> bool {
+        self.reviewers.as_ref().is_none_or(|rule| {
+            let has_permission =
+                rule.permission.as_ref().is_none_or(|permission| reviewer.has_permission(permission));
+            has_permission && (rule.requester || !is_requester)
+        })
+    }
+}
+
+/// Without the fact's reason.
+impl fmt::Debug for Need {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Need")
+            .field("rule", &self.rule)
+            .field("reviewers", &self.reviewers)
+            .field("approved_by", &self.approved_by)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,56 @@
+//! Why a call cannot even be decided.
+
+use std::fmt;
+
+use crate::diagnostic::Diagnostic;
+use crate::json::Json;
+use crate::typed::Mismatch;
+
+/// A call to no tool on offer, or one whose arguments are not valid. Its text is safe for a model,
+/// and quotes the values at fault.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refusal {
+    is_unknown_tool: bool,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Refusal {
+    pub(crate) fn unknown_tool(message: String) -> Self {
+        Self { is_unknown_tool: true, diagnostics: vec![Diagnostic::invalid_call(message)] }
+    }
+
+    #[cold]
+    pub(crate) fn malformed(message: String) -> Self {
+        Self::invalid(vec![Diagnostic::invalid_call(message)])
+    }
+
+    pub(crate) fn invalid(diagnostics: Vec<Diagnostic>) -> Self {
+        Self { is_unknown_tool: false, diagnostics }
+    }
+
+    #[cold]
+    pub(crate) fn of_mismatch(mismatch: Mismatch, arguments: Json<'_>) -> Self {
+        Self::invalid(vec![Diagnostic::of_violation(mismatch.placed_in(arguments))])
+    }
+
+    /// Whether the call names no tool on offer, as opposed to having wrong arguments.
+    pub fn is_unknown_tool(&self) -> bool {
+        self.is_unknown_tool
+    }
+
+    /// One entry for each problem, and at most 20.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+}
+
+/// One line for each problem.
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let messages: Vec<_> =
+            self.diagnostics.iter().map(|diagnostic| diagnostic.message.as_str()).collect();
+        f.write_str(&messages.join("\n"))
+    }
+}
+
+impl std::error::Error for Refusal {}

@@ -1,0 +1,9 @@
+//! What the host brings to a call: who is asking, what it knows, and its options.
+
+mod caller;
+mod fact;
+mod options;
+
+pub use caller::Context;
+pub use fact::{Fact, FactSet};
+pub use options::Options;

@@ -1,0 +1,113 @@
+//! From a host's typed impls to what the gate takes.
+
+use std::marker::PhantomData;
+
+use super::{Allowed, Bundle, Capability, FactOwner, FactSource, Handler, History, Proposed};
+use crate::context::{Context, FactSet};
+use crate::gate::{Clock, FetchedFacts, Host};
+use crate::json::Json;
+use crate::outcome::Output;
+use crate::typed::{Decode, Mismatch};
+
+/// A host that has all that the capability `C` needs: its [`Handler`], a [`FactSource`] for it and for each
+/// shared policy that reads facts, and a [`Clock`] or a [`History`] if its rules read those. Every such type
+/// has this trait.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` lacks something that `{C}` needs",
+    label = "a handler, a fact source, a clock or a store is missing",
+    note = "implement the trait that is named here: `Handler` with `async fn handle`, `FactSource` with `async fn facts`, `Clock` with `fn now`, or `History` with a `NAMESPACE` and `fn store`"
+)]
+pub trait Serves<C: Capability>: Handler<C> {
+    #[doc(hidden)]
+    fn supply<'a>(&'a self, call: &Binding<'_>, into: &mut Host<'a>) -> Result<(), Mismatch>;
+}
+
+impl<C: Capability<Needs: Supplied<H>>, H: Handler<C>> Serves<C> for H {
+    #[inline]
+    fn supply<'a>(&'a self, call: &Binding<'_>, into: &mut Host<'a>) -> Result<(), Mismatch> {
+        C::Needs::supply(self, call, into)
+    }
+}
+
+/// A bundle all of whose capabilities `H` serves. The generated `Handlers` trait implies it.
+pub trait Route<H>: Bundle {
+    /// How to bind the capability at `position`. A disabled one has no handler.
+    #[doc(hidden)]
+    fn route(position: usize) -> Option<BindFn<H>>;
+}
+
+/// [`bind`] for one capability and one host.
+pub type BindFn<H> = for<'a> fn(&'a H, Json<'_>, &Context) -> Result<Host<'a>, Mismatch>;
+
+/// Decodes the one value, and readies the host's part in the call. This is all that is compiled once for
+/// each capability.
+pub fn bind<'a, C: Capability, H: Serves<C>>(
+    host: &'a H,
+    arguments: Json<'_>,
+    context: &Context,
+) -> Result<Host<'a>, Mismatch> {
+    let input = C::Input::decode(arguments)?;
+    let mut bound = Host::new(Box::new(move |permit| {
+        Box::pin(async move { host.handle(Allowed::new(input, permit)).await.map(Output::new) })
+    }));
+    host.supply(&Binding { capability_id: C::ID, arguments, context }, &mut bound)?;
+    Ok(bound)
+}
+
+/// The call that is being bound.
+pub struct Binding<'c> {
+    capability_id: &'static str,
+    arguments: Json<'c>,
+    context: &'c Context,
+}
+
+/// A capability's needs, which `H` meets.
+pub trait Supplied<H> {
+    fn supply<'a>(host: &'a H, call: &Binding<'_>, into: &mut Host<'a>) -> Result<(), Mismatch>;
+}
+
+pub struct NeedsFacts<O>(PhantomData<O>);
+pub struct NeedsClock;
+pub struct NeedsHistory<B>(PhantomData<B>);
+
+impl<H> Supplied<H> for () {
+    #[inline]
+    fn supply<'a>(_: &'a H, _: &Binding<'_>, _: &mut Host<'a>) -> Result<(), Mismatch> {
+        Ok(())
+    }
+}
+
+impl<H, First: Supplied<H>, Others: Supplied<H>> Supplied<H> for (First, Others) {
+    #[inline]
+    fn supply<'a>(host: &'a H, call: &Binding<'_>, into: &mut Host<'a>) -> Result<(), Mismatch> {
+        First::supply(host, call, into)?;
+        Others::supply(host, call, into)
+    }
+}
+
+impl<O: FactOwner<Found: FactSet>, H: FactSource<O>> Supplied<H> for NeedsFacts<O> {
+    fn supply<'a>(host: &'a H, call: &Binding<'_>, into: &mut Host<'a>) -> Result<(), Mismatch> {
+        let proposed =
+            Proposed::new(call.capability_id, O::Arguments::decode(call.arguments)?, call.context.clone());
+        into.fact_sources.push(Box::pin(async move {
+            let found = host.facts(&proposed).await?;
+            Ok(FetchedFacts { named: found.to_facts(), typed: Box::new(found) })
+        }));
+        Ok(())
+    }
+}
+
+impl<H: Clock> Supplied<H> for NeedsClock {
+    fn supply<'a>(host: &'a H, _: &Binding<'_>, into: &mut Host<'a>) -> Result<(), Mismatch> {
+        into.clock = Some(host);
+        Ok(())
+    }
+}
+
+impl<B: Bundle, H: History<B>> Supplied<H> for NeedsHistory<B> {
+    fn supply<'a>(host: &'a H, _: &Binding<'_>, into: &mut Host<'a>) -> Result<(), Mismatch> {
+        into.clock = Some(host);
+        into.store = Some((H::NAMESPACE, host.store()));
+        Ok(())
+    }
+}

@@ -1,0 +1,94 @@
+//! One call that a model made.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use super::Route;
+use crate::arguments::{Arguments, Refusal, ValidArguments};
+use crate::gate::{Job, pass};
+use crate::outcome::Outcome;
+use crate::provider::CallId;
+use crate::tables::CapabilityInfo;
+
+/// One call that a model made. It has been validated, and nothing has been authorized yet.
+///
+/// A call that is refused is a `Call` too: dispatching it gives the outcome that answers it.
+#[must_use = "every call needs an answer"]
+pub struct Call<'c, B = ()> {
+    pub(crate) job: Job<'c>,
+    bundle: PhantomData<fn() -> B>,
+}
+
+impl<'c, B> Call<'c, B> {
+    pub(crate) fn new(job: Job<'c>) -> Self {
+        Self { job, bundle: PhantomData }
+    }
+
+    #[doc(hidden)]
+    pub fn into_job(self) -> Job<'c> {
+        self.job
+    }
+
+    /// The provider's id of the call.
+    pub fn id(&self) -> Option<&CallId> {
+        self.job.envelope.call_id.as_ref()
+    }
+
+    /// The name of the tool that was called.
+    pub fn tool_name(&self) -> &str {
+        &self.job.envelope.tool_name
+    }
+
+    /// The capability that was called, if the toolset offers it.
+    pub fn capability(&self) -> Option<&'c CapabilityInfo> {
+        self.job.capability()
+    }
+
+    /// The arguments as validated, with no defaults filled in.
+    ///
+    /// # Errors
+    ///
+    /// Why the call is refused.
+    pub fn arguments(&self) -> Result<&Arguments<'static>, &Refusal> {
+        self.job.arguments.as_ref().map(ValidArguments::written)
+    }
+
+    /// Sets the id, for a call made from a bare name and arguments.
+    pub fn with_id(mut self, id: impl Into<CallId>) -> Self {
+        self.job.envelope.call_id = Some(id.into());
+        self
+    }
+
+    /// Sets the idempotency key, in place of the one that `key_fields` would give.
+    pub fn idempotency_key(mut self, key: impl Into<String>) -> Self {
+        self.job.idempotency_key = Some(key.into());
+        self
+    }
+}
+
+impl<B> Call<'static, B> {
+    /// Decides the call and, if it is allowed, runs its handler on `host`.
+    ///
+    /// The call is decided with the context and the tier that offered the tool. The future is `Send`
+    /// and needs no particular async runtime.
+    pub async fn dispatch<H: Sync>(self, host: &H) -> Outcome
+    where
+        B: Route<H>,
+    {
+        pass(self.job, None, &mut |position, arguments, context| {
+            Some(B::route(position)?(host, arguments, context))
+        })
+        .await
+    }
+}
+
+/// Without the arguments.
+impl<B> fmt::Debug for Call<'_, B> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Call")
+            .field("id", &self.id())
+            .field("tool_name", &self.tool_name())
+            .field("is_valid", &self.arguments().is_ok())
+            .finish_non_exhaustive()
+    }
+}

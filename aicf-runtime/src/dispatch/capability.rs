@@ -1,0 +1,78 @@
+//! What generated code implements to tie its types to the tables.
+
+use crate::arguments::{Refusal, parse_with};
+use crate::outcome::Returns;
+use crate::tables::{CapabilityInfo, Tables};
+use crate::typed::{Decode, Encode};
+
+/// A bundle of capabilities. Its generated `Input` enum stands for it.
+pub trait Bundle: 'static {
+    #[doc(hidden)]
+    fn tables() -> &'static Tables;
+}
+
+/// The generated marker type of one capability, which ties its types to its manifest.
+pub trait Capability: Sized + 'static {
+    /// The id in the manifest.
+    const ID: &'static str;
+    #[doc(hidden)]
+    const POSITION: usize;
+
+    /// The bundle that it belongs to.
+    type Bundle: Bundle;
+    /// Its arguments.
+    type Input: Decode + Encode + Send + Sync + 'static;
+    /// What its handler returns.
+    type Output: Encode + Send + Sync + 'static;
+    /// The facts that its own rules read, or [`NoFacts`].
+    type Facts: Send + Sync + 'static;
+    /// What it needs of a host beside its handler, as nested pairs.
+    #[doc(hidden)]
+    type Needs;
+
+    /// What its manifest says.
+    fn info() -> &'static CapabilityInfo {
+        &Self::Bundle::tables().capabilities[Self::POSITION]
+    }
+
+    /// Validates and decodes arguments. It authorizes nothing.
+    ///
+    /// # Errors
+    ///
+    /// If the text is not JSON, or breaks the input schema.
+    #[inline]
+    fn parse(arguments: &str) -> Result<Self::Input, Refusal> {
+        parse_with(
+            &Self::Bundle::tables().schemas,
+            &Self::info().compiled.input,
+            arguments,
+            Self::Input::decode,
+        )
+    }
+}
+
+impl<C: Capability> Returns for C {
+    const CAPABILITY_ID: &'static str = C::ID;
+    type Value = C::Output;
+}
+
+/// What can have a [`FactSource`](super::FactSource): a [`Capability`], or the generated marker type of a
+/// shared policy.
+pub trait FactOwner: Sized + 'static {
+    /// The capability's or the policy's id.
+    const OWNER_ID: &'static str;
+    /// What the fact source is given: all the arguments, or those that the policy's `applies_to` names.
+    type Arguments: Decode + Send + Sync + 'static;
+    /// What it looks up.
+    type Found: Send + Sync + 'static;
+}
+
+impl<C: Capability> FactOwner for C {
+    const OWNER_ID: &'static str = C::ID;
+    type Arguments = C::Input;
+    type Found = C::Facts;
+}
+
+/// The facts of a capability whose own rules read none. It needs no [`FactSource`](super::FactSource).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct NoFacts;

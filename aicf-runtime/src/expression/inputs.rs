@@ -1,0 +1,34 @@
+//! What an expression can read.
+
+use std::time::SystemTime;
+
+use crate::context::Context;
+use crate::history::Entry;
+use crate::json::Json;
+use crate::tables::Id;
+
+#[derive(Clone, Copy)]
+pub struct Inputs<'a> {
+    /// The one value of the arguments.
+    pub arguments: Json<'a>,
+    /// The row of the layouts that holds them.
+    pub layout: Id,
+    pub output: Option<Json<'a>>,
+    pub context: &'a Context,
+    /// In the order of the capability's declared facts.
+    pub facts: &'a [Option<Json<'a>>],
+    pub now: Option<SystemTime>,
+    /// In the order of the capability's history lists. One that is missing is undecided.
+    pub history: &'a [Option<&'a [Entry]>],
+}
+
+impl Inputs<'_> {
+    /// About how many bytes there are to read.
+    pub(super) fn size(&self) -> usize {
+        let entries = self.history.iter().flatten().copied().flatten().map(Entry::value);
+        let values = self.facts.iter().flatten().copied().chain([self.arguments]).chain(self.output);
+        let said: usize = self.context.lower_case_messages().iter().map(String::len).sum();
+        // Every value takes a separator too.
+        said + values.chain(entries).map(|value| value.size() + value.end() - value.index()).sum::<usize>()
+    }
+}

@@ -1,0 +1,128 @@
+//! What an expression comes to.
+
+use std::ops::BitOr;
+
+use crate::history::Entry;
+use crate::json::{Json, Kind, Number};
+use crate::time::Timestamp;
+
+/// Why an expression has no value: a set of causes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Undecided(u8);
+
+impl Undecided {
+    pub(super) const NONE: Self = Self(0);
+    /// An argument, a member, a map key or a part of the caller is not there.
+    pub const ABSENT: Self = Self(1);
+    /// A whole fact is not there. Unlike a member's absence, that is no answer to `has`.
+    pub const ABSENT_FACT: Self = Self(2);
+    /// An argument is not there, and its default could not be filled in.
+    pub const UNFILLED: Self = Self(4);
+    /// Anything that CEL calls an error, and history or a clock that is not at hand.
+    pub const ERROR: Self = Self(8);
+    pub const OUT_OF_STEPS: Self = Self(16);
+
+    pub fn includes(self, cause: Self) -> bool {
+        self.0 & cause.0 != 0
+    }
+
+    /// `value`, unless there is some cause.
+    #[inline]
+    pub(super) fn or_else<T>(self, value: T) -> Result<T, Self> {
+        if self == Self::NONE { Ok(value) } else { Err(self) }
+    }
+}
+
+impl BitOr for Undecided {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// Both values, or the causes of both.
+#[inline]
+pub(super) fn both<A, B>(
+    left: Result<A, Undecided>,
+    right: Result<B, Undecided>,
+) -> Result<(A, B), Undecided> {
+    match (left, right) {
+        (Ok(left), Ok(right)) => Ok((left, right)),
+        (Err(left), Err(right)) => Err(left | right),
+        (Err(cause), _) | (_, Err(cause)) => Err(cause),
+    }
+}
+
+/// It borrows from the inputs or from the evaluator's own buffers, so that it is `Copy`.
+#[derive(Clone, Copy)]
+pub(super) enum Value<'a> {
+    /// Only an item of a list can be null. Reading one is an absence.
+    Null,
+    Bool(bool),
+    Int(i64),
+    /// An integer above `i64::MAX`.
+    Unsigned(u64),
+    Double(f64),
+    Text(&'a str),
+    /// A range of the evaluator's text.
+    BuiltText(u32, u32),
+    Timestamp(Timestamp),
+    /// In nanoseconds.
+    Duration(i64),
+    Object(Json<'a>),
+    Array(Json<'a>),
+    /// A range of the evaluator's items.
+    BuiltList(u32, u32),
+    Permissions(&'a [String]),
+    Entries(&'a [Entry]),
+}
+
+impl<'a> Value<'a> {
+    #[inline]
+    pub fn of_json(json: Json<'a>) -> Self {
+        match json.kind() {
+            Kind::Null => Self::Null,
+            Kind::Bool(value) => Self::Bool(value),
+            Kind::Number(Number::Signed(value)) => Self::Int(value),
+            Kind::Number(Number::Unsigned(value)) => Self::Unsigned(value),
+            Kind::Number(Number::Float(value)) => Self::Double(value),
+            Kind::String(text) => Self::Text(text),
+            Kind::Array => Self::Array(json),
+            Kind::Object => Self::Object(json),
+        }
+    }
+
+    /// A member that may be absent or null.
+    #[inline]
+    pub fn of_member(member: Option<Json<'a>>) -> Result<Self, Undecided> {
+        member.map_or(Self::Null, Self::of_json).present()
+    }
+
+    #[inline]
+    pub fn present(self) -> Result<Self, Undecided> {
+        if matches!(self, Self::Null) { Err(Undecided::ABSENT) } else { Ok(self) }
+    }
+
+    #[inline]
+    pub fn as_number(self) -> Option<Number> {
+        match self {
+            Self::Int(value) => Some(Number::Signed(value)),
+            Self::Unsigned(value) => Some(Number::Unsigned(value)),
+            Self::Double(value) => Some(Number::Float(value)),
+            _ => None,
+        }
+    }
+
+    /// How many items it has, if it is a list.
+    #[inline]
+    pub fn list_length(self) -> Option<usize> {
+        match self {
+            Self::Array(array) => Some(array.count()),
+            Self::BuiltList(start, end) => Some((end - start) as usize),
+            Self::Permissions(permissions) => Some(permissions.len()),
+            Self::Entries(entries) => Some(entries.len()),
+            _ => None,
+        }
+    }
+}

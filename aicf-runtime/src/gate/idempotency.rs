@@ -1,0 +1,41 @@
+//! Deriving an idempotency key from a call.
+
+use crate::context::Context;
+use crate::json::{Json, canonical, quoted};
+use crate::tables::CapabilityInfo;
+use crate::text::sha256;
+
+/// The hash of `{"capability":…,"fields":{…},"tenant":…}` in canonical form. Hosts store these keys, so
+/// the form never changes. With no key field there, all calls would share a key, so there is none.
+pub(super) fn derived_key(
+    capability: &CapabilityInfo,
+    arguments: Json<'_>,
+    context: &Context,
+) -> Option<String> {
+    let mut fields = Vec::new();
+    let mut has_value = false;
+    for path in capability.compiled.key_fields.iter() {
+        if let Some(value) = path.iter().try_fold(arguments, |value, segment| value.child(segment)) {
+            has_value |= !value.is_null();
+            fields.push((path.join("."), canonical(value)));
+        }
+    }
+    if !has_value {
+        return None;
+    }
+    fields.sort();
+    let fields: Vec<_> = fields.iter().map(|(name, value)| format!("{}:{value}", quoted(name))).collect();
+    let or_null = |id: Option<&str>| id.map_or_else(|| "null".to_owned(), quoted);
+
+    let mut text = format!(
+        r#"{{"capability":{},"fields":{{{}}},"tenant":{}"#,
+        quoted(&capability.id),
+        fields.join(","),
+        or_null(context.tenant_id())
+    );
+    // Users of one tenant share an action, but must not share what each is allowed to read.
+    if capability.is_read_only() {
+        text.extend([r#","user":"#, &or_null(context.user_id())]);
+    }
+    Some(sha256(&(text + "}")))
+}

@@ -1,0 +1,185 @@
+//! One call's dealings with the history store.
+
+use std::time::{Duration, SystemTime};
+
+use smallvec::SmallVec;
+
+use super::host::catching_panics;
+use crate::context::Context;
+use crate::error::HandlerError;
+use crate::expression::{Evaluator, Undecided};
+use crate::history::{Access, Append, DynStore, Entry, ListId, MAX_ENTRIES};
+use crate::policy::entries_of;
+use crate::random::random_bits;
+use crate::tables::{HistoryList, Policy, Reach, Record, Scope};
+
+/// The two times at which a call can read and write.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Moment {
+    Before,
+    After,
+}
+
+/// The entries of each of the capability's lists, where they are at hand.
+pub(super) type Lists<'e> = [Option<&'e [Entry]>];
+
+pub(super) struct Ledger<'a> {
+    policy: &'a Policy,
+    context: &'a Context,
+    store: Option<(&'a str, &'a dyn DynStore)>,
+    /// The time of the decision, which every entry of the call dates from.
+    pub now: Option<SystemTime>,
+    attempt: u64,
+}
+
+impl<'a> Ledger<'a> {
+    pub fn new(
+        policy: &'a Policy,
+        context: &'a Context,
+        store: Option<(&'a str, &'a dyn DynStore)>,
+        now: Option<SystemTime>,
+    ) -> Self {
+        let attempt = if policy.lists.is_empty() { 0 } else { random_bits() };
+        Self { policy, context, store, now, attempt }
+    }
+
+    fn records(&self, moment: Moment) -> &'a [Record] {
+        if moment == Moment::Before { &self.policy.before } else { &self.policy.after }
+    }
+
+    fn owner(&self, scope: Scope) -> Option<&'a str> {
+        match scope {
+            Scope::Conversation => self.context.conversation_id(),
+            Scope::User => self.context.user_id(),
+            Scope::Tenant => self.context.tenant_id(),
+        }
+    }
+
+    fn list_id(&self, namespace: &'a str, list: &'a HistoryList) -> Option<ListId<'a>> {
+        let tenant = self.context.tenant_id().unwrap_or_default();
+        Some(ListId {
+            namespace,
+            tenant,
+            scope: list.scope,
+            owner: self.owner(list.scope)?,
+            name: &list.name,
+        })
+    }
+
+    fn is_written(&self, moment: Moment, position: usize) -> bool {
+        self.records(moment).iter().any(|record| record.lists.contains(&(position as u32)))
+    }
+
+    /// Whether the context has the id of every scope that the call would write to.
+    pub fn has_every_owner(&self) -> bool {
+        self.policy.lists.iter().enumerate().all(|(position, list)| {
+            self.owner(list.scope).is_some()
+                || !(self.is_written(Moment::Before, position) || self.is_written(Moment::After, position))
+        })
+    }
+
+    /// What the records of `moment` add. Each [`Append::list`] is a position in the capability's lists.
+    pub fn entries(
+        &self,
+        moment: Moment,
+        evaluator: &mut Evaluator<'_>,
+        has_output: bool,
+    ) -> Result<Vec<Append>, Undecided> {
+        let mut appends = Vec::new();
+        let at = self.now.unwrap_or(SystemTime::UNIX_EPOCH);
+        for record in self.records(moment).iter().filter(|record| has_output || !record.reads_output) {
+            let mut values = entries_of(record, evaluator)?;
+            for (number, position) in record.lists.iter().enumerate() {
+                let expires = match self.policy.lists[*position as usize].retention {
+                    Reach::Nanos(nanos) => at.checked_add(Duration::from_nanos(nanos.unsigned_abs())),
+                    Reach::Forever => None,
+                };
+                let is_last = number + 1 == record.lists.len();
+                for value in if is_last { std::mem::take(&mut values) } else { values.clone() } {
+                    let entry = Entry::new(at, value);
+                    appends.push(Append { list: *position as usize, entry, expires, attempt: self.attempt });
+                }
+            }
+        }
+        Ok(appends)
+    }
+
+    /// Reads the lists of `moment`, gives them to `decide`, and adds what that gives, as one atomic step.
+    /// A call that has no list never touches the store.
+    pub async fn transact<T: Send>(
+        &self,
+        moment: Moment,
+        mut decide: impl FnMut(&Lists<'_>) -> (T, Vec<Append>) + Send,
+    ) -> Result<T, HandlerError> {
+        if self.policy.lists.is_empty() {
+            return Ok(decide(&[]).0);
+        }
+        let ((namespace, store), now) =
+            self.store.zip(self.now).ok_or("the host gave no store or no clock")?;
+        let (positions, accesses) = self.accesses(moment, namespace, now);
+        if accesses.is_empty() {
+            return Ok(decide(&[]).0);
+        }
+
+        let mut result = None;
+        let mut step = |read: &[&[Entry]]| {
+            if read.len() != accesses.len() || read.iter().any(|entries| entries.len() > MAX_ENTRIES) {
+                return Vec::new();
+            }
+            let mut lists: SmallVec<[Option<&[Entry]>; 4]> =
+                SmallVec::from_elem(None, self.policy.lists.len());
+            for (position, entries) in positions.iter().zip(read) {
+                lists[*position] = Some(entries);
+            }
+            let (decided, mut appends) = decide(&lists);
+            result = Some(decided);
+            // The application's call writes nothing to a scope whose id it lacks.
+            appends.retain_mut(|append| {
+                let access = positions.iter().position(|position| *position == append.list);
+                access.inspect(|access| append.list = *access).is_some()
+            });
+            appends
+        };
+        catching_panics(store.transact_boxed(now, &accesses, &mut step)).await?;
+        result.ok_or_else(|| format!("a list of history has more than {MAX_ENTRIES} entries to read").into())
+    }
+
+    /// What `moment` reads or writes, each with its position in the capability's lists.
+    fn accesses(
+        &self,
+        moment: Moment,
+        namespace: &'a str,
+        now: SystemTime,
+    ) -> (SmallVec<[usize; 4]>, SmallVec<[Access<'a>; 2]>) {
+        let (mut positions, mut accesses) = (SmallVec::new(), SmallVec::new());
+        for (position, list) in self.policy.lists.iter().enumerate() {
+            let reach = if moment == Moment::Before { list.read_before } else { list.read_after };
+            if let Some(id) = self.list_id(namespace, list)
+                && (reach.is_some() || self.is_written(moment, position))
+            {
+                let after = match reach {
+                    Some(Reach::Nanos(nanos)) => now.checked_sub(Duration::from_nanos(nanos.unsigned_abs())),
+                    _ => None,
+                };
+                positions.push(position);
+                accesses.push(Access { list: id, is_read: reach.is_some(), after });
+            }
+        }
+        (positions, accesses)
+    }
+
+    /// Takes back the `before` entries of this attempt. If that fails they stay, which errs towards denying.
+    pub async fn release(&self) {
+        let Some((namespace, store)) = self.store else { return };
+        let written = self
+            .policy
+            .lists
+            .iter()
+            .enumerate()
+            .filter(|(position, _)| self.is_written(Moment::Before, *position));
+        let lists: Vec<_> = written.filter_map(|(_, list)| self.list_id(namespace, list)).collect();
+        if !lists.is_empty() {
+            let _ = catching_panics(store.release_boxed(&lists, self.attempt)).await;
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Taking up a stored call again: to resume, reject or amend it.
+
+use super::host::catching_panics;
+use super::job::{Ending, PendingPast};
+use super::{Claim, Gate, Job, trace};
+use crate::approval::{PendingCall, ReviewError, ReviewErrorKind};
+use crate::arguments::{Arguments, Refusal, ValidArguments};
+use crate::context::Context;
+use crate::json::{Json, canonical};
+use crate::outcome::{Envelope, Outcome};
+use crate::policy::ReasonCode;
+use crate::random::unique_id;
+use crate::tables::AutonomyTier;
+use crate::text::{Suggestions, backticked, non_blank};
+
+/// The job of a stored call, under the requester's `context` as it is today.
+pub fn resumed_job<'c>(gate: Gate<'c>, pending: &PendingCall, context: Context) -> Job<'c> {
+    let stored = &pending.0;
+    let position = gate.tables.position(pending.capability_id());
+    let arguments = match position {
+        // The size was checked when the call was made; filling in defaults may have added to it.
+        Some(position) => Arguments::from_text(pending.arguments(), usize::MAX)
+            .and_then(|written| check(gate, position, written.into_owned())),
+        None => Err(Refusal::unknown_tool(format!(
+            "no capability has the id {}",
+            backticked(pending.capability_id())
+        ))),
+    };
+    let envelope = Envelope { is_resumed: true, ..Envelope::of_pending(pending) };
+    let mut job =
+        Job::new(gate, position, arguments, context, stored.call.options(), stored.call.caller, envelope);
+    job.idempotency_key.clone_from(&stored.call.idempotency_key);
+    job.past = Some(Box::new(PendingPast {
+        id: stored.id.clone(),
+        reviewers: pending.reviewers(),
+        is_amended: stored.amended,
+        deadline: stored.deadline,
+        reference: stored.reference.clone(),
+        stored: Some(pending.clone()),
+    }));
+    job
+}
+
+fn check(gate: Gate<'_>, position: usize, written: Arguments<'static>) -> Result<ValidArguments, Refusal> {
+    let tables = gate.tables;
+    ValidArguments::check(&tables.schemas, &tables.capabilities[position], written, &Suggestions::default())
+}
+
+/// The job of a stored call that is not going to run, for which the requester's ids are enough.
+fn stored_job<'c>(gate: Gate<'c>, pending: &PendingCall) -> Job<'c> {
+    let requester = Context::new(AutonomyTier::A0)
+        .user(pending.user_id().unwrap_or_default())
+        .tenant(pending.tenant_id().unwrap_or_default())
+        .conversation(pending.conversation_id().unwrap_or_default());
+    resumed_job(gate, pending, requester)
+}
+
+/// Spends the call, and ends it with a denial.
+pub async fn reject(
+    gate: Gate<'_>,
+    pending: &PendingCall,
+    reviewer: &Context,
+    note: Option<&str>,
+    claim: impl Claim,
+) -> Result<Outcome, ReviewError> {
+    let user = pending.check_may_reject(reviewer)?;
+    spend(pending, claim).await?;
+    let mut job = stored_job(gate, pending);
+    job.past.get_or_insert_default().reviewers = vec![user.to_owned()];
+    let decision = job.open_decision().denied(ReasonCode::ApprovalRejected).for_outcome();
+    let ending = Ending::Denied { decision, error: None, note: note.and_then(non_blank).map(str::to_owned) };
+    Ok(trace::traced(job.capability(), async { job.end(ending) }).await)
+}
+
+/// Ends a call that has been spent before, as resuming it would.
+pub fn deny_spent(job: Job<'_>) -> Outcome {
+    let ending = job.denial(ReasonCode::ApprovalNotClaimed, None);
+    job.end(ending)
+}
+
+/// Spends the call, and gives a new one with other arguments and `reviewer`'s approval.
+pub async fn amend(
+    gate: Gate<'_>,
+    pending: &PendingCall,
+    reviewer: &Context,
+    arguments: Result<Arguments<'static>, Refusal>,
+    claim: impl Claim,
+) -> Result<PendingCall, ReviewError> {
+    pending.check_may_approve(reviewer)?;
+    let mut job = stored_job(gate, pending);
+    let is_current =
+        job.capability().is_some_and(|capability| capability.version == pending.capability_version());
+    let (Some(position), Ok(old), true) = (job.position, &job.arguments, is_current) else {
+        return Err(ReviewErrorKind::CapabilityChanged.into());
+    };
+    let new = arguments.and_then(|written| check(gate, position, written)).map_err(ReviewError::invalid)?;
+    // The host's own key stands for the old arguments, and aicf cannot make it another.
+    let has_hosts_key = job.idempotency_key.is_some() && job.idempotency_key != job.derived_key();
+    if has_hosts_key || !changed_properties(old.value(), new.value()).all(|name| pending.is_amendable(name)) {
+        return Err(ReviewErrorKind::NotAmendable.into());
+    }
+
+    let mut amended = pending.clone();
+    amended.0.id = unique_id();
+    amended.0.amended = true;
+    amended.0.call.arguments = canonical(new.value());
+    job.arguments = Ok(new);
+    amended.0.call.idempotency_key = job.derived_key();
+    amended.0.needs.iter_mut().for_each(|need| need.approved_by.clear());
+    let _ = amended.approve(reviewer)?;
+    spend(pending, claim).await?;
+    Ok(amended)
+}
+
+fn changed_properties<'a>(old: Json<'a>, new: Json<'a>) -> impl Iterator<Item = &'a str> {
+    let (old, new) = (old.sorted_members(), new.sorted_members());
+    let lacking = |from: &[(&'a str, Json<'a>)], other: &[(&'a str, Json<'a>)]| -> Vec<&'a str> {
+        from.iter().filter(|member| other.binary_search(member).is_err()).map(|(name, _)| *name).collect()
+    };
+    lacking(&old, &new).into_iter().chain(lacking(&new, &old))
+}
+
+async fn spend(pending: &PendingCall, claim: impl Claim) -> Result<(), ReviewError> {
+    catching_panics(async { claim(pending.id().to_owned()).await }).await.map_err(ReviewError::not_claimed)
+}

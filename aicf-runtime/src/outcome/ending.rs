@@ -1,0 +1,335 @@
+//! How a call ended, with all the detail that the host gets.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde_json::Value;
+
+use super::{ErrorCode, ModelError, Output, Returns};
+use crate::approval::PendingCall;
+use crate::arguments::{Arguments, Refusal, ValidArguments};
+use crate::diagnostic::Diagnostic;
+use crate::error::HandlerError;
+use crate::json::{Builder, Document, Json};
+use crate::policy::Decision;
+use crate::provider::CallId;
+use crate::text::{backticked, printable};
+
+/// How a call ended. Everything in it is for the host; a model gets only what
+/// [`Toolset::reply`](crate::Toolset::reply) and [`Outcome::model_error`] make of it.
+///
+/// `Debug` and `Display` print no argument, output, fact or error text, so it can be logged whole.
+///
+/// ```
+/// use aicf_runtime::{Outcome, PendingCall};
+///
+/// fn settle(outcome: &Outcome, queue: &mut Vec<PendingCall>) {
+///     println!("{outcome}");
+///     match outcome {
+///         Outcome::Pending(pending) => queue.push(pending.clone()),
+///         Outcome::Failed(failed) => eprintln!("cause: {}", failed.error()),
+///         _ => {}
+///     }
+/// }
+/// ```
+#[derive(Debug)]
+#[must_use = "a call needs its answer, and a pending one must be stored"]
+pub enum Outcome {
+    /// The handler ran, and its output is valid.
+    Completed(Completed),
+    /// The call needs approval. The handler has not run.
+    Pending(PendingCall),
+    /// The policy, or a check of the approval, said no. The handler has not run.
+    Denied(Denied),
+    /// The tool is unknown or the arguments are not valid. The handler has not run.
+    Refused(Refused),
+    /// The handler ran, and returned an error or panicked.
+    Failed(Failed),
+    /// The handler ran, so the action did happen, but its output breaks `output_schema` or its `after`
+    /// records could not be written.
+    InvalidOutput(InvalidOutput),
+}
+
+/// What a result needs of the call that it answers.
+#[derive(Clone)]
+pub(crate) struct Envelope {
+    pub call_id: Option<CallId>,
+    pub tool_name: String,
+    /// A resumed call was answered when it became pending, and cannot be answered again.
+    pub is_resumed: bool,
+}
+
+impl Envelope {
+    pub fn of_pending(pending: &PendingCall) -> Self {
+        Self {
+            call_id: pending.call_id().cloned(),
+            tool_name: pending.0.tool_name.clone(),
+            is_resumed: pending.0.was_resumed,
+        }
+    }
+}
+
+/// What every ended call has.
+pub(crate) struct Record {
+    pub envelope: Envelope,
+    pub decision: Decision<'static>,
+    pub arguments: Option<ValidArguments>,
+    pub is_amended: bool,
+}
+
+impl Record {
+    fn typed<'o, C: Returns>(&self, output: &'o Output) -> Option<&'o C::Value> {
+        if self.decision.capability_id() == C::CAPABILITY_ID { output.value.downcast_ref() } else { None }
+    }
+}
+
+macro_rules! debug_by_decision {
+    ($($type:ident),*) => {$(
+        impl fmt::Debug for $type {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_struct(stringify!($type))
+                    .field("call_id", &self.record.envelope.call_id)
+                    .field("decision", &self.record.decision)
+                    .finish_non_exhaustive()
+            }
+        }
+    )*};
+}
+
+debug_by_decision!(Completed, Denied, Refused, Failed, InvalidOutput);
+
+/// See [`Outcome::Completed`].
+pub struct Completed {
+    pub(crate) record: Box<Record>,
+    pub(crate) output: Box<Output>,
+}
+
+impl Completed {
+    /// The typed output, if the call was to `C`.
+    pub fn output<C: Returns>(&self) -> Option<&C::Value> {
+        self.record.typed::<C>(&self.output)
+    }
+
+    /// The output as JSON.
+    pub fn output_json(&self) -> Value {
+        self.output.document.root().to_value()
+    }
+}
+
+/// See [`Outcome::Denied`]. The outcome's decision has the reasons.
+pub struct Denied {
+    pub(crate) record: Box<Record>,
+    pub(crate) error: Option<HandlerError>,
+    /// What a reviewer who rejected the call wrote for the model.
+    pub(crate) note: Option<String>,
+}
+
+impl Denied {
+    /// The error of the host's fact source, store or claim, if that is why the call was denied.
+    pub fn error(&self) -> Option<&HandlerError> {
+        self.error.as_ref()
+    }
+}
+
+/// See [`Outcome::Refused`].
+pub struct Refused {
+    pub(crate) record: Box<Record>,
+    pub(crate) refusal: Refusal,
+}
+
+impl Refused {
+    /// What is wrong with the call.
+    pub fn refusal(&self) -> &Refusal {
+        &self.refusal
+    }
+}
+
+/// See [`Outcome::Failed`].
+pub struct Failed {
+    pub(crate) record: Box<Record>,
+    pub(crate) error: HandlerError,
+}
+
+impl Failed {
+    /// What the handler returned.
+    pub fn error(&self) -> &HandlerError {
+        &self.error
+    }
+}
+
+/// See [`Outcome::InvalidOutput`].
+pub struct InvalidOutput {
+    pub(crate) record: Box<Record>,
+    pub(crate) output: Box<Output>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+impl InvalidOutput {
+    /// What the handler returned, if the call was to `C`.
+    pub fn output<C: Returns>(&self) -> Option<&C::Value> {
+        self.record.typed::<C>(&self.output)
+    }
+
+    /// How the output breaks its schema.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+}
+
+impl Outcome {
+    fn record(&self) -> Result<&Record, &PendingCall> {
+        match self {
+            Self::Pending(pending) => Err(pending),
+            Self::Completed(Completed { record, .. })
+            | Self::Denied(Denied { record, .. })
+            | Self::Refused(Refused { record, .. })
+            | Self::Failed(Failed { record, .. })
+            | Self::InvalidOutput(InvalidOutput { record, .. }) => Ok(record),
+        }
+    }
+
+    /// The decision on the call. For an unknown tool, its capability id is the name that was called. It
+    /// serializes without the diagnostics and the facts' reasons, which its accessors still give.
+    pub fn decision(&self) -> Decision<'static> {
+        self.record()
+            .map_or_else(|pending| pending.decision().for_outcome(), |record| record.decision.clone())
+    }
+
+    /// The provider's id of the call.
+    pub fn call_id(&self) -> Option<&CallId> {
+        self.record().map_or_else(PendingCall::call_id, |record| record.envelope.call_id.as_ref())
+    }
+
+    /// The arguments as they were written, unless they were refused. Those of a call that has been pending
+    /// have their defaults filled in.
+    pub fn arguments(&self) -> Option<Cow<'_, Arguments<'static>>> {
+        match self.record() {
+            Ok(record) => record.arguments.as_ref().map(|arguments| Cow::Borrowed(arguments.written())),
+            Err(pending) => Arguments::from_text(pending.arguments(), usize::MAX)
+                .ok()
+                .map(Arguments::into_owned)
+                .map(Cow::Owned),
+        }
+    }
+
+    /// Whether the handler ran, whatever came of it.
+    pub fn did_run(&self) -> bool {
+        matches!(self, Self::Completed(_) | Self::Failed(_) | Self::InvalidOutput(_))
+    }
+
+    /// The typed output of a completed call to `C`.
+    pub fn output<C: Returns>(&self) -> Option<&C::Value> {
+        let Self::Completed(completed) = self else { return None };
+        completed.output::<C>()
+    }
+
+    pub(crate) fn into_output<C: Returns>(self) -> Result<C::Value, Self> {
+        let Self::Completed(Completed { record, output }) = self else { return Err(self) };
+        match output.value.downcast() {
+            Ok(output) => Ok(*output),
+            Err(_) => Err(Self::Failed(Failed {
+                record,
+                error: HandlerError::new("the output is of another capability"),
+            })),
+        }
+    }
+
+    /// What the model is told in place of an output, or `None` for a completed call.
+    pub fn model_error(&self) -> Option<ModelError> {
+        Some(match self {
+            Self::Completed(_) => return None,
+            Self::Refused(Refused { refusal, .. }) => {
+                let code = if refusal.is_unknown_tool() {
+                    ErrorCode::UnknownTool
+                } else {
+                    ErrorCode::InvalidArguments
+                };
+                ModelError { code, message: refusal.to_string() }
+            }
+            Self::Denied(denied) => ModelError::denied(&denied.record.decision, denied.note.as_deref()),
+            Self::Pending(pending) => ModelError::pending(&pending.decision(), pending.reference()),
+            Self::Failed(failed) => ModelError::failed(failed.error.model_message()),
+            Self::InvalidOutput(_) => ModelError::invalid_output(),
+        })
+    }
+
+    /// The JSON text that answers the call: its output, or `{"error": {"code", "message"}}`. It is for
+    /// SDKs that wrap a result themselves.
+    ///
+    /// If a reviewer changed the arguments, the output is under `output`, beside `amended_arguments`.
+    pub fn model_text(&self) -> String {
+        self.payload().root().to_text()
+    }
+
+    pub(crate) fn payload(&self) -> Cow<'_, Document<'static>> {
+        let is_amended = self.record().map_or_else(PendingCall::is_amended, |record| record.is_amended);
+        if let (Self::Completed(completed), false) = (self, is_amended) {
+            return Cow::Borrowed(&completed.output.document);
+        }
+        let amended = if is_amended { self.arguments() } else { None };
+        let member = |out: &mut Builder<'_>, name, value: Json<'_>| {
+            out.key(name);
+            out.copy(value, &|_| true);
+        };
+        Cow::Owned(Document::build(|out| {
+            out.object(|out| {
+                if let Some(error) = self.model_error() {
+                    out.key("error");
+                    out.object(|out| {
+                        out.key("code");
+                        out.string(error.code.as_str());
+                        out.key("message");
+                        out.string(&error.message);
+                    });
+                }
+                if let Some(arguments) = amended {
+                    out.key("note");
+                    out.string("A reviewer changed the arguments. Tell the user what was used.");
+                    member(out, "amended_arguments", arguments.document.root());
+                }
+                if let Some(output) = self.valid_output() {
+                    member(out, "output", output);
+                }
+            });
+        }))
+    }
+
+    pub(crate) fn valid_output(&self) -> Option<Json<'_>> {
+        let Self::Completed(completed) = self else { return None };
+        Some(completed.output.document.root())
+    }
+
+    pub(crate) fn envelope(&self) -> Cow<'_, Envelope> {
+        match self.record() {
+            Ok(record) => Cow::Borrowed(&record.envelope),
+            Err(pending) => Cow::Owned(Envelope::of_pending(pending)),
+        }
+    }
+
+    /// The error of the host's own code, if the call ended with one.
+    pub fn error(&self) -> Option<&HandlerError> {
+        match self {
+            Self::Denied(denied) => denied.error(),
+            Self::Failed(failed) => Some(failed.error()),
+            _ => None,
+        }
+    }
+}
+
+/// One line for the host's log.
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let decision = self.decision();
+        let reasons =
+            || decision.reasons().map(|reason| reason.message_without_facts()).collect::<Vec<_>>().join(" ");
+        let line = match self {
+            Self::Completed(_) => "completed".to_owned(),
+            Self::Pending(_) => format!("needs approval: {}", reasons()),
+            Self::Denied(_) => format!("was denied: {}", reasons()),
+            Self::Refused(_) => format!("was refused: {}", reasons()),
+            Self::Failed(_) => "failed".to_owned(),
+            Self::InvalidOutput(_) => "ran, but its output cannot be used".to_owned(),
+        };
+        write!(f, "{} {}", backticked(decision.capability_id()), printable(&line))
+    }
+}

@@ -1,0 +1,90 @@
+//! What each rule of `deny_if` and `approval_required_if` does to a decision.
+
+use super::{Decision, Reason, ReasonCode};
+use crate::context::Fact;
+use crate::expression::{Evaluator, Undecided};
+use crate::tables::{MissingBehavior, Policy, Rule, Trigger};
+
+/// What a rule does to a call that it matches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    Deny,
+    Hold,
+}
+
+/// What a rule of the kind `effect` does when it is undecided, if anything.
+pub fn effect_of_undecided(
+    effect: Effect,
+    missing: MissingBehavior,
+    is_stated: bool,
+    cause: Undecided,
+) -> Option<Effect> {
+    if cause.includes(Undecided::OUT_OF_STEPS) {
+        return Some(Effect::Deny);
+    }
+    match missing {
+        MissingBehavior::Deny => Some(Effect::Deny),
+        MissingBehavior::ApprovalRequired => Some(Effect::Hold),
+        // `ignore` covers only absence: a model must not escape a rule by making it overflow.
+        MissingBehavior::Ignore if cause.includes(Undecided::ERROR) => Some(effect),
+        MissingBehavior::Ignore if cause.includes(Undecided::UNFILLED) && !is_stated => Some(effect),
+        MissingBehavior::Ignore => None,
+    }
+}
+
+#[inline]
+pub(super) fn apply<'a>(
+    policy: &'a Policy,
+    facts: &'a [(&str, Fact)],
+    evaluator: &mut Evaluator<'_>,
+    decision: &mut Decision<'a>,
+) {
+    for (effect, rules) in [(Effect::Deny, &policy.deny_if), (Effect::Hold, &policy.approval_required_if)] {
+        for rule in rules.iter() {
+            let fact = flag_of(rule, facts);
+            let flag = fact.and_then(Fact::flag);
+            let verdict = match rule.trigger {
+                Trigger::Flag => flag.ok_or(Undecided::ABSENT_FACT),
+                _ if effect == Effect::Deny && flag == Some(true) => Ok(true),
+                Trigger::Field(condition) | Trigger::When(condition) => evaluator.condition(condition),
+            };
+            if verdict != Ok(false) {
+                // A fact's reason speaks for the rule, unless the fact is false and a condition decided.
+                let detail = if flag == Some(false) { None } else { fact.and_then(Fact::reason) };
+                record(rule, effect, verdict.err(), detail, decision);
+            }
+        }
+    }
+}
+
+/// The boolean fact of the rule's name. If it is given twice, a true one counts.
+#[inline]
+fn flag_of<'a>(rule: &Rule, facts: &'a [(&str, Fact)]) -> Option<&'a Fact> {
+    let named = facts.iter().filter(|(name, _)| rule.reads_flag && *name == rule.name);
+    named.map(|(_, fact)| fact).max_by_key(|fact| fact.flag())
+}
+
+/// Adds the reason of a rule that matched, or that is undecided for `cause`.
+#[inline(never)]
+fn record<'a>(
+    rule: &'a Rule,
+    kind: Effect,
+    cause: Option<Undecided>,
+    detail: Option<&'a str>,
+    decision: &mut Decision<'a>,
+) {
+    let effect = match cause {
+        Some(cause) => effect_of_undecided(kind, rule.missing, rule.states_missing, cause),
+        None => Some(kind),
+    };
+    let code = match (effect, cause, kind, rule.trigger) {
+        (None, ..) => return,
+        (Some(Effect::Hold), ..) => ReasonCode::ApprovalRequired,
+        (_, None, ..) => ReasonCode::DenyRuleMatched,
+        // The format has this code for an approval rule that insists on its field.
+        (_, _, Effect::Hold, Trigger::Field(_)) => ReasonCode::SchemaValidationFailed,
+        _ => ReasonCode::MissingFact,
+    };
+    let reason = Reason::of_rule(code, rule).with_detail(detail);
+    if code == ReasonCode::ApprovalRequired { decision.need_approval(reason) } else { decision.deny(reason) }
+}

@@ -1,0 +1,149 @@
+//! Offered tools, and their list as a request takes it.
+
+use std::fmt;
+use std::ops::Deref;
+
+use serde::ser::{Error, SerializeMap, SerializeSeq};
+use serde::{Serialize, Serializer};
+
+use crate::provider::wire;
+use crate::tables::{CapabilityInfo, Descriptor, Offer, Provider, Strict, StrictBudget, Tables};
+
+/// One offered tool. It serializes as the provider's descriptor.
+#[derive(Clone, Copy)]
+pub struct Tool<'c> {
+    tables: &'c Tables,
+    provider: Provider,
+    /// The capability's position in the catalog.
+    pub(crate) position: usize,
+    name: &'c str,
+    pub(crate) descriptor: &'c Descriptor,
+}
+
+impl<'c> Tool<'c> {
+    #[inline]
+    pub(crate) fn new(tables: &'c Tables, provider: Provider, position: usize) -> Option<Self> {
+        let Offer::Tool { name, descriptor, .. } =
+            &tables.capabilities[position].compiled.offers[provider as usize]
+        else {
+            return None;
+        };
+        Some(Self { tables, provider, position, name, descriptor })
+    }
+
+    /// Takes the strict descriptor if there is one and `is_granted` agrees, and else the other.
+    #[inline]
+    fn choose_form(&mut self, is_granted: impl FnOnce(&&Strict) -> bool) {
+        if let Offer::Tool { descriptor, strict, .. } =
+            &self.capability().compiled.offers[self.provider as usize]
+        {
+            self.descriptor =
+                strict.as_ref().filter(is_granted).map_or(descriptor, |strict| &strict.descriptor);
+        }
+    }
+
+    /// The name that the model calls it by.
+    pub fn name(&self) -> &'c str {
+        self.name
+    }
+
+    /// The description that the model gets.
+    pub fn description(&self) -> &'c str {
+        &self.capability().description
+    }
+
+    /// The input schema in this provider's dialect, as JSON text.
+    pub fn input_schema(&self) -> &'c str {
+        self.descriptor.input_schema()
+    }
+
+    /// Whether the descriptor asks for strict mode. An SDK that takes the schema apart from the
+    /// descriptor needs this flag set to match.
+    pub fn is_strict(&self) -> bool {
+        self.descriptor.is_strict
+    }
+
+    /// The whole descriptor, as JSON text.
+    pub fn descriptor(&self) -> &'c str {
+        &self.descriptor.json
+    }
+
+    /// The capability behind the tool.
+    pub fn capability(&self) -> &'c CapabilityInfo {
+        &self.tables.capabilities[self.position]
+    }
+}
+
+impl fmt::Debug for Tool<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Tool").field(&self.name).finish()
+    }
+}
+
+impl Serialize for Tool<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let raw = self.tables.raw_descriptor(self.provider, self.position, self.descriptor);
+        raw.ok_or_else(|| S::Error::custom("a descriptor is not JSON"))?.serialize(serializer)
+    }
+}
+
+/// Sends each of `tools` in its strict form, in order, while Anthropic's limits on a request allow.
+pub(crate) fn spend_strict_budget(tables: &Tables, tools: &mut [Tool<'_>], exact_schemas: bool) {
+    let mut budget = StrictBudget::new(tables.anthropic_strict_tools);
+    for tool in tools {
+        tool.choose_form(|strict| {
+            (!exact_schemas || strict.descriptor.omissions.is_empty()) && budget.spend(strict)
+        });
+    }
+}
+
+/// A toolset's tools: a slice of [`Tool`]s that serializes with `serde_json`, and displays, as the
+/// JSON that the provider takes. That is an array, or for the AI SDK an object keyed by name.
+#[derive(Clone, Copy, Debug)]
+pub struct Tools<'t, 'c> {
+    is_keyed: bool,
+    tools: &'t [Tool<'c>],
+}
+
+impl<'t, 'c> Tools<'t, 'c> {
+    #[doc(hidden)]
+    pub fn new(provider: Provider, tools: &'t [Tool<'c>]) -> Self {
+        Self { is_keyed: wire(provider).keys_tools_by_name, tools }
+    }
+}
+
+impl<'c> Deref for Tools<'_, 'c> {
+    type Target = [Tool<'c>];
+
+    fn deref(&self) -> &[Tool<'c>] {
+        self.tools
+    }
+}
+
+impl<'t, 'c> IntoIterator for Tools<'t, 'c> {
+    type Item = Tool<'c>;
+    type IntoIter = std::iter::Copied<std::slice::Iter<'t, Tool<'c>>>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.tools.iter().copied()
+    }
+}
+
+impl Serialize for Tools<'_, '_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.is_keyed {
+            let mut map = serializer.serialize_map(Some(self.len()))?;
+            self.iter().try_for_each(|tool| map.serialize_entry(tool.name, tool))?;
+            return map.end();
+        }
+        let mut list = serializer.serialize_seq(Some(self.len()))?;
+        self.iter().try_for_each(|tool| list.serialize_element(tool))?;
+        list.end()
+    }
+}
+
+impl fmt::Display for Tools<'_, '_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?)
+    }
+}

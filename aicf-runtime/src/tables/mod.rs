@@ -1,0 +1,36 @@
+//! A bundle as plain rows, linked by index. The generator builds them, generated code holds them as
+//! statics, and everything else in this crate reads them.
+
+mod bundle;
+mod capability;
+mod entity;
+mod expression;
+mod layout;
+mod mask;
+mod offer;
+mod pattern;
+mod policy;
+mod row;
+mod schema;
+mod schemas;
+mod vocabulary;
+
+pub use bundle::Tables;
+pub use capability::{CapabilityInfo, Compiled, is_restricted};
+pub use entity::{EntityInfo, Relationship};
+pub use expression::{Arithmetic, Comparison, Expr, Expression, FieldTest, Function, Macro, Name, TextTest};
+pub use layout::{Field, Guard, Layout, Presence, Rest, Shape, Variant};
+pub use mask::Mask;
+pub use offer::{Descriptor, Excerpt, Offer, Strict, StrictBudget};
+pub use pattern::{Alphabet, Automaton, Matcher, Pattern};
+pub use policy::{
+    DeclaredFact, HistoryList, MissingBehavior, Policy, Reach, Record, RecordValue, Review, ReviewerRule,
+    Rule, Scope, Trigger,
+};
+pub use row::{Id, List, Text};
+pub use schema::{Bound, Check, Format, Property, Schema};
+pub use schemas::Schemas;
+pub use vocabulary::{
+    AutonomyTier, CapabilityStatus, CapabilityType, LifecycleStep, LogLevel, Operation, Provider, RiskTier,
+    SideEffect,
+};

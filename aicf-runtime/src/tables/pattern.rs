@@ -1,0 +1,107 @@
+//! Matching `pattern`s, which the generator has already checked and translated from ECMA-262.
+
+use std::sync::OnceLock;
+
+use fancy_regex::{Regex, RegexBuilder};
+
+use super::{List, Text};
+
+/// The backtracking allowed for a text of up to each length. Short texts get few steps, so that
+/// many of them cost time in step with their total size. Long ones get fewer again, since each step
+/// may read all of the text.
+const STEP_LIMITS: [(usize, usize); 5] =
+    [(64, 4_000), (1 << 10, 50_000), (1 << 15, 70_000), (1 << 20, 1_000), (usize::MAX, 16)];
+
+/// One pattern's engine for each of [`STEP_LIMITS`], compiled on first use.
+pub(super) type Engines = [OnceLock<Option<Regex>>; STEP_LIMITS.len()];
+
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    /// As the author wrote it.
+    pub source: Text,
+    pub matcher: Matcher,
+}
+
+#[derive(Clone, Debug)]
+pub enum Matcher {
+    /// Needs no engine and no start-up. Most patterns are small enough for this.
+    Automaton(Automaton),
+    /// In `fancy-regex` syntax. Matching is linear unless it has lookaround or a backreference.
+    Engine(Text),
+    /// Like `Engine`, over the symbols of an alphabet. A class such as `\p{L}` is then one symbol or a
+    /// few, and can be repeated thousands of times.
+    Abridged(Alphabet, Text),
+}
+
+/// Gives one ASCII symbol to each group of characters that a pattern does not tell apart.
+#[derive(Clone, Debug)]
+pub struct Alphabet {
+    /// The first code point of each range, in order, starting at zero.
+    pub starts: List<u32>,
+    /// The symbol of each range.
+    pub symbols: List<u8>,
+}
+
+impl Alphabet {
+    fn translate(&self, text: &str) -> String {
+        let symbol = |character: char| {
+            let range = self.starts.partition_point(|start| *start <= u32::from(character)) - 1;
+            char::from(self.symbols[range])
+        };
+        text.chars().map(symbol).collect()
+    }
+}
+
+/// A deterministic automaton over bytes. A state is the offset of its row in `transitions`.
+#[derive(Clone, Debug)]
+pub struct Automaton {
+    /// The column of each byte. Column zero is the end of the text.
+    pub columns: List<u8>,
+    pub transitions: List<u16>,
+    pub start: u16,
+}
+
+impl Automaton {
+    /// The two states that end a search, which have no rows.
+    pub const REJECT: u16 = u16::MAX - 1;
+    pub const ACCEPT: u16 = u16::MAX;
+
+    #[inline]
+    fn is_match(&self, text: &str) -> bool {
+        let (Some(columns), transitions) = (self.columns.first_chunk::<256>(), &*self.transitions) else {
+            return false;
+        };
+        let mut state = usize::from(self.start);
+        for byte in text.bytes() {
+            match transitions.get(state + usize::from(columns[usize::from(byte)])) {
+                Some(next) => state = usize::from(*next),
+                None => break,
+            }
+        }
+        transitions.get(state).map_or(state, |last| usize::from(*last)) == usize::from(Self::ACCEPT)
+    }
+}
+
+impl Matcher {
+    /// Whether `text` matches, or `None` if the step limit cut the search off.
+    #[inline]
+    pub(super) fn is_match<'e>(&self, text: &str, engines: impl FnOnce() -> &'e Engines) -> Option<bool> {
+        match self {
+            Self::Automaton(automaton) => Some(automaton.is_match(text)),
+            Self::Engine(source) => search(engines(), source, text),
+            Self::Abridged(alphabet, source) => search(engines(), source, &alphabet.translate(text)),
+        }
+    }
+
+    /// Compiles `pattern` as the runtime will, so that the generator can report a failure.
+    pub fn compile(pattern: &str, step_limit: usize) -> Result<Regex, String> {
+        RegexBuilder::new(pattern).backtrack_limit(step_limit).build().map_err(|error| error.to_string())
+    }
+}
+
+#[inline(never)]
+fn search(engines: &Engines, source: &str, text: &str) -> Option<bool> {
+    let (engine, (_, steps)) =
+        engines.iter().zip(STEP_LIMITS).find(|(_, (longest, _))| text.len() <= *longest)?;
+    engine.get_or_init(|| Matcher::compile(source, steps).ok()).as_ref()?.is_match(text).ok()
+}

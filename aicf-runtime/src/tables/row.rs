@@ -1,0 +1,10 @@
+//! What rows are made of.
+
+use std::borrow::Cow;
+
+/// A position in a table.
+pub type Id = u32;
+/// Text that is static in generated code and owned in the generator.
+pub type Text = Cow<'static, str>;
+/// A slice that is static in generated code and owned in the generator.
+pub type List<T> = Cow<'static, [T]>;

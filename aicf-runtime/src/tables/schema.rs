@@ -1,0 +1,159 @@
+//! The validator's rows.
+
+use std::cmp::Ordering;
+
+use super::{Id, List, Text};
+use crate::json::{Number, Types};
+use crate::text::named_enum;
+
+/// A value is valid when it has one of `types` and passes every check.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Schema {
+    pub types: Types,
+    pub checks: List<Check>,
+}
+
+impl Schema {
+    /// The first row of every table: the schema `true`.
+    pub const ANY: Id = 0;
+    /// The second row of every table: the schema `false`.
+    pub const NEVER: Id = 1;
+}
+
+/// One keyword, or a few that only make sense together. A check passes values of other types than
+/// the one it is about.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
+pub enum Check {
+    /// An `enum` of strings, sorted if it is longer than [`Check::SHORT_ENUM`].
+    Strings(List<Text>),
+    /// Any other `enum` or `const`, as constants, sorted likewise.
+    Values(List<Id>),
+    Bound(Bound, Number),
+    MultipleOf(Number),
+    Length {
+        min: u32,
+        max: u32,
+    },
+    Pattern(Id),
+    Format(Format),
+    Items {
+        prefix: List<Id>,
+        rest: Option<Id>,
+    },
+    ItemCount {
+        min: u32,
+        max: u32,
+    },
+    UniqueItems,
+    Contains {
+        schema: Id,
+        min: u32,
+        max: u32,
+    },
+    /// `required` counts the required ones among `declared`; `patterns` pairs a pattern with a schema.
+    Properties {
+        declared: List<Property>,
+        required: u32,
+        patterns: List<(Id, Id)>,
+        others: Option<Id>,
+    },
+    /// Required names that the same schema does not declare.
+    Required(List<Text>),
+    PropertyCount {
+        min: u32,
+        max: u32,
+    },
+    PropertyNames(Id),
+    /// A schema for the whole object that applies when it has this property.
+    Dependent(Text, Id),
+    /// A reference, or one member of an `allOf`.
+    Also(Id),
+    AnyOf(List<Id>),
+    OneOf(List<Id>),
+    /// A union of objects that the string under `tag` tells apart.
+    Tagged {
+        tag: Text,
+        cases: List<(Text, Id)>,
+    },
+    Not(Id),
+    If {
+        condition: Id,
+        then: Id,
+        otherwise: Id,
+    },
+    /// Last among the checks, like [`Check::UnevaluatedProperties`].
+    UnevaluatedItems(Id),
+    UnevaluatedProperties(Id),
+}
+
+impl Check {
+    pub const SHORT_ENUM: usize = 32;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Property {
+    pub name: Text,
+    pub schema: Id,
+    pub required: bool,
+}
+
+/// How a number must compare with a limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Bound {
+    AtLeast,
+    Above,
+    AtMost,
+    Below,
+}
+
+impl Bound {
+    #[inline]
+    pub fn admits(self, order: Ordering) -> bool {
+        match self {
+            Self::AtLeast => order.is_ge(),
+            Self::Above => order.is_gt(),
+            Self::AtMost => order.is_le(),
+            Self::Below => order.is_lt(),
+        }
+    }
+
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::AtLeast => "at least",
+            Self::Above => "more than",
+            Self::AtMost => "at most",
+            Self::Below => "less than",
+        }
+    }
+}
+
+named_enum! {
+    /// A `format` that is an assertion. All others are annotations.
+    pub enum Format {
+        DateTime = "date-time",
+        Date = "date",
+        Time = "time",
+        Uuid = "uuid",
+        Email = "email",
+        Ipv4 = "ipv4",
+        Ipv6 = "ipv6",
+        Uri = "uri",
+    }
+}
+
+impl Format {
+    /// A string of this format.
+    pub fn example(self) -> &'static str {
+        match self {
+            Self::DateTime => "2030-01-31T09:30:00Z",
+            Self::Date => "2030-01-31",
+            Self::Time => "09:30:00Z",
+            Self::Uuid => "3f2b8c1e-5a4d-4e7f-9b6a-0c1d2e3f4a5b",
+            Self::Email => "name@example.com",
+            Self::Ipv4 => "192.0.2.1",
+            Self::Ipv6 => "2001:db8::1",
+            Self::Uri => "https://example.com/page",
+        }
+    }
+}

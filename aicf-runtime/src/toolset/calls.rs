@@ -1,0 +1,180 @@
+//! From a provider's response or call to validated jobs.
+
+use super::offered::Offered;
+use crate::approval::Caller;
+use crate::arguments::{Arguments, Refusal, ValidArguments};
+use crate::diagnostic::{Diagnostic, DiagnosticCode};
+use crate::gate::Job;
+use crate::json::{Document, Flaw, Json, JsonSource, SyntaxError};
+use crate::outcome::Envelope;
+use crate::provider::{CallId, RawCall, Unusable, Wire, wire};
+use crate::schema::without_strict_nulls;
+use crate::selection::Tool;
+use crate::text::{Suggestions, backticked, shorten};
+
+const MAX_CALLS: usize = 1024;
+
+/// Reads the calls of one response, which share a budget for suggestions.
+pub(super) struct CallReader<'o, 'c> {
+    offered: &'o Offered<'c>,
+    wire: &'static Wire,
+    suggestions: Suggestions,
+}
+
+impl<'o, 'c> CallReader<'o, 'c> {
+    pub fn new(offered: &'o Offered<'c>) -> Self {
+        Self { offered, wire: wire(offered.audience.provider), suggestions: Suggestions::default() }
+    }
+
+    pub fn read_response(
+        &self,
+        response: Result<Document<'_>, SyntaxError>,
+    ) -> Result<Vec<Job<'c>>, Diagnostic> {
+        let document = response
+            .map_err(|error| Diagnostic::invalid_call(format!("the response is not JSON: {error}")))?;
+        let entries =
+            (self.wire.find_calls)(document.root()).map_err(|unusable| self.incomplete(unusable))?;
+        if entries.len() > MAX_CALLS {
+            let message = format!(
+                "the response has {} calls, and the limit is {MAX_CALLS}, so none of them may run",
+                entries.len()
+            );
+            return Err(Diagnostic::invalid_call(message));
+        }
+        if let Some(key) = duplicate_key_outside(document.root(), &entries) {
+            return Err(Diagnostic::invalid_call(format!(
+                "the response has the {}",
+                Flaw::DuplicateKey.describe(key.text())
+            )));
+        }
+        Ok(entries.into_iter().map(|entry| self.read_call(entry)).collect())
+    }
+
+    fn incomplete(&self, unusable: Unusable) -> Diagnostic {
+        let message = match unusable {
+            Unusable::Lacks(what) => {
+                format!(
+                    "the response has no {what}, so it is unfinished or is not from `{}`",
+                    self.offered.audience.provider
+                )
+            }
+            Unusable::Stopped(signal) => {
+                format!("the response ended with {signal}, so none of its calls may run")
+            }
+        };
+        Diagnostic::new(DiagnosticCode::IncompleteResponse, message)
+    }
+
+    pub fn read_lone_call(&self, call: Result<Document<'_>, SyntaxError>) -> Job<'c> {
+        match call {
+            Ok(document) => self.read_call(document.root()),
+            Err(error) => self.unknown("", format!("the call is not JSON: {error}")),
+        }
+    }
+
+    pub fn read_bare(&self, name: &str, arguments: &(impl JsonSource + ?Sized)) -> Job<'c> {
+        self.checked(name, || {
+            Arguments::read(arguments, self.offered.audience.options.max_argument_bytes)
+                .map(Arguments::into_owned)
+        })
+    }
+
+    fn read_call(&self, entry: Json<'_>) -> Job<'c> {
+        let RawCall { id, name, arguments, objection } = (self.wire.read_call)(entry);
+        let read_arguments = || {
+            if let Some(objection) = objection {
+                return Err(Refusal::malformed(format!("the call cannot run: {objection}")));
+            }
+            let arguments =
+                Arguments::from_member(arguments, self.offered.audience.options.max_argument_bytes)?;
+            match entry.flaws().next() {
+                Some((flaw, at)) => Err(Refusal::malformed(flaw.describe(at.text()))),
+                None => Ok(arguments),
+            }
+        };
+        let mut job = match name.and_then(Json::as_str) {
+            Some(name) => self.checked(name, read_arguments),
+            None => {
+                let provider = self.offered.audience.provider;
+                self.unknown("", format!("the call names no tool, or is not in the form of `{provider}`"))
+            }
+        };
+        job.envelope.call_id = id.and_then(CallId::read);
+        job
+    }
+
+    fn checked(&self, name: &str, read: impl FnOnce() -> Result<Arguments<'static>, Refusal>) -> Job<'c> {
+        match self.offered.tool(name).or_else(|| self.offered.tool((self.wire.unqualified_name)(name)?)) {
+            Some(tool) => self.job(
+                tool.name(),
+                Some(tool.position),
+                read().and_then(|arguments| self.validate(tool, arguments)),
+            ),
+            None => self.unknown(&shorten(name, 256), self.no_such_tool(name)),
+        }
+    }
+
+    #[cold]
+    fn no_such_tool(&self, name: &str) -> String {
+        // Tool names are long and alike, and a wider guess could point a model at another action.
+        let tools = self.offered.tools();
+        let alike = tools.iter().map(Tool::name).filter(|known| known.len().abs_diff(name.len()) <= 2);
+        match self.suggestions.nearest(name, alike).filter(|nearest| strsim::osa_distance(name, nearest) <= 2)
+        {
+            Some(nearest) => {
+                format!("no tool is called {}; did you mean {}?", backticked(name), backticked(nearest))
+            }
+            None => format!("no tool is called {}", backticked(name)),
+        }
+    }
+
+    fn validate(&self, tool: Tool<'_>, mut arguments: Arguments<'static>) -> Result<ValidArguments, Refusal> {
+        let schemas = &self.offered.gate.tables.schemas;
+        let capability = tool.capability();
+        if tool.is_strict()
+            && self.wire.strict_writes_nulls
+            && arguments.document.has_null()
+            && let Some(document) =
+                without_strict_nulls(schemas, capability.compiled.input.schema, arguments.document.root())
+        {
+            arguments.document = document;
+        }
+        ValidArguments::check(schemas, capability, arguments, &self.suggestions)
+    }
+
+    fn unknown(&self, name: &str, message: String) -> Job<'c> {
+        self.job(name, None, Err(Refusal::unknown_tool(message)))
+    }
+
+    fn job(
+        &self,
+        name: &str,
+        position: Option<usize>,
+        arguments: Result<ValidArguments, Refusal>,
+    ) -> Job<'c> {
+        let audience = &self.offered.audience;
+        let envelope = Envelope { call_id: None, tool_name: name.to_owned(), is_resumed: false };
+        Job::new(
+            self.offered.gate,
+            position,
+            arguments,
+            audience.context.clone(),
+            audience.options,
+            Caller::Model,
+            envelope,
+        )
+    }
+}
+
+/// A duplicate key that belongs to no call, and so could hide a stop signal.
+fn duplicate_key_outside<'a>(response: Json<'a>, calls: &[Json<'a>]) -> Option<Json<'a>> {
+    let mut duplicates =
+        response.flaws().filter(|(flaw, _)| *flaw == Flaw::DuplicateKey).map(|(_, key)| key).peekable();
+    duplicates.peek()?;
+    let mut spans: Vec<_> = calls.iter().map(|call| call.index()..call.end()).collect();
+    spans.sort_by_key(|span| span.start);
+    duplicates.find(|key| {
+        let span = spans.get(spans.partition_point(|span| span.end <= key.index()));
+        !span.is_some_and(|span| span.contains(&key.index()))
+    })
+}

@@ -1,0 +1,66 @@
+//! The tools on offer, whatever bundle type they belong to.
+
+use crate::diagnostic::{Diagnostic, DiagnosticCode};
+use crate::gate::Gate;
+use crate::provider::wire;
+use crate::selection::{Audience, Exclusion, Tool, Tools, omission_diagnostics, spend_strict_budget};
+use crate::tables::CapabilityInfo;
+
+#[derive(Clone)]
+pub(super) struct Offered<'c> {
+    pub gate: Gate<'c>,
+    pub audience: Audience,
+    /// In the order of their positions.
+    tools: Vec<Tool<'c>>,
+}
+
+impl<'c> Offered<'c> {
+    pub fn new(gate: Gate<'c>, audience: Audience) -> Self {
+        let tables = gate.tables;
+        let mut tools = Vec::with_capacity(tables.capabilities.len());
+        for (position, capability) in tables.capabilities.iter().enumerate() {
+            if audience.exclusion_reason(capability).is_none() {
+                tools.extend(Tool::new(tables, audience.provider, position));
+            }
+        }
+        spend_strict_budget(tables, &mut tools, audience.options.exact_schemas);
+        Self { gate, audience, tools }
+    }
+
+    pub fn retain(&mut self, keep: &mut dyn FnMut(&CapabilityInfo) -> bool) {
+        self.tools.retain(|tool| keep(tool.capability()));
+        spend_strict_budget(self.gate.tables, &mut self.tools, self.audience.options.exact_schemas);
+    }
+
+    pub fn tools(&self) -> Tools<'_, 'c> {
+        Tools::new(self.audience.provider, &self.tools)
+    }
+
+    pub fn tool(&self, name: &str) -> Option<Tool<'c>> {
+        self.tool_at(self.gate.tables.position_of_tool(name)?).filter(|tool| tool.name() == name)
+    }
+
+    fn tool_at(&self, position: usize) -> Option<Tool<'c>> {
+        self.tools.binary_search_by_key(&position, |tool| tool.position).ok().map(|found| self.tools[found])
+    }
+
+    pub fn excluded(&self) -> Vec<Exclusion<'c>> {
+        let capabilities = self.gate.tables.capabilities.iter().enumerate();
+        let absent = capabilities.filter(|(position, _)| self.tool_at(*position).is_none());
+        absent.map(|(_, capability)| self.audience.exclusion(capability)).collect()
+    }
+
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        let omissions =
+            self.tools.iter().flat_map(|tool| omission_diagnostics(tool.descriptor, tool.capability()));
+        let mut diagnostics: Vec<_> = omissions.collect();
+        let (provider, count) = (self.audience.provider, self.tools.len());
+        if let Some(limit) = wire(provider).max_tools.filter(|limit| count > *limit) {
+            let message = format!(
+                "{count} tools are offered, but `{provider}` takes at most {limit}; narrow the toolset"
+            );
+            diagnostics.push(Diagnostic::new(DiagnosticCode::TooManyTools, message));
+        }
+        diagnostics
+    }
+}

@@ -1,0 +1,64 @@
+//! Writing JSON values as block YAML that reads back the same, with members in their order.
+
+use aicf_runtime::__private::json::{Json, Kind, quoted};
+use aicf_runtime::__private::text::printable;
+
+/// Words that YAML 1.1 or 1.2 reads as something other than a string.
+const KEYWORDS: [&str; 9] = ["null", "true", "false", "yes", "no", "on", "off", "y", "n"];
+
+/// `text` on one line: bare where that is plainly safe, and else in double quotes.
+pub fn string(text: &str) -> String {
+    let is_bare = text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '$' || c == '_')
+        && !text.ends_with(' ')
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || " _-.,/$()'".contains(c))
+        && !KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(text));
+    if is_bare {
+        return text.to_owned();
+    }
+    // JSON lets these stand as they are, but YAML or a reader of the file would trip over them.
+    let is_awkward = |c: char| {
+        matches!(c, '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+            || !c.is_ascii_graphic() && printable(c.encode_utf8(&mut [0; 4])).starts_with('\\')
+    };
+    let mut escaped = String::new();
+    for c in quoted(text).chars() {
+        if is_awkward(c) { escaped.push_str(&format!("\\u{:04x}", u32::from(c))) } else { escaped.push(c) }
+    }
+    escaped
+}
+
+/// What follows the colon of a top-level key whose value is `value`.
+pub fn block(value: Json<'_>) -> String {
+    let mut out = String::new();
+    write(&mut out, value, 1, false);
+    out
+}
+
+/// After a dash, the first member or item stays on the dash's line.
+fn write(out: &mut String, value: Json<'_>, depth: usize, follows_dash: bool) {
+    let start_entry = |out: &mut String, position: usize| {
+        out.push_str(&if follows_dash && position == 0 {
+            " ".to_owned()
+        } else {
+            format!("\n{}", "  ".repeat(depth))
+        });
+    };
+    match value.kind() {
+        Kind::Object if value.count() > 0 => {
+            for (position, (key, member)) in value.members().enumerate() {
+                start_entry(out, position);
+                out.push_str(&format!("{}:", string(key.text())));
+                write(out, member, depth + 1, false);
+            }
+        }
+        Kind::Array if value.count() > 0 => {
+            for (position, item) in value.items().enumerate() {
+                start_entry(out, position);
+                out.push('-');
+                write(out, item, depth + 1, true);
+            }
+        }
+        Kind::String(text) => out.push_str(&format!(" {}", string(text))),
+        _ => out.push_str(&format!(" {}", value.to_text())),
+    }
+}

@@ -1,0 +1,272 @@
+//! Classifying the changes to capabilities.
+
+use std::fmt::Display;
+
+use aicf_runtime::__private::tables::Offer;
+use aicf_runtime::__private::text::backticked;
+use aicf_runtime::{CapabilityInfo, CapabilityStatus, LifecycleStep, Provider};
+
+use super::pairs::paired;
+use super::report::ChangeClass::{self, Breaking, Compatible, Loosened};
+use super::report::{Change, Changes};
+use super::schemas::{Inclusion, Purpose, Sameness, losses};
+use super::version::Version;
+use super::{exposure, policy};
+use crate::Bundle;
+use aicf_codegen::__private::schema::{Model, NodeId};
+
+/// The keys that no decision depends on.
+const DESCRIPTIVE_KEYS: [&str; 10] = [
+    "name",
+    "summary",
+    "model_description",
+    "domain",
+    "owner",
+    "when_to_use",
+    "when_not_to_use",
+    "tags",
+    "evals",
+    "extensions",
+];
+
+pub fn changes(old: &Bundle, new: &Bundle) -> Vec<Change> {
+    let mut all = Vec::new();
+    for (id, pair) in paired(Version::all(old), Version::all(new)) {
+        let mut changes = Changes { id, is_announced: false, list: Vec::new() };
+        match pair {
+            (Some(old), Some(new)) => {
+                changes.is_announced = major(&new.info.version) > major(&old.info.version);
+                changes.standing(old.info, new.info);
+                changes.access(old.info, new.info);
+                changes.lifecycle(old, new);
+                exposure::compare(old, new, &mut changes);
+                let guarded = policy::compare(old, new, &mut changes);
+                changes.schemas(old, new, &guarded);
+                changes.offers(old.info, new.info);
+                changes.descriptions(old, new);
+            }
+            (Some(Version { info, .. }), None) => {
+                changes.is_announced =
+                    matches!(info.status, CapabilityStatus::Deprecated | CapabilityStatus::Disabled);
+                changes.add(Breaking, "", format!("removed while {}", info.status));
+            }
+            (None, Some(Version { info, .. })) => {
+                changes.add(
+                    Compatible,
+                    "",
+                    format!("added: {}, {}, risk {}", info.status, info.capability_type, info.risk_tier),
+                );
+            }
+            (None, None) => {}
+        }
+        changes.list.sort_by_key(|change| change.class);
+        all.append(&mut changes.list);
+    }
+    all
+}
+
+/// Sorts as the number does, however many digits it has.
+fn major(version: &str) -> (usize, &str) {
+    let digits = version.split('.').next().unwrap_or_default();
+    (digits.len(), digits)
+}
+
+/// Whether `path` is one of `places`, or lies inside one.
+fn is_guarded(places: &[String], path: &str) -> bool {
+    let mut rests = places.iter().filter_map(|place| path.strip_prefix(place));
+    rests.any(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+}
+
+fn loosened_if(is_looser: bool) -> ChangeClass {
+    if is_looser { Loosened } else { Compatible }
+}
+
+fn or_none(value: Option<impl Display>) -> String {
+    value.map_or_else(|| "none".to_owned(), |value| value.to_string())
+}
+
+impl Changes<'_> {
+    fn value<T: PartialEq + Display>(&mut self, class: ChangeClass, path: &str, old: T, new: T) {
+        if old != new {
+            self.add(class, path, format!("{old} → {new}"));
+        }
+    }
+
+    fn safeguard(&mut self, path: &str, old: bool, new: bool) {
+        self.value(loosened_if(old), path, old, new);
+    }
+
+    fn entries<T: PartialEq + AsRef<str>>(
+        &mut self,
+        path: &str,
+        old: &[T],
+        new: &[T],
+        removal: ChangeClass,
+        addition: ChangeClass,
+    ) {
+        for (class, verb, from, to) in [(removal, "removed", old, new), (addition, "added", new, old)] {
+            for entry in from.iter().filter(|entry| !to.contains(entry)) {
+                self.add(class, path, format!("{} {verb}", backticked(entry.as_ref())));
+            }
+        }
+    }
+
+    fn standing(&mut self, old: &CapabilityInfo, new: &CapabilityInfo) {
+        self.value(Compatible, "version", &old.version, &new.version);
+        let is_enabled = new.status == CapabilityStatus::Active || old.status == CapabilityStatus::Disabled;
+        self.value(loosened_if(is_enabled), "status", old.status, new.status);
+        self.value(Breaking, "capability_type", old.capability_type, new.capability_type);
+        self.value(loosened_if(new.risk_tier < old.risk_tier), "risk_tier", old.risk_tier, new.risk_tier);
+        self.entries("side_effects", &old.side_effects, &new.side_effects, Compatible, Loosened);
+        if old.is_restricted() && !new.is_restricted() {
+            self.add(Loosened, "", "no longer restricted, so ordinary toolsets offer it");
+        }
+    }
+
+    fn access(&mut self, old: &CapabilityInfo, new: &CapabilityInfo) {
+        self.entries("authorization.permissions", &old.permissions, &new.permissions, Loosened, Compatible);
+        self.entries("authorization.data_scope", &old.data_scope, &new.data_scope, Loosened, Compatible);
+        self.safeguard("authorization.tenant_scoped", old.tenant_scoped, new.tenant_scoped);
+        self.safeguard(
+            "authorization.requires_user_context",
+            old.requires_user_context,
+            new.requires_user_context,
+        );
+        self.safeguard("policy.approval_required", old.approval_required, new.approval_required);
+        self.value(
+            loosened_if(new.autonomy_tier > old.autonomy_tier),
+            "autonomy_tier",
+            old.autonomy_tier,
+            new.autonomy_tier,
+        );
+        let (old, new) = (old.max_autonomy_tier, new.max_autonomy_tier);
+        let is_raised = old.is_some_and(|old| new.is_none_or(|new| new > old));
+        self.value(loosened_if(is_raised), "policy.max_autonomy_tier", or_none(old), or_none(new));
+    }
+
+    fn lifecycle(&mut self, old: Version<'_>, new: Version<'_>) {
+        for step in LifecycleStep::ALL {
+            let (path, was_on) = (format!("lifecycle.{step}"), old.info.lifecycle.contains(step));
+            // These two choose the operation that a call is decided as.
+            let class = if matches!(step, LifecycleStep::Prepare | LifecycleStep::Commit) {
+                Breaking
+            } else {
+                loosened_if(was_on)
+            };
+            self.value(class, &path, was_on, new.info.lifecycle.contains(step));
+        }
+        let (old_commit, new_commit) =
+            (old.info.commit_capability_id.as_ref(), new.info.commit_capability_id.as_ref());
+        let class = if old_commit.is_some() { Breaking } else { Compatible };
+        self.value(class, "lifecycle.commit_capability_id", or_none(old_commit), or_none(new_commit));
+
+        self.safeguard("idempotency.required", old.info.idempotency_required, new.info.idempotency_required);
+        // With one more field, fewer calls count as repeats. With one fewer, different calls do.
+        let (old, new) = (old.resolved.key_fields(), new.resolved.key_fields());
+        self.entries(
+            "idempotency.key_fields",
+            old,
+            new,
+            if new.is_empty() { Loosened } else { Breaking },
+            loosened_if(!old.is_empty()),
+        );
+    }
+
+    /// `guarded` has the places in the input that a rule reads in a way that the diff cannot follow.
+    fn schemas(&mut self, old: Version<'_>, new: Version<'_>, guarded: &[String]) {
+        let (old_input, new_input) =
+            ((old.schemas(), old.resolved.input), (new.schemas(), new.resolved.input));
+        self.schema("input", old_input, new_input, Purpose::Calls, guarded);
+        let [old_layout, new_layout] = [old, new]
+            .map(|version| (&version.bundle.catalog().tables.schemas, version.info.compiled.input.layout));
+        for (path, _) in
+            losses(new_layout, old_layout).into_iter().filter(|(path, _)| is_guarded(guarded, path))
+        {
+            self.add(
+                Loosened,
+                &format!("input{path}"),
+                "widened: its type now holds values that a rule may not catch",
+            );
+        }
+        for (path, loss) in losses(old_layout, new_layout) {
+            let path = format!("input{path}");
+            if !self.list.iter().any(|change| change.class == Breaking && change.path.starts_with(&path)) {
+                self.add(Breaking, &path, loss);
+            }
+        }
+        let (old_output, new_output) =
+            ((old.schemas(), old.resolved.output), (new.schemas(), new.resolved.output));
+        self.schema("output", old_output, new_output, Purpose::Values, &[]);
+    }
+
+    fn schema(
+        &mut self,
+        root: &str,
+        old: (&Model, NodeId),
+        new: (&Model, NodeId),
+        purpose: Purpose,
+        guarded: &[String],
+    ) {
+        let narrowing = if purpose == Purpose::Calls { Breaking } else { Compatible };
+        let widening = |path: &str| {
+            if purpose == Purpose::Calls { loosened_if(is_guarded(guarded, path)) } else { Breaking }
+        };
+        if Sameness::to_the_letter(old.0, new.0).holds(old.1, new.1) {
+            return;
+        }
+        let narrowed = Inclusion::gaps(old, new, purpose);
+        let widened = Inclusion::gaps(new, old, purpose);
+        let narrowed = narrowed.iter().map(|gap| (narrowing, "narrowed", gap, &gap.inner, &gap.outer));
+        let widened = widened.iter().map(|gap| (widening(&gap.path), "widened", gap, &gap.outer, &gap.inner));
+        let mut found: Vec<_> = narrowed.chain(widened).collect();
+        if found.is_empty() {
+            return self.add(Compatible, root, "changed, without narrowing or widening");
+        }
+        // A change that shows in both directions is reported once, as the worse of the two.
+        found.sort_by_key(|(class, ..)| *class);
+        let mut seen = std::collections::HashSet::new();
+        for (class, direction, gap, old, new) in found {
+            if seen.insert((&gap.path, &gap.subject, old, new)) {
+                let direction = if gap.is_certain { direction } else { "cannot be classified" };
+                let values = if old == new { " changed".to_owned() } else { format!(": {old} → {new}") };
+                self.add(
+                    class,
+                    &format!("{root}{}", gap.path),
+                    format!("{direction}: {}{values}", gap.subject),
+                );
+            }
+        }
+    }
+
+    fn offers(&mut self, old: &CapabilityInfo, new: &CapabilityInfo) {
+        fn tools(info: &CapabilityInfo) -> Vec<(Provider, &str)> {
+            let offers = Provider::ALL.iter().zip(info.compiled.offers.iter());
+            offers
+                .filter_map(|(provider, offer)| {
+                    if let Offer::Tool { name, .. } = offer { Some((*provider, &**name)) } else { None }
+                })
+                .collect()
+        }
+        let pairs = paired(tools(old), tools(new));
+        if let Some((old, new)) =
+            pairs.values().filter_map(|(old, new)| old.zip(*new)).find(|(old, new)| old != new)
+        {
+            self.value(Breaking, "tool name", old, new);
+        }
+        let providers = |info| tools(info).into_iter().map(|(provider, _)| provider).collect::<Vec<_>>();
+        self.entries("providers", &providers(old), &providers(new), Breaking, Compatible);
+    }
+
+    fn descriptions(&mut self, old: Version<'_>, new: Version<'_>) {
+        let (old, new) = (old.resolved.manifest.spot.json(), new.resolved.manifest.spot.json());
+        let attributes = |manifest: aicf_runtime::__private::json::Json<'_>| {
+            Some(manifest.get("observability")?.get("trace_attributes")?.to_value())
+        };
+        if attributes(old) != attributes(new) {
+            self.add(Compatible, "observability.trace_attributes", "changed");
+        }
+        for key in DESCRIPTIVE_KEYS.into_iter().filter(|key| old.get(key) != new.get(key)) {
+            self.add(Compatible, key, "changed");
+        }
+    }
+}

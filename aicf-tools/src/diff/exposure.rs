@@ -1,0 +1,94 @@
+//! Who is offered a tool, and how much of its calls the audit log holds.
+
+use std::collections::HashSet;
+
+use aicf_runtime::__private::tables::{Id, Mask, Tables};
+use aicf_runtime::{AutonomyTier, CapabilityInfo, CapabilityStatus, LogLevel};
+
+use super::report::ChangeClass::{Breaking, Compatible, Loosened};
+use super::report::Changes;
+use super::version::Version;
+
+/// The tiers of model that an active tool is offered to, where the host includes restricted tools.
+fn tiers(info: &CapabilityInfo) -> Vec<AutonomyTier> {
+    let highest = info.max_autonomy_tier.map_or(info.autonomy_tier, |cap| cap.min(info.autonomy_tier));
+    let is_offered = |tier: &AutonomyTier| *tier != AutonomyTier::A0 && info.tier_for_model(*tier) <= highest;
+    AutonomyTier::ALL.iter().copied().filter(is_offered).collect()
+}
+
+pub(super) fn compare(old: Version<'_>, new: Version<'_>, changes: &mut Changes<'_>) {
+    let (old_tiers, new_tiers) = (tiers(old.info), tiers(new.info));
+    let gained: Vec<_> =
+        new_tiers.iter().filter(|tier| !old_tiers.contains(tier)).map(|tier| tier.as_str()).collect();
+    if !gained.is_empty() {
+        changes.add(Loosened, "", format!("now offered to {}", gained.join(", ")));
+    }
+    if old.info.status == CapabilityStatus::Active {
+        let is_withdrawn =
+            !matches!(new.info.status, CapabilityStatus::Active | CapabilityStatus::Deprecated);
+        if is_withdrawn || !old_tiers.is_empty() && new_tiers.is_empty() {
+            changes.add(Breaking, "", "no longer offered to any model; deprecate it first");
+        } else if !old.info.is_restricted() && new.info.is_restricted() {
+            changes.add(Breaking, "", "now restricted, so ordinary toolsets no longer offer it");
+        }
+    }
+
+    let (old_masks, new_masks) = (old.info.compiled.masks, new.info.compiled.masks);
+    for (path, old_level, new_level, old_mask, new_mask) in [
+        ("observability.log_inputs", old.info.log_inputs, new.info.log_inputs, old_masks.0, new_masks.0),
+        ("observability.log_outputs", old.info.log_outputs, new.info.log_outputs, old_masks.1, new_masks.1),
+    ] {
+        if old_level != new_level {
+            changes.add(
+                if new_level > old_level { Loosened } else { Compatible },
+                path,
+                format!("{old_level} → {new_level}"),
+            );
+        } else if new_level == LogLevel::Redacted
+            && reveals(&old.bundle.catalog().tables, old_mask, &new.bundle.catalog().tables, new_mask)
+        {
+            changes.add(Loosened, path, "`x-log` now shows what was redacted");
+        }
+    }
+}
+
+/// Whether the new mask shows freely written values at a place where the old one hid them.
+fn reveals(old_tables: &Tables, old: Id, new_tables: &Tables, new: Id) -> bool {
+    let mut seen = HashSet::new();
+    let mut pending = vec![(old, new)];
+    while let Some((old, new)) = pending.pop() {
+        if !seen.insert((old, new)) {
+            continue;
+        }
+        match (&old_tables.masks[old as usize], &new_tables.masks[new as usize]) {
+            (Mask::Shown, _) | (_, Mask::Hidden) => {}
+            (_, Mask::Shown)
+            | (
+                Mask::Hidden | Mask::Partial { shows_scalars: false, .. },
+                Mask::Partial { shows_scalars: true, .. },
+            ) => return true,
+            (Mask::Hidden, Mask::Partial { items, properties, .. }) => {
+                let inner = properties
+                    .iter()
+                    .flat_map(|properties| properties.iter())
+                    .map(|(_, mask)| mask)
+                    .chain(items);
+                pending.extend(inner.map(|mask| (old, *mask)));
+            }
+            (
+                Mask::Partial { items: old_items, properties: old_properties, .. },
+                Mask::Partial { items, properties, .. },
+            ) => {
+                pending.extend(old_items.zip(*items));
+                for (name, old) in old_properties.iter().flat_map(|properties| properties.iter()) {
+                    let new = properties
+                        .iter()
+                        .flat_map(|properties| properties.iter())
+                        .find(|(other, _)| other == name);
+                    pending.extend(new.map(|(_, new)| (*old, *new)));
+                }
+            }
+        }
+    }
+    false
+}

@@ -1,0 +1,15 @@
+//! Lining up what two versions have under the same key.
+
+use std::collections::BTreeMap;
+
+/// The old and the new holder of each key, ordered by key.
+pub fn paired<K: Ord, T>(
+    old: impl IntoIterator<Item = (K, T)>,
+    new: impl IntoIterator<Item = (K, T)>,
+) -> BTreeMap<K, (Option<T>, Option<T>)> {
+    let mut pairs: BTreeMap<_, _> = old.into_iter().map(|(key, old)| (key, (Some(old), None))).collect();
+    for (key, new) in new {
+        pairs.entry(key).or_insert((None, None)).1 = Some(new);
+    }
+    pairs
+}

@@ -1,0 +1,139 @@
+//! Arguments that show a loosening. Each has been through the real gate of both versions.
+
+use std::time::SystemTime;
+
+use aicf_codegen::__private::expression::Typed;
+use aicf_codegen::__private::resolve::Rule;
+use aicf_runtime::__private::engine::Job;
+use aicf_runtime::__private::json::Document;
+use aicf_runtime::__private::tables::{Expr, Number};
+use aicf_runtime::{AutonomyTier, Context, Options, Outcome, Provider};
+use indexmap::IndexMap;
+use serde_json::{Map, Value};
+
+use super::formula::{Case, Source, Variable, VariableId, neighbours};
+use super::samples::Sampler;
+use crate::diff::report::Example;
+use crate::diff::version::Version;
+use crate::scenarios::stage::{Run, Script, Stage};
+
+const MAX_ATTEMPTS: usize = 1000;
+
+/// `cases` is what the search found. It leaves out the other arguments, and says nothing of what an opaque
+/// term reads, so those are drawn from the rules' own constants until the gate agrees.
+pub(super) fn find_example(
+    old: Version<'_>,
+    new: Version<'_>,
+    rule: &Rule,
+    variables: &IndexMap<String, Variable>,
+    cases: &[(VariableId, Case)],
+) -> Option<Example> {
+    let mut sampler = sampler(old, new, variables);
+    for attempt in 0..MAX_ATTEMPTS {
+        sampler.is_minimal = attempt == 0;
+        let mut arguments = sampler.sample(&vec![vec![new.resolved.input]], 0);
+        let mut facts = Value::Object(Map::new());
+        for (id, case) in cases {
+            match &variables[*id].source {
+                // The search's own values can clash with what an opaque term needs.
+                Source::Argument(path) if attempt % 4 != 3 => {
+                    sampler.put(&mut arguments, new.resolved.input, path, case)
+                }
+                Source::Fact(name, path) => {
+                    put(&mut facts, &[std::slice::from_ref(name), path].concat(), case)
+                }
+                _ => {}
+            }
+        }
+        for facts in
+            [None, Some(facts).filter(|facts| facts.as_object().is_some_and(|facts| !facts.is_empty()))]
+        {
+            let example = Example { arguments: arguments.clone(), facts };
+            let Some((before, rules)) = strictness(old, &example) else { break };
+            if rules.contains(&rule.name)
+                && strictness(new, &example).is_some_and(|(after, _)| after < before)
+            {
+                return Some(example);
+            }
+        }
+    }
+    None
+}
+
+fn put(target: &mut Value, path: &[String], case: &Case) {
+    let Some(value) = super::samples::value_of(case) else { return };
+    let slot = path.iter().try_fold(target, |slot, name| {
+        (slot.is_object() || slot.is_null()).then(|| &mut slot[name.as_str()])
+    });
+    slot.into_iter().for_each(|slot| *slot = value.clone());
+}
+
+fn sampler<'b>(old: Version<'b>, new: Version<'b>, variables: &IndexMap<String, Variable>) -> Sampler<'b> {
+    let mut numbers = vec![Number::Signed(0), Number::Signed(1)];
+    let mut texts = Vec::new();
+    let rules = old.resolved.whole_policy.rules().chain(new.resolved.whole_policy.rules());
+    for expr in rules.filter_map(Rule::when).flat_map(Typed::exprs) {
+        match expr {
+            Expr::Int(value) => numbers.push(Number::Signed(*value)),
+            Expr::Text(text) => texts.push(text.to_string()),
+            _ => {}
+        }
+    }
+    for constant in variables.values().flat_map(|variable| &variable.constants) {
+        match constant {
+            Case::Number(number) => numbers.push(*number),
+            Case::Text(text) => texts.push(text.clone()),
+            _ => {}
+        }
+    }
+    // A limit on a product or a quotient is reached by the limit over, or times, the other constant.
+    let mut scaled = Vec::new();
+    for (limit, factor) in numbers
+        .iter()
+        .take(16)
+        .flat_map(|limit| numbers.iter().take(16).map(move |factor| (limit.as_f64(), factor.as_f64())))
+    {
+        scaled.extend(
+            [(limit / factor).floor(), limit * factor, limit - factor]
+                .into_iter()
+                .filter(|value| value.abs() < 1e15)
+                .map(Number::from_f64),
+        );
+    }
+    numbers.extend(scaled);
+    numbers.extend(numbers.clone().into_iter().flat_map(neighbours));
+    numbers.sort();
+    numbers.dedup();
+    Sampler::new(new.schemas(), numbers, texts)
+}
+
+/// 0 for a call that runs, 1 for one that is held and 2 for a denial, with the rules that decided. An invalid
+/// call has none.
+fn strictness(version: Version<'_>, example: &Example) -> Option<(u8, Vec<String>)> {
+    let stage = Stage::new(version.bundle.catalog(), Provider::Mcp, SystemTime::UNIX_EPOCH);
+    let context = Context::new(AutonomyTier::A0)
+        .user("user")
+        .tenant("tenant")
+        .conversation("conversation")
+        .permissions(version.info.permissions.iter());
+    let options = Options {
+        include_draft: true,
+        include_experimental: true,
+        include_deprecated: true,
+        include_disabled_for_tests: true,
+        ..Options::default()
+    };
+    let arguments = Document::build(|out| out.value(&example.arguments));
+    let facts = example.facts.as_ref().map(|facts| Document::build(|out| out.value(facts)));
+    let mut job = Job::of_application(stage.gate(), version.position, arguments, context, options);
+    job.set_idempotency_key("example");
+    let script = Script { facts: facts.as_ref().map(Document::root), ..Script::default() };
+    let Run::Ended(outcome) = stage.run(job, None, script)? else { return None };
+    let level = match outcome {
+        Outcome::Refused(_) => return None,
+        Outcome::Denied(_) => 2,
+        Outcome::Pending(_) => 1,
+        _ => 0,
+    };
+    Some((level, outcome.decision().deciding_rules()))
+}

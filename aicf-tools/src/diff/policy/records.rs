@@ -1,0 +1,69 @@
+//! What a call leaves in history. Any change to that can let a later call through.
+
+use aicf_codegen::__private::resolve::{Record, RecordValue};
+use aicf_runtime::__private::text::backticked;
+
+use super::terms::{FactNames, Terms};
+use crate::diff::report::{ChangeClass, Changes};
+use crate::diff::version::Version;
+
+/// Each record, with its key in the manifest and a key for what it writes.
+fn written<'b>(version: Version<'b>, fact_names: &FactNames) -> Vec<(&'b Record, &'static str, Vec<String>)> {
+    let policy = &version.resolved.whole_policy;
+    let key = |typed| {
+        let terms = Terms { typed, policy, fact_names };
+        terms.typed_key(terms.root(), &[])
+    };
+    let describe = |record: &'b Record, path| {
+        let mut keys = match &record.value {
+            RecordValue::Scalars(typed) => vec![key(typed)],
+            RecordValue::Mapping(members) => {
+                members.iter().map(|(name, typed)| format!("{name}={}", key(typed))).collect()
+            }
+        };
+        keys.sort();
+        (record, path, keys)
+    };
+    let before = policy.before.iter().map(|record| describe(record, "records.before"));
+    before.chain(policy.after.iter().map(|record| describe(record, "records.after"))).collect()
+}
+
+pub(super) fn compare(old: Version<'_>, new: Version<'_>, fact_names: &FactNames, changes: &mut Changes<'_>) {
+    let mut added = written(new, fact_names);
+    let mut gone = written(old, fact_names);
+    gone.retain(|(record, path, keys)| {
+        let same = added.iter().position(|(other, other_path, other_keys)| {
+            (&other.name, other_path, other_keys) == (&record.name, path, keys)
+        });
+        same.map(|position| added.remove(position)).is_none()
+    });
+    let was_read = |name: &str| {
+        let mut lists =
+            old.bundle.resolved().capabilities.iter().flat_map(|capability| &capability.whole_policy.lists);
+        if lists.any(|list| list.name == name) { ChangeClass::Loosened } else { ChangeClass::Compatible }
+    };
+    for (record, path, _) in gone {
+        let successor = added
+            .iter()
+            .position(|(other, ..)| other.name == record.name)
+            .map(|position| added.remove(position));
+        let what = match successor {
+            Some((_, new_path, _)) if new_path != path => format!("moved to `{new_path}`"),
+            Some((successor, ..)) => {
+                format!("changed: `{}` → `{}`", record.value_text(), successor.value_text())
+            }
+            None => "removed".to_owned(),
+        };
+        changes.add(was_read(&record.name), path, format!("{} {what}", backticked(&record.name)));
+    }
+    for (record, path, _) in added {
+        // One more writer is one more way to meet a rule that asks for an earlier step.
+        let class = was_read(&record.name);
+        let note = if class == ChangeClass::Loosened {
+            ", and rules that read it may be met in a new way"
+        } else {
+            ""
+        };
+        changes.add(class, path, format!("{} added{note}", backticked(&record.name)));
+    }
+}

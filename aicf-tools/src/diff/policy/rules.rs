@@ -1,0 +1,205 @@
+//! For each old rule: is there a call that it caught, and that the new policy treats more leniently?
+
+use aicf_codegen::__private::manifest::policy::Reviewers;
+use aicf_codegen::__private::resolve::Rule;
+use aicf_runtime::__private::engine::{Effect, Undecided, effect_of_undecided};
+use aicf_runtime::__private::text::backticked;
+use aicf_runtime::Operation;
+use indexmap::IndexMap;
+
+use super::example::find_example;
+use super::formula::{Formula, Truth};
+use super::search::{Finding, Progress, Search};
+use super::terms::FactNames;
+use super::translation::{NEW, OLD, Translator};
+use crate::diff::report::{ChangeClass, Changes};
+use crate::diff::version::Version;
+use crate::review::wording::trigger_line;
+
+/// A rule, or `approval_required: true`.
+struct Guard<'b> {
+    rule: Option<&'b Rule>,
+    kind: Effect,
+    reviewers: Option<&'b Reviewers>,
+    formula: Formula,
+}
+
+impl Guard<'_> {
+    fn effect(&self, truth: Truth) -> Option<Effect> {
+        let cause = match truth {
+            Truth::False => return None,
+            Truth::True => return Some(self.kind),
+            Truth::Absent => Undecided::ABSENT,
+            Truth::Unfilled => Undecided::UNFILLED,
+            Truth::Error => Undecided::ERROR,
+        };
+        self.rule.and_then(|rule| effect_of_undecided(self.kind, rule.missing, rule.states_missing, cause))
+    }
+
+    /// Whether its reviewers can agree only to what those of `old` could.
+    fn is_reviewed_as_strictly(&self, old: &Self) -> bool {
+        let Some(old) = old.reviewers else { return true };
+        self.reviewers.is_some_and(|new| {
+            new.count >= old.count
+                && (old.permission.is_none() || new.permission == old.permission)
+                && (old.requester || !new.requester)
+                && new.amend.iter().all(|name| old.amend.contains(name))
+        })
+    }
+
+    fn name(&self) -> &str {
+        self.rule.map_or("approval_required", |rule| &rule.name)
+    }
+
+    fn path(&self) -> &'static str {
+        match (self.rule, self.kind) {
+            (None, _) => "policy.reviewers",
+            (_, Effect::Deny) => "policy.deny_if",
+            (_, Effect::Hold) => "policy.approval_required_if",
+        }
+    }
+
+    /// What is spelt differently in `new`.
+    fn differences(&self, new: &Self) -> Vec<String> {
+        let mut found = Vec::new();
+        match (self.kind, new.kind) {
+            (Effect::Deny, Effect::Hold) => found.push("asks for approval where it denied".to_owned()),
+            (Effect::Hold, Effect::Deny) => found.push("denies where it asked for approval".to_owned()),
+            _ => {}
+        }
+        if let Some((old_rule, new_rule)) = self.rule.zip(new.rule) {
+            if self.formula != new.formula {
+                found.push(format!("{} → {}", trigger_line(old_rule), trigger_line(new_rule)));
+            }
+            if old_rule.missing != new_rule.missing {
+                found.push(format!("`missing_behavior`: {} → {}", old_rule.missing, new_rule.missing));
+            }
+            if old_rule.name != new_rule.name {
+                found.push(format!("is now {}", backticked(&new_rule.name)));
+            }
+            if old_rule.reason != new_rule.reason {
+                found.push("its reason changed".to_owned());
+            }
+        }
+        if self.reviewers != new.reviewers {
+            let who = |reviewers: Option<&Reviewers>| {
+                reviewers.map_or_else(|| "any one person".to_owned(), ToString::to_string)
+            };
+            found.push(format!("{} → {}", who(self.reviewers), who(new.reviewers)));
+        }
+        found
+    }
+}
+
+fn guards<'b>(version: Version<'b>, mut translator: Translator<'_>, has_blanket: bool) -> Vec<Guard<'b>> {
+    let policy = &version.resolved.whole_policy;
+    let mut guards = Vec::new();
+    for (kind, rules) in [(Effect::Deny, &policy.deny_if), (Effect::Hold, &policy.approval_required_if)] {
+        for rule in rules {
+            guards.push(Guard {
+                rule: Some(rule),
+                kind,
+                reviewers: rule.reviewers.as_ref(),
+                formula: translator.rule(rule, kind == Effect::Deny),
+            });
+        }
+    }
+    if has_blanket {
+        let reviewers = version.resolved.policy.reviewers.as_ref();
+        guards.push(Guard {
+            rule: None,
+            kind: Effect::Hold,
+            reviewers,
+            formula: Formula::Constant(Truth::True),
+        });
+    }
+    guards
+}
+
+/// Whether the chosen cases are a call that `old` catches, and none of `new` catches as strictly.
+fn escapes(search: &Search<'_>, old: &Guard<'_>, new: &[Guard<'_>]) -> Progress {
+    let caught = match search.answer(&old.formula, OLD).map(|truth| old.effect(truth)) {
+        Err(slot) => return Progress::Needs(slot),
+        Ok(None) => return Progress::Failed,
+        Ok(Some(effect)) => effect,
+    };
+    let mut progress = Progress::Met;
+    for guard in new.iter().rev() {
+        match search.answer(&guard.formula, NEW).map(|truth| guard.effect(truth)) {
+            Ok(Some(Effect::Deny)) => return Progress::Failed,
+            Ok(Some(Effect::Hold)) if caught == Effect::Hold && guard.is_reviewed_as_strictly(old) => {
+                return Progress::Failed;
+            }
+            Ok(_) => {}
+            Err(slot) => progress = Progress::Needs(slot),
+        }
+    }
+    progress
+}
+
+pub(super) fn compare(
+    old: Version<'_>,
+    new: Version<'_>,
+    fact_names: &FactNames,
+    changes: &mut Changes<'_>,
+) -> Vec<String> {
+    let mut variables = IndexMap::new();
+    let mut opaque_places = Vec::new();
+    // Switching `approval_required` off is reported as that.
+    let has_blanket = |version: Version<'_>| {
+        version.info.approval_required && version.info.operation() != Operation::Prepare
+    };
+    let translator = Translator {
+        variables: &mut variables,
+        opaque_places: &mut opaque_places,
+        fact_names,
+        version: old,
+        side: OLD,
+    };
+    let old_guards = guards(old, translator, has_blanket(old) && has_blanket(new));
+    let translator = Translator {
+        variables: &mut variables,
+        opaque_places: &mut Vec::new(),
+        fact_names,
+        version: new,
+        side: NEW,
+    };
+    let new_guards = guards(new, translator, has_blanket(new));
+
+    let mut search = Search::new(&variables);
+    let mut is_successor: Vec<_> = new_guards.iter().map(|guard| guard.rule.is_none()).collect();
+    for guard in &old_guards {
+        let finding = search.find(&|search| escapes(search, guard, &new_guards));
+        let is_namesake = |new: &Guard<'_>| new.rule.map(Rule::own_name) == guard.rule.map(Rule::own_name);
+        let namesakes = new_guards.iter().enumerate().filter(|(_, new)| is_namesake(new));
+        let closest = namesakes
+            .map(|(position, new)| (position, guard.differences(new)))
+            .min_by_key(|(_, found)| found.len());
+        let name = backticked(guard.name());
+        let message = match &closest {
+            None => format!("{name} removed"),
+            Some((_, found)) if found.is_empty() => {
+                format!("{name}: a value that the schemas now admit gets past it")
+            }
+            Some((_, found)) => format!("{name}: {}", found.join("; ")),
+        };
+        closest.iter().for_each(|(position, _)| is_successor[*position] = true);
+        match finding {
+            Finding::Impossible if closest.is_some_and(|(_, found)| found.is_empty()) => {}
+            Finding::Impossible => changes.add(ChangeClass::Compatible, guard.path(), message),
+            Finding::GaveUp => changes.add(
+                ChangeClass::Loosened,
+                guard.path(),
+                format!("{message} (too involved to compare)"),
+            ),
+            Finding::Found(cases) => {
+                let example = guard.rule.and_then(|rule| find_example(old, new, rule, &variables, &cases));
+                changes.add_with_example(guard.path(), message, example);
+            }
+        }
+    }
+    for (guard, _) in new_guards.iter().zip(is_successor).filter(|(_, is_successor)| !is_successor) {
+        changes.add(ChangeClass::Compatible, guard.path(), format!("{} added", backticked(guard.name())));
+    }
+    opaque_places
+}

@@ -1,0 +1,230 @@
+//! Names for the parts of expressions that are the same in both versions whenever the parts are.
+
+use aicf_codegen::__private::expression::{Type, Typed};
+use aicf_codegen::__private::resolve::{Condition, Policy};
+use aicf_runtime::__private::tables::{Comparison, Expr, Function, Id, Name};
+
+use super::formula::{Kind, Source};
+
+/// The facts and boolean facts of both versions, each as its own name and its full one.
+pub struct FactNames(Vec<Vec<(String, String)>>);
+
+impl FactNames {
+    pub fn of(policies: [&Policy; 2]) -> Self {
+        let names = |policy: &Policy| {
+            let flags = policy.rules().filter(|rule| matches!(rule.condition, Condition::Flag));
+            let declared = policy
+                .facts
+                .iter()
+                .filter(|fact| !fact.is_attribute)
+                .map(|fact| (fact.name.clone(), fact.full_name()));
+            declared.chain(flags.map(|rule| (rule.own_name().to_owned(), rule.name.clone()))).collect()
+        };
+        Self(policies.map(names).into())
+    }
+
+    /// A fact that moves to a shared policy is still that fact, unless two files have one of its name.
+    pub fn key<'n>(&self, own: &'n str, full: &'n str) -> &'n str {
+        let differs = |names: &Vec<(String, String)>| {
+            let mut namesakes = names.iter().filter(|(name, _)| name == own).map(|(_, full)| full);
+            namesakes.next().is_some_and(|first| namesakes.any(|other| other != first))
+        };
+        if self.0.iter().any(differs) { full } else { own }
+    }
+}
+
+/// One expression, with the policy whose facts and lists its nodes point to.
+#[derive(Clone, Copy)]
+pub struct Terms<'t> {
+    pub typed: &'t Typed,
+    pub policy: &'t Policy,
+    pub fact_names: &'t FactNames,
+}
+
+pub fn kind_of(ty: &Type) -> Kind {
+    match ty {
+        Type::Bool => Kind::Bool,
+        Type::Int | Type::Duration => Kind::Int,
+        Type::Double => Kind::Double,
+        Type::Text { .. } => Kind::Text,
+        Type::List(_) | Type::Object { .. } | Type::Entry(_) => Kind::Container,
+        Type::Dynamic | Type::Nothing | Type::Timestamp => Kind::Any,
+    }
+}
+
+pub fn path_key(root: &str, steps: &[String]) -> String {
+    format!("{root}{steps:?}")
+}
+
+impl<'t> Terms<'t> {
+    pub fn root(self) -> Id {
+        self.typed.nodes.len() as Id - 1
+    }
+
+    pub fn expr(self, id: Id) -> &'t Expr {
+        &self.typed.nodes[id as usize].expr
+    }
+
+    pub fn ty(self, id: Id) -> &'t Type {
+        &self.typed.nodes[id as usize].ty
+    }
+
+    pub fn operands(self, id: Id) -> Vec<Id> {
+        match self.expr(id) {
+            Expr::List(ids) | Expr::And(ids) | Expr::Or(ids) => ids.to_vec(),
+            Expr::Select(only, _) | Expr::Has(only) | Expr::Not(only) | Expr::Call(_, only) => vec![*only],
+            Expr::InTexts(only, _) | Expr::InNumbers(only, _) | Expr::Matches(only, _) => vec![*only],
+            Expr::Index(left, right) | Expr::In(left, right) | Expr::Compare(_, left, right) => {
+                vec![*left, *right]
+            }
+            Expr::Arithmetic(_, left, right)
+            | Expr::TextTest(_, left, right)
+            | Expr::Macro(_, left, right) => vec![*left, *right],
+            Expr::Choice(condition, then, otherwise) => vec![*condition, *then, *otherwise],
+            _ => Vec::new(),
+        }
+    }
+
+    /// The node and all below it.
+    pub fn subtree(self, id: Id) -> Vec<Id> {
+        let mut found = vec![id];
+        let mut next = 0;
+        while let Some(id) = found.get(next) {
+            found.extend(self.operands(*id));
+            next += 1;
+        }
+        found
+    }
+
+    /// The node that a chain of properties starts at, and their names.
+    pub fn path(self, id: Id) -> Option<(Id, Vec<String>)> {
+        match self.expr(id) {
+            Expr::Argument(name) => Some((id, vec![name.to_string()])),
+            Expr::Fact(_)
+            | Expr::Attribute(_)
+            | Expr::Variable(_)
+            | Expr::Name(Name::UserId | Name::TenantId) => Some((id, Vec::new())),
+            Expr::Select(object, name) => {
+                self.path(*object).map(|(start, steps)| (start, [steps, vec![name.to_string()]].concat()))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn source(self, id: Id) -> Source {
+        match self.path(id).map(|(start, steps)| (self.expr(start), steps)) {
+            Some((Expr::Argument(_), steps)) => Source::Argument(steps),
+            Some((Expr::Fact(position), steps)) => {
+                Source::Fact(self.policy.facts[*position as usize].full_name(), steps)
+            }
+            _ => Source::Other,
+        }
+    }
+
+    /// Whether some step of it can find nothing.
+    pub fn may_be_absent(self, id: Id) -> bool {
+        self.subtree(id).iter().any(|id| self.typed.nodes[*id as usize].is_optional)
+    }
+
+    pub fn can_fail(self, id: Id) -> bool {
+        let fails = |id: &Id| match self.expr(*id) {
+            Expr::Arithmetic(..)
+            | Expr::Index(..)
+            | Expr::History(..)
+            | Expr::Matches(..)
+            | Expr::Name(Name::Now) => true,
+            Expr::Call(Function::Size | Function::LowerAscii | Function::Said, _) => false,
+            Expr::Call(Function::Double, operand) => !self.ty(*operand).is_number(),
+            Expr::Call(..) => true,
+            _ => self.operands(*id).iter().any(|operand| self.ty(*operand).is_open()),
+        };
+        self.subtree(id).iter().any(fails)
+    }
+
+    /// `scope` has the key of each list that a macro around the node goes over, outermost first.
+    pub fn key(self, id: Id, scope: &[String]) -> String {
+        if let Some((start, steps)) = self.path(id) {
+            let root = match self.expr(start) {
+                Expr::Argument(_) => "args".to_owned(),
+                Expr::Fact(position) => {
+                    let fact = &self.policy.facts[*position as usize];
+                    format!("facts.{}", self.fact_names.key(&fact.name, &fact.full_name()))
+                }
+                Expr::Attribute(position) => format!("caller.{}", self.policy.facts[*position as usize].name),
+                Expr::Variable(depth) => {
+                    let level = scope.len().saturating_sub(*depth as usize + 1);
+                    format!("item{level}")
+                }
+                other => format!("{other:?}"),
+            };
+            return path_key(&root, &steps);
+        }
+        let head = match self.expr(id) {
+            Expr::History(list, window) => {
+                let list = &self.policy.lists[*list as usize];
+                format!("{}.{}{window:?}", list.scope, list.name)
+            }
+            Expr::Macro(kind, list, body) => {
+                let list = self.typed_key(*list, scope);
+                let body = self.typed_key(*body, &[scope, std::slice::from_ref(&list)].concat());
+                return format!("{kind:?}({list},{body})");
+            }
+            Expr::Matches(_, pattern) => {
+                format!("matches{:?}", self.typed.patterns[*pattern as usize].source)
+            }
+            Expr::Select(_, name) => format!("select{name:?}"),
+            Expr::InTexts(_, texts) => format!("in{texts:?}"),
+            Expr::InNumbers(_, numbers) => format!("in{numbers:?}"),
+            Expr::Compare(comparison, ..) => format!("{comparison:?}"),
+            Expr::Arithmetic(operator, ..) => format!("{operator:?}"),
+            Expr::Call(function, _) => format!("{function:?}"),
+            Expr::TextTest(test, ..) => format!("{test:?}"),
+            other if self.operands(id).is_empty() => return format!("{other:?}"),
+            other => format!("{:?}", std::mem::discriminant(other)),
+        };
+        let mut operands: Vec<_> =
+            self.operands(id).into_iter().map(|operand| self.typed_key(operand, scope)).collect();
+        if matches!(
+            self.expr(id),
+            Expr::And(_) | Expr::Or(_) | Expr::Compare(Comparison::Equal | Comparison::NotEqual, ..)
+        ) {
+            operands.sort();
+        }
+        format!("{head}({})", operands.join(","))
+    }
+
+    /// An operation on integers is another than the same on doubles.
+    pub fn typed_key(self, id: Id, scope: &[String]) -> String {
+        format!("{}:{:?}", self.key(id, scope), kind_of(self.ty(id)))
+    }
+
+    /// The places in the arguments whose whole values it reads, as schema changes name them: `.lines[].amount`.
+    pub fn places_read(self, id: Id, items: &[Option<String>], found: &mut Vec<String>) {
+        let place = |id: Id| {
+            if *self.expr(id) == Expr::Name(Name::Args) {
+                return Some(String::new());
+            }
+            let (start, steps) = self.path(id)?;
+            let root = match self.expr(start) {
+                Expr::Argument(_) => String::new(),
+                Expr::Variable(depth) => items.iter().rev().nth(*depth as usize)?.clone()?,
+                _ => return None,
+            };
+            Some(steps.iter().fold(root, |path, step| format!("{path}.{step}")))
+        };
+        match self.expr(id) {
+            Expr::Macro(_, list, body) => {
+                let item =
+                    place(*list).filter(|_| matches!(self.ty(*list), Type::List(_))).map(|list| list + "[]");
+                if item.is_none() {
+                    self.places_read(*list, items, found);
+                }
+                self.places_read(*body, &[items, &[item]].concat(), found);
+            }
+            // A longer list makes its size larger, which the size's own comparison follows.
+            Expr::Call(Function::Size, list) if self.path(*list).is_some() => {}
+            _ if self.path(id).is_some() || self.operands(id).is_empty() => found.extend(place(id)),
+            _ => self.operands(id).into_iter().for_each(|operand| self.places_read(operand, items, found)),
+        }
+    }
+}

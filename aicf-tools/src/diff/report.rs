@@ -1,0 +1,150 @@
+//! The changes between two bundles, as data, text and JSON.
+
+use std::fmt;
+
+use aicf_runtime::__private::text::{named_enum, printable};
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
+
+use aicf_codegen::FileFormat;
+
+named_enum! {
+    /// What a [`Change`] means for those who rely on the bundle.
+    pub enum ChangeClass {
+        /// Something that worked may stop working, or the change cannot be classified.
+        Breaking = "breaking",
+        /// A safeguard is gone or weaker.
+        Loosened = "loosened",
+        /// Anything else.
+        Compatible = "compatible",
+    }
+}
+
+/// One difference between two bundles.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Change {
+    /// The kind of file that changed.
+    pub kind: FileFormat,
+    /// The id of the manifest.
+    pub id: String,
+    /// What the change means.
+    pub class: ChangeClass,
+    /// The place in the manifest, such as `input.lines[].amount`. It is empty for the manifest as a whole.
+    pub path: String,
+    /// What changed there.
+    pub message: String,
+    /// Whether it fails the comparison: it is not compatible, and no major version or deprecation
+    /// announced it.
+    pub blocking: bool,
+    /// A call that is now treated more leniently, where one was found.
+    #[serde(flatten)]
+    pub example: Option<Example>,
+}
+
+/// A call that both versions take as valid, and that the new one treats more leniently.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Example {
+    /// Its complete arguments.
+    #[serde(rename = "example")]
+    pub arguments: serde_json::Value,
+    /// The facts that it takes, if it takes any.
+    #[serde(rename = "exampleFacts", skip_serializing_if = "Option::is_none")]
+    pub facts: Option<serde_json::Value>,
+}
+
+impl Change {
+    pub(super) fn compatible(kind: FileFormat, id: &str, message: String) -> Self {
+        Self {
+            kind,
+            id: id.to_owned(),
+            class: ChangeClass::Compatible,
+            path: String::new(),
+            message,
+            blocking: false,
+            example: None,
+        }
+    }
+}
+
+/// The changes to one capability.
+pub(super) struct Changes<'a> {
+    pub id: &'a str,
+    pub is_announced: bool,
+    pub list: Vec<Change>,
+}
+
+impl Changes<'_> {
+    pub fn add_with_example(&mut self, path: &str, message: String, example: Option<Example>) {
+        self.add(ChangeClass::Loosened, path, message);
+        if let Some(added) = self.list.last_mut() {
+            added.example = example;
+        }
+    }
+
+    pub fn add(&mut self, class: ChangeClass, path: &str, message: impl AsRef<str>) {
+        self.list.push(Change {
+            class,
+            path: printable(path).into_owned(),
+            blocking: class != ChangeClass::Compatible && !self.is_announced,
+            ..Change::compatible(FileFormat::Capability, self.id, printable(message.as_ref()).into_owned())
+        });
+    }
+}
+
+/// The differences between two bundles. It displays and serializes as `aicf diff` prints it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[must_use = "check `passed`"]
+pub struct Diff {
+    /// Those of capabilities, entities, evals and options, in that order and then by id.
+    pub changes: Vec<Change>,
+}
+
+impl Diff {
+    /// Whether no change is [blocking](Change::blocking).
+    pub fn passed(&self) -> bool {
+        !self.changes.iter().any(|change| change.blocking)
+    }
+
+    fn counts(&self) -> impl Iterator<Item = (ChangeClass, usize)> {
+        ChangeClass::ALL
+            .iter()
+            .map(|class| (*class, self.changes.iter().filter(|change| change.class == *class).count()))
+    }
+}
+
+impl fmt::Display for Diff {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let counts: Vec<_> = self.counts().map(|(class, count)| format!("{count} {class}")).collect();
+        write!(f, "Diff {}: {}.", if self.passed() { "passed" } else { "failed" }, counts.join(", "))?;
+        for changes in self.changes.chunk_by(|left, right| (left.kind, &left.id) == (right.kind, &right.id)) {
+            write!(f, "\n\n{} {}", changes[0].kind, changes[0].id)?;
+            for Change { class, path, message, blocking, example, .. } in changes {
+                let separator = if path.is_empty() { "" } else { ": " };
+                let note = if *class == ChangeClass::Compatible || *blocking { "" } else { " (announced)" };
+                write!(f, "\n- {class}{note}: {path}{separator}{message}")?;
+                if let Some(Example { arguments, facts }) = example {
+                    let facts =
+                        facts.as_ref().map_or_else(String::new, |facts| format!(", with the facts {facts}"));
+                    write!(f, "\n  for example: {}", printable(&format!("{arguments}{facts}")))?;
+                }
+            }
+        }
+        if !self.passed() {
+            f.write_str("\n\nIf this is meant, raise the major version of each such capability, or deprecate it before removing it.")?;
+        }
+        Ok(())
+    }
+}
+
+impl Serialize for Diff {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut diff = serializer.serialize_struct("Diff", 3)?;
+        diff.serialize_field("passed", &self.passed())?;
+        diff.serialize_field("summary", &self.counts().collect::<std::collections::BTreeMap<_, _>>())?;
+        diff.serialize_field("changes", &self.changes)?;
+        diff.end()
+    }
+}

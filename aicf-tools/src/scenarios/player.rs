@@ -1,0 +1,241 @@
+//! Taking one scenario through the gate, step by step.
+
+use std::collections::{BTreeSet, HashMap};
+use std::time::{Duration, SystemTime};
+
+use aicf_codegen::__private::expression::parse_duration;
+use aicf_codegen::__private::manifest::request::ContextFile;
+use aicf_codegen::__private::manifest::scenario::{Caller, Step};
+use aicf_codegen::__private::resolve::{Manifest, Scenario};
+use aicf_runtime::__private::engine::{Job, Timestamp, amend, deny_spent, reject, resumed_job};
+use aicf_runtime::__private::json::{Document, Json};
+use aicf_runtime::{
+    Arguments, AutonomyTier, Context, Decision, Options, Outcome, PendingCall, Provider, ReviewError,
+};
+use indexmap::IndexMap;
+
+use super::stage::{Run, Script, Stage, poll_once};
+use super::{ScenarioResult, StepOutcome, StepResult};
+use crate::Bundle;
+use crate::request::{context_of, owned};
+
+const DEFAULT_START: &str = "2000-01-01T00:00:00Z";
+
+pub(super) struct Player<'p> {
+    bundle: &'p Bundle,
+    scenario: &'p Scenario,
+    stage: Stage<'p>,
+    /// Each call that has been pending, as it now stands, by the position of its step.
+    held: HashMap<usize, PendingCall>,
+}
+
+/// What a step came to, and the canonical arguments of its call.
+#[expect(clippy::large_enum_variant, reason = "there is one at a time")]
+enum Ending {
+    Gate(Run, Option<String>),
+    PartlyApproved(PendingCall),
+    ReviewRefused(String),
+}
+
+impl From<ReviewError> for Ending {
+    fn from(error: ReviewError) -> Self {
+        Self::ReviewRefused(error.to_string())
+    }
+}
+
+impl<'p> Player<'p> {
+    pub fn play(bundle: &'p Bundle, provider: Provider, scenario: &'p Scenario) -> ScenarioResult {
+        let start = Timestamp::parse(scenario.manifest.now.as_deref().unwrap_or(DEFAULT_START))
+            .and_then(Timestamp::to_system_time);
+        let stage = Stage::new(bundle.catalog(), provider, start.unwrap_or(SystemTime::UNIX_EPOCH));
+        let mut player = Self { bundle, scenario, stage, held: HashMap::new() };
+        let steps =
+            scenario.steps.iter().enumerate().map(|(position, step)| player.step(position, step)).collect();
+        ScenarioResult {
+            name: scenario.manifest.name.clone(),
+            path: scenario.manifest.spot.file.relative.clone(),
+            steps,
+        }
+    }
+
+    fn step(&mut self, position: usize, step: &'p Manifest<Step>) -> StepResult {
+        let wait = step.wait.as_deref().and_then(parse_duration).map_or(0, i64::unsigned_abs);
+        self.stage.now = self.stage.now.checked_add(Duration::from_nanos(wait)).unwrap_or(self.stage.now);
+        let origin = step.approve.or(step.reject).map_or(position, |number| number - 1);
+        let call = &self.scenario.steps[origin];
+        let context = context(&[self.scenario.manifest.spot.json(), call.spot.json(), step.spot.json()]);
+        let own_or_inherited = |key| step.spot.json().get(key).or(call.spot.json().get(key));
+        let replaces_handler = step.handler.is_some() || step.spot.get("output").is_some();
+        let script = Script {
+            facts: own_or_inherited("facts"),
+            output: own_or_inherited("output"),
+            handler: if replaces_handler { step.handler } else { call.handler },
+        };
+
+        let ending = match self.held.get(&origin) {
+            None if origin == position => self.run(self.job(origin, &context), None, script),
+            None => Ending::Gate(Run::Ended(deny_spent(self.job(origin, &context))), None),
+            Some(pending) if self.stage.is_spent(pending.id()) => Ending::Gate(
+                Run::Ended(deny_spent(resumed_job(self.stage.gate(), pending, context.clone()))),
+                None,
+            ),
+            Some(pending) => {
+                let mut pending = pending.clone();
+                let ending = self.review(step, &mut pending, &context, script).unwrap_or_else(Ending::from);
+                self.held.insert(origin, pending);
+                ending
+            }
+        };
+        if let Ending::Gate(Run::Ended(Outcome::Pending(pending)), _) = &ending {
+            self.held.insert(origin, pending.clone());
+        }
+        let mut result = self.result(ending, &context);
+        result.capability_id = call.call.clone().unwrap_or_default();
+        result.failure = failure(step, &result);
+        result
+    }
+
+    /// The call of the step at `position`.
+    fn job(&self, position: usize, context: &Context) -> Job<'_> {
+        let step = &self.scenario.steps[position];
+        // Loading the bundle has checked the id.
+        let capability =
+            step.call.as_deref().and_then(|id| self.bundle.catalog().tables.position(id)).unwrap_or_default();
+        let arguments = step.spot.json().get("args").map_or_else(Document::empty_object, owned);
+        match step.caller {
+            Some(Caller::Application) => Job::of_application(
+                self.stage.gate(),
+                capability,
+                arguments,
+                context.clone(),
+                Options::default(),
+            ),
+            _ => self.stage.model_job(
+                capability,
+                &arguments.root().to_text(),
+                context,
+                &format!("call_{}", position + 1),
+            ),
+        }
+    }
+
+    fn run(&self, job: Job<'_>, approval: Option<aicf_runtime::Approval>, script: Script<'_>) -> Ending {
+        let arguments = job.canonical_arguments();
+        self.stage.run(job, approval, script).map_or_else(stalled, |run| Ending::Gate(run, arguments))
+    }
+
+    fn review(
+        &self,
+        step: &Manifest<Step>,
+        pending: &mut PendingCall,
+        context: &Context,
+        script: Script<'_>,
+    ) -> Result<Ending, ReviewError> {
+        let gate = self.stage.gate();
+        let mut reviewer = Context::new(AutonomyTier::A0);
+        if let Some(written) = &step.reviewer {
+            reviewer = reviewer
+                .user(written.user_id.as_deref().unwrap_or_default())
+                .tenant(written.tenant_id.as_deref().unwrap_or_default())
+                .permissions(&written.permissions);
+        }
+        if step.reject.is_some() {
+            let outcome =
+                poll_once(reject(gate, pending, &reviewer, step.note.as_deref(), self.stage.claim()))
+                    .transpose()?;
+            return Ok(outcome.map_or_else(stalled, |outcome| Ending::Gate(Run::Ended(outcome), None)));
+        }
+        let approval = match step.spot.get("args") {
+            None => pending.approve(&reviewer)?,
+            Some(arguments) => {
+                let text = arguments.json().to_text();
+                let arguments = Arguments::parse(&text).map(Arguments::into_owned);
+                let Some(amended) = poll_once(amend(gate, pending, &reviewer, arguments, self.stage.claim()))
+                else {
+                    return Ok(stalled());
+                };
+                *pending = amended?;
+                pending.approval()
+            }
+        };
+        Ok(match approval {
+            None => Ending::PartlyApproved(pending.clone()),
+            approval => self.run(resumed_job(gate, pending, context.clone()), approval, script),
+        })
+    }
+
+    fn result(&self, ending: Ending, context: &Context) -> StepResult {
+        let event = self.stage.take_event();
+        match ending {
+            Ending::ReviewRefused(cause) => {
+                StepResult { detail: Some(cause), ..StepResult::new(StepOutcome::ReviewRefused) }
+            }
+            Ending::PartlyApproved(pending) => {
+                let arguments = pending.arguments().to_owned();
+                decided(StepOutcome::Pending, &Outcome::Pending(pending).decision(), Some(arguments))
+            }
+            Ending::Gate(Run::Running(decision), arguments) => {
+                decided(StepOutcome::Running, &decision, arguments)
+            }
+            Ending::Gate(Run::Ended(outcome), arguments) => {
+                let (kind, arguments) = match &outcome {
+                    Outcome::Completed(_) => (StepOutcome::Completed, arguments),
+                    Outcome::Pending(_) => (StepOutcome::Pending, arguments),
+                    Outcome::Failed(_) => (StepOutcome::Failed, arguments),
+                    Outcome::InvalidOutput(_) => (StepOutcome::InvalidOutput, arguments),
+                    Outcome::Denied(_) => (StepOutcome::Denied, None),
+                    Outcome::Refused(_) => (StepOutcome::Refused, None),
+                };
+                let detail = if let Outcome::Refused(refused) = &outcome {
+                    Some(refused.refusal().to_string())
+                } else {
+                    None
+                };
+                let result = Some(self.stage.toolset(context).result(&outcome));
+                StepResult { audit: event, result, detail, ..decided(kind, &outcome.decision(), arguments) }
+            }
+        }
+    }
+}
+
+fn stalled() -> Ending {
+    Ending::ReviewRefused("the gate waited for something, which is a bug in aicf".to_owned())
+}
+
+/// `arguments` are given for a call that ran or is pending.
+fn decided(outcome: StepOutcome, decision: &Decision<'_>, arguments: Option<String>) -> StepResult {
+    let arguments =
+        arguments.and_then(|text| Document::parse(&text).ok().map(|document| document.root().to_value()));
+    StepResult {
+        rules: decision.deciding_rules(),
+        reasons: decision.reasons().map(|reason| reason.code()).collect(),
+        idempotency_key: arguments.as_ref().and(decision.idempotency_key()).map(str::to_owned),
+        arguments,
+        ..StepResult::new(outcome)
+    }
+}
+
+/// The context of the first of `holders`, with the keys that each later one replaces or removes.
+fn context(holders: &[Json<'_>]) -> Context {
+    let layers = holders.iter().filter_map(|holder| holder.get("context"));
+    let mut keys: IndexMap<_, _> =
+        layers.flat_map(Json::members).map(|(key, value)| (key.text(), value)).collect();
+    keys.retain(|_, value| !value.is_null());
+    let mut members: serde_json::Map<_, _> =
+        keys.iter().map(|(key, value)| (key.to_string(), value.to_value())).collect();
+    members.entry("permissions").or_insert_with(|| serde_json::json!([]));
+    // Each layer has passed the format. A caller with no permission may do nothing.
+    match serde_json::from_value::<ContextFile>(members.into()) {
+        Ok(file) => context_of(&file, keys.get("attributes").copied()),
+        Err(_) => Context::new(AutonomyTier::A0),
+    }
+}
+
+fn failure(step: &Step, result: &StepResult) -> Option<String> {
+    if let Some(expected) = step.expect.filter(|expected| *expected != result.outcome) {
+        return Some(format!("expected {expected}, found {}", result.outcome));
+    }
+    let expected: BTreeSet<_> = step.rules.as_ref()?.iter().collect();
+    let found: BTreeSet<_> = result.rules.iter().collect();
+    (expected != found).then(|| format!("expected the rules {expected:?}, found {found:?}"))
+}

@@ -1,0 +1,145 @@
+//! The real gate, with stand-ins for all that a host lends it.
+
+use std::collections::HashSet;
+use std::future::{pending, ready};
+use std::pin::pin;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::task::{Poll, Waker};
+use std::time::SystemTime;
+
+use aicf_codegen::__private::manifest::scenario::HandlerEnd;
+use aicf_runtime::__private::engine::{Gate, Grant, Host, Job, Output, pass};
+use aicf_runtime::__private::json::Json;
+use aicf_runtime::{
+    Approval, Catalog, Claim, Clock, Context, Decision, Event, HandlerError, MemoryStore, Observer, Options,
+    Outcome, Provider, Toolset,
+};
+
+use crate::request::{facts_of, owned};
+
+/// What the host does in one call.
+#[derive(Clone, Copy, Default)]
+pub struct Script<'s> {
+    pub facts: Option<Json<'s>>,
+    pub output: Option<Json<'s>>,
+    pub handler: Option<HandlerEnd>,
+}
+
+#[expect(clippy::large_enum_variant, reason = "there is one at a time")]
+pub enum Run {
+    Ended(Outcome),
+    /// The handler has started on this decision, and does not end.
+    Running(Decision<'static>),
+}
+
+pub struct Stage<'c> {
+    catalog: &'c Catalog,
+    provider: Provider,
+    pub now: SystemTime,
+    store: MemoryStore,
+    spent: Mutex<HashSet<String>>,
+    observer: OnceLock<Box<dyn Observer>>,
+    last_event: Arc<Mutex<Option<Event>>>,
+}
+
+impl Clock for Stage<'_> {
+    fn now(&self) -> SystemTime {
+        self.now
+    }
+}
+
+/// Nothing here waits for anything, so work that is not done at once is a handler that never ends.
+pub fn poll_once<T>(work: impl Future<Output = T>) -> Option<T> {
+    match pin!(work).poll(&mut std::task::Context::from_waker(Waker::noop())) {
+        Poll::Ready(value) => Some(value),
+        Poll::Pending => None,
+    }
+}
+
+impl<'c> Stage<'c> {
+    pub fn new(catalog: &'c Catalog, provider: Provider, now: SystemTime) -> Self {
+        let last_event: Arc<Mutex<Option<Event>>> = Arc::default();
+        let slot = Arc::clone(&last_event);
+        let observer: Box<dyn Observer> = Box::new(move |event: &Event| {
+            *slot.lock().unwrap_or_else(PoisonError::into_inner) = Some(event.clone())
+        });
+        Self {
+            catalog,
+            provider,
+            now,
+            store: MemoryStore::default(),
+            spent: Mutex::default(),
+            observer: observer.into(),
+            last_event,
+        }
+    }
+
+    pub fn gate(&self) -> Gate<'_> {
+        Gate { tables: &self.catalog.tables, observer: &self.observer }
+    }
+
+    pub fn take_event(&self) -> Option<Event> {
+        self.last_event.lock().unwrap_or_else(PoisonError::into_inner).take()
+    }
+
+    pub fn toolset(&self, context: &Context) -> Toolset<'_> {
+        Toolset::new(
+            self.gate(),
+            self.provider,
+            context,
+            Options { include_restricted: true, ..Options::default() },
+        )
+    }
+
+    /// A model's call to the capability at `position`, whether or not it is on offer.
+    pub fn model_job(&self, position: usize, arguments: &str, context: &Context, call_id: &str) -> Job<'_> {
+        let toolset = self.toolset(context);
+        let names = self
+            .catalog
+            .tables
+            .tool_names
+            .iter()
+            .filter(|(_, owner)| *owner as usize == position)
+            .map(|(name, _)| &**name);
+        let name = names.max_by_key(|name| toolset.tool(name).is_some()).unwrap_or_default();
+        toolset.call(name, arguments).with_id(call_id).into_job()
+    }
+
+    pub fn is_spent(&self, id: &str) -> bool {
+        self.spent.lock().unwrap_or_else(PoisonError::into_inner).contains(id)
+    }
+
+    pub fn claim(&self) -> impl Claim {
+        move |id| {
+            let is_first = self.spent.lock().unwrap_or_else(PoisonError::into_inner).insert(id);
+            ready(if is_first { Ok(()) } else { Err(HandlerError::new("the call has been spent")) })
+        }
+    }
+
+    pub fn run(&self, job: Job<'_>, approval: Option<Approval>, script: Script<'_>) -> Option<Run> {
+        let started = OnceLock::new();
+        let mut bind = |position: usize, _: Json<'_>, _: &Context| {
+            let mut host = Host::new(Box::new(|permit| {
+                started.get_or_init(|| permit.decision);
+                Box::pin(handle(script))
+            }));
+            host.known_facts = facts_of(script.facts, self.catalog.capabilities().get(position));
+            host.clock = Some(self);
+            host.store = Some(("scenario", &self.store));
+            Some(Ok(host))
+        };
+        let grant = approval.map(|approval| Grant::new(approval, self.now, self.claim()));
+        let outcome = poll_once(pass(job, grant, &mut bind));
+        outcome.map(Run::Ended).or_else(|| started.get().cloned().map(Run::Running))
+    }
+}
+
+async fn handle(script: Script<'_>) -> Result<Box<Output>, HandlerError> {
+    let failure = HandlerError::new("the scenario makes the handler fail");
+    match script.handler {
+        None => Ok(script.output.map_or_else(Output::unspecified, |output| Output::new(owned(output)))),
+        Some(HandlerEnd::Fails) => Err(failure),
+        Some(HandlerEnd::FailsWithoutEffect) => Err(failure.without_effect()),
+        Some(HandlerEnd::Running) => pending().await,
+    }
+}

@@ -1,0 +1,52 @@
+//! Ten conditions, the arguments that they are tried on, and aicf's way to evaluate one alone.
+
+use std::collections::BTreeMap;
+use std::error::Error;
+
+use aicf_runtime::__private::engine::{Evaluator, Inputs};
+use aicf_runtime::__private::json::Document;
+use aicf_runtime::__private::tables::Trigger;
+use aicf_runtime::{AutonomyTier, Context};
+use serde_json::{Value, json};
+
+use crate::REGISTRY;
+
+/// Each condition by its name, which is also that of its rule in `shop.order.check`.
+pub fn conditions() -> serde_json::Result<BTreeMap<String, String>> {
+    serde_json::from_str(include_str!("conditions.json"))
+}
+
+/// No condition can stop early on these.
+pub fn arguments() -> Value {
+    let lines: Vec<_> =
+        (0..100).map(|number| json!({ "quantity": 1 + number % 9, "cents": 100 + number })).collect();
+    json!({
+        "order_id": "ORD-20417", "amount": 4000, "currency": "JPY", "copies": 3, "urgent": false, "discount": 0.15,
+        "note": "The customer asks for delivery on a weekday.", "domain": "example.com",
+        "to": ["ann@example.com", "bob@example.com", "cai@example.com"], "lines": lines,
+    })
+}
+
+/// Evaluates the rule `name` as a decision does, on arguments that are parsed already.
+pub fn evaluator(name: &str) -> Result<impl Fn() -> Option<bool> + use<>, Box<dyn Error>> {
+    let compiled = &REGISTRY.capability("shop.order.check").ok_or("no such capability")?.compiled;
+    let rule = compiled.policy.approval_required_if.iter().find(|rule| rule.name == name);
+    let Some(Trigger::When(condition)) = rule.map(|rule| rule.trigger) else {
+        return Err("no such rule".into());
+    };
+    let document = Document::build(|out| out.value(&arguments()));
+    let context = Context::new(AutonomyTier::A2);
+    Ok(move || {
+        let arguments = std::hint::black_box(&document).root();
+        let inputs = Inputs {
+            arguments,
+            layout: compiled.input.layout,
+            output: None,
+            context: &context,
+            facts: &[],
+            now: None,
+            history: &[],
+        };
+        Evaluator::new(&REGISTRY.tables, &inputs).condition(condition).ok()
+    })
+}

@@ -1,0 +1,3 @@
+providers: [mcp]
+caller:
+  role: { enum: [agent, lead] }

@@ -1,0 +1,2 @@
+caller:
+  role: { enum: [agent, lead] }

@@ -1,0 +1,72 @@
+//! Any text as a `when`: it gives a diagnostic inside the text, or a condition that can be decided.
+#![no_main]
+
+use std::sync::LazyLock;
+
+use aicf_codegen::__private::expression::{Environment, Slots, Type, Visible, check, parse};
+use aicf_codegen::Bundle;
+use aicf_runtime::__private::engine::{Evaluator, Inputs};
+use aicf_runtime::__private::json::Document;
+use aicf_runtime::__private::tables::{Schemas, Tables};
+use aicf_runtime::{AutonomyTier, Context};
+use libfuzzer_sys::fuzz_target;
+
+const ARGUMENTS: &str = r#"{"customer_id":"c1","currency":"JPY","total":1.5,"lines":[{"quantity":9223372036854775807},{"quantity":0}]}"#;
+
+static BUNDLE: LazyLock<Bundle> =
+    LazyLock::new(|| Bundle::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/recipes")).unwrap());
+
+fuzz_target!(|source: &str| {
+    let resolved = BUNDLE.resolved();
+    let capability = resolved.capability("shop.order.place").unwrap();
+    let facts: Vec<_> = capability
+        .whole_policy
+        .facts
+        .iter()
+        .map(|fact| Visible { name: &fact.name, schema: fact.schema })
+        .collect();
+    let environment = Environment {
+        schemas: &resolved.schemas,
+        input: capability.input,
+        output: Some(capability.output),
+        facts: &facts[..2],
+        first_fact: 0,
+        attributes: &facts[2..],
+        first_attribute: 2,
+        entries: &[("paid".to_owned(), Type::Int)].into(),
+        keeps_unknown_members: false,
+    };
+    let typed =
+        match parse(source).and_then(|parsed| check(&parsed, false, environment, &mut Slots::default())) {
+            Ok(typed) => typed,
+            Err(mistake) => return assert!(source.get(mistake.span.clone()).is_some(), "{mistake:?}"),
+        };
+    // Patterns have rows of their own, and a target of their own.
+    if typed.patterns.is_empty() {
+        let expressions = vec![typed.exprs().cloned().collect()].into();
+        let tables = Tables::new(
+            Default::default(),
+            Default::default(),
+            Default::default(),
+            Schemas::default(),
+            expressions,
+            Default::default(),
+            0,
+        );
+        let (arguments, context) =
+            (Document::parse(ARGUMENTS).unwrap(), Context::new(AutonomyTier::A2).user("u1").said(["c1 é"]));
+        let arguments = arguments.root();
+        let facts = [arguments.get("total"), None, arguments.get("currency")];
+        let now = Some(std::time::SystemTime::UNIX_EPOCH);
+        let inputs = Inputs {
+            arguments,
+            layout: 0,
+            output: Some(arguments),
+            context: &context,
+            facts: &facts,
+            now,
+            history: &[],
+        };
+        let _ = Evaluator::new(&tables, &inputs).condition(0);
+    }
+});

@@ -1,0 +1,187 @@
+//! Random conditions give what the `cel` crate gives.
+//!
+//! These differences are deliberate, and the generator keeps clear of them. `docs/conditions.md` has them all.
+//!
+//! - Integers and doubles mix in aicf's arithmetic, so here each operation has one kind.
+//! - A double that is not finite is undecided in aicf, so doubles are never divided.
+//! - `has(a.b.c)` is false in aicf where `a.b` is absent, so `has` here has one step.
+//! - The crate counts a string's bytes, where CEL and aicf count its characters, so `size` gets ASCII only.
+//! - The crate's `all` and `exists` stop at the first error, where CEL's and aicf's absorb it, so their bodies
+//!   cannot fail.
+
+use aicf_codegen::Bundle;
+use aicf_runtime::{Arguments, AutonomyTier, Context, Operation, ReasonCode, Request};
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use crate::scratch;
+
+const SCHEMA: &str = "input_schema: { type: object, required: [i, j, d, s, b, ints, words], properties: { \
+    i: { type: integer }, j: { type: integer }, d: { type: number }, s: { type: string }, b: { type: boolean }, \
+    maybe: { type: integer }, ints: { type: array, items: { type: integer } }, words: { type: array, items: { type: string } } } }";
+
+struct Generator {
+    random: Rng,
+    /// Whether what is being written must not fail.
+    is_total: bool,
+    has_item: bool,
+}
+
+impl Generator {
+    fn pick(&mut self, options: &[&str]) -> String {
+        self.random.choice(options).unwrap().to_string()
+    }
+
+    /// One of `forms`, with each of `B I D S L W` replaced by a boolean, an integer, a double, a string, a list
+    /// of integers or one of strings.
+    fn fill(&mut self, forms: &[&str], depth: u8) -> String {
+        let form = self.pick(forms);
+        let mut text = String::new();
+        let mut characters = form.chars();
+        while let Some(character) = characters.next() {
+            match character {
+                '$' => text += &self.term(characters.next().unwrap(), depth.saturating_sub(1)),
+                _ => text.push(character),
+            }
+        }
+        text
+    }
+
+    fn term(&mut self, kind: char, depth: u8) -> String {
+        let is_leaf = depth == 0 || self.random.u8(..5) == 0;
+        let may_fail = !self.is_total && self.random.u8(..3) == 0;
+        match (kind, is_leaf) {
+            ('B', true) => self.pick(&["args.b", "true", "false", "has(args.maybe)"]),
+            ('B', _) => self.fill(
+                &[
+                    "$B && $B",
+                    "$B || $B",
+                    "$B || $B && $B",
+                    "!($B)",
+                    "($B ? $B : $B)",
+                    "($I < $I)",
+                    "($I >= $I)",
+                    "($I == $I)",
+                    "($I != $I)",
+                    "($D <= $D)",
+                    "($D > $I)",
+                    "($S == $S)",
+                    "($S < $S)",
+                    "($I in $L)",
+                    "($S in $W)",
+                    "($L == $L)",
+                    "$S.startsWith($S)",
+                    "$S.endsWith($S)",
+                    "$S.contains($S)",
+                    "$S.matches('^a+b')",
+                    "$L.all(x, $P)",
+                    "$L.exists(x, $P)",
+                    "$L.exists_one(x, $P)",
+                ],
+                depth,
+            ),
+            ('I', true) if self.has_item && self.random.bool() => "x".to_owned(),
+            ('I', true) if may_fail => self.pick(&["args.maybe", "9223372036854775807", "0"]),
+            ('I', true) => self.pick(&["args.i", "args.j", "1", "2", "(-3)", "0x10"]),
+            ('I', _) if may_fail || !self.is_total && self.random.bool() => self.fill(
+                &[
+                    "($I + $I * $I)",
+                    "($I - $I - $I)",
+                    "($I / $I)",
+                    "($I % $I)",
+                    "$L[$I]",
+                    "int($D)",
+                    "int($S)",
+                ],
+                depth,
+            ),
+            ('I', _) => self.fill(&["size($L)", "$S.size()", "size($W)", "($B ? $I : $I)"], depth),
+            ('D', true) => self.pick(&["args.d", "0.5", "2.0", "1e3"]),
+            ('D', _) => self.fill(&["($D + $D * $D)", "($D - $D)", "double($I)"], depth),
+            ('S', true) => self.pick(&["args.s", "'a'", "\"ab\"", "''", "'12'", r"'\x61'", r"r'\n'"]),
+            ('S', _) => self.fill(&["($S + $S)", "($B ? $S : $S)"], depth),
+            ('L', true) => self.pick(&["args.ints", "[1, 2]"]),
+            ('L', _) => self.fill(&["[$I, $I]", "($L + $L)", "$L.filter(x, $P)", "$L.map(x, $M)"], depth),
+            ('W', _) => self.fill(&["args.words", "['a', 'ab']", "[$S]"], depth),
+            // The body of a macro.
+            _ => {
+                let outer = (self.is_total, self.has_item);
+                (self.is_total, self.has_item) = (true, true);
+                let body = self.term(if kind == 'P' { 'B' } else { 'I' }, depth);
+                (self.is_total, self.has_item) = outer;
+                body
+            }
+        }
+    }
+
+    fn arguments(&mut self) -> Value {
+        let random = &mut self.random;
+        let word = |random: &mut Rng| random.choice(["", "a", "ab", "aab", "12"]).unwrap();
+        let mut arguments = json!({
+            "i": random.i64(-3..4),
+            "j": random.choice([0, 1, 2, 16]),
+            "d": random.choice([-1.5, 0.5, 2.5]),
+            "s": word(random),
+            "b": random.bool(),
+            "ints": (0..random.u8(..4)).map(|_| random.i64(-1..3)).collect::<Vec<_>>(),
+            "words": (0..random.u8(..3)).map(|_| word(random)).collect::<Vec<_>>(),
+        });
+        if random.bool() {
+            arguments["maybe"] = json!(random.i64(0..3));
+        }
+        arguments
+    }
+}
+
+fn cel_value(value: &Value) -> cel::Value {
+    match value {
+        Value::Bool(value) => (*value).into(),
+        Value::Number(number) => number.as_i64().map_or_else(|| number.as_f64().unwrap().into(), Into::into),
+        Value::String(text) => text.as_str().into(),
+        Value::Array(items) => items.iter().map(cel_value).collect::<Vec<_>>().into(),
+        _ => value
+            .as_object()
+            .unwrap()
+            .iter()
+            .map(|(name, member)| (name.clone(), cel_value(member)))
+            .collect::<std::collections::HashMap<_, _>>()
+            .into(),
+    }
+}
+
+#[test]
+fn random_conditions_agree_with_the_cel_crate() {
+    let mut generator = Generator { random: Rng::with_seed(1), is_total: false, has_item: false };
+    let conditions: Vec<_> = (0..500).map(|_| generator.term('B', 4)).collect();
+    let rule = |(number, when)| json!({ "rule": format!("r{number}"), "reason": "Why.", "when": when, "missing_behavior": "deny" });
+    let policy = json!({ "deny_if": conditions.iter().enumerate().map(rule).collect::<Vec<_>>() });
+    let folder = scratch::folder([(
+        "capabilities/find.yaml",
+        scratch::manifest(&format!("{SCHEMA}\npolicy: {policy}")),
+    )]);
+    let bundle = Bundle::load(folder.path()).unwrap();
+    let programs: Vec<_> =
+        conditions.iter().map(|condition| cel::Program::compile(condition).unwrap()).collect();
+    let context = Context::new(AutonomyTier::A2).permissions(["book.read"]);
+
+    let mut answers = std::collections::BTreeMap::<_, usize>::new();
+    for _ in 0..30 {
+        let value = generator.arguments();
+        let arguments = Arguments::parse(&value).unwrap();
+        let decision = bundle
+            .catalog()
+            .decide(&Request::new("library.book.find", Operation::Invoke, &context).arguments(&arguments));
+        let mut variables = cel::Context::default();
+        variables.add_variable_from_value("args", cel_value(&value));
+        for (number, program) in programs.iter().enumerate() {
+            let ours = match decision.reasons().find(|reason| reason.rule() == Some(&format!("r{number}"))) {
+                Some(reason) if reason.code() == ReasonCode::MissingFact => None,
+                reason => Some(reason.is_some()),
+            };
+            let theirs = program.execute(&variables).ok().map(|answer| answer == cel::Value::Bool(true));
+            assert_eq!(ours, theirs, "{} for {value}", conditions[number]);
+            *answers.entry(ours).or_default() += 1;
+        }
+    }
+    assert!(answers.len() == 3 && answers.values().all(|count| *count > 500), "{answers:?}");
+}

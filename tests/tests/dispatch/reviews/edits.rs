@@ -1,0 +1,86 @@
+//! A manifest that is edited, with no new version, while a call waits.
+//!
+//! Each edit would need generated types of its own, so these go through the gate that those types use.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use aicf_codegen::Bundle;
+use aicf_runtime::__private::engine::{Gate, Grant, Host, Job, Output, pass, resumed_job};
+use aicf_runtime::__private::json::Document;
+use aicf_runtime::{AutonomyTier, Context, Options, Outcome, PendingCall};
+use pollster::block_on;
+
+use crate::bank::{Approved, granted, now, pending};
+use crate::scratch;
+
+const RULE: &str = "{ rule: many, reason: Why., when: args.copies > 10 }";
+
+fn context() -> Context {
+    Context::new(AutonomyTier::A2).user("u1").permissions(["book.read"])
+}
+
+/// Makes a new call or resumes `held`, and gives the outcome and the number of the handler's runs.
+fn run(changes: &str, held: Option<&PendingCall>) -> (Outcome, usize) {
+    let base = format!(
+        "capability_type: workflow_step\naudit: true\nidempotency: {{ required: true, key_fields: [copies] }}\npolicy: {{ approval_required_if: [{RULE}] }}"
+    );
+    let folder =
+        scratch::folder([("capabilities/find.yaml", scratch::manifest(&format!("{base}\n{changes}")))]);
+    let (bundle, observer, runs) =
+        (Bundle::load(folder.path()).unwrap(), OnceLock::new(), AtomicUsize::new(0));
+    let gate = Gate { tables: &bundle.catalog().tables, observer: &observer };
+    let job = match held {
+        Some(held) => resumed_job(gate, held, context()),
+        None => Job::of_application(
+            gate,
+            0,
+            Document::parse(r#"{"copies": 50}"#).unwrap(),
+            context(),
+            Options::default(),
+        ),
+    };
+    let handler = |_| -> std::pin::Pin<Box<dyn Future<Output = _> + Send>> {
+        runs.fetch_add(1, Ordering::SeqCst);
+        Box::pin(async { Ok(Output::unspecified()) })
+    };
+    let grant = held.map(|held| Grant::new(held.approved(), now(), granted));
+    let outcome = block_on(pass(job, grant, &mut |_, _, _| Some(Ok(Host::new(Box::new(handler))))));
+    (outcome, runs.into_inner())
+}
+
+fn rules(rules: &str) -> String {
+    format!("policy: {{ approval_required_if: [{rules}] }}")
+}
+
+#[test]
+fn an_edit_to_what_was_reviewed_pends_the_call_again_under_its_id() {
+    let held = pending(run("", None).0);
+    let edits = [
+        "commit: true".to_owned(),
+        "prepare: true".to_owned(),
+        "risk_tier: medium".to_owned(),
+        "writes_data: true".to_owned(),
+        rules("{ rule: many, reason: Why., when: args.copies > 11 }"),
+        rules("{ rule: many, reason: Why., when: args.copies > 10, reviewers: { count: 1 } }"),
+        rules(&format!("{RULE}, {{ rule: many, reason: Fraud., when: args.copies == 50 }}")),
+        format!("policy: {{ approval_required: true, approval_required_if: [{RULE}] }}"),
+    ];
+    for edit in edits {
+        let (outcome, runs) = run(&edit, Some(&held));
+        let again = pending(outcome);
+        assert_eq!((runs, again.id(), again.approval()), (0, held.id(), None), "{edit}");
+        assert_eq!(run(&edit, Some(&again)).1, 1, "{edit}");
+    }
+}
+
+#[test]
+fn an_edit_to_wording_or_layout_does_not() {
+    let held = pending(run("", None).0);
+    for edit in [
+        "summary: Other.".to_owned(),
+        rules("{ rule: many, reason: Other., when: 'args.copies>10 // a lot' }"),
+    ] {
+        assert_eq!(run(&edit, Some(&held)).1, 1, "{edit}");
+    }
+}
