@@ -27,6 +27,10 @@ named_enum! {
         ProviderNotEnabled = "provider_not_enabled",
         /// A toolset has more tools than its provider takes in one request.
         TooManyTools = "too_many_tools",
+        /// A toolset is empty, and several providers refuse an empty list.
+        NoTools = "no_tools",
+        /// An output has more text than `max_result_bytes`.
+        ResultTooLarge = "result_too_large",
         /// A capability's `select` decision is not allowed.
         DecisionDenied = "decision_denied",
     }
@@ -53,7 +57,8 @@ impl Diagnostic {
         Self { code, message: message.into(), pointer: None, capability_id: None }
     }
 
-    pub(crate) fn invalid_call(message: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    pub fn invalid_call(message: impl Into<String>) -> Self {
         Self::new(DiagnosticCode::InvalidToolCall, message)
     }
 

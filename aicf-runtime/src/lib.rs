@@ -6,9 +6,9 @@
 //! capability manifests. It is a [`Registry`]:
 //!
 //! 1. [`Registry::toolset`] gives the [`Toolset`] for a [`Context`] on a [`Provider`].
-//! 2. [`Toolset::parse_response`] gives the model's [`Call`]s.
+//! 2. [`Toolset::parse_turn`] or [`Toolset::stream`] gives the model's [`Turn`], with its [`Call`]s.
 //! 3. [`Call::dispatch`] decides one, and gives its [`Handler`] an [`Allowed`] if it may run.
-//! 4. [`Toolset::reply`] turns the [`Outcome`]s into the provider's next messages.
+//! 4. [`Turn::reply`] turns the [`Outcome`]s into the provider's next messages.
 //! 5. [`Registry::resume`] runs a [`PendingCall`] once it has its [`Approval`].
 //!
 //! Rules get what they read from the host: facts from a [`FactSource`], the time from a [`Clock`], and earlier
@@ -63,6 +63,7 @@ mod provider;
 
 mod approval;
 mod selection;
+mod stream;
 
 #[allow(missing_docs, reason = "public only for aicf's other crates")]
 mod outcome;
@@ -113,7 +114,7 @@ pub use tables::{
     Operation, Provider, Relationship, RiskTier, SideEffect,
 };
 pub use text::UnknownName;
-pub use toolset::Toolset;
+pub use toolset::{CacheDuration, OtherCall, OtherResult, Stream, Toolset, Turn};
 pub use typed::Maybe;
 
 /// What an implementation of [`Store`] works with.

@@ -11,3 +11,10 @@ pub(crate) fn random_bits() -> u64 {
 pub(crate) fn unique_id() -> String {
     format!("{:016x}{:016x}", random_bits(), random_bits())
 }
+
+/// Nine random letters and digits, which is the one form of a call's id that every provider takes.
+pub(crate) fn short_id() -> String {
+    const ALPHABET: &[u8; 62] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+    let bits = random_bits();
+    (0..9).map(|place| char::from(ALPHABET[(bits / 62u64.pow(place) % 62) as usize])).collect()
+}

@@ -2,14 +2,17 @@
 
 use std::io::{self, BufRead};
 use std::path::Path;
+use std::slice;
 
-use crate::failure::Failure;
-use aicf_runtime::{Arguments, Call, CallId, Diagnostic, Provider};
+use aicf_runtime::{Arguments, Call, CallId, Diagnostic, Options, OtherCall, Provider, Toolset, Turn};
 use serde::Serialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::Outcome;
 use crate::arguments::{Audience, BundlePath, one_of};
 use crate::console;
+use crate::failure::Failure;
 
 /// Validate a model's calls, given as JSON Lines on standard input
 #[derive(clap::Args)]
@@ -27,6 +30,15 @@ pub struct Parse {
     /// Take each line as a whole response, and not as one call
     #[arg(long)]
     response: bool,
+    /// Take each line as a JSON array of a stream's events
+    #[arg(long, conflicts_with = "response")]
+    stream: bool,
+    /// A tool of the host's own, whose calls are handed back; repeat it for each
+    #[arg(long, value_name = "NAME")]
+    beside: Vec<String>,
+    /// Take a null in an optional property that does not admit it as the property being left out
+    #[arg(long)]
+    null_is_absent: bool,
 }
 
 #[derive(Serialize)]
@@ -47,11 +59,37 @@ struct Parsed<'a> {
     args: &'a Arguments<'static>,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct ResponseLine<'a> {
     valid: bool,
     calls: Vec<CallLine<'a>>,
-    diagnostics: Vec<&'a Diagnostic>,
+    others: &'a [OtherCall],
+    turn: &'a [Value],
+    diagnostics: &'a [Diagnostic],
+}
+
+fn response_line<'a>(parsed: &'a Result<Turn<'a>, Diagnostic>) -> ResponseLine<'a> {
+    match parsed {
+        Ok(turn) => ResponseLine {
+            valid: true,
+            calls: turn.calls().iter().map(call_line).collect(),
+            others: turn.others(),
+            turn: turn.messages(),
+            diagnostics: &[],
+        },
+        Err(diagnostic) => {
+            ResponseLine { diagnostics: slice::from_ref(diagnostic), ..ResponseLine::default() }
+        }
+    }
+}
+
+fn read_stream<'c>(toolset: &Toolset<'c>, line: &[u8]) -> Result<Turn<'c>, Diagnostic> {
+    let events: Vec<&RawValue> = serde_json::from_slice(line).map_err(|error| {
+        Diagnostic::invalid_call(format!("the line is not a JSON array of events: {error}"))
+    })?;
+    let mut stream = toolset.stream();
+    events.into_iter().try_for_each(|event| stream.push(event.get()))?;
+    stream.finish()
 }
 
 fn call_line<'a>(call: &'a Call<'a>) -> CallLine<'a> {
@@ -76,25 +114,24 @@ impl Parse {
             ));
         }
         let bundle = self.bundle.load()?;
-        let toolset = bundle.catalog().untyped_toolset(
-            self.provider,
-            &self.audience.read_context()?,
-            self.audience.options(),
-        );
+        let toolset = bundle
+            .catalog()
+            .untyped_toolset(
+                self.provider,
+                &self.audience.read_context()?,
+                Options { null_is_absent: self.null_is_absent, ..self.audience.options() },
+            )
+            .beside(&self.beside);
         let mut are_all_valid = true;
         for line in io::stdin().lock().split(b'\n') {
             let line = line.map_err(|error| Failure::io("standard input", error))?;
             if line.trim_ascii().is_empty() {
                 continue;
             }
-            let (is_valid, answer) = if self.response {
-                let parsed = toolset.parse_response(&line);
-                let calls = parsed.iter().flatten().map(call_line).collect();
-                let answer = ResponseLine {
-                    valid: parsed.is_ok(),
-                    calls,
-                    diagnostics: parsed.as_ref().err().into_iter().collect(),
-                };
+            let (is_valid, answer) = if self.response || self.stream {
+                let parsed =
+                    if self.stream { read_stream(&toolset, &line) } else { toolset.parse_turn(&line) };
+                let answer = response_line(&parsed);
                 (answer.valid && answer.calls.iter().all(|call| call.valid), serde_json::to_string(&answer))
             } else {
                 let call = toolset.parse_call(&line);

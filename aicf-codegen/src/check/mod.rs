@@ -2,6 +2,7 @@
 
 mod capability;
 mod links;
+mod mcp_headers;
 mod offers;
 mod policy;
 mod scenarios;
@@ -15,6 +16,9 @@ pub fn check(files: &Files, bundle: &Resolved, tables: &TableBuilder, problems: 
     let manifests = bundle.capabilities.iter().map(|capability| &capability.manifest).chain(&bundle.broken);
     manifests.clone().for_each(|manifest| capability::check(manifest, problems));
     links::check(files, manifests.collect(), bundle, problems);
+    for capability in &bundle.capabilities {
+        mcp_headers::check(&bundle.schemas, capability.input, problems);
+    }
     offers::check(bundle, problems);
     policy::check(bundle, problems);
     scenarios::check(bundle, tables, problems);

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use aicf_runtime::__private::json::quoted;
 use aicf_runtime::__private::tables::Types;
 
+use super::plain_pattern::plain_pattern;
 use super::renderer::{Draft, Renderer, Unfit};
 use super::{Object, array};
 use crate::schema::{Applicator, Combinator, Count, Keyword, Node, NodeId};
@@ -168,6 +169,9 @@ impl<'m> Renderer<'m> {
             }
             Keyword::Bound(_, number) | Keyword::MultipleOf(number) => number.to_string(),
             Keyword::Count(_, limit) => limit.to_string(),
+            Keyword::Pattern(pattern) if self.rules.has_plain_patterns => {
+                quoted(&plain_pattern(&pattern.source).unwrap_or_default())
+            }
             Keyword::Pattern(pattern) => quoted(&pattern.source),
             Keyword::Format(text) | Keyword::Title(text) | Keyword::Description(text) => quoted(text),
             Keyword::UniqueItems => "true".to_owned(),

@@ -125,6 +125,7 @@ impl<'m> Renderer<'m> {
         let mut draft = match &mut drafts[..] {
             [] => return self.unfit("admits no value but null, or none at all"),
             [only] if !needs_wrapper(only) => std::mem::take(only),
+            _ if is_open_api => Draft { branches: drafts, ..Draft::default() },
             _ => {
                 self.result.unions += 1;
                 Draft {

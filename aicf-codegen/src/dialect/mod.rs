@@ -6,6 +6,7 @@
 mod as_written;
 mod flat;
 mod object;
+mod plain_pattern;
 mod references;
 mod renderer;
 mod root;

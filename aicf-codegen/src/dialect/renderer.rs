@@ -5,7 +5,7 @@ use aicf_runtime::__private::text::{backticked, shorten};
 use indexmap::IndexSet;
 
 use super::table::{Form, Rules};
-use super::{Dialect, Object, References};
+use super::{Dialect, Object, References, array};
 use crate::schema::{Keyword, Model, NodeId};
 
 /// The most that a description says of one omitted keyword.
@@ -51,10 +51,16 @@ pub(super) struct Draft<'m> {
     pub description: Option<&'m str>,
     /// What the description says in place of omitted keywords.
     pub notes: Vec<String>,
+    /// The branches of an `anyOf` beside which nothing may stand. Each gets what is said of the whole.
+    pub branches: Vec<Draft<'m>>,
 }
 
 impl Draft<'_> {
     pub fn finish(mut self) -> Object {
+        if !self.branches.is_empty() {
+            return self.finish_branches();
+        }
+
         let notes = (!self.notes.is_empty()).then(|| format!("{{{}}}", self.notes.join(", ")));
         match (self.description, notes) {
             (Some(text), Some(notes)) => {
@@ -65,6 +71,19 @@ impl Draft<'_> {
             (None, None) => {}
         }
         self.object
+    }
+
+    fn finish_branches(mut self) -> Object {
+        // A default has one type, and a branch of another would refuse it.
+        self.notes.extend(self.object.take("default").map(|default| format!("default: {default}")));
+        let finish = |mut branch: Self| {
+            let texts: Vec<_> = self.description.into_iter().chain(branch.description).collect();
+            let description = texts.join("\n\n");
+            branch.notes.extend_from_slice(&self.notes);
+            self.object.0.iter().for_each(|(key, json)| branch.object.set(key, json));
+            Draft { description: (!texts.is_empty()).then_some(&description), ..branch }.into_json()
+        };
+        Object::default().with("anyOf", array(self.branches.into_iter().map(finish)))
     }
 
     pub fn into_json(self) -> String {

@@ -18,7 +18,7 @@ impl<'m> Renderer<'m> {
         let mut draft = Draft {
             object: Object::default().with_text("type", "object"),
             description: root.description(),
-            notes: Vec::new(),
+            ..Draft::default()
         };
         let has_branch_properties = self.merge_properties(&root, &mut draft)?;
         let is_composed = has_branch_properties || root.constraining_members().len() > 1;

@@ -3,6 +3,7 @@
 use aicf_runtime::__private::tables::Bound;
 use aicf_runtime::__private::text::named_enum;
 
+use super::plain_pattern::plain_pattern;
 use crate::schema::{Count, EcmaPattern, Keyword};
 
 named_enum! {
@@ -11,7 +12,10 @@ named_enum! {
         Exact = "JSON Schema",
         OpenAi = "OpenAI",
         OpenAiStrict = "OpenAI's strict mode",
-        Anthropic = "Anthropic",
+        /// OpenAI's, with the patterns that local servers take.
+Chat = "Chat Completions",
+ChatStrict = "the strict mode of Chat Completions",
+Anthropic = "Anthropic",
         AnthropicStrict = "Anthropic's strict mode",
         GeminiJsonSchema = "Gemini",
         GeminiOpenApi = "Gemini's OpenAPI subset",
@@ -32,6 +36,8 @@ pub(super) struct Rules {
     /// Whether Gemini's rules hold: required names are declared, `const` is an `enum`, `$ref` stands
     /// alone, and recursion can end.
     pub is_for_gemini: bool,
+    /// Whether a pattern is sent without class escapes.
+    pub has_plain_patterns: bool,
     pub allows_name: fn(name: &str, is_at_root: bool) -> bool,
 }
 
@@ -58,6 +64,7 @@ impl Dialect {
             merges_root: false,
             is_for_openai: false,
             is_for_gemini: false,
+            has_plain_patterns: false,
             allows_name: |_, _| true,
         };
         let for_models = Rules { keeps: is_standard, merges_root: true, ..exact };
@@ -66,6 +73,17 @@ impl Dialect {
             Self::Exact => exact,
             Self::OpenAi => openai,
             Self::OpenAiStrict => Rules { form: Form::AllRequired, keeps: openai_strict_keeps, ..openai },
+            Self::Chat => Rules {
+                keeps: |keyword| openai_keeps(keyword) && is_plain(keyword),
+                has_plain_patterns: true,
+                ..openai
+            },
+            Self::ChatStrict => Rules {
+                form: Form::AllRequired,
+                keeps: |keyword| openai_strict_keeps(keyword) && is_plain(keyword),
+                has_plain_patterns: true,
+                ..openai
+            },
             Self::Anthropic => Rules { allows_name: is_anthropic_name, ..for_models },
             Self::AnthropicStrict => Rules {
                 form: Form::RequiredFirst,
@@ -92,6 +110,10 @@ impl Dialect {
 
 fn is_standard(keyword: &Keyword) -> bool {
     !matches!(keyword, Keyword::Annotation(..))
+}
+
+fn is_plain(keyword: &Keyword) -> bool {
+    !matches!(keyword, Keyword::Pattern(pattern) if plain_pattern(&pattern.source).is_none())
 }
 
 fn is_openai_pattern(pattern: &EcmaPattern) -> bool {

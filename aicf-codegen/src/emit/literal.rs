@@ -103,7 +103,7 @@ by_form! {
         Check::UniqueItems, Check::Contains { schema, min, max },
         Check::Properties { declared, required, patterns, others }, Check::Required(a),
         Check::PropertyCount { min, max }, Check::PropertyNames(a), Check::Dependent(a, b), Check::Also(a),
-        Check::AnyOf(a), Check::OneOf(a), Check::Tagged { tag, cases }, Check::Not(a),
+        Check::AnyOf(a), Check::OneOf(a), Check::Tagged { tag, cases }, Check::Not(a), Check::Media(a),
         Check::If { condition, then, otherwise }, Check::UnevaluatedItems(a), Check::UnevaluatedProperties(a)
     }
     Pattern { Pattern { source, matcher } }
@@ -142,7 +142,7 @@ Offer { Offer::NotEnabled, Offer::Unsupported(a), Offer::Tool { name, descriptor
     Descriptor { Descriptor { json, schema, is_strict, omissions } }
     Excerpt { Excerpt::Within(a, b), Excerpt::Apart(a) }
     Strict { Strict { descriptor, optional_properties, unions } }
-    Shape { Shape { schema, layout, is_normal_if_valid, stays_valid, largest } }
+    Shape { Shape { schema, layout, is_normal_if_valid, stays_valid, has_media, largest } }
     Compiled { Compiled { path, input, output, policy, masks, key_fields, offers } }
     CapabilityInfo {
         CapabilityInfo {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use aicf_runtime::__private::tables::{Id, Mask, Text, Types};
 
-use crate::schema::{Keyword, Merged, Model, Node, NodeId, Places};
+use crate::schema::{Merged, Model, Node, NodeId, Places};
 use crate::tables::{TableBuilder, push};
 
 /// Whatever lies deeper than this is hidden.
@@ -21,14 +21,9 @@ pub(super) struct Masks<'m> {
     has_marks: bool,
 }
 
-/// The value of `x-log`, if the schema has one.
 fn mark(node: &Node) -> Option<bool> {
-    node.keywords.iter().find_map(|keyword| match keyword {
-        Keyword::Annotation(name, value) if name == "x-log" => Some(value.json().as_bool() == Some(true)),
-        _ => None,
-    })
+    node.annotation("x-log").map(|value| value.json().as_bool() == Some(true))
 }
-
 impl<'m> Masks<'m> {
     pub fn new(schemas: &'m Model) -> Self {
         let has_marks = schemas.nodes.iter().any(|node| mark(node).is_some());

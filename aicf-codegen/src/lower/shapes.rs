@@ -32,9 +32,17 @@ pub(super) fn shape(
             pending.extend(definition.body.types());
         }
     }
-    let stays_valid =
-        schemas.reachable(&[root], Node::children).iter().all(|id| is_local(schemas, &schemas[*id]));
-    Shape { schema: tables.row(root), layout: layouts.roots[&root], is_normal_if_valid, stays_valid, largest }
+    let reachable = schemas.reachable(&[root], Node::children);
+    let stays_valid = reachable.iter().all(|id| is_local(schemas, &schemas[*id]));
+    let has_media = reachable.iter().any(|id| schemas[*id].describes_content());
+    Shape {
+        schema: tables.row(root),
+        layout: layouts.roots[&root],
+        is_normal_if_valid,
+        stays_valid,
+        has_media,
+        largest,
+    }
 }
 
 fn holds_valid_values_as_they_are(body: &Body) -> bool {

@@ -72,6 +72,9 @@ pub struct Capability {
     /// Each side effect, as true or false.
     #[schemars(schema_with = "side_effects")]
     side_effects: BTreeMap<SideEffect, bool>,
+    /// Whether it reaches outside your own systems without changing them, as a web search does.
+    #[serde(default)]
+    pub open_world: bool,
     /// Who may call it.
     pub authorization: Authorization,
     /// When a call is denied or needs approval. It has at least one key.

@@ -1,5 +1,7 @@
 //! The Model Context Protocol.
 
+use std::borrow::Cow;
+
 use aicf_runtime::__private::tables::Types;
 use aicf_runtime::SideEffect::{
     ChangesPermissions, ChargesMoney, DeletesRecords, Irreversible, RefundsMoney, SendsExternalMessages,
@@ -10,7 +12,14 @@ use super::{Descriptors, Subject, descriptor};
 use crate::dialect::{Dialect, Object, References, render};
 
 pub(super) fn describe(subject: &Subject<'_>, name: &str) -> Descriptors {
-    let (model, capability, schema) = (subject.model, subject.capability, subject.schema(Dialect::Exact)?);
+    let (model, capability) = (subject.model, subject.capability);
+    let mut schema = Cow::Borrowed(subject.schema(Dialect::Exact)?);
+    // Clients pass the schema on to models that refuse an object without it.
+    if schema.root.get("properties").is_none() {
+        let schema = schema.to_mut();
+        schema.root.push("properties", "{}");
+        schema.json = schema.root.to_json();
+    }
     let mut tool = subject
         .headed(Object::default(), name)
         .with_text("title", &capability.name)
@@ -40,6 +49,9 @@ pub(super) fn describe(subject: &Subject<'_>, name: &str) -> Descriptors {
             "idempotentHint",
             is_read_only || capability.requires_idempotency() && !capability.key_fields().is_empty(),
         )
-        .with("openWorldHint", has_any(&[SendsExternalMessages, TriggersExternalWorkflow]));
-    Ok((descriptor(&tool.with("annotations", annotations.to_json()), schema, false), None))
+        .with(
+            "openWorldHint",
+            capability.open_world || has_any(&[SendsExternalMessages, TriggersExternalWorkflow]),
+        );
+    Ok((descriptor(&tool.with("annotations", annotations.to_json()), &schema, false), None))
 }

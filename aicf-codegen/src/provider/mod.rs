@@ -25,6 +25,11 @@ use crate::manifest::capability::Capability;
 use crate::manifest::options::BundleOptions;
 use crate::schema::{Model, NodeId};
 
+// The most in one strict tool that Anthropic's live API is known to accept. It has refused tools that kept to its
+// published limits on a request.
+const MAX_STRICT_OPTIONAL_PROPERTIES: u32 = 2;
+const MAX_STRICT_UNIONS: u32 = 1;
+
 /// A provider's descriptor, and its strict one if that depends on a budget; or why there can be none.
 type Descriptors = Result<(Descriptor, Option<Strict>), String>;
 
@@ -98,6 +103,8 @@ impl<'a> Subject<'a> {
             Ok((descriptor, strict)) if is_acceptable(&descriptor) => {
                 let is_usable = |strict: &Strict| {
                     is_acceptable(&strict.descriptor)
+                        && strict.optional_properties <= MAX_STRICT_OPTIONAL_PROPERTIES
+                        && strict.unions <= MAX_STRICT_UNIONS
                         && StrictBudget::new(self.options.anthropic_strict_tools).spend(strict)
                 };
                 Offer::Tool { name: name.into(), descriptor, strict: strict.filter(is_usable) }

@@ -4,7 +4,7 @@ use super::{Descriptors, Subject, descriptor};
 use crate::dialect::{Dialect, Object};
 
 pub(super) fn responses(subject: &Subject<'_>, name: &str) -> Descriptors {
-    describe(subject, |function| {
+    describe(subject, [Dialect::OpenAiStrict, Dialect::OpenAi], |function| {
         let mut tool = subject.headed(Object::default().with_text("type", "function"), name);
         tool.0.extend(function.0);
         tool
@@ -12,7 +12,14 @@ pub(super) fn responses(subject: &Subject<'_>, name: &str) -> Descriptors {
 }
 
 pub(super) fn chat(subject: &Subject<'_>, name: &str) -> Descriptors {
-    describe(subject, |function| {
+    // The two dialects differ only in patterns, and most schemas have none.
+    let has_pattern = subject.schema(Dialect::Exact)?.json.contains("\"pattern\":");
+    let dialects = if has_pattern {
+        [Dialect::ChatStrict, Dialect::Chat]
+    } else {
+        [Dialect::OpenAiStrict, Dialect::OpenAi]
+    };
+    describe(subject, dialects, |function| {
         let mut inner = subject.headed(Object::default(), name);
         inner.0.extend(function.0);
         Object::default().with_text("type", "function").with("function", inner.to_json())
@@ -20,10 +27,14 @@ pub(super) fn chat(subject: &Subject<'_>, name: &str) -> Descriptors {
 }
 
 /// `strict` is always stated: without it, the Responses API makes optional properties required.
-fn describe(subject: &Subject<'_>, wrap: impl FnOnce(Object) -> Object) -> Descriptors {
-    let strict = subject.schema(Dialect::OpenAiStrict);
+fn describe(
+    subject: &Subject<'_>,
+    [strict, lenient]: [Dialect; 2],
+    wrap: impl FnOnce(Object) -> Object,
+) -> Descriptors {
+    let strict = subject.schema(strict);
     let is_strict = strict.is_ok();
-    let schema = strict.or_else(|_| subject.schema(Dialect::OpenAi))?;
+    let schema = strict.or_else(|_| subject.schema(lenient))?;
     let tool = wrap(Object::default().with("parameters", &schema.json).with("strict", is_strict));
     Ok((descriptor(&tool, schema, is_strict), None))
 }

@@ -80,6 +80,14 @@ impl<'m> Merged<'m> {
         )
     }
 
+    /// The media type of a string that is base64, in lower case and without parameters.
+    pub fn media_type(&self) -> Option<String> {
+        let text =
+            |name| self.nodes().find_map(|node| node.annotation(name)).map(|value| value.json().text());
+        let media_type = text("contentMediaType")?.split(';').next()?.trim().to_ascii_lowercase();
+        text("contentEncoding")?.eq_ignore_ascii_case("base64").then_some(media_type)
+    }
+
     pub fn title(&self) -> Option<&'m str> {
         self.outermost(|keyword| if let Keyword::Title(text) = keyword { Some(text.as_str()) } else { None })
     }

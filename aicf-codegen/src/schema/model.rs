@@ -219,11 +219,23 @@ impl Node {
         })
     }
 
+    /// The value of a keyword that asserts nothing.
+    pub fn annotation(&self, wanted: &str) -> Option<&Spot> {
+        self.keywords.iter().find_map(|keyword| match keyword {
+            Keyword::Annotation(name, value) if name == wanted => Some(value),
+            _ => None,
+        })
+    }
+
     pub fn count(&self, wanted: Count) -> Option<u32> {
         self.keywords.iter().find_map(|keyword| match keyword {
             Keyword::Count(count, limit) if *count == wanted => Some(*limit),
             _ => None,
         })
+    }
+
+    pub fn describes_content(&self) -> bool {
+        self.annotation("contentMediaType").or(self.annotation("contentEncoding")).is_some()
     }
 
     pub fn is_never(&self) -> bool {

@@ -28,7 +28,12 @@ impl TableBuilder {
 
     fn add_row(&mut self, model: &Model, id: NodeId) {
         let node = &model[id];
-        let checks = if node.is_never() { Vec::new() } else { self.checks(model, node) };
+        let mut checks = if node.is_never() { Vec::new() } else { self.checks(model, node) };
+        if node.describes_content()
+            && let Some(media_type) = model.merge(&[id]).media_type()
+        {
+            checks.insert(0, Check::Media(media_type.into()));
+        }
         let row = Schema { types: node.types, checks: checks.into() };
         match (self.rows[id], &row.checks[..]) {
             (Some(reserved), _) => self.schemas[reserved as usize] = row,

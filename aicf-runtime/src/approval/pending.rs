@@ -54,6 +54,12 @@ pub(crate) struct Stored {
     pub amended: bool,
     /// Whether it became pending again on resuming, so that the model's call already has its answer.
     pub was_resumed: bool,
+    /// What the call's result repeats of it, on OpenAI's Responses API.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub issuer: Option<Box<serde_json::Value>>,
+    /// The option that the call was made with, if that is not the default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_result_bytes: Option<usize>,
 }
 
 impl PendingCall {

@@ -66,6 +66,21 @@ impl<'s> Arguments<'s> {
 }
 
 impl Arguments<'static> {
+    /// Reads a model's argument text. Some models encode it twice, so a string that holds an object is
+    /// unwrapped, once.
+    pub(crate) fn from_encoded(text: &str, limit: usize) -> Result<Self, Refusal> {
+        Arguments::from_text(text, limit).map(Arguments::into_owned).or_else(|refusal| {
+            let outer =
+                Some(text).filter(|text| text.len() <= limit).and_then(|text| Document::parse(text).ok());
+            match outer.as_ref().map(Document::root) {
+                Some(inner) if inner.flaw().is_none() && inner.text().trim_start().starts_with('{') => {
+                    Arguments::from_text(inner.text(), limit).map(Arguments::into_owned)
+                }
+                _ => Err(refusal),
+            }
+        })
+    }
+
     /// Reads the part of an envelope that holds the arguments, as an object or as JSON text.
     pub(crate) fn from_member(member: Option<Json<'_>>, limit: usize) -> Result<Self, Refusal> {
         let Some(member) = member.filter(|member| !is_written_null(*member)) else {
@@ -74,7 +89,7 @@ impl Arguments<'static> {
         if let Some(text) = member.as_str()
             && member.flaw().is_none()
         {
-            return Arguments::from_text(text, limit).map(Arguments::into_owned);
+            return Self::from_encoded(text, limit);
         }
         check_object(member)?;
         check_size(member.size(), limit)?;

@@ -27,6 +27,12 @@ pub struct Options {
     pub exact_schemas: bool,
     /// The largest arguments that one call may have. The default is 8 MiB.
     pub max_argument_bytes: usize,
+    /// The most text that one result may give a model, media aside. A larger output ends as
+    /// [`Outcome::InvalidOutput`](crate::Outcome::InvalidOutput). The default is 8 MiB.
+    pub max_result_bytes: usize,
+    /// Takes a null in an optional property that does not admit it as the property being left out, for
+    /// clients that write such nulls. OpenAI's strict mode needs no option for this.
+    pub null_is_absent: bool,
 }
 
 impl Options {
@@ -53,6 +59,8 @@ impl Default for Options {
             include_restricted: false,
             exact_schemas: false,
             max_argument_bytes: DEFAULT_MAX_BYTES,
+            max_result_bytes: DEFAULT_MAX_BYTES,
+            null_is_absent: false,
         }
     }
 }

@@ -90,7 +90,7 @@ impl<'c> Job<'c> {
             .and_then(|written| {
                 ValidArguments::check(&gate.tables.schemas, capability, written, &Suggestions::default())
             });
-        let envelope = Envelope { call_id: None, tool_name: capability.id.to_string(), is_resumed: false };
+        let envelope = Envelope::new(capability.id.to_string());
         Self::new(gate, Some(position), arguments, context, options, Caller::Application, envelope)
     }
 
@@ -220,6 +220,9 @@ impl<'c> Job<'c> {
             reference: past.and_then(|past| past.reference.clone()),
             amended: past.is_some_and(|past| past.is_amended),
             was_resumed: self.envelope.is_resumed,
+            issuer: self.envelope.issuer.clone(),
+            max_result_bytes: Some(self.options.max_result_bytes)
+                .filter(|limit| *limit != Options::default().max_result_bytes),
         })))
     }
 

@@ -17,6 +17,7 @@ use crate::policy::{
     Decision, DeclaredFacts, Reason, ReasonCode, Request, check_caller, check_lifecycle, check_rules,
     new_decision,
 };
+use crate::schema::find_media;
 use crate::tables::CapabilityInfo;
 use crate::text::Suggestions;
 use crate::typed::{Mismatch, normalize};
@@ -265,7 +266,7 @@ impl Case<'_> {
     }
 
     /// Checks the output, and writes the `after` entries.
-    async fn finish(&self, decision: Decision<'static>, output: Box<Output>) -> Ending {
+    async fn finish(&self, decision: Decision<'static>, mut output: Box<Output>) -> Ending {
         let schemas = &self.job.gate.tables.schemas;
         let compiled = &self.capability.compiled;
         if output.is_real
@@ -273,8 +274,11 @@ impl Case<'_> {
         {
             return Ending::InvalidOutput(decision, output, diagnostics);
         }
+        if compiled.output.has_media {
+            output.media = find_media(schemas, compiled.output.schema, output.document.root());
+        }
         if compiled.policy.after.is_empty() {
-            return Ending::Completed(decision, output);
+            return self.complete(decision, output);
         }
 
         // A uuid from the output must equal the same one in later arguments.
@@ -291,10 +295,25 @@ impl Case<'_> {
             }
         });
         let fault = match written.await {
-            Ok(true) => return Ending::Completed(decision, output),
+            Ok(true) => return self.complete(decision, output),
             Ok(false) => "an `after` record has no value for this call".to_owned(),
             Err(error) => format!("the `after` records could not be written: {error}"),
         };
         Ending::InvalidOutput(decision, output, vec![Diagnostic::new(DiagnosticCode::NotRecorded, fault)])
+    }
+
+    fn complete(&self, decision: Decision<'static>, output: Box<Output>) -> Ending {
+        let limit = self.job.options.max_result_bytes;
+        if self.job.caller == Caller::Model && output.has_more_text_than(limit) {
+            let message = format!(
+                "the output has more text than the limit of {limit} bytes; return less, or raise `max_result_bytes`"
+            );
+            return Ending::InvalidOutput(
+                decision,
+                output,
+                vec![Diagnostic::new(DiagnosticCode::ResultTooLarge, message)],
+            );
+        }
+        Ending::Completed(decision, output)
     }
 }

@@ -27,8 +27,9 @@ pub fn resumed_job<'c>(gate: Gate<'c>, pending: &PendingCall, context: Context) 
         ))),
     };
     let envelope = Envelope { is_resumed: true, ..Envelope::of_pending(pending) };
-    let mut job =
-        Job::new(gate, position, arguments, context, stored.call.options(), stored.call.caller, envelope);
+    let mut options = stored.call.options();
+    options.max_result_bytes = stored.max_result_bytes.unwrap_or(options.max_result_bytes);
+    let mut job = Job::new(gate, position, arguments, context, options, stored.call.caller, envelope);
     job.idempotency_key.clone_from(&stored.call.idempotency_key);
     job.past = Some(Box::new(PendingPast {
         id: stored.id.clone(),

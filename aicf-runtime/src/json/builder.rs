@@ -2,7 +2,7 @@
 
 use super::document::Node;
 use super::keys::{KeyFilter, key_flaws};
-use super::{Document, Flaw, Json, Number};
+use super::{Document, Flaw, Json, MAX_DEPTH, Number};
 
 /// Builds a [`Document`] from exactly one root value.
 #[derive(Default)]
@@ -141,6 +141,53 @@ impl<'s> Builder<'s> {
                 self.push(scalar);
             }
         }
+    }
+
+    /// Adds a copy of `value` in which `replace` may put a string in the place of any scalar.
+    pub(crate) fn copy_replacing(
+        &mut self,
+        value: Json<'_>,
+        replace: &mut dyn FnMut(Json<'_>) -> Option<String>,
+    ) {
+        self.copy_each(value, &mut |out, scalar| match replace(scalar) {
+            Some(text) => out.string(&text),
+            None => out.copy(scalar, &|_| true),
+        });
+    }
+
+    /// Adds a copy of any value, which is refused wherever the original would be.
+    pub(crate) fn copy_with_flaws(&mut self, value: Json<'_>) {
+        self.copy_each(value, &mut |out, scalar| {
+            // Closing an object finds the flaws of its keys again.
+            if let Some((flaw @ (Flaw::LoneSurrogate | Flaw::NotFinite), _)) = scalar.flaws().next() {
+                out.flag(flaw);
+            }
+            out.copy(scalar, &|_| true);
+        });
+    }
+
+    /// Copies the arrays and objects of `value`, and leaves its keys and scalars to `add`.
+    fn copy_each(&mut self, value: Json<'_>, add: &mut dyn FnMut(&mut Self, Json<'_>)) {
+        if !value.is_array() && !value.is_object() {
+            add(self, value);
+        } else if self.is_past_any_call() {
+            self.null();
+        } else {
+            self.open(value.is_object());
+            value.contents().for_each(|inner| self.copy_each(inner, add));
+            self.close();
+        }
+    }
+
+    /// What lies this deep is refused as too deep, wherever in a response its call begins.
+    pub(super) fn is_past_any_call(&self) -> bool {
+        self.depth as usize > 2 * MAX_DEPTH
+    }
+
+    /// Adds a string that held half of a surrogate pair.
+    pub(crate) fn broken_string(&mut self, text: &str) {
+        self.flag(Flaw::LoneSurrogate);
+        self.string(text);
     }
 
     /// Ends the document, once its root value is complete.

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::{Builder, Document, MAX_DEPTH, SyntaxError};
+use super::{Builder, Document, SyntaxError};
 
 /// JSON as text, as bytes, or as a `serde_json` value. `None` reads as null.
 pub trait JsonSource {
@@ -93,8 +93,7 @@ impl<T: JsonSource + ?Sized> JsonSource for &T {
 impl Builder<'_> {
     pub fn value(&mut self, value: &Value) {
         match value {
-            // What lies this deep is refused as too deep, wherever in a response its call begins.
-            _ if self.depth as usize > 2 * MAX_DEPTH => self.null(),
+            _ if self.is_past_any_call() => self.null(),
             Value::Null => self.null(),
             Value::Bool(value) => self.bool(*value),
             Value::Number(number) => self.serde_number(number),

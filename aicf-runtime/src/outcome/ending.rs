@@ -5,12 +5,13 @@ use std::fmt;
 
 use serde_json::Value;
 
+use super::output::Attach;
 use super::{ErrorCode, ModelError, Output, Returns};
 use crate::approval::PendingCall;
 use crate::arguments::{Arguments, Refusal, ValidArguments};
 use crate::diagnostic::Diagnostic;
 use crate::error::HandlerError;
-use crate::json::{Builder, Document, Json};
+use crate::json::{Document, Json};
 use crate::policy::Decision;
 use crate::provider::CallId;
 use crate::text::{backticked, printable};
@@ -45,8 +46,8 @@ pub enum Outcome {
     Refused(Refused),
     /// The handler ran, and returned an error or panicked.
     Failed(Failed),
-    /// The handler ran, so the action did happen, but its output breaks `output_schema` or its `after`
-    /// records could not be written.
+    /// The handler ran, so the action did happen, but its output breaks `output_schema`, is too large for
+    /// a model, or its `after` records could not be written.
     InvalidOutput(InvalidOutput),
 }
 
@@ -55,15 +56,22 @@ pub enum Outcome {
 pub(crate) struct Envelope {
     pub call_id: Option<CallId>,
     pub tool_name: String,
-    /// A resumed call was answered when it became pending, and cannot be answered again.
+    /// The `caller` of a call that a program made on OpenAI's Responses API.
+    pub issuer: Option<Box<Value>>,
+    /// A resumed call may have been answered when it became pending, and then cannot be answered again.
     pub is_resumed: bool,
 }
 
 impl Envelope {
+    pub fn new(tool_name: String) -> Self {
+        Self { call_id: None, tool_name, issuer: None, is_resumed: false }
+    }
+
     pub fn of_pending(pending: &PendingCall) -> Self {
         Self {
             call_id: pending.call_id().cloned(),
             tool_name: pending.0.tool_name.clone(),
+            issuer: pending.0.issuer.clone(),
             is_resumed: pending.0.was_resumed,
         }
     }
@@ -170,7 +178,12 @@ impl InvalidOutput {
         self.record.typed::<C>(&self.output)
     }
 
-    /// How the output breaks its schema.
+    /// What the handler returned, as JSON.
+    pub fn output_json(&self) -> Value {
+        self.output.document.root().to_value()
+    }
+
+    /// Why the model does not get it.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
@@ -254,23 +267,22 @@ impl Outcome {
     }
 
     /// The JSON text that answers the call: its output, or `{"error": {"code", "message"}}`. It is for
-    /// SDKs that wrap a result themselves.
+    /// SDKs that wrap a result themselves. Media is left out, with a marker that says so.
     ///
     /// If a reviewer changed the arguments, the output is under `output`, beside `amended_arguments`.
     pub fn model_text(&self) -> String {
-        self.payload().root().to_text()
+        self.payload(&mut |_, _| None).root().to_text()
     }
 
-    pub(crate) fn payload(&self) -> Cow<'_, Document<'static>> {
+    pub(crate) fn payload(&self, attach: Attach<'_>) -> Cow<'_, Document<'static>> {
         let is_amended = self.record().map_or_else(PendingCall::is_amended, |record| record.is_amended);
-        if let (Self::Completed(completed), false) = (self, is_amended) {
-            return Cow::Borrowed(&completed.output.document);
+        if let (Self::Completed(Completed { output, .. }), false) = (self, is_amended) {
+            if output.media.is_empty() {
+                return Cow::Borrowed(&output.document);
+            }
+            return Cow::Owned(Document::build(|out| output.write_for_model(out, attach)));
         }
         let amended = if is_amended { self.arguments() } else { None };
-        let member = |out: &mut Builder<'_>, name, value: Json<'_>| {
-            out.key(name);
-            out.copy(value, &|_| true);
-        };
         Cow::Owned(Document::build(|out| {
             out.object(|out| {
                 if let Some(error) = self.model_error() {
@@ -285,10 +297,12 @@ impl Outcome {
                 if let Some(arguments) = amended {
                     out.key("note");
                     out.string("A reviewer changed the arguments. Tell the user what was used.");
-                    member(out, "amended_arguments", arguments.document.root());
+                    out.key("amended_arguments");
+                    out.copy(arguments.document.root(), &|_| true);
                 }
-                if let Some(output) = self.valid_output() {
-                    member(out, "output", output);
+                if let Self::Completed(completed) = self {
+                    out.key("output");
+                    completed.output.write_for_model(out, attach);
                 }
             });
         }))

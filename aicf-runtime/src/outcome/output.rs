@@ -2,7 +2,8 @@
 
 use std::any::Any;
 
-use crate::json::Document;
+use crate::json::{Builder, Document};
+use crate::schema::Media;
 use crate::typed::{Encode, document_of};
 
 /// A capability, as far as an [`Outcome`](super::Outcome) needs to know it. Every
@@ -14,10 +15,15 @@ pub trait Returns {
     type Value: 'static;
 }
 
+/// Takes a media type and its base64, and gives the attachment's number if the provider can show it.
+pub(crate) type Attach<'a> = &'a mut dyn FnMut(&str, &str) -> Option<usize>;
+
 /// A handler's typed output, and the same as JSON.
 pub struct Output {
     pub(super) value: Box<dyn Any + Send + Sync>,
     pub(crate) document: Document<'static>,
+    /// The strings of `document` that are media, in order. They are found when it is checked.
+    pub(crate) media: Vec<Media>,
     /// False for a stand-in, which nothing is to be read from.
     pub(crate) is_real: bool,
 }
@@ -25,11 +31,42 @@ pub struct Output {
 impl Output {
     #[inline]
     pub fn new<T: Any + Encode + Send + Sync>(value: T) -> Box<Self> {
-        Box::new(Self { document: document_of(&value), value: Box::new(value), is_real: true })
+        Box::new(Self {
+            document: document_of(&value),
+            value: Box::new(value),
+            media: Vec::new(),
+            is_real: true,
+        })
     }
 
     /// Stands for a success whose output a scenario does not give.
     pub fn unspecified() -> Box<Self> {
-        Box::new(Self { value: Box::new(()), document: Document::empty_object(), is_real: false })
+        Box::new(Self {
+            value: Box::new(()),
+            document: Document::empty_object(),
+            media: Vec::new(),
+            is_real: false,
+        })
+    }
+
+    /// Adds the output as a model reads it: with a marker in the place of each piece of media.
+    pub(super) fn write_for_model(&self, out: &mut Builder<'_>, attach: Attach<'_>) {
+        let mut media = self.media.iter().peekable();
+        out.copy_replacing(self.document.root(), &mut |value| {
+            let Media { media_type, .. } = media.next_if(|media| media.index == value.index())?;
+            Some(match attach(media_type, value.text()) {
+                Some(number) => format!("[{media_type}, attachment {number} of this result]"),
+                None => format!("[{media_type}, which could not be shown]"),
+            })
+        });
+    }
+
+    /// Whether the text that a model would get is longer than `limit` bytes.
+    pub(crate) fn has_more_text_than(&self, limit: usize) -> bool {
+        // Nothing grows by more than this on its way to text, so an ordinary output is never written here.
+        const MAX_GROWTH: usize = 512;
+        self.document.root().size().saturating_mul(MAX_GROWTH) > limit
+            && Document::build(|out| self.write_for_model(out, &mut |_, _| None)).root().to_text().len()
+                > limit
     }
 }

@@ -2,19 +2,32 @@
 
 use serde_json::{Value, json};
 
-use super::wire::{entries, field, has_type, require_stop};
-use super::{Answer, RawCall, Unusable, Wire};
+use super::answer::{Answer, Attachment};
+use super::echo::{Echo, message_of, parse_input};
+use super::members::{entries, field, has_type};
+use super::stop::require_stop;
+use super::{CacheMark, RawCall, Unusable, Wire};
 use crate::json::Json;
 
 pub(super) static WIRE: Wire = Wire {
-    turn: |results| vec![json!({ "role": "user", "content": results })],
+    media_part,
+    carry: |results| message_of("user", "content", results),
     message: |text| Some(json!({ "role": "user", "content": [{ "text": text }] })),
-    ..Wire::new(read_call, find_calls, result)
+    force: |name| Some(json!({ "tool": { "name": name } })),
+    cache_mark: Some(CacheMark::Entry(|ttl| match ttl {
+        Some(ttl) => json!({ "cachePoint": { "type": "default", "ttl": ttl } }),
+        None => json!({ "cachePoint": { "type": "default" } }),
+    })),
+    ..Wire::new(read_call, find_calls, turn, result)
 };
 
 fn read_call(block: Json<'_>) -> RawCall<'_> {
     let call = block.get("toolUse").unwrap_or(block);
     RawCall::from_keys(Some(call), ["toolUseId", "name", "input"]).of_type(call, "tool_use")
+}
+
+fn blocks(response: Json<'_>) -> impl Iterator<Item = Json<'_>> {
+    entries(field(field(response.get("output"), &["message"]), &["content"]))
 }
 
 fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
@@ -23,17 +36,29 @@ fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
         "`stopReason`",
         &["tool_use", "end_turn", "stop_sequence"],
     )?;
-    let content = field(field(response.get("output"), &["message"]), &["content"]);
-    Ok(entries(content)
+    Ok(blocks(response)
         .filter(|block| field(*block, &["toolUse"]).is_some_and(|call| !has_type(call, "server_tool_use")))
         .collect())
 }
 
-fn result(answer: &Answer<'_>) -> Value {
-    // Text fits any output, while `json` takes only objects.
-    let mut block = json!({ "toolResult": { "toolUseId": answer.id_text(), "content": [{ "text": answer.payload.to_text() }] } });
-    if answer.is_error {
-        block["toolResult"]["status"] = "error".into();
+fn turn(response: Json<'_>, echo: &Echo) -> Vec<Value> {
+    let mut blocks: Vec<_> = blocks(response).map(|block| echo.copy(block)).collect();
+    blocks.iter_mut().filter_map(|block| block.get_mut("toolUse")).for_each(parse_input);
+    message_of("assistant", "content", blocks)
+}
+
+fn media_part(media: &Attachment<'_>) -> Option<Value> {
+    if let Some(format) = media.common_image_format() {
+        return Some(json!({ "image": { "format": format, "source": { "bytes": media.base64 } } }));
     }
+    let format = media.document_format()?;
+    Some(json!({ "document": { "format": format, "name": media.name, "source": { "bytes": media.base64 } } }))
+}
+
+/// It has no `status`, which some models refuse.
+fn result(mut answer: Answer<'_>) -> Value {
+    let mut block = json!({ "toolResult": { "toolUseId": answer.id_text() } });
+    // Text fits any output, while `json` takes only objects.
+    block["toolResult"]["content"] = answer.take_parts(|text| Value::from_iter([("text", text)]));
     block
 }

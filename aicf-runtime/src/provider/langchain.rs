@@ -2,15 +2,21 @@
 
 use serde_json::{Value, json};
 
-use super::wire::{check_relayed_stop, entries, field, has_type};
-use super::{Answer, RawCall, Unusable, Wire};
+use super::answer::{Answer, Attachment, text_part};
+use super::members::{entries, field, has_type};
+use super::stop::{check_native_stop, check_relayed_stop};
+use super::{RawCall, Unusable, Wire};
 use crate::json::Json;
 
 /// Where each model's integration puts its stop signal in `response_metadata`.
 const STOP_KEYS: [&str; 6] =
     ["finish_reason", "finishReason", "stop_reason", "stopReason", "done_reason", "status"];
 
-pub(super) static WIRE: Wire = Wire::new(read_call, find_calls, result);
+pub(super) static WIRE: Wire = Wire {
+    media_part,
+    force: |name| Some(name.into()),
+    ..Wire::new(read_call, find_calls, |message, echo| vec![echo.copy(message)], result)
+};
 
 fn read_call(call: Json<'_>) -> RawCall<'_> {
     let is_invalid = has_type(call, "invalid_tool_call") || call.get("error").is_some();
@@ -24,7 +30,11 @@ fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
     let message = field(response, &["kwargs", "data"]).unwrap_or(response);
     field(message, &["content", "tool_calls"]).ok_or(Unusable::Lacks("`content` or `tool_calls`"))?;
     for metadata in [message.get("response_metadata"), message.get("additional_kwargs")] {
-        STOP_KEYS.iter().try_for_each(|key| check_relayed_stop(field(metadata, &[key])))?;
+        check_native_stop(metadata)?;
+        // A stream from Bedrock leaves its last event there.
+        for holder in [metadata, field(metadata, &["messageStop"])] {
+            STOP_KEYS.iter().try_for_each(|key| check_relayed_stop(field(holder, &[key])))?;
+        }
     }
     // An unparsable call still needs its answer, so it is passed on to be refused.
     if entries(message.get("invalid_tool_calls")).any(|call| read_call(call).objection.is_none()) {
@@ -33,7 +43,19 @@ fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
     Ok(entries(message.get("tool_calls")).chain(entries(message.get("invalid_tool_calls"))).collect())
 }
 
-fn result(answer: &Answer<'_>) -> Value {
+fn media_part(media: &Attachment<'_>) -> Option<Value> {
+    let kind = match media.common_image_format() {
+        Some(_) => "image",
+        None if media.is_audio() => "audio",
+        None => media.document_format().map(|_| "file")?,
+    };
+    Some(json!({ "type": kind, "mime_type": media.media_type, "base64": media.base64 }))
+}
+
+fn result(mut answer: Answer<'_>) -> Value {
     let status = if answer.is_error { "error" } else { "success" };
-    json!({ "type": "tool", "tool_call_id": answer.id_text(), "name": answer.name, "content": answer.payload.to_text(), "status": status })
+    let mut message =
+        json!({ "type": "tool", "tool_call_id": answer.id_text(), "name": answer.name, "status": status });
+    message["content"] = answer.take_content(text_part);
+    message
 }

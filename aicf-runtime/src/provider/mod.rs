@@ -1,20 +1,29 @@
 //! Each provider's shapes for calls, responses and results: one file for each.
 
 mod ai_sdk;
+mod answer;
 mod anthropic;
 mod bedrock;
 mod call_id;
-mod gemini;
+mod echo;
+pub(crate) mod gemini;
 mod langchain;
 mod mcp;
-mod openai;
+pub(crate) mod members;
+pub(crate) mod openai;
 mod openai_chat;
+mod raw_call;
 mod semantic_kernel;
+pub(crate) mod stop;
 mod wire;
 
+pub(crate) use answer::{Answer, Attachment};
 pub use call_id::CallId;
+pub(crate) use echo::Echo;
+pub(crate) use raw_call::RawCall;
 pub use semantic_kernel::PLUGIN_NAME as SEMANTIC_KERNEL_PLUGIN;
-pub(crate) use wire::{Answer, RawCall, Unusable, Wire};
+pub(crate) use stop::Unusable;
+pub(crate) use wire::{CacheMark, Wire};
 
 use crate::tables::Provider;
 

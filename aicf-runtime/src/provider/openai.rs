@@ -2,20 +2,46 @@
 
 use serde_json::{Value, json};
 
-use super::wire::{entries, field, has_type, reject_error, require_stop};
-use super::{Answer, RawCall, Unusable, Wire};
+use super::answer::{Answer, Attachment};
+use super::echo::Echo;
+use super::members::{entries, field, has_type, text_of};
+use super::stop::{reject_error, require_stop};
+use super::{RawCall, Unusable, Wire};
 use crate::json::Json;
 
-pub(super) static WIRE: Wire =
-    Wire { max_tools: Some(128), strict_writes_nulls: true, ..Wire::new(read_call, find_calls, result) };
+pub(super) static WIRE: Wire = Wire {
+    max_tools: Some(128),
+    strict_writes_nulls: true,
+    media_part,
+    force: |name| Some(function_named(name)),
+    allow: |names| {
+        let tools: Vec<_> = names.iter().map(|name| function_named(name)).collect();
+        Some(json!({ "type": "allowed_tools", "mode": "auto", "tools": tools }))
+    },
+    ..Wire::new(read_call, find_calls, turn, result)
+};
+
+fn function_named(name: &str) -> Value {
+    json!({ "type": "function", "name": name })
+}
 
 fn unfinished_status(item: Json<'_>) -> Option<Json<'_>> {
     field(item, &["status"]).filter(|status| status.text() != "completed")
 }
 
+pub(crate) fn is_call(item: Json<'_>) -> bool {
+    has_type(item, "function_call") || has_type(item, "custom_tool_call")
+}
+
 fn read_call(item: Json<'_>) -> RawCall<'_> {
     let call = RawCall::from_keys(Some(item), ["call_id", "name", "arguments"]);
-    call.of_type(item, "function_call").unless(unfinished_status(item).is_some(), "it is not complete")
+    // A toolset sends no namespace. The API gives a deferred tool its own name for one.
+    let is_in_namespace = !["", text_of(item, "name")].contains(&text_of(item, "namespace"));
+    RawCall { issuer: field(item, &["caller"]), ..call }
+        .of_type(item, "function_call")
+        .foreign_if(has_type(item, "custom_tool_call"), "it calls a custom tool")
+        .foreign_if(is_in_namespace, "it calls a tool of another namespace")
+        .unless(unfinished_status(item).is_some(), "it is not complete")
 }
 
 fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
@@ -24,14 +50,33 @@ fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
         return Err(Unusable::stopped(reason));
     }
     require_stop(field(response, &["status"]), "`status`", &["completed"])?;
-    let calls: Vec<_> =
-        entries(response.get("output")).filter(|item| has_type(*item, "function_call")).collect();
+    let calls: Vec<_> = entries(response.get("output")).filter(|item| is_call(*item)).collect();
     match calls.iter().find_map(|call| unfinished_status(*call)) {
         Some(status) => Err(Unusable::stopped(status)),
         None => Ok(calls),
     }
 }
 
-fn result(answer: &Answer<'_>) -> Value {
-    json!({ "type": "function_call_output", "call_id": answer.id_text(), "output": answer.payload.to_text() })
+fn turn(response: Json<'_>, echo: &Echo) -> Vec<Value> {
+    entries(response.get("output")).map(|item| echo.copy(item)).collect()
+}
+
+fn media_part(media: &Attachment<'_>) -> Option<Value> {
+    if media.common_image_format().is_some() {
+        return Some(json!({ "type": "input_image", "image_url": media.data_url() }));
+    }
+    if media.is_audio() {
+        return Some(json!({ "type": "input_audio", "audio_url": media.data_url() }));
+    }
+    let filename = format!("{}.{}", media.name, media.document_format()?);
+    Some(json!({ "type": "input_file", "filename": filename, "file_data": media.data_url() }))
+}
+
+fn result(mut answer: Answer<'_>) -> Value {
+    let mut item = json!({ "type": "function_call_output", "call_id": answer.id_text() });
+    item["output"] = answer.take_content(|text| json!({ "type": "input_text", "text": text }));
+    if let Some(issuer) = answer.issuer {
+        item["caller"] = issuer.clone();
+    }
+    item
 }

@@ -1,29 +1,99 @@
-//! OpenAI's Chat Completions API.
+//! OpenAI's Chat Completions API, and the servers that are compatible with it.
 
 use serde_json::{Value, json};
 
-use super::wire::{entries, field, reject_error, require_stop};
-use super::{Answer, RawCall, Unusable, Wire};
+use super::answer::Answer;
+use super::echo::Echo;
+use super::members::{chosen, entries, field, has_type, text_of};
+use super::stop::{CHAT_ENDINGS, check_native_stop, reject_error, require_stop};
+use super::{RawCall, Unusable, Wire};
 use crate::json::Json;
 
-pub(super) static WIRE: Wire =
-    Wire { max_tools: Some(128), strict_writes_nulls: true, ..Wire::new(read_call, find_calls, result) };
+pub(super) static WIRE: Wire = Wire {
+    max_tools: Some(128),
+    strict_writes_nulls: true,
+    force: |name| Some(function_named(name)),
+    allow: |names| {
+        let tools: Vec<_> = names.iter().map(|name| function_named(name)).collect();
+        Some(json!({ "type": "allowed_tools", "allowed_tools": { "mode": "auto", "tools": tools } }))
+    },
+    ..Wire::new(read_call, find_calls, turn, result)
+};
+
+fn function_named(name: &str) -> Value {
+    json!({ "type": "function", "function": { "name": name } })
+}
 
 pub(super) fn read_call(call: Json<'_>) -> RawCall<'_> {
-    let function = RawCall::from_keys(call.get("function"), ["id", "name", "arguments"]);
-    RawCall { id: field(call, &["id"]), ..function }.of_type(call, "function")
+    let is_custom = has_type(call, "custom");
+    let keys = if is_custom { ["id", "name", "input"] } else { ["id", "name", "arguments"] };
+    RawCall::from_keys(call.get(if is_custom { "custom" } else { "function" }), keys)
+        .with_id_at(call, "id")
+        .of_type(call, "function")
+        .foreign_if(is_custom, "it calls a custom tool")
+}
+
+fn tool_calls<'a>(choice: impl Into<Option<Json<'a>>>) -> impl Iterator<Item = Json<'a>> {
+    entries(field(field(choice, &["message"]), &["tool_calls"]))
+}
+
+fn legacy_name<'a>(choice: impl Into<Option<Json<'a>>>) -> &'a str {
+    text_of(field(field(choice, &["message"]), &["function_call"]), "name")
+}
+
+fn choice(response: Json<'_>) -> Option<Json<'_>> {
+    chosen(response.get("choices"), |choice| {
+        tool_calls(choice).next().is_some() || !legacy_name(choice).is_empty()
+    })
 }
 
 fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
     reject_error(response)?;
-    let choice = entries(response.get("choices")).next();
-    // A named `tool_choice` ends with `stop`.
-    require_stop(field(choice, &["finish_reason"]), "`choices[0].finish_reason`", &["tool_calls", "stop"])?;
-    // Custom tools are the host's own, declared beside these.
-    let is_custom = |call: &Json<'_>| field(*call, &["type"]).is_some_and(|kind| kind.text() == "custom");
-    Ok(entries(field(field(choice, &["message"]), &["tool_calls"])).filter(|call| !is_custom(call)).collect())
+    let choice = choice(response);
+    reject_error(choice)?;
+    require_stop(field(choice, &["finish_reason"]), "`finish_reason`", CHAT_ENDINGS)?;
+    check_native_stop(choice)?;
+    field(choice, &["message"]).ok_or(Unusable::Lacks("`message`"))?;
+
+    let legacy = legacy_name(choice);
+    let is_repeated = || tool_calls(choice).any(|call| text_of(call.get("function"), "name") == legacy);
+    if !legacy.is_empty() && !is_repeated() {
+        let message =
+            "the response has a legacy `function_call`; send the tools as `tools`, not as `functions`";
+        return Err(Unusable::Invalid(message.to_owned()));
+    }
+    Ok(tool_calls(choice).collect())
 }
 
-fn result(answer: &Answer<'_>) -> Value {
+fn turn(response: Json<'_>, echo: &Echo) -> Vec<Value> {
+    let Some(Value::Object(mut message)) =
+        field(choice(response), &["message"]).map(|message| echo.copy(message))
+    else {
+        return Vec::new();
+    };
+    // A request may not have an empty list of calls.
+    message.retain(|_, member| !member.is_null() && member.as_array().is_none_or(|list| !list.is_empty()));
+    message.remove("function_call");
+    message.insert("role".to_owned(), "assistant".into());
+    match message.get_mut("tool_calls").and_then(Value::as_array_mut) {
+        Some(calls) => calls.iter_mut().for_each(standardize),
+        None => drop(message.entry("content").or_insert_with(|| "".into())),
+    }
+    vec![message.into()]
+}
+
+/// Some servers leave out the type, or give the arguments as an object.
+fn standardize(call: &mut Value) {
+    let Some(function) = call.get_mut("function").and_then(Value::as_object_mut) else { return };
+    let arguments = function.entry("arguments").or_insert(Value::Null);
+    match arguments {
+        Value::String(text) if !text.trim().is_empty() => {}
+        Value::String(_) | Value::Null => *arguments = "{}".into(),
+        _ => *arguments = arguments.to_string().into(),
+    }
+    call["type"] = "function".into();
+}
+
+fn result(answer: Answer<'_>) -> Value {
     json!({ "role": "tool", "tool_call_id": answer.id_text(), "content": answer.payload.to_text() })
 }

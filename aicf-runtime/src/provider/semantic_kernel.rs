@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::wire::{check_relayed_stop, field};
+use super::members::field;
+use super::stop::check_relayed_stop;
 use super::{Answer, RawCall, Unusable, Wire, openai_chat};
 use crate::json::Json;
 
@@ -13,8 +14,8 @@ pub(super) static WIRE: Wire = Wire {
     list_key: "functions",
     unqualified_name,
     // Its connectors send only the first item of a tool message.
-    turn: |results| results.into_iter().map(|result| json!({ "role": "tool", "items": [result] })).collect(),
-    ..Wire::new(read_call, find_calls, result)
+    carry: |results| results.into_iter().map(|result| json!({ "role": "tool", "items": [result] })).collect(),
+    ..Wire::new(read_call, find_calls, |message, echo| vec![echo.copy(message)], result)
 };
 
 /// The separator after the plugin's name depends on the model and on the language.
@@ -28,12 +29,13 @@ fn read_call(item: Json<'_>) -> RawCall<'_> {
         return openai_chat::read_call(item);
     }
     let call = RawCall {
-        id: field(item, &["id", "Id"]),
         name: field(item, &["function_name", "FunctionName", "name"]),
         arguments: field(item, &["arguments", "Arguments"]),
-        objection: None,
+        ..RawCall::default()
     };
-    call.unless(is_of_other_plugin(item), "it calls another plugin")
+    let is_from_dotnet = item.get("Id").or(item.get("FunctionName")).is_some();
+    call.with_id_at(item, if is_from_dotnet { "Id" } else { "id" })
+        .foreign_if(is_of_other_plugin(item), "it calls another plugin")
         .unless(field(item, &["Exception"]).is_some(), "its arguments could not be read")
 }
 
@@ -61,7 +63,7 @@ fn find_calls(message: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
     Ok(items.items().filter(|item| is_call(*item)).collect())
 }
 
-fn result(answer: &Answer<'_>) -> Value {
+fn result(answer: Answer<'_>) -> Value {
     json!({
         "content_type": "function_result",
         "id": answer.id_text(),

@@ -1,7 +1,9 @@
 //! The one validator.
 
+mod applied;
 mod arrays;
 mod format;
+mod media;
 mod nulls;
 mod objects;
 mod unevaluated;
@@ -9,6 +11,7 @@ mod unions;
 mod validator;
 mod violation;
 
+pub(crate) use media::{Media, find_media};
 pub(crate) use nulls::without_strict_nulls;
 pub(crate) use objects::position_from;
 pub(crate) use validator::is_among;

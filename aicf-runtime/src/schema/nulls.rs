@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use super::unions::tagged_case;
+use super::applied::Branches;
 use super::validator::Validator;
 use crate::json::{Document, Json};
 use crate::tables::{Check, Id, Property, Schemas};
@@ -16,40 +16,18 @@ pub(crate) fn without_strict_nulls(
 ) -> Option<Document<'static>> {
     let mut validator = Validator::new(tables, root);
     validator.skips_strict_nulls = true;
-    let (mut dropped, mut visited) = (HashSet::new(), HashSet::new());
-    let mut pending = vec![(schema, root)];
-    while let Some((schema, value)) = pending.pop() {
-        if value.count() == 0 || !visited.insert((schema, value.index())) {
-            continue;
-        }
-        for check in tables.schemas[schema as usize].checks.iter() {
-            match check {
-                Check::Properties { declared, .. } => {
-                    for (key, member) in value.members() {
-                        let Some(property) = declared.iter().find(|property| property.name == key.text())
-                        else {
-                            continue;
-                        };
-                        if validator.is_strict_null(property, member) {
-                            dropped.insert(key.index());
-                        }
-                        pending.push((property.schema, member));
-                    }
-                }
-                Check::Items { rest: Some(rest), prefix } => {
-                    pending.extend(value.items().skip(prefix.len()).map(|item| (*rest, item)))
-                }
-                Check::Also(schema) => pending.push((*schema, value)),
-                Check::Tagged { tag, cases } => {
-                    pending.extend(tagged_case(tag, cases, value).map(|case| (case, value)))
-                }
-                Check::AnyOf(branches) | Check::OneOf(branches) => {
-                    pending.extend(validator.meant_branch(branches, value).map(|branch| (branch, value)))
-                }
-                _ => {}
+    let mut dropped = HashSet::new();
+    let meant: Branches =
+        |validator, branches, value| validator.meant_branch(branches, value).into_iter().collect();
+    validator.for_each_applied(schema, root, meant, &mut |validator, check, value| {
+        let Check::Properties { declared, .. } = check else { return };
+        for (key, member) in value.members().filter(|(_, member)| member.is_null()) {
+            let property = declared.iter().find(|property| property.name == key.text());
+            if property.is_some_and(|property| validator.is_strict_null(property, member)) {
+                dropped.insert(key.index());
             }
         }
-    }
+    });
     let keep = |key: Json<'_>| !dropped.contains(&key.index());
     (!dropped.is_empty()).then(|| Document::build(|out| out.copy(root, &keep)))
 }

@@ -52,8 +52,12 @@ impl<'a> Validator<'a> {
                     let property = &declared[position];
                     next = position + 1;
                     present += u32::from(property.required);
-                    self.skips_strict_nulls && self.is_strict_null(property, value)
-                        || self.descend::<REPORT>(property.schema, value)
+                    let passes = self.skips_strict_nulls && self.is_strict_null(property, value)
+                        || self.descend::<REPORT>(property.schema, value);
+                    if REPORT && !passes && !property.required {
+                        self.suggest_leaving_out(value);
+                    }
+                    passes
                 }
                 (None, None) => true,
                 (None, _) if by_pattern.is_some() => true,
@@ -83,6 +87,16 @@ impl<'a> Validator<'a> {
             }
         }
         is_valid && present == required
+    }
+
+    /// A model writes null or `""` for an optional property that it has nothing to say about.
+    #[cold]
+    fn suggest_leaving_out(&mut self, value: Json<'a>) {
+        if let Some(violation) = self.found.last_mut().filter(|violation| violation.index == value.index())
+            && (value.is_null() || value.as_str() == Some(""))
+        {
+            violation.help = Some("the property is optional, so leave it out if it has no value".to_owned());
+        }
     }
 
     /// Whether `value` passes the schemas of the patterns that `key` matches, if it matches any.

@@ -168,6 +168,7 @@ impl<'a> Validator<'a> {
             Check::Contains { schema, min, max } => {
                 !value.is_array() || within(self.count_valid(*schema, value), *min, *max)
             }
+            Check::Media(_) => true,
             Check::Not(schema) => !self.revisit::<false>(*schema, value),
 
             // These report for themselves.

@@ -13,6 +13,8 @@ pub struct Shape {
     pub is_normal_if_valid: bool,
     /// Whether filling in defaults and lower-casing uuids can never make a valid value invalid.
     pub stays_valid: bool,
+    /// Whether a value can hold an image, a sound or a file.
+    pub has_media: bool,
     /// The size in bytes of the largest Rust type in it.
     pub largest: u32,
 }

@@ -82,6 +82,8 @@ pub enum Check {
         then: Id,
         otherwise: Id,
     },
+    /// Every string passes. It says that the string is base64 of this media type.
+    Media(Text),
     /// Last among the checks, like [`Check::UnevaluatedProperties`].
     UnevaluatedItems(Id),
     UnevaluatedProperties(Id),

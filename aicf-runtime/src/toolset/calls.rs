@@ -1,18 +1,15 @@
-//! From a provider's response or call to validated jobs.
+//! From a provider's call to a validated job.
 
 use super::offered::Offered;
 use crate::approval::Caller;
 use crate::arguments::{Arguments, Refusal, ValidArguments};
-use crate::diagnostic::{Diagnostic, DiagnosticCode};
 use crate::gate::Job;
-use crate::json::{Document, Flaw, Json, JsonSource, SyntaxError};
+use crate::json::{Document, Json, JsonSource, SyntaxError};
 use crate::outcome::Envelope;
-use crate::provider::{CallId, RawCall, Unusable, Wire, wire};
+use crate::provider::{CallId, Echo, RawCall, Wire, wire};
 use crate::schema::without_strict_nulls;
 use crate::selection::Tool;
 use crate::text::{Suggestions, backticked, shorten};
-
-const MAX_CALLS: usize = 1024;
 
 /// Reads the calls of one response, which share a budget for suggestions.
 pub(super) struct CallReader<'o, 'c> {
@@ -26,61 +23,25 @@ impl<'o, 'c> CallReader<'o, 'c> {
         Self { offered, wire: wire(offered.audience.provider), suggestions: Suggestions::default() }
     }
 
-    pub fn read_response(
-        &self,
-        response: Result<Document<'_>, SyntaxError>,
-    ) -> Result<Vec<Job<'c>>, Diagnostic> {
-        let document = response
-            .map_err(|error| Diagnostic::invalid_call(format!("the response is not JSON: {error}")))?;
-        let entries =
-            (self.wire.find_calls)(document.root()).map_err(|unusable| self.incomplete(unusable))?;
-        if entries.len() > MAX_CALLS {
-            let message = format!(
-                "the response has {} calls, and the limit is {MAX_CALLS}, so none of them may run",
-                entries.len()
-            );
-            return Err(Diagnostic::invalid_call(message));
-        }
-        if let Some(key) = duplicate_key_outside(document.root(), &entries) {
-            return Err(Diagnostic::invalid_call(format!(
-                "the response has the {}",
-                Flaw::DuplicateKey.describe(key.text())
-            )));
-        }
-        Ok(entries.into_iter().map(|entry| self.read_call(entry)).collect())
-    }
-
-    fn incomplete(&self, unusable: Unusable) -> Diagnostic {
-        let message = match unusable {
-            Unusable::Lacks(what) => {
-                format!(
-                    "the response has no {what}, so it is unfinished or is not from `{}`",
-                    self.offered.audience.provider
-                )
-            }
-            Unusable::Stopped(signal) => {
-                format!("the response ended with {signal}, so none of its calls may run")
-            }
-        };
-        Diagnostic::new(DiagnosticCode::IncompleteResponse, message)
-    }
-
     pub fn read_lone_call(&self, call: Result<Document<'_>, SyntaxError>) -> Job<'c> {
         match call {
-            Ok(document) => self.read_call(document.root()),
+            Ok(document) => self.read(document.root(), (self.wire.read_call)(document.root())),
             Err(error) => self.unknown("", format!("the call is not JSON: {error}")),
         }
     }
 
     pub fn read_bare(&self, name: &str, arguments: &(impl JsonSource + ?Sized)) -> Job<'c> {
         self.checked(name, || {
-            Arguments::read(arguments, self.offered.audience.options.max_argument_bytes)
-                .map(Arguments::into_owned)
+            let limit = self.offered.audience.options.max_argument_bytes;
+            match arguments.as_text() {
+                Some(text) => Arguments::from_encoded(text, limit),
+                None => Arguments::read(arguments, limit).map(Arguments::into_owned),
+            }
         })
     }
 
-    fn read_call(&self, entry: Json<'_>) -> Job<'c> {
-        let RawCall { id, name, arguments, objection } = (self.wire.read_call)(entry);
+    pub fn read(&self, entry: Json<'_>, call: RawCall<'_>) -> Job<'c> {
+        let RawCall { id, name, arguments, objection, issuer, .. } = call;
         let read_arguments = || {
             if let Some(objection) = objection {
                 return Err(Refusal::malformed(format!("the call cannot run: {objection}")));
@@ -100,6 +61,7 @@ impl<'o, 'c> CallReader<'o, 'c> {
             }
         };
         job.envelope.call_id = id.and_then(CallId::read);
+        job.envelope.issuer = issuer.map(|issuer| Box::new(Echo::default().copy(issuer)));
         job
     }
 
@@ -131,8 +93,8 @@ impl<'o, 'c> CallReader<'o, 'c> {
     fn validate(&self, tool: Tool<'_>, mut arguments: Arguments<'static>) -> Result<ValidArguments, Refusal> {
         let schemas = &self.offered.gate.tables.schemas;
         let capability = tool.capability();
-        if tool.is_strict()
-            && self.wire.strict_writes_nulls
+        let is_strict = tool.is_strict() && self.wire.strict_writes_nulls;
+        if (is_strict || self.offered.audience.options.null_is_absent)
             && arguments.document.has_null()
             && let Some(document) =
                 without_strict_nulls(schemas, capability.compiled.input.schema, arguments.document.root())
@@ -153,7 +115,7 @@ impl<'o, 'c> CallReader<'o, 'c> {
         arguments: Result<ValidArguments, Refusal>,
     ) -> Job<'c> {
         let audience = &self.offered.audience;
-        let envelope = Envelope { call_id: None, tool_name: name.to_owned(), is_resumed: false };
+        let envelope = Envelope::new(name.to_owned());
         Job::new(
             self.offered.gate,
             position,
@@ -164,17 +126,4 @@ impl<'o, 'c> CallReader<'o, 'c> {
             envelope,
         )
     }
-}
-
-/// A duplicate key that belongs to no call, and so could hide a stop signal.
-fn duplicate_key_outside<'a>(response: Json<'a>, calls: &[Json<'a>]) -> Option<Json<'a>> {
-    let mut duplicates =
-        response.flaws().filter(|(flaw, _)| *flaw == Flaw::DuplicateKey).map(|(_, key)| key).peekable();
-    duplicates.peek()?;
-    let mut spans: Vec<_> = calls.iter().map(|call| call.index()..call.end()).collect();
-    spans.sort_by_key(|span| span.start);
-    duplicates.find(|key| {
-        let span = spans.get(spans.partition_point(|span| span.end <= key.index()));
-        !span.is_some_and(|span| span.contains(&key.index()))
-    })
 }

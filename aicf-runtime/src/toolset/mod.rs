@@ -1,9 +1,13 @@
 //! The tools that one context may be offered on one provider, their calls, and the answers to those.
 
+mod caching;
 mod calls;
 mod offered;
 mod reply;
 mod report;
+mod response;
+mod stream;
+mod turn;
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -11,14 +15,20 @@ use std::marker::PhantomData;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
+use serde_json::value::RawValue;
+
+pub use self::caching::CacheDuration;
 use self::calls::CallReader;
 use self::offered::Offered;
+pub use self::stream::Stream;
+pub use self::turn::{OtherCall, OtherResult, Turn};
 use crate::context::{Context, Options};
 use crate::diagnostic::Diagnostic;
 use crate::dispatch::Call;
 use crate::gate::Gate;
 use crate::json::JsonSource;
 use crate::outcome::Outcome;
+use crate::provider::wire;
 use crate::selection::{Audience, Exclusion, Tool, Tools};
 use crate::tables::{CapabilityInfo, Provider};
 
@@ -57,6 +67,13 @@ impl<'c, B> Toolset<'c, B> {
         self
     }
 
+    /// Names tools that the host sends beside these. Calls to them are handed back by [`Turn::others`].
+    #[must_use]
+    pub fn beside(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.offered.beside.extend(names.into_iter().map(Into::into));
+        self
+    }
+
     /// The provider whose shapes this toolset reads and writes.
     pub fn provider(&self) -> Provider {
         self.offered.audience.provider
@@ -72,6 +89,36 @@ impl<'c, B> Toolset<'c, B> {
         self.offered.tools()
     }
 
+    /// The tool list with a mark for prompt caching at its end, on Anthropic and Bedrock. The other providers
+    /// need none, and get the plain list.
+    pub fn cached_tools(&self, duration: CacheDuration) -> Box<RawValue> {
+        let text = if wire(self.provider()).cache_mark.is_some() {
+            let mut descriptors = self.tools().iter().map(|tool| tool.descriptor().to_owned()).collect();
+            caching::mark(self.provider(), &mut descriptors, duration);
+            format!("[{}]", descriptors.join(","))
+        } else {
+            self.tools().to_string()
+        };
+        // Descriptors are JSON, so this cannot fail.
+        RawValue::from_string(text).unwrap_or_default()
+    }
+
+    /// The `tool_choice` that makes the model call the tool `name`; on Gemini, the `toolConfig`. It is `None`
+    /// if that tool is not on offer, or if the provider has no such thing.
+    pub fn force_tool(&self, name: &str) -> Option<Value> {
+        (wire(self.provider()).force)(self.tool(name)?.name())
+    }
+
+    /// The `tool_choice` that lets the model call only the tools for which `keep` is true, while the list, and
+    /// its cache, stay as they are. It is `None` if no tool is kept, or if the provider is not OpenAI or Gemini.
+    ///
+    /// It is a request to the provider. To refuse calls to the others, parse with a [`Self::filter`].
+    pub fn allow_tools(&self, mut keep: impl FnMut(&CapabilityInfo) -> bool) -> Option<Value> {
+        let tools = self.tools();
+        let names: Vec<_> = tools.iter().filter(|tool| keep(tool.capability())).map(Tool::name).collect();
+        if names.is_empty() { None } else { (wire(self.provider()).allow)(&names) }
+    }
+
     /// The tool that is offered under `name`.
     pub fn tool(&self, name: &str) -> Option<Tool<'c>> {
         self.offered.tool(name)
@@ -82,22 +129,37 @@ impl<'c, B> Toolset<'c, B> {
         self.offered.excluded()
     }
 
-    /// What the descriptors state in words only, and whether there are too many of them.
+    /// What the descriptors state in words only, and whether there are too many of them, or none.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         self.offered.diagnostics()
     }
 
-    /// All the calls of a whole response, in order. One bad call does not spoil its neighbours.
+    /// The model's turn in a whole response.
     ///
     /// # Errors
     ///
     /// `incomplete_response` if the response was truncated, filtered or failed, and `invalid_tool_call` if
     /// it is not JSON or has more than 1,024 calls. None of its calls may run then.
+    pub fn parse_turn(&self, response: &(impl JsonSource + ?Sized)) -> Result<Turn<'c, B>, Diagnostic> {
+        response::turn(&self.offered, response::read(response)?.root())
+    }
+
+    /// Begins to read a streamed response, on OpenAI's two APIs, Anthropic, Gemini or Bedrock.
+    pub fn stream(&self) -> Stream<'_, 'c, B> {
+        Stream::new(&self.offered)
+    }
+
+    /// Only the calls of a whole response, for a host whose SDK keeps the turn. They keep the provider's ids,
+    /// and calls to the host's own tools are left out.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::parse_turn`].
     pub fn parse_response(
         &self,
         response: &(impl JsonSource + ?Sized),
     ) -> Result<Vec<Call<'c, B>>, Diagnostic> {
-        let jobs = CallReader::new(&self.offered).read_response(response.read())?;
+        let jobs = response::jobs(&self.offered, response::read(response)?.root())?;
         Ok(jobs.into_iter().map(Call::new).collect())
     }
 
@@ -117,13 +179,23 @@ impl<'c, B> Toolset<'c, B> {
         reply::result(self.provider(), outcome)
     }
 
-    /// The messages to append to the conversation after the model's own turn, answering each call in
-    /// order.
+    /// The messages that give each outcome as its call's result, resumed and rejected ones too. It is for a
+    /// host that held its answer back for a reviewer, and no longer has the [`Turn`].
+    pub fn results<'o>(&self, outcomes: impl IntoIterator<Item = &'o Outcome>) -> Vec<Value> {
+        let results = outcomes.into_iter().map(|outcome| self.result(outcome)).collect();
+        reply::messages(self.provider(), results, &[])
+    }
+
+    /// The messages that answer each call, for a host that answers a pending call at once.
     ///
     /// A call is answered once. The outcome of a resumed or rejected call therefore becomes a new
-    /// message after the results, except on MCP, which has no such message.
+    /// message after the results, except on MCP, which has no such message. [`Turn::reply`] and
+    /// [`Self::results`] are for a host that waits.
     pub fn reply<'o>(&self, outcomes: impl IntoIterator<Item = &'o Outcome>) -> Vec<Value> {
-        reply::messages(self.provider(), outcomes.into_iter().collect())
+        let (resumed, fresh): (Vec<_>, Vec<_>) =
+            outcomes.into_iter().partition(|outcome| outcome.envelope().is_resumed);
+        let results = fresh.into_iter().map(|outcome| self.result(outcome)).collect();
+        reply::messages(self.provider(), results, &resumed)
     }
 }
 

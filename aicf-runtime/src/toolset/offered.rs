@@ -2,7 +2,8 @@
 
 use crate::diagnostic::{Diagnostic, DiagnosticCode};
 use crate::gate::Gate;
-use crate::provider::wire;
+use crate::json::Json;
+use crate::provider::{RawCall, wire};
 use crate::selection::{Audience, Exclusion, Tool, Tools, omission_diagnostics, spend_strict_budget};
 use crate::tables::CapabilityInfo;
 
@@ -12,6 +13,8 @@ pub(super) struct Offered<'c> {
     pub audience: Audience,
     /// In the order of their positions.
     tools: Vec<Tool<'c>>,
+    /// The names of the host's own tools.
+    pub beside: Vec<String>,
 }
 
 impl<'c> Offered<'c> {
@@ -24,7 +27,7 @@ impl<'c> Offered<'c> {
             }
         }
         spend_strict_budget(tables, &mut tools, audience.options.exact_schemas);
-        Self { gate, audience, tools }
+        Self { gate, audience, tools, beside: Vec::new() }
     }
 
     pub fn retain(&mut self, keep: &mut dyn FnMut(&CapabilityInfo) -> bool) {
@@ -38,6 +41,12 @@ impl<'c> Offered<'c> {
 
     pub fn tool(&self, name: &str) -> Option<Tool<'c>> {
         self.tool_at(self.gate.tables.position_of_tool(name)?).filter(|tool| tool.name() == name)
+    }
+
+    /// A name that is on offer stays aicf's, so that no call gets round the gate by it.
+    pub fn is_hosts_own(&self, call: &RawCall<'_>) -> bool {
+        let name = call.name.map_or("", Json::text);
+        call.is_foreign || self.beside.iter().any(|own| own == name) && self.tool(name).is_none()
     }
 
     fn tool_at(&self, position: usize) -> Option<Tool<'c>> {
@@ -60,6 +69,10 @@ impl<'c> Offered<'c> {
                 "{count} tools are offered, but `{provider}` takes at most {limit}; narrow the toolset"
             );
             diagnostics.push(Diagnostic::new(DiagnosticCode::TooManyTools, message));
+        }
+        if count == 0 {
+            let message = "no tool is offered; leave `tools` out of the request, since several providers refuse an empty list";
+            diagnostics.push(Diagnostic::new(DiagnosticCode::NoTools, message));
         }
         diagnostics
     }

@@ -3,28 +3,36 @@
 use serde_json::Value;
 
 use crate::outcome::Outcome;
-use crate::provider::{Answer, wire};
+use crate::provider::{Answer, Attachment, wire};
+use crate::random::short_id;
 use crate::tables::Provider;
 
 pub(super) fn result(provider: Provider, outcome: &Outcome) -> Value {
+    let wire = wire(provider);
     let envelope = outcome.envelope();
-    (wire(provider).result)(&Answer {
+    let mut media_parts = Vec::new();
+    let payload = outcome.payload(&mut |media_type, base64| {
+        let name = format!("attachment-{}", short_id());
+        media_parts.push((wire.media_part)(&Attachment { media_type, base64, name: &name })?);
+        Some(media_parts.len())
+    });
+    (wire.result)(Answer {
         id: envelope.call_id.as_ref(),
         name: &envelope.tool_name,
-        payload: outcome.payload().root(),
+        issuer: envelope.issuer.as_deref(),
+        payload: payload.root(),
+        media_parts,
         output: outcome.valid_output(),
         is_error: !matches!(outcome, Outcome::Completed(_)),
         is_unknown_tool: matches!(outcome, Outcome::Refused(refused) if refused.refusal().is_unknown_tool()),
     })
 }
 
-pub(super) fn messages(provider: Provider, outcomes: Vec<&Outcome>) -> Vec<Value> {
+/// The messages that carry `results`, and then one for each call that was answered as pending `earlier`.
+pub(super) fn messages(provider: Provider, results: Vec<Value>, earlier: &[&Outcome]) -> Vec<Value> {
     let wire = wire(provider);
-    let (resumed, fresh): (Vec<_>, Vec<_>) =
-        outcomes.into_iter().partition(|outcome| outcome.envelope().is_resumed);
-    let results: Vec<_> = fresh.into_iter().map(|outcome| result(provider, outcome)).collect();
-    let mut messages = if results.is_empty() { results } else { (wire.turn)(results) };
-    messages.extend(resumed.into_iter().filter_map(|outcome| (wire.message)(follow_up(outcome))));
+    let mut messages = (wire.carry)(results);
+    messages.extend(earlier.iter().filter_map(|outcome| (wire.message)(follow_up(outcome))));
     messages
 }
 

@@ -1,0 +1,99 @@
+//! What a stream has said so far.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::part::Part;
+use crate::json::{Json, Number};
+use crate::provider::Unusable;
+use crate::provider::members::field;
+
+#[derive(Default)]
+pub(super) struct Accumulator {
+    /// The alternative answers, by their index. Most providers have one.
+    pub choices: BTreeMap<Index, Choice>,
+    /// The visible text of the first choice.
+    pub text: String,
+    pub tool_names: Vec<String>,
+}
+
+/// A provider's own number for a choice or a block. It is never used as a position.
+pub(super) type Index = Option<Number>;
+
+pub(super) fn index_of(object: Json<'_>, key: &str) -> Index {
+    field(object, &[key]).and_then(Json::as_number)
+}
+
+/// One answer.
+#[derive(Default)]
+pub(super) struct Choice {
+    /// What belongs to the message as a whole.
+    pub message: Part,
+    /// Its blocks, items, parts or calls, in the order that they began.
+    pub blocks: Vec<Block>,
+    by_index: BTreeMap<Index, usize>,
+    pub by_id: HashMap<String, usize>,
+    /// The stop signal, while nothing has been added to a call since.
+    pub stop: Option<Part>,
+    /// Why this choice is not whole, whatever follows.
+    pub failure: Option<Unusable>,
+}
+
+pub(super) struct Block {
+    pub value: Part,
+    pub state: State,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum State {
+    Open,
+    Closed,
+    /// The provider has taken it back.
+    Withdrawn,
+}
+
+impl Accumulator {
+    pub fn choice(&mut self, index: Index) -> &mut Choice {
+        self.choices.entry(index.or(Some(Number::Signed(0)))).or_default()
+    }
+
+    /// The choice of a provider that gives one.
+    pub fn only(&mut self) -> &mut Choice {
+        self.choice(None)
+    }
+
+    pub fn say(&mut self, choice: Index, piece: &str) {
+        if choice.is_none_or(|index| index == Number::Signed(0)) {
+            self.text.push_str(piece);
+        }
+    }
+}
+
+impl Choice {
+    /// Begins a block, which `index` names from now on.
+    pub fn open(&mut self, index: Index, value: Part) -> usize {
+        self.by_index.insert(index, self.blocks.len());
+        self.blocks.push(Block { value, state: State::Open });
+        self.blocks.len() - 1
+    }
+
+    pub fn position(&self, index: Index) -> Option<usize> {
+        self.by_index.get(&index).copied()
+    }
+
+    pub fn block(&mut self, index: Index) -> Option<&mut Block> {
+        self.blocks.get_mut(*self.by_index.get(&index)?)
+    }
+
+    pub fn take_stop(&mut self) -> Result<Part, Unusable> {
+        self.stop.take().ok_or(Unusable::Lacks("stop signal"))
+    }
+
+    /// The blocks that stand. It fails if one that `is_call` has not ended.
+    pub fn take_blocks(&mut self, is_call: fn(&Part) -> bool) -> Result<Part, Unusable> {
+        if self.blocks.iter().any(|block| block.state == State::Open && is_call(&block.value)) {
+            return Err(Unusable::Lacks("end to one of its calls"));
+        }
+        let standing = self.blocks.drain(..).filter(|block| block.state != State::Withdrawn);
+        Ok(Part::List(standing.map(|block| block.value).collect()))
+    }
+}

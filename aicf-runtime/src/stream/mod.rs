@@ -1,0 +1,71 @@
+//! Folding a stream's events into the response that the provider would have given whole: one file for each
+//! provider, over one accumulator.
+
+mod accumulator;
+mod anthropic;
+mod bedrock;
+mod gemini;
+mod json_path;
+mod openai;
+mod openai_chat;
+mod part;
+
+use self::accumulator::Accumulator;
+use self::part::Part;
+use crate::json::{Document, Flaw, Json};
+use crate::provider::Unusable;
+use crate::tables::Provider;
+
+/// The most that the events of one stream may hold, in bytes.
+const MAX_BYTES: usize = 1 << 30;
+
+/// How one provider's events are added, and how they become its response.
+struct Format {
+    push: fn(&mut Accumulator, Json<'_>) -> Result<(), Unusable>,
+    finish: fn(Accumulator) -> Result<Part, Unusable>,
+}
+
+pub(crate) struct Fold {
+    format: &'static Format,
+    accumulator: Accumulator,
+    bytes: usize,
+}
+
+impl Fold {
+    pub fn new(provider: Provider) -> Option<Self> {
+        let format = match provider {
+            Provider::OpenAi => &Format { push: openai::push, finish: openai::finish },
+            Provider::OpenAiChat => &Format { push: openai_chat::push, finish: openai_chat::finish },
+            Provider::Anthropic => &Format { push: anthropic::push, finish: anthropic::finish },
+            Provider::Gemini => &Format { push: gemini::push, finish: gemini::finish },
+            Provider::Bedrock => &Format { push: bedrock::push, finish: bedrock::finish },
+            Provider::AiSdk | Provider::Mcp | Provider::LangChain | Provider::SemanticKernel => return None,
+        };
+        Some(Self { format, accumulator: Accumulator::default(), bytes: 0 })
+    }
+
+    pub fn push(&mut self, event: Json<'_>) -> Result<(), Unusable> {
+        self.bytes += event.size();
+        if self.bytes > MAX_BYTES {
+            return Err(Unusable::Invalid("the stream is larger than the limit of 1 GiB".to_owned()));
+        }
+        // It could hide a stop signal, or a piece of a call.
+        if let Some((flaw, key)) = event.flaws().find(|(flaw, _)| *flaw == Flaw::DuplicateKey) {
+            return Err(Unusable::Invalid(format!("an event has the {}", flaw.describe(key.text()))));
+        }
+        (self.format.push)(&mut self.accumulator, event)
+    }
+
+    pub fn text(&self) -> &str {
+        &self.accumulator.text
+    }
+
+    pub fn tool_names(&self) -> &[String] {
+        &self.accumulator.tool_names
+    }
+
+    pub fn finish(self) -> Result<Document<'static>, Unusable> {
+        let response = (self.format.finish)(self.accumulator)?;
+        Ok(Document::build(|out| response.write(out)))
+    }
+}

@@ -1,0 +1,173 @@
+//! The chunks of Chat Completions. Compatible servers leave out or repeat `index`, `id`, `name` and
+//! `finish_reason`.
+
+use super::accumulator::{Accumulator, Choice, index_of};
+use super::part::Part;
+use crate::json::Json;
+use crate::provider::Unusable;
+use crate::provider::members::{entries, field, has_type, text_of};
+use crate::provider::stop::{CHAT_ENDINGS, check_native_stop, reject_error, require_stop};
+
+pub(super) fn push(stream: &mut Accumulator, chunk: Json<'_>) -> Result<(), Unusable> {
+    reject_error(chunk)?;
+    for update in entries(chunk.get("choices")) {
+        reject_error(update)?;
+        let index = index_of(update, "index");
+        for (key, piece) in update.get("delta").into_iter().flat_map(Json::members) {
+            match key.text() {
+                _ if piece.is_null() => {}
+                "tool_calls" => {
+                    for call in piece.items() {
+                        let name = add_call(stream.choice(index), call);
+                        stream.tool_names.extend(name.map(str::to_owned));
+                    }
+                }
+                "content" => {
+                    stream.say(index, piece.text());
+                    for part in piece.items().filter(|part| has_type(*part, "text")) {
+                        stream.say(index, text_of(part, "text"));
+                    }
+                    add_content(stream.choice(index).message.member("content"), piece);
+                }
+                name => join(stream.choice(index).message.member(name), piece),
+            }
+        }
+
+        let choice = stream.choice(index);
+        let reason = field(update, &["finish_reason"]).filter(|reason| reason.as_str() != Some(""));
+        let verdict = reason.map_or(Ok(()), |reason| require_stop(Some(reason), "", CHAT_ENDINGS));
+        choice.failure = choice.failure.take().or(verdict.and(check_native_stop(update)).err());
+        choice.stop = reason.map(Part::from).or(choice.stop.take());
+    }
+    Ok(())
+}
+
+/// Adds a piece of a call, and gives the tool's name if that is news.
+fn add_call<'a>(choice: &mut Choice, piece: Json<'a>) -> Option<&'a str> {
+    let (kind, text_key) =
+        if field(piece, &["custom"]).is_some() { ("custom", "input") } else { ("function", "arguments") };
+    let index = index_of(piece, "index");
+    let id = text_of(piece, "id").trim();
+    let name = text_of(piece.get(kind), "name").trim();
+    let arguments = field(piece.get(kind), &[text_key]).filter(|arguments| arguments.as_str() != Some(""));
+
+    let continued = match index {
+        Some(_) => choice.position(index),
+        None => choice.by_id.get(id).copied().or(choice.blocks.len().checked_sub(1)),
+    };
+    let differs = |known: &str, new: &str| !known.is_empty() && !new.is_empty() && known != new;
+    let is_another_call = |call: &Part| {
+        let known_name = call.get(kind).map_or("", |function| function.text_of("name"));
+        !name.is_empty() && (differs(call.text_of("id").trim(), id) || differs(known_name, name))
+    };
+    let position = match continued.filter(|position| !is_another_call(&choice.blocks[*position].value)) {
+        Some(position) => position,
+        None if id.is_empty() && name.is_empty() && arguments.is_none() => return None,
+        None => {
+            choice.stop = None;
+            choice.open(index, Part::object([("type", kind.into())]))
+        }
+    };
+
+    let call = &mut choice.blocks[position].value;
+    call.update(piece, &["index", "id", "type", kind]);
+    if call.text_of("id").is_empty() && !id.is_empty() {
+        *call.member("id") = text_of(piece, "id").into();
+        choice.by_id.insert(id.to_owned(), position);
+    }
+    let function = call.member(kind);
+    if let Some(arguments) = arguments {
+        choice.stop = None;
+        match function.member(text_key) {
+            joined @ Part::Null => *joined = arguments.into(),
+            joined @ Part::Text { .. } if arguments.as_str().is_some() => joined.append(Some(arguments)),
+            // An object cannot be joined with anything. A list of both is refused as a call's arguments.
+            joined @ Part::List(_) => joined.items().push(arguments.into()),
+            joined => *joined = Part::List(vec![std::mem::take(joined), arguments.into()]),
+        }
+    }
+    let is_new_name = function.text_of("name").is_empty() && !name.is_empty();
+    if is_new_name {
+        *function.member("name") = name.into();
+    }
+    is_new_name.then_some(name)
+}
+
+/// Content is text, until a list of typed parts comes.
+fn add_content(content: &mut Part, piece: Json<'_>) {
+    let text_part = |text: Part| Part::object([("type", "text".into()), ("text", text)]);
+    match content {
+        Part::List(parts) if piece.as_str().is_some() => match parts.last_mut() {
+            _ if piece.text().is_empty() => {}
+            Some(last) if last.text_of("type") == "text" => last.member("text").append(Some(piece)),
+            _ => parts.push(text_part(piece.into())),
+        },
+        Part::Text { text, .. } if piece.is_array() && !text.is_empty() => {
+            *content = Part::List(vec![text_part(std::mem::take(content))]);
+            join(content, piece);
+        }
+        _ => join(content, piece),
+    }
+}
+
+/// Joins text to text and lists to lists.
+fn join(joined: &mut Part, piece: Json<'_>) {
+    if piece.as_str().is_some() {
+        joined.append(Some(piece));
+    } else if piece.is_array() {
+        piece.items().for_each(|item| join_item(joined.items(), item));
+    } else if piece.is_object() {
+        // An object has no pieces but a legacy call's, whose name is all that is read of it.
+        let has_name = !joined.text_of("name").is_empty();
+        joined.update(piece, if has_name { &["name"] } else { &[] });
+    } else {
+        *joined = piece.into();
+    }
+}
+
+/// An item continues the last one if both are text or thinking of one type and index, and that is not signed yet.
+fn join_item(items: &mut Vec<Part>, item: Json<'_>) {
+    const PIECES: [&str; 3] = ["text", "summary", "thinking"];
+    let kind = text_of(item, "type");
+    let is_joinable = ["text", "thinking", "reasoning.text", "reasoning.summary"].contains(&kind);
+    let continues = |last: &&mut Part| {
+        let index = match last.get("index") {
+            Some(Part::Whole(index)) => index.root().as_number(),
+            _ => None,
+        };
+        last.text_of("type") == kind
+            && index == index_of(item, "index")
+            && last.text_of("signature").is_empty()
+    };
+    match items.last_mut().filter(continues) {
+        Some(last) if is_joinable => {
+            last.update(item, &PIECES);
+            for (key, piece) in
+                item.members().filter(|(key, piece)| PIECES.contains(&key.text()) && !piece.is_null())
+            {
+                let joined = last.member(key.text());
+                if piece.is_array() {
+                    joined.items().extend(piece.items().map(Part::from));
+                } else {
+                    joined.append(Some(piece));
+                }
+            }
+        }
+        _ => items.push(if is_joinable { Part::opened(item) } else { item.into() }),
+    }
+}
+
+pub(super) fn finish(mut stream: Accumulator) -> Result<Part, Unusable> {
+    let has_call =
+        |choice: &Choice| !choice.blocks.is_empty() || choice.message.get("function_call").is_some();
+    let with_call = stream.choices.iter().find(|(_, choice)| has_call(choice)).map(|(index, _)| *index);
+    let choice = stream.choice(with_call.flatten());
+    if let Some(failure) = choice.failure.take() {
+        return Err(failure);
+    }
+    let stop = choice.take_stop()?;
+    let mut message = std::mem::take(&mut choice.message);
+    *message.member("tool_calls") = choice.take_blocks(|_| false)?;
+    let choice = Part::object([("finish_reason", stop), ("message", message)]);
+    Ok(Part::object([("choices", Part::List(vec![choice]))]))
+}
