@@ -42,7 +42,7 @@ fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
 }
 
 fn turn(response: Json<'_>, echo: &Echo) -> Vec<Value> {
-    let mut blocks: Vec<_> = blocks(response).map(|block| echo.copy(block)).collect();
+    let mut blocks: Vec<_> = blocks(response).map(|block| echo.block(block)).collect();
     blocks.iter_mut().filter_map(|block| block.get_mut("toolUse")).for_each(parse_input);
     message_of("assistant", "content", blocks)
 }

@@ -23,6 +23,16 @@ impl Echo {
         self.copy_within(value, MAX_DEPTH + 10)
     }
 
+    /// A block or an item without its null members. SDKs write those when they dump a response, and APIs refuse
+    /// some of them in a request.
+    pub fn block(&self, block: Json<'_>) -> Value {
+        let mut copy = self.copy(block);
+        if let Value::Object(members) = &mut copy {
+            members.retain(|_, member| !member.is_null());
+        }
+        copy
+    }
+
     /// What lies deeper than any arguments that may run becomes null.
     fn copy_within(&self, value: Json<'_>, depth: usize) -> Value {
         let Some(depth) = depth.checked_sub(1) else { return Value::Null };

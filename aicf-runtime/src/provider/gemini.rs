@@ -78,7 +78,7 @@ fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
 }
 
 fn turn(response: Json<'_>, echo: &Echo) -> Vec<Value> {
-    message_of("model", "parts", parts(candidate(response)).map(|part| echo.copy(part)).collect())
+    message_of("model", "parts", parts(candidate(response)).map(|part| echo.block(part)).collect())
 }
 
 /// A function's response takes these types only.

@@ -58,7 +58,7 @@ fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
 }
 
 fn turn(response: Json<'_>, echo: &Echo) -> Vec<Value> {
-    entries(response.get("output")).map(|item| echo.copy(item)).collect()
+    entries(response.get("output")).map(|item| echo.block(item)).collect()
 }
 
 fn media_part(media: &Attachment<'_>) -> Option<Value> {

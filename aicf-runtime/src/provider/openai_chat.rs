@@ -67,12 +67,12 @@ fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
 
 fn turn(response: Json<'_>, echo: &Echo) -> Vec<Value> {
     let Some(Value::Object(mut message)) =
-        field(choice(response), &["message"]).map(|message| echo.copy(message))
+        field(choice(response), &["message"]).map(|message| echo.block(message))
     else {
         return Vec::new();
     };
     // A request may not have an empty list of calls.
-    message.retain(|_, member| !member.is_null() && member.as_array().is_none_or(|list| !list.is_empty()));
+    message.retain(|_, member| member.as_array().is_none_or(|list| !list.is_empty()));
     message.remove("function_call");
     message.insert("role".to_owned(), "assistant".into());
     match message.get_mut("tool_calls").and_then(Value::as_array_mut) {

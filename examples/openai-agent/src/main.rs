@@ -1,9 +1,10 @@
-//! A tool loop on async-openai. The arguments are the question.
+//! A streamed tool loop on async-openai. The arguments are the question.
 //!
 //! By default it talks to a scripted server on loopback. For a real model, set `OPENAI_BASE_URL`,
 //! `OPENAI_MODEL` and `OPENAI_API_KEY`; an `https` endpoint also needs `--features tls`.
 
 mod agent;
+mod calendar;
 mod scripted;
 mod shop;
 
@@ -48,10 +49,7 @@ async fn run() -> Result<()> {
         .permissions([Permission::StockRead, Permission::OrderQuote]);
 
     println!("user: {question}");
-    let answer = agent::answer(&client, &model, &buyer, &question).await?;
-    // A model's text must not drive the terminal.
-    println!("model: {}", answer.replace(|character: char| character.is_control() && character != '\n', " "));
-    Ok(())
+    agent::answer(&client, &model, &buyer, &question).await
 }
 
 #[tokio::main(flavor = "current_thread")]

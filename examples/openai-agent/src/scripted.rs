@@ -22,9 +22,10 @@ pub fn start() -> io::Result<String> {
 }
 
 fn serve(mut stream: TcpStream) -> io::Result<()> {
-    let body = completion(&read_request(&stream)?).to_string();
-    let headers = format!("content-type: application/json\r\ncontent-length: {}", body.len());
-    write!(stream, "HTTP/1.1 200 OK\r\n{headers}\r\nconnection: close\r\n\r\n{body}")
+    let chunks = chunks(&read_request(&stream)?);
+    write!(stream, "HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\nconnection: close\r\n\r\n")?;
+    chunks.iter().try_for_each(|chunk| write!(stream, "data: {chunk}\n\n"))?;
+    write!(stream, "data: [DONE]\n\n")
 }
 
 fn read_request(stream: &TcpStream) -> io::Result<Value> {
@@ -42,32 +43,40 @@ fn read_request(stream: &TcpStream) -> io::Result<Value> {
     Ok(serde_json::from_reader(reader.take(length))?)
 }
 
-fn completion(request: &Value) -> Value {
+fn chunks(request: &Value) -> Vec<Value> {
     let messages = request["messages"].as_array().into_iter().flatten();
     let results: Vec<_> = messages
         .filter(|message| message["role"] == "tool")
         .filter_map(|message| message["content"].as_str())
         .collect();
-    let choice = match results.as_slice() {
-        [] => count_and_quote(1, "p100", 800),
-        [_] | [_, _] => count_and_quote(2, "P-100", 500),
-        [.., count, quote] => {
-            let content = format!("The stock is {count}. The largest order, of 500, costs {quote}.");
-            json!({ "index": 0, "finish_reason": "stop", "message": { "role": "assistant", "content": content } })
+    // In strict mode a model writes null for what it would leave out.
+    let count = |part| ("aicf_shop_stock_count", json!({ "part": part, "warehouse": null }));
+    let quote = |quantity| ("aicf_shop_order_quote", json!({ "part": "P-100", "quantity": quantity }));
+    let (deltas, ending) = match results.as_slice() {
+        [.., _, count, days, quote] => {
+            let text = format!(
+                "The stock is {count}. The largest order, of 500, costs {quote} and comes on {days}."
+            );
+            (text.split_inclusive(' ').map(|word| json!({ "content": word })).collect(), "stop")
         }
+        [] => (calls(1, &[count("p100"), quote(800)]), "tool_calls"),
+        _ => (calls(2, &[count("P-100"), ("delivery_days", json!({})), quote(500)]), "tool_calls"),
     };
-    json!({ "id": "scripted", "object": "chat.completion", "created": 0, "model": request["model"], "choices": [choice] })
+    let choices = deltas.iter().map(|delta| json!({ "index": 0, "delta": delta }));
+    let chunk = |choice| json!({ "id": "scripted", "object": "chat.completion.chunk", "created": 0, "model": request["model"], "choices": [choice] });
+    choices.chain([json!({ "index": 0, "delta": {}, "finish_reason": ending })]).map(chunk).collect()
 }
 
-fn count_and_quote(turn: u32, counted_part: &str, quantity: u32) -> Value {
-    let call = |name: &str, arguments: Value| {
-        let function = json!({ "name": name, "arguments": arguments.to_string() });
-        json!({ "id": format!("{name}_{turn}"), "type": "function", "function": function })
-    };
-    let calls = [
-        // In strict mode a model writes null for what it would leave out.
-        call("aicf_shop_stock_count", json!({ "part": counted_part, "warehouse": null })),
-        call("aicf_shop_order_quote", json!({ "part": "P-100", "quantity": quantity })),
-    ];
-    json!({ "index": 0, "finish_reason": "tool_calls", "message": { "role": "assistant", "tool_calls": calls } })
+/// Each call's start, and then its arguments in pieces.
+fn calls(turn: u32, calls: &[(&str, Value)]) -> Vec<Value> {
+    let mut pieces = Vec::new();
+    for (index, (name, arguments)) in calls.iter().enumerate() {
+        pieces.push(json!({ "index": index, "id": format!("{name}_{turn}"), "type": "function", "function": { "name": name } }));
+        let text = arguments.to_string();
+        pieces.extend(
+            text.split_inclusive(':')
+                .map(|piece| json!({ "index": index, "function": { "arguments": piece } })),
+        );
+    }
+    pieces.into_iter().map(|piece| json!({ "tool_calls": [piece] })).collect()
 }

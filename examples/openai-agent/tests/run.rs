@@ -14,7 +14,8 @@ fn the_model_is_corrected_and_then_gets_its_results() {
         "tool: `shop.order.quote` was denied",
         "tool: `shop.stock.count` completed",
         "tool: `shop.order.quote` completed",
-        r#"model: The stock is {"in_stock":42}. The largest order, of 500, costs {"total_cents":17500}."#,
+        "own tool: delivery_days",
+        r#"model: The stock is {"in_stock":42}. The largest order, of 500, costs {"total_cents":17500} and comes on ["Tuesday","Friday"]."#,
     ];
     assert_eq!(stdout.lines().count(), expected.len(), "{stdout}");
     for (line, start) in stdout.lines().zip(expected) {

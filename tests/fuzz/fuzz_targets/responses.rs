@@ -1,4 +1,4 @@
-//! Any bytes as each provider's response or call: every call in them can be dispatched and answered.
+//! Any bytes as each provider's response, call, or stream with an event on each line: every call in them can be dispatched and answered.
 #![no_main]
 
 use std::sync::LazyLock;
@@ -22,6 +22,15 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for toolset in TOOLSETS.iter() {
         let mut calls = toolset.parse_response(bytes).unwrap_or_default();
         calls.push(toolset.parse_call(bytes));
+let mut stream = toolset.stream();
+let has_failed = bytes.split(|byte| *byte == b'\n').fold(false, |has_failed, event| stream.push(event).is_err() || has_failed);
+let streamed = stream.finish();
+assert!(!has_failed || streamed.is_err());
+for mut turn in [streamed, toolset.parse_turn(bytes)].into_iter().flatten() {
+let own = turn.others().iter().map(|call| call.result(call.arguments()));
+assert_eq!(turn.reply_with([], own).is_empty(), turn.others().is_empty());
+calls.extend(turn.take_calls());
+}
         let dispatch = |call: aicf_runtime::Call<'static, Input>| {
             let is_valid = call.arguments().is_ok();
             let outcome = pollster::block_on(call.dispatch(&Failing));

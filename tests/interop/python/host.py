@@ -28,6 +28,15 @@ def reply(provider, response):
     return _run("reply", provider, stdin=response)
 
 
+def stream(provider, events):
+    """Like `reply`, with the JSON text of each event."""
+    return _run("stream", provider, stdin="\n".join(events))
+
+
+def options(provider):
+    return _run("options", provider)
+
+
 class HostCase(unittest.TestCase):
     maxDiff = None
 

@@ -5,12 +5,20 @@ import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 
+def _framed(event):
+    name = f"event: {event['type']}\n" if "type" in event else ""
+    return f"{name}data: {json.dumps(event)}\n\n"
+
+
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         self.server.request_body = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        body = json.dumps(self.server.response_body).encode()
+        if self.server.events is None:
+            kind, body = "application/json", json.dumps(self.server.response_body).encode()
+        else:
+            kind, body = "text/event-stream", "".join(map(_framed, self.server.events)).encode()
         self.send_response(200)
-        self.send_header("content-type", "application/json")
+        self.send_header("content-type", kind)
         self.send_header("content-length", str(len(body)))
         self.end_headers()
         self.wfile.write(body)
@@ -20,12 +28,12 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 class Loopback(HTTPServer):
-    """Serves `response_body`, and keeps the last request in `request_body`."""
+    """Serves `events` or else `response_body`, and keeps the last request in `request_body`."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.request_body = self.response_body = None
+        self.request_body = self.response_body = self.events = None
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()

@@ -204,5 +204,5 @@ class Bedrock(ClientCase):
         [sent] = self.server.request_body["messages"][2:]
         results = [block["toolResult"] for block in sent["content"]]
         self.assert_answers([(r["toolUseId"], json.loads(r["content"][0]["text"])) for r in results])
-        self.assert_flags([result.get("status") == "error" for result in results])
+        self.assertFalse(any("status" in result for result in results))
         self.assert_incomplete("bedrock", json.dumps(cut))

@@ -1,6 +1,9 @@
 //! Calls, results and reply turns in the shapes of all nine providers.
 
+mod events;
 mod shapes;
+mod streams;
+mod turns;
 
 use std::time::SystemTime;
 

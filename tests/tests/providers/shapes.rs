@@ -86,7 +86,7 @@ pub fn turn(provider: Provider, output: &Value, error: &Value) -> Value {
         ] }]),
         Provider::Bedrock => json!([{ "role": "user", "content": [
             { "toolResult": { "toolUseId": "a", "content": [{ "text": output_text }] } },
-            { "toolResult": { "toolUseId": "b", "content": [{ "text": error_text }], "status": "error" } },
+            { "toolResult": { "toolUseId": "b", "content": [{ "text": error_text }]} },
         ] }]),
         Provider::AiSdk => json!([{ "role": "tool", "content": [
             { "type": "tool-result", "toolCallId": "a", "toolName": SEAT, "output": { "type": "json", "value": output } },

@@ -1,0 +1,136 @@
+//! A stream gives what the whole response would, however it is cut into pieces, and nothing before its end.
+
+use aicf_interop_host::toolset;
+use aicf_runtime::{Diagnostic, DiagnosticCode, Provider};
+use serde_json::{Value, json};
+
+use crate::events::{STREAMED, Sent, chat_delta, events, gemini_part, piece_event};
+use crate::shapes::SEAT;
+
+const TEXT: &str = "Påske ✈ \"27\"";
+const TICKET: &str = "aicf_trip_ticket_show";
+
+fn sent() -> [Sent<'static>; 2] {
+    [("a", SEAT, json!({ "row": 17 })), ("b", TICKET, json!({ "note": "é\n😀 \"x\" }{" }))]
+}
+
+/// The id and the arguments of each call, which are null if it is refused, and the turn.
+fn fold(provider: Provider, events: &[Value]) -> Result<(Value, Vec<Value>), Diagnostic> {
+    let toolset = toolset(provider);
+    let mut stream = toolset.stream();
+    events.iter().try_for_each(|event| stream.push(&event.to_string()))?;
+    let turn = stream.finish()?;
+    Ok((
+        turn.calls().iter().map(|call| json!([call.id(), call.arguments().ok()])).collect(),
+        turn.messages().to_vec(),
+    ))
+}
+
+fn whole(text: &str) -> Vec<String> {
+    vec![text.to_owned()]
+}
+
+#[test]
+fn every_chunking_gives_the_same_turn_and_no_prefix_gives_a_call() {
+    let mut random = fastrand::Rng::with_seed(14);
+    for provider in STREAMED {
+        let expected = fold(provider, &events(provider, TEXT, &sent(), &mut whole)).unwrap();
+        assert_eq!(
+            expected.0,
+            sent().iter().map(|(id, _, arguments)| json!([id, arguments])).collect::<Value>()
+        );
+        // First one cut at each place, and then many at random.
+        for round in 0..80 {
+            let mut split = |text: &str| {
+                let mut pieces = vec![String::new()];
+                for (place, character) in text.chars().enumerate() {
+                    if if round < 40 { place == round } else { random.u8(..3) == 0 } {
+                        pieces.push(String::new());
+                    }
+                    pieces.last_mut().unwrap().push(character);
+                }
+                pieces
+            };
+            let events = events(provider, TEXT, &sent(), &mut split);
+            assert_eq!(fold(provider, &events).unwrap(), expected, "{provider}: {events:?}");
+            for end in 0..events.len() {
+                let code = fold(provider, &events[..end]).unwrap_err().code;
+                assert_eq!(code, DiagnosticCode::IncompleteResponse, "{provider}: {:?}", &events[..end]);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_host_can_read_the_text_and_the_tools_midway() {
+    for provider in STREAMED {
+        let toolset = toolset(provider);
+        let mut stream = toolset.stream();
+        let mut seen = Vec::new();
+        for event in events(provider, "Hi", &sent(), &mut |text| text.chars().map(String::from).collect()) {
+            stream.push(&event).unwrap();
+            seen.push(format!("{} {}", stream.text(), stream.tool_names().join(" ")));
+        }
+        seen.dedup();
+        seen.retain(|state| state != " ");
+        assert_eq!(seen, ["H ", "Hi ", &format!("Hi {SEAT}"), &format!("Hi {SEAT} {TICKET}")], "{provider}");
+    }
+}
+
+#[test]
+fn a_failure_stands_even_if_the_host_ignores_it() {
+    let error = r#"{"type": "error", "error": {"message": "Overloaded."}}"#;
+    for provider in STREAMED {
+        for bad in [error, r#"{"choices": [], "choices": []}"#, "{\"cut"] {
+            let toolset = toolset(provider);
+            let mut stream = toolset.stream();
+            assert!(stream.push(bad).is_err(), "{provider}: {bad}");
+            for event in events(provider, TEXT, &sent(), &mut whole) {
+                let _ = stream.push(&event);
+            }
+            assert!(stream.finish().is_err(), "{provider}: {bad}");
+        }
+    }
+}
+
+#[test]
+fn a_piece_of_a_call_after_the_stop_signal_needs_another() {
+    for provider in [Provider::OpenAiChat, Provider::Anthropic, Provider::Bedrock] {
+        let mut events = events(provider, TEXT, &sent(), &mut whole);
+        events.push(piece_event(provider, 2, " "));
+        assert_eq!(
+            fold(provider, &events).unwrap_err().code,
+            DiagnosticCode::IncompleteResponse,
+            "{provider}"
+        );
+    }
+}
+
+#[test]
+fn what_a_whole_call_is_refused_for_is_refused_in_a_stream() {
+    let is_refused = |provider, events: [String; 2]| {
+        let toolset = toolset(provider);
+        let mut stream = toolset.stream();
+        events.iter().for_each(|event| stream.push(event).unwrap());
+        stream.finish().unwrap().calls()[0].arguments().is_err()
+    };
+    let stop =
+        json!({ "choices": [{ "finish_reason": "stop" }], "candidates": [{ "finishReason": "STOP" }] });
+    for (note, is_flawed) in [(r#""a""#, false), (r#""\ud83d""#, true), ("1e999", true)] {
+        let arguments = json!({ "note": "HERE" });
+        let chat = chat_delta(
+            json!({ "tool_calls": [{ "id": "a", "function": { "name": TICKET, "arguments": arguments } }] }),
+        );
+        let gemini = gemini_part(json!({ "functionCall": { "name": TICKET, "args": arguments } }));
+        for (provider, event) in [(Provider::OpenAiChat, chat), (Provider::Gemini, gemini)] {
+            let events = [event.to_string().replace("\"HERE\"", note), stop.to_string()];
+            assert_eq!(is_refused(provider, events), is_flawed, "{provider}: {note}");
+        }
+    }
+}
+
+#[test]
+fn a_framework_has_no_stream() {
+    let message = toolset(Provider::LangChain).stream().finish().unwrap_err().message;
+    assert_eq!(message, "`langchain` has no stream of its own; parse its finished message");
+}
