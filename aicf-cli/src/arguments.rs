@@ -1,6 +1,6 @@
 //! The arguments that several commands share.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, Read};
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
@@ -112,6 +112,21 @@ pub struct Audience {
 }
 
 impl Audience {
+    /// The lines of standard input that are not blank, each with its number.
+    pub fn input_lines(
+        &self,
+    ) -> Result<impl Iterator<Item = Result<(usize, Vec<u8>), Failure>> + use<>, Failure> {
+        if self.context == Path::new("-") {
+            return Err(Failure::Message(
+                "standard input holds the lines to read, so give `--context` a file".to_owned(),
+            ));
+        }
+        let lines = (1..).zip(io::stdin().lock().split(b'\n'));
+        let lines = lines.filter(|(_, line)| !line.as_ref().is_ok_and(|line| line.trim_ascii().is_empty()));
+        Ok(lines
+            .map(|(number, line)| Ok((number, line.map_err(|error| Failure::io("standard input", error))?))))
+    }
+
     pub fn read_context(&self) -> Result<Context, Failure> {
         Ok(parse_context(&self.context, &read(&self.context)?)?)
     }

@@ -10,7 +10,7 @@ use crate::emit;
 use crate::error::Error;
 use crate::load::Files;
 use crate::lower::{Lowered, lower};
-use crate::resolve::{Resolved, resolve};
+use crate::resolve::{Resolved, expanded, resolve};
 use crate::tables::TableBuilder;
 
 /// A folder of manifests that has passed every check.
@@ -105,6 +105,12 @@ impl Bundle {
         tools.into_iter().find(|tool| tool.capability().id == capability_id).map(|tool| tool.name())
     }
 
+    /// The capabilities as full 1.0 manifests, in id order: the JSON text of each.
+    pub fn expanded(&self) -> Vec<String> {
+        let manifests = self.resolved.capabilities.iter().map(|capability| capability.manifest.spot.json());
+        manifests.map(|written| expanded(written, &self.resolved.options.defaults)).collect()
+    }
+
     /// The generated Rust. The same files give the same text, wherever the bundle lies.
     ///
     /// # Errors
@@ -112,6 +118,16 @@ impl Bundle {
     /// Only for a bug in aicf.
     pub fn rust(&self) -> Result<String, Error> {
         emit::rust(&self.resolved, &self.lowered).map_err(Error::Generation)
+    }
+
+    /// The generated Rust as a module's own file, which needs no macro and no build script, and which rustfmt
+    /// leaves alone.
+    ///
+    /// # Errors
+    ///
+    /// Only for a bug in aicf.
+    pub fn rust_module(&self) -> Result<String, Error> {
+        Ok(emit::as_module(&self.rust()?))
     }
 }
 

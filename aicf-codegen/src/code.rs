@@ -28,6 +28,7 @@ named_enum! {
         InvalidPolicy = "invalid_policy",
         InvalidRecord = "invalid_record",
         InvalidScenario = "invalid_scenario",
+        InvalidTypeMapping = "invalid_type_mapping",
 
         // This code and all after it are warnings.
         MissingRequiredApprovalPolicy = "missing_required_approval_policy",

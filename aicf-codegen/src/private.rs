@@ -3,6 +3,7 @@
 
 pub use crate::diagnostic::Problems;
 pub use crate::load::{Files, parse_any_size, parse_file};
+pub use crate::provider::tool_names;
 pub use crate::source::{Excerpt, SourceFile, Spot};
 pub use crate::tables::TableBuilder;
 

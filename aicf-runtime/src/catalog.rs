@@ -95,7 +95,7 @@ impl Catalog {
     /// The tools that `context` may be offered, for inspection. A host that dispatches calls asks its
     /// [`Registry`](crate::Registry) instead.
     pub fn untyped_toolset(&self, provider: Provider, context: &Context, options: Options) -> Toolset<'_> {
-        Toolset::new(self.gate(), provider, context, options)
+        Toolset::new(self.gate(), provider, context, options, |_| true)
     }
 
     /// The tools that `provider` can carry, whoever asks and whatever their status.

@@ -29,7 +29,10 @@
 //!
 //! # Features
 //!
-//! `tracing` adds an `aicf.call` span for each dispatched call.
+//! - `regex-engine`, on by default, matches the patterns that do not become tables at build time: large ones, and
+//!   those with lookaround, `\b`, `\p{..}` or a backreference. A bundle that needs it does not compile without it.
+//! - `search` adds `Toolset::search` and `Toolset::defer`, for bundles of many tools.
+//! - `tracing` adds an `aicf.call` span for each dispatched call.
 
 // From the leaves up. A module imports only from those above it here.
 mod random;
@@ -62,6 +65,8 @@ mod policy;
 mod provider;
 
 mod approval;
+#[cfg(feature = "search")]
+mod search;
 mod selection;
 mod stream;
 
@@ -93,7 +98,7 @@ pub use context::{Context, Fact, FactSet, Options};
 pub use diagnostic::{Diagnostic, DiagnosticCode};
 pub use dispatch::{
     Allowed, ApplicationCall, Bundle, Call, CallError, Capability, FactOwner, FactSource, Handler, History,
-    NoFacts, Proposed, Resumption, Route, Serves,
+    NoFacts, Only, Proposed, Resumption, Route, Serves, Subset,
 };
 pub use error::HandlerError;
 pub use gate::{Claim, Clock};
@@ -115,6 +120,8 @@ pub use tables::{
 };
 pub use text::UnknownName;
 pub use toolset::{CacheDuration, OtherCall, OtherResult, Stream, Toolset, Turn};
+#[cfg(feature = "search")]
+pub use toolset::{Deferred, Found};
 pub use typed::Maybe;
 
 /// What an implementation of [`Store`] works with.

@@ -12,14 +12,14 @@ pub mod generated {
     pub use crate::registry::{Decoder, Decoders};
     pub use crate::text::deserialize_name;
     pub use crate::typed::{
-        Decode, Encode, Mismatch, decode_field, decode_rest, default_of, deserialize, encode_struct, fields,
-        serialize, variant,
+        BySerde, Codec, Decode, Direct, Encode, MapOf, Mismatch, decode_field, decode_rest, default_of,
+        deserialize, encode_struct, fields, serialize, variant,
     };
     pub use crate::{
         __bundle as impl_bundle, __capability as impl_capability, __default as impl_default,
         __facts as impl_facts, __generated_by as generated_by, __names as impl_names,
-        __routes as impl_routes, __shared_policy as impl_shared_policy, __strings as impl_strings,
-        __struct as impl_struct, __union as impl_union,
+        __needs_engine as needs_engine, __routes as impl_routes, __shared_policy as impl_shared_policy,
+        __strings as impl_strings, __struct as impl_struct, __union as impl_union,
     };
     pub use crate::{
         Call, Catalog, Clock, Fact, FactSource, Handler, History, Maybe, NoFacts, Refusal, Registry, Toolset,

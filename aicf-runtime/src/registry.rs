@@ -9,7 +9,7 @@ use crate::approval::{Approval, PendingCall, ReviewError};
 use crate::arguments::{Arguments, Refusal, parse_with};
 use crate::catalog::Catalog;
 use crate::context::{Context, Options};
-use crate::dispatch::{ApplicationCall, Bundle, Capability, Resumption};
+use crate::dispatch::{ApplicationCall, Bundle, Capability, Only, Resumption, Subset};
 use crate::gate::{self, Claim, Grant};
 use crate::json::{Json, JsonSource};
 use crate::outcome::Outcome;
@@ -74,7 +74,13 @@ impl<B: Bundle> Registry<B> {
         context: &Context,
         options: Options,
     ) -> Toolset<'static, B> {
-        Toolset::new(self.catalog.gate(), provider, context, options)
+        Toolset::new(self.catalog.gate(), provider, context, options, B::is_served)
+    }
+
+    /// The registry of only the capabilities `S`, such as `(get::Capability, list::Capability)`. It offers no
+    /// other tool, and a host needs no handler for any other.
+    pub const fn only<S: Subset<Of = B>>(&self) -> Registry<Only<S>> {
+        Registry::new(self.catalog)
     }
 
     /// A call by the application itself, to any capability, through the same gate as a model's.
@@ -154,6 +160,14 @@ impl<B: Bundle> Registry<B> {
         )
     }
 }
+
+impl<B> Clone for Registry<B> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<B> Copy for Registry<B> {}
 
 impl<B> Deref for Registry<B> {
     type Target = Catalog;

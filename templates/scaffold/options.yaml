@@ -7,3 +7,7 @@ name_prefix: aicf_
 deny_warnings: false
 # The providers to make descriptors for. Fewer make a smaller binary; the default is all.
 # providers: [openai, anthropic, mcp]
+# What short manifests get where they leave it out.
+# defaults: { observability: { log_inputs: redacted } }
+# Rust types of your own.
+# types: { formats: { uuid: uuid::Uuid } }

@@ -50,3 +50,11 @@ mod scenarios {}
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/audit.md")]
 mod audit {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/turns.md")]
+mod turns {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/adapters.md")]
+mod adapters {}

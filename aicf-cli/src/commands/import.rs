@@ -9,11 +9,11 @@ use super::Outcome;
 use crate::arguments::read;
 use crate::console;
 
-/// Turn MCP, OpenAI or Anthropic tools into draft manifests
+/// Turn any provider's tools into draft manifests
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  aicf import tools.json --domain github --out aicf")]
 pub struct Import {
-    /// A JSON file with an MCP tools/list result or a tools array, or - for standard input
+    /// A list of tools, or a request or a response that holds one, as JSON, JSON Lines or YAML; - for standard input
     file: PathBuf,
     /// The lower-case word that each id starts with
     #[arg(long, value_name = "NAME")]
@@ -28,6 +28,6 @@ impl Import {
         let import = authoring::import(&self.file, &read(&self.file)?, &self.domain, &self.out)?;
         import.skipped.iter().for_each(|skipped| console::show_error(&Failure::Message(skipped.to_string())));
         console::print(&import)?;
-        Ok(import.skipped.is_empty())
+        Ok(import.skipped.is_empty() && import.next_cursor.is_none())
     }
 }

@@ -3,6 +3,7 @@
 mod decide;
 mod diff;
 mod eval;
+mod expand;
 mod export;
 mod generate;
 mod import;
@@ -11,6 +12,7 @@ mod inspect;
 mod new;
 mod parse;
 mod schema;
+mod search;
 mod test;
 mod validate;
 
@@ -29,10 +31,12 @@ pub enum Command {
     Validate(validate::Validate),
     Test(test::Test),
     Inspect(inspect::Inspect),
+    Expand(expand::Expand),
     Diff(diff::Diff),
     Eval(eval::Eval),
     Decide(decide::Decide),
     Parse(parse::Parse),
+    Search(search::Search),
     Schema(schema::Schema),
     Generate(generate::Generate),
     /// Print a context's toolset for OpenAI's Responses API
@@ -73,10 +77,12 @@ impl Command {
             Self::Validate(command) => command.run(),
             Self::Test(command) => command.run(),
             Self::Inspect(command) => command.run(),
+            Self::Expand(command) => command.run(),
             Self::Diff(command) => command.run(),
             Self::Eval(command) => command.run(),
             Self::Decide(command) => command.run(),
             Self::Parse(command) => command.run(),
+            Self::Search(command) => command.run(),
             Self::Schema(command) => command.run(),
             Self::Generate(command) => command.run(),
             Self::OpenaiTools(command) => command.run(Provider::OpenAi),

@@ -1,7 +1,5 @@
 //! `aicf parse`
 
-use std::io::{self, BufRead};
-use std::path::Path;
 use std::slice;
 
 use aicf_runtime::{Arguments, Call, CallId, Diagnostic, Options, OtherCall, Provider, Toolset, Turn};
@@ -12,7 +10,6 @@ use serde_json::value::RawValue;
 use super::Outcome;
 use crate::arguments::{Audience, BundlePath, one_of};
 use crate::console;
-use crate::failure::Failure;
 
 /// Validate a model's calls, given as JSON Lines on standard input
 #[derive(clap::Args)]
@@ -108,11 +105,7 @@ fn call_line<'a>(call: &'a Call<'a>) -> CallLine<'a> {
 
 impl Parse {
     pub fn run(self) -> Outcome {
-        if self.audience.context == Path::new("-") {
-            return Err(Failure::Message(
-                "standard input holds the calls, so give `--context` a file".to_owned(),
-            ));
-        }
+        let lines = self.audience.input_lines()?;
         let bundle = self.bundle.load()?;
         let toolset = bundle
             .catalog()
@@ -123,11 +116,8 @@ impl Parse {
             )
             .beside(&self.beside);
         let mut are_all_valid = true;
-        for line in io::stdin().lock().split(b'\n') {
-            let line = line.map_err(|error| Failure::io("standard input", error))?;
-            if line.trim_ascii().is_empty() {
-                continue;
-            }
+        for line in lines {
+            let (_, line) = line?;
             let (is_valid, answer) = if self.response || self.stream {
                 let parsed =
                     if self.stream { read_stream(&toolset, &line) } else { toolset.parse_turn(&line) };

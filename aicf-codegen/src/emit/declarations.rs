@@ -1,13 +1,14 @@
 //! Having typify work out the Rust type of every field and variant, with the boxes that recursion needs.
 //!
 //! typify gets each module's planned types under their final names. What lies outside the module comes as a
-//! replacement. It does not get the authors' schemas: given those, it merges null with absent, merges types
+//! replacement, and so do the host's own types, or as a conversion where a format stands for them.
+//! It does not get the authors' schemas: given those, it merges null with absent, merges types
 //! that share a title, and panics on awkward names.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
+use aicf_runtime::__private::text::sha256;
 use heck::{ToPascalCase, ToSnakeCase};
-use proc_macro2::TokenStream;
 use quote::quote;
 use typify::{TypeDetails, TypeEnumVariant, TypeId, TypeSpace, TypeSpacePatch, TypeSpaceSettings};
 use typify_schema::schema::{
@@ -15,6 +16,7 @@ use typify_schema::schema::{
 };
 
 use super::Failure;
+use super::held::Held;
 use super::paths::relative_path;
 use crate::lower::types::{Body, ModuleId, Plan, Type};
 use crate::names::is_keyword;
@@ -28,7 +30,13 @@ pub(super) struct Declarations<'p> {
 impl<'p> Declarations<'p> {
     /// `own` lists the module's definitions, and `others` holds any more types that will be asked for.
     pub fn new(plan: &'p Plan, module: ModuleId, own: &[usize], others: &[&Type]) -> Result<Self, Failure> {
-        let mut shapes = Shapes { plan, module, replacements: BTreeMap::new() };
+        let mut shapes = Shapes {
+            plan,
+            module,
+            replacements: BTreeMap::new(),
+            conversions: BTreeMap::new(),
+            host_paths: HashSet::new(),
+        };
         let mut settings = TypeSpaceSettings::default();
         settings.with_map_type("::std::collections::BTreeMap");
         let mut definitions = Vec::new();
@@ -46,22 +54,45 @@ impl<'p> Declarations<'p> {
             settings.with_replacement(key, path, [].into_iter());
             definitions.push((key.clone(), Schema::Bool(true)));
         }
+        for (format, path) in &shapes.conversions {
+            settings.with_conversion(formatted(InstanceType::String, format), path, [].into_iter());
+        }
         let mut space = TypeSpace::new(&settings);
         space.add_ref_types(definitions)?;
         Ok(Self { shapes, space })
     }
 
-    pub fn rust_type(&mut self, ty: &Type) -> Result<TokenStream, Failure> {
+    pub fn rust_type(&mut self, ty: &Type) -> Result<Held, Failure> {
         let id = self.space.add_type(&self.shapes.of(ty))?;
-        self.tokens(&id)
+        self.held(&id)
     }
 
-    fn tokens(&self, id: &TypeId) -> Result<TokenStream, Failure> {
-        Ok(self.space.get_type(id)?.ident())
+    fn held(&self, id: &TypeId) -> Result<Held, Failure> {
+        let ty = self.space.get_type(id)?;
+        let inside = |id, wrapper| Ok::<_, Failure>(self.held(&id)?.inside(&wrapper).codec);
+        let codec = match ty.details() {
+            _ if self.shapes.host_paths.is_empty() => None,
+            TypeDetails::Builtin(path) => {
+                self.shapes.host_paths.contains(path).then(|| quote!(__aicf::BySerde))
+            }
+            TypeDetails::Option(inner) => inside(inner, quote!(::std::option::Option))?,
+            TypeDetails::Vec(item) => inside(item, quote!(::std::vec::Vec))?,
+            TypeDetails::Box(inner) => inside(inner, quote!(::std::boxed::Box))?,
+            TypeDetails::Map(_, value) => inside(value, quote!(__aicf::MapOf))?,
+            TypeDetails::Tuple(items) => self.tuple(&items.collect::<Vec<_>>())?.codec,
+            _ => None,
+        };
+        Ok(Held { ty: ty.ident(), codec })
     }
 
+    fn tuple(&self, ids: &[TypeId]) -> Result<Held, Failure> {
+        let items = ids.iter().map(|id| self.held(id)).collect::<Result<Vec<_>, _>>()?;
+        let codecs = items.iter().map(Held::codec_or_direct);
+        let codec = items.iter().any(|item| item.codec.is_some()).then(|| quote!((#(#codecs),*)));
+        Ok(Held { ty: quote!((#(#items),*)), codec })
+    }
     /// The type of each field of a struct and of its other members, or of each variant of a union.
-    pub fn member_types(&mut self, position: usize) -> Result<Vec<TokenStream>, Failure> {
+    pub fn member_types(&mut self, position: usize) -> Result<Vec<Held>, Failure> {
         let definition = &self.shapes.plan.definitions[position];
         let id = self.space.add_type(&self.shapes.of(&Type::Named(position)))?;
         let undeclared = || format!("typify did not declare `{}` as planned", definition.name).into();
@@ -69,17 +100,14 @@ impl<'p> Declarations<'p> {
             TypeDetails::Struct(declared) => {
                 let types: HashMap<_, _> = declared.properties().collect();
                 let keys = struct_members(&definition.body).into_iter().map(|(key, _)| key);
-                keys.map(|key| self.tokens(types.get(key.as_str()).ok_or_else(undeclared)?)).collect()
+                keys.map(|key| self.held(types.get(key.as_str()).ok_or_else(undeclared)?)).collect()
             }
             TypeDetails::Enum(declared) => declared
                 .variants()
                 .map(|(_, variant)| match variant {
-                    TypeEnumVariant::Tuple(ids) if ids.len() == 1 => self.tokens(&ids[0]),
+                    TypeEnumVariant::Tuple(ids) if ids.len() == 1 => self.held(&ids[0]),
                     // typify spreads a tuple over the variant, but the runtime decodes one value into it.
-                    TypeEnumVariant::Tuple(ids) => {
-                        let items = ids.iter().map(|id| self.tokens(id)).collect::<Result<Vec<_>, _>>()?;
-                        Ok(quote!((#(#items),*)))
-                    }
+                    TypeEnumVariant::Tuple(ids) => self.tuple(&ids),
                     _ => Err(undeclared()),
                 })
                 .collect(),
@@ -115,6 +143,9 @@ struct Shapes<'p> {
     module: ModuleId,
     /// The path of each type that typify only refers to.
     replacements: BTreeMap<String, String>,
+    /// The path of the host's type for each format.
+    conversions: BTreeMap<String, String>,
+    host_paths: HashSet<String>,
 }
 
 impl Shapes<'_> {
@@ -141,10 +172,6 @@ impl Shapes<'_> {
     }
 
     fn of(&mut self, ty: &Type) -> Schema {
-        let number = |instance_type, format: &str| SchemaObject {
-            format: Some(format.to_owned()),
-            ..of_type(instance_type)
-        };
         Schema::Object(match ty {
             Type::Any => self.replaced("AicfValue".to_owned(), || "__aicf::Value".to_owned()),
             Type::Named(position) => {
@@ -158,12 +185,25 @@ impl Shapes<'_> {
                     })
                 }
             }
+            Type::Host(host, _) => {
+                self.host_paths.insert(host.path.clone());
+                match &host.format {
+                    Some(format) => {
+                        self.conversions.insert(format.clone(), host.path.clone());
+                        formatted(InstanceType::String, format)
+                    }
+                    None => self
+                        .replaced(format!("AicfHost{}", &sha256(&host.path)[..16]).to_pascal_case(), || {
+                            host.path.clone()
+                        }),
+                }
+            }
             Type::Null => of_type(InstanceType::Null),
             Type::Bool => of_type(InstanceType::Boolean),
             Type::String | Type::Uuid => of_type(InstanceType::String),
-            Type::Signed => number(InstanceType::Integer, "int64"),
-            Type::Unsigned => number(InstanceType::Integer, "uint64"),
-            Type::Float => number(InstanceType::Number, "double"),
+            Type::Signed => formatted(InstanceType::Integer, "int64"),
+            Type::Unsigned => formatted(InstanceType::Integer, "uint64"),
+            Type::Float => formatted(InstanceType::Number, "double"),
             Type::Nullable(inner) => return one_of(vec![self.of(inner), self.of(&Type::Null)]),
             Type::List(item) => array(SingleOrVec::Single(Box::new(self.of(item))), None),
             Type::Tuple(items) => array(
@@ -184,6 +224,10 @@ fn reference(key: &str) -> SchemaObject {
 
 fn of_type(instance_type: InstanceType) -> SchemaObject {
     SchemaObject { instance_type: Some(instance_type.into()), ..SchemaObject::default() }
+}
+
+fn formatted(instance_type: InstanceType, format: &str) -> SchemaObject {
+    SchemaObject { format: Some(format.to_owned()), ..of_type(instance_type) }
 }
 
 fn array(items: SingleOrVec<Schema>, length: Option<u32>) -> SchemaObject {

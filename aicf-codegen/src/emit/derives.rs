@@ -50,6 +50,7 @@ fn lacking(plan: &Plan, name: &str) -> Vec<bool> {
         match ty {
             Type::Float => matches!(name, "Eq" | "Ord" | "Hash"),
             Type::Any => matches!(name, "PartialOrd" | "Ord"),
+            Type::Host(..) => false,
             Type::Named(position) => known[*position],
             _ => ty.parts().iter().any(|part| lacks(part, name, known)),
         }

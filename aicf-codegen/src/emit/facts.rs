@@ -7,6 +7,7 @@ use quote::quote;
 use super::Failure;
 use super::declarations::Declarations;
 use super::docs::{doc, or_else};
+use super::held::Held;
 use super::paths::ident;
 use crate::lower::types::{Plan, Type};
 use crate::names::{Namespace, snake};
@@ -104,17 +105,18 @@ impl<'b> FactFields<'b> {
         let types = self
             .types(plan)
             .into_iter()
-            .map(|ty| declarations.rust_type(ty))
-            .collect::<Result<Vec<_>, _>>()?;
+            .map(|ty| Ok(declarations.rust_type(ty)?.inside(&quote!(::std::option::Option))))
+            .collect::<Result<Vec<_>, Failure>>()?;
+        let clauses = types.iter().map(Held::clause);
         let rules = self.flags.values().map(|rule| &rule.name);
         let names = self.declared.iter().map(|fact| fact.full_name());
         let name = ident(name);
         Ok(quote! {
             pub struct #name {
                 #(#flag_docs pub #flags: __aicf::Fact,)*
-                #(#field_docs pub #fields: ::std::option::Option<#types>,)*
+                #(#field_docs pub #fields: #types,)*
             }
-            __aicf::impl_facts!(#name, [#(#flags = #rules),*], [#(#fields = #names),*]);
+            __aicf::impl_facts!(#name, [#(#flags = #rules),*], [#(#fields = #names #clauses),*]);
         })
     }
 }

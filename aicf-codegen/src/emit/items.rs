@@ -7,6 +7,7 @@ use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use super::docs::{doc, or_else};
+use super::held::Held;
 use super::paths::ident;
 use crate::lower::types::{Body, Definition, Field, Presence, Rest, StringVariant, Type, Variant};
 
@@ -14,7 +15,7 @@ use crate::lower::types::{Body, Definition, Field, Presence, Rest, StringVariant
 pub(super) fn definition(
     definition: &Definition,
     derives: &TokenStream,
-    types: Vec<TokenStream>,
+    types: Vec<Held>,
     layout: Id,
 ) -> TokenStream {
     let docs = doc(or_else(definition.doc.as_deref(), default_doc(definition)));
@@ -37,21 +38,20 @@ fn default_doc(definition: &Definition) -> &'static str {
     }
 }
 
-fn boxed_if(is_boxed: bool, ty: TokenStream) -> TokenStream {
-    if is_boxed { quote!(::std::boxed::Box<#ty>) } else { ty }
-}
-
 fn structure(
     definition: &Definition,
     fields: &[Field],
     rest: &Rest,
-    types: Vec<TokenStream>,
+    types: Vec<Held>,
     layout: &Literal,
 ) -> TokenStream {
     let name = ident(&definition.name);
     let mut types = types.into_iter();
-    let declared: Vec<_> =
-        fields.iter().zip(types.by_ref()).map(|(field, ty)| self::field(field, ty)).collect();
+    let held: Vec<_> = fields.iter().zip(types.by_ref()).map(|(field, ty)| field_type(field, ty)).collect();
+    let declared = fields.iter().zip(&held).map(|(field, ty)| self::field(field, ty));
+    let clauses = held.iter().map(Held::clause);
+    let rest_type: Vec<_> = types.collect();
+    let rest_clause = rest_type.iter().map(Held::clause);
     let names = fields.iter().map(|field| ident(&field.name));
     let rest_name: Vec<_> = rest.field().map(|(name, _)| ident(name)).into_iter().collect();
     let rest_docs = doc(match rest {
@@ -61,13 +61,13 @@ fn structure(
     let default =
         definition.body.has_default().then(|| quote!(__aicf::impl_default!(CATALOG[#layout], #name);));
     quote! {
-        pub struct #name { #(#declared,)* #(#rest_docs pub #rest_name: #types,)* }
-        __aicf::impl_struct!(CATALOG[#layout], #name { #(#names),* } #(, #rest_name)*);
+        pub struct #name { #(#declared,)* #(#rest_docs pub #rest_name: #rest_type,)* }
+        __aicf::impl_struct!(CATALOG[#layout], #name { #(#names #clauses),* } #(, #rest_name #rest_clause)*);
         #default
     }
 }
 
-fn field(field: &Field, ty: TokenStream) -> TokenStream {
+fn field(field: &Field, ty: &Held) -> TokenStream {
     let mut paragraphs = vec![
         or_else(field.doc.as_deref(), &format!("The property {}.", backticked(&field.wire_name))).to_owned(),
     ];
@@ -79,13 +79,18 @@ fn field(field: &Field, ty: TokenStream) -> TokenStream {
     } else if field.has_unfilled_default {
         paragraphs.push("Its default is not filled in.".to_owned());
     }
-    let (docs, name, ty) = (doc(&paragraphs.join("\n\n")), ident(&field.name), boxed_if(field.is_boxed, ty));
+    let (docs, name) = (doc(&paragraphs.join("\n\n")), ident(&field.name));
+    quote!(#docs pub #name: #ty)
+}
+
+fn field_type(field: &Field, present: Held) -> Held {
+    let present = present.boxed_if(field.is_boxed);
     match (&field.presence, &field.ty) {
-        (Presence::ThreeState, _) => quote!(#docs pub #name: __aicf::Maybe<#ty>),
+        (Presence::ThreeState, _) => present.inside(&quote!(__aicf::Maybe)),
         (Presence::Optional | Presence::NullByDefault, _) | (_, Type::Nullable(_)) => {
-            quote!(#docs pub #name: ::std::option::Option<#ty>)
+            present.inside(&quote!(::std::option::Option))
         }
-        _ => quote!(#docs pub #name: #ty),
+        _ => present,
     }
 }
 
@@ -102,21 +107,18 @@ fn strings(definition: &Definition, variants: &[StringVariant]) -> TokenStream {
     }
 }
 
-fn union(
-    definition: &Definition,
-    variants: &[Variant],
-    types: Vec<TokenStream>,
-    layout: &Literal,
-) -> TokenStream {
+fn union(definition: &Definition, variants: &[Variant], types: Vec<Held>, layout: &Literal) -> TokenStream {
     let name = ident(&definition.name);
     let names: Vec<_> = variants.iter().map(|variant| ident(&variant.name)).collect();
     let docs = variants
         .iter()
         .map(|variant| doc(or_else(variant.doc.as_deref(), &format!("The `{}` form.", variant.name))));
-    let types = variants.iter().zip(types).map(|(variant, ty)| boxed_if(variant.is_boxed, ty));
+    let types: Vec<_> =
+        variants.iter().zip(types).map(|(variant, ty)| ty.boxed_if(variant.is_boxed)).collect();
+    let clauses = types.iter().map(Held::clause);
     let positions = (0..variants.len()).map(Literal::usize_unsuffixed);
     quote! {
         pub enum #name { #(#docs #names(#types)),* }
-        __aicf::impl_union!(CATALOG[#layout], #name { #(#names = #positions),* });
+        __aicf::impl_union!(CATALOG[#layout], #name { #(#names = #positions #clauses),* });
     }
 }

@@ -4,6 +4,7 @@ mod declarations;
 mod derives;
 mod docs;
 mod facts;
+mod held;
 mod items;
 mod literal;
 mod modules;
@@ -40,4 +41,11 @@ pub(crate) fn rust(bundle: &Resolved, lowered: &Lowered) -> Result<String, Failu
         }
     })?;
     Ok(format!("{HEADER}\n{}\n{}", prettyplease::unparse(&file), tables::module(&lowered.catalog.tables)))
+}
+
+/// `code` with what a front end would put before it.
+pub(crate) fn as_module(code: &str) -> String {
+    let preamble =
+        "#![cfg_attr(rustfmt, rustfmt::skip)]\n\nuse ::aicf_runtime::__private::generated as __aicf;\n";
+    format!("{HEADER}{preamble}{}", code.trim_start_matches(HEADER))
 }

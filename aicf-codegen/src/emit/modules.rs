@@ -5,14 +5,14 @@ use quote::quote;
 
 use super::declarations::Declarations;
 use super::derives::Derives;
-use super::docs::doc;
+use super::docs::{doc, or_else};
 use super::facts::FactFields;
 use super::needs::{Need, needs};
 use super::overview::overview;
 use super::paths::{ident, relative_path};
 use super::{Failure, items};
 use crate::lower::Lowered;
-use crate::lower::types::{Body, ModuleId, Modules, Plan, Type};
+use crate::lower::types::{Alias, Body, ModuleId, Modules, Plan, Type};
 use crate::resolve::Resolved;
 
 /// What a module stands for, beside holding types and other modules.
@@ -31,6 +31,7 @@ struct Tree<'t> {
     derives: Derives<'t>,
     roles: Vec<Role>,
     definitions: Vec<Vec<usize>>,
+    aliases: Vec<Vec<&'t Alias>>,
 }
 
 /// The modules at the top of the generated code.
@@ -51,8 +52,10 @@ pub(super) fn modules(bundle: &Resolved, lowered: &Lowered) -> Result<TokenStrea
         .iter()
         .enumerate()
         .for_each(|(position, definition)| definitions[definition.module].push(position));
+    let mut aliases = vec![Vec::new(); plan.modules.0.len()];
+    plan.aliases.iter().for_each(|alias| aliases[alias.module].push(alias));
     let derives = Derives::new(plan, &bundle.options.derives)?;
-    Tree { bundle, lowered, plan, derives, roles, definitions }.children(Modules::ROOT)
+    Tree { bundle, lowered, plan, derives, roles, definitions, aliases }.children(Modules::ROOT)
 }
 
 impl Tree<'_> {
@@ -80,7 +83,9 @@ impl Tree<'_> {
     fn contents(&self, module: ModuleId) -> Result<TokenStream, Failure> {
         let (bundle, plan) = (self.bundle, self.plan);
         let (facts, roots) = match self.roles[module] {
-            Role::Folder if self.definitions[module].is_empty() => return Ok(TokenStream::new()),
+            Role::Folder if self.definitions[module].is_empty() && self.aliases[module].is_empty() => {
+                return Ok(TokenStream::new());
+            }
             Role::Folder => Default::default(),
             Role::Caller => (FactFields::of_caller(bundle), Vec::new()),
             Role::Capability(position) => {
@@ -100,16 +105,18 @@ impl Tree<'_> {
         };
         let mut others = facts.types(plan);
         others.extend(roots.iter().map(|(_, root)| &plan.roots[root]));
+        others.extend(self.aliases[module].iter().map(|alias| &alias.ty));
         let mut declarations = Declarations::new(plan, module, &self.definitions[module], &others)?;
 
         let mut out = match self.roles[module] {
             Role::Folder => TokenStream::new(),
             Role::Caller => facts.attributes(bundle, plan, &mut declarations)?,
-            Role::Capability(position) => {
-                [self.capability_marker(position), facts.facts(bundle, plan, &mut declarations)?]
-                    .into_iter()
-                    .collect()
-            }
+            Role::Capability(position) => [
+                self.capability_marker(position, &mut declarations)?,
+                facts.facts(bundle, plan, &mut declarations)?,
+            ]
+            .into_iter()
+            .collect(),
             Role::SharedPolicy(position) => {
                 [self.policy_marker(position), facts.facts(bundle, plan, &mut declarations)?]
                     .into_iter()
@@ -118,6 +125,11 @@ impl Tree<'_> {
         };
         for (name, root) in roots {
             out.extend(self.alias(module, name, &plan.roots[&root], &mut declarations)?);
+        }
+        for alias in &self.aliases[module] {
+            let docs = doc(or_else(alias.doc.as_deref(), "A scalar that capabilities share."));
+            let (name, ty) = (ident(&alias.name), declarations.rust_type(&alias.ty)?);
+            out.extend(quote!(#docs pub type #name = #ty;));
         }
         for &position in &self.definitions[module] {
             let definition = &plan.definitions[position];
@@ -156,7 +168,14 @@ impl Tree<'_> {
         Ok(Some(quote!(#docs pub type #name = #ty;)))
     }
 
-    fn capability_marker(&self, position: usize) -> TokenStream {
+    fn capability_marker(
+        &self,
+        position: usize,
+        declarations: &mut Declarations<'_>,
+    ) -> Result<TokenStream, Failure> {
+        let capability = &self.bundle.capabilities[position];
+        let input_codec = declarations.rust_type(&self.plan.roots[&capability.input])?.codec_or_direct();
+        let output_codec = declarations.rust_type(&self.plan.roots[&capability.output])?.codec_or_direct();
         let path = |to, name| relative_path(self.plan, self.plan.capability_modules[position], to, name);
         let bundle = path(Modules::ROOT, "Input");
         let needs =
@@ -170,13 +189,13 @@ impl Tree<'_> {
                     Need::History => quote!((__aicf::NeedsHistory<#bundle>, #others)),
                 }
             });
-        let (id, position) = (&self.bundle.capabilities[position].id, Literal::usize_unsuffixed(position));
-        quote! {
+        let (id, position) = (&capability.id, Literal::usize_unsuffixed(position));
+        Ok(quote! {
             /// Stands for this capability in `Handler`, `FactSource` and `Registry::call`.
             #[derive(Clone, Copy, Debug)]
             pub struct Capability;
-            __aicf::impl_capability!(#id, #position, #bundle, #needs);
-        }
+            __aicf::impl_capability!(#id, #position, #bundle, #needs, #input_codec, #output_codec);
+        })
     }
 
     fn policy_marker(&self, position: usize) -> TokenStream {

@@ -45,11 +45,15 @@ fn input(bundle: &Resolved, plan: &Plan) -> TokenStream {
     let docs = ids.map(|id| format!(" The arguments of `{id}`."));
     let types =
         plan.capability_modules.iter().map(|module| relative_path(plan, Modules::ROOT, *module, "Input"));
+    let markers = plan
+        .capability_modules
+        .iter()
+        .map(|module| relative_path(plan, Modules::ROOT, *module, "Capability"));
     quote! {
         /// The arguments of any capability. It serializes as the bare arguments.
         #[derive(Clone, Debug, PartialEq)]
         pub enum Input { #(#[doc = #docs] #names(#types)),* }
-        __aicf::impl_bundle!(CATALOG, Input { #(#names),* });
+        __aicf::impl_bundle!(CATALOG, Input { #(#names = #markers),* });
 
         impl Input {
             /// Validates and decodes the arguments of the capability `capability_id`. It authorizes nothing.

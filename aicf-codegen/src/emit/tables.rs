@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use aicf_runtime::__private::tables::Tables;
+use aicf_runtime::__private::tables::{Matcher, Tables};
 
 use super::literal::Literal;
 
@@ -29,6 +29,11 @@ mod __tables {{
         tables.anthropic_strict_tools
     );
     let schemas = &tables.schemas;
+    if let Some(pattern) =
+        schemas.patterns.iter().find(|pattern| !matches!(pattern.matcher, Matcher::Automaton(_)))
+    {
+        let _ = writeln!(out, "    super::__aicf::needs_engine!({:?});", pattern.source);
+    }
     table(&mut out, "CAPABILITIES", "CapabilityInfo", &tables.capabilities);
     table(&mut out, "ENTITIES", "EntityInfo", &tables.entities);
     table(&mut out, "TOOL_NAMES", "(Text, Id)", &tables.tool_names);

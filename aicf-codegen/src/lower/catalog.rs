@@ -85,7 +85,6 @@ fn texts(strings: &[String]) -> List<Text> {
 
 fn info(capability: &Capability, compiled: Compiled) -> CapabilityInfo {
     let (authorization, observability) = (&capability.authorization, &capability.observability);
-    let attributes = capability.manifest.spot.find("observability.trace_attributes");
     CapabilityInfo {
         id: text(&capability.id),
         version: text(&capability.version),
@@ -116,7 +115,9 @@ fn info(capability: &Capability, compiled: Compiled) -> CapabilityInfo {
         idempotency_required: capability.requires_idempotency(),
         log_inputs: observability.log_inputs,
         log_outputs: observability.log_outputs,
-        trace_attributes: attributes.map_or("{}".into(), |attributes| attributes.json().to_text().into()),
+        trace_attributes: serde_json::Value::from(observability.trace_attributes.clone().unwrap_or_default())
+            .to_string()
+            .into(),
         input_schema: text(&capability.input_json),
         compiled,
     }
@@ -154,7 +155,7 @@ fn index_tool_names(bundle: &Resolved) -> List<(Text, Id)> {
     let mut index = BTreeMap::new();
     for (position, capability) in bundle.capabilities.iter().enumerate() {
         index.extend(
-            tool_names(&bundle.options.name_prefix, &capability.id)
+            tool_names(&bundle.options.name_prefix, &capability.id, capability.tool_name.as_deref())
                 .into_iter()
                 .map(|name| (Text::Owned(name), position as Id)),
         );

@@ -91,7 +91,7 @@ impl Layouts {
         let layout = match ty {
             Type::Any | Type::Null | Type::Bool | Type::String => return Layout::VERBATIM,
             Type::Named(definition) => return self.definitions[*definition],
-            Type::Nullable(inner) => return self.of_type(inner),
+            Type::Nullable(inner) | Type::Host(_, inner) => return self.of_type(inner),
             Type::Signed => Layout::Signed,
             Type::Unsigned => Layout::Unsigned,
             Type::Float => Layout::Float,

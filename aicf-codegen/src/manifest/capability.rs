@@ -14,14 +14,20 @@ use super::policy::{Reviewers, Rule, records};
 
 pub const ID_PATTERN: &str = r"^[a-z][a-z0-9_]*(\.[a-z][a-z0-9_]*){2,}$";
 
+const TOOL_NAME_PATTERN: &str = "^[A-Za-z_][A-Za-z0-9_-]{0,57}$";
+
 /// One thing that a model or the application may do.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Capability {
+    /// Leave it out for a short manifest, which has defaults for most keys. With "1.0", in quotes, none is filled in.
     pub schema_version: SchemaVersion,
     /// Three or more lower-case words joined by dots, such as support.ticket.get.
     #[schemars(regex(pattern = ID_PATTERN))]
     pub id: String,
+    /// The tool's exact name on every provider, in place of the one that the id gives.
+    #[schemars(regex(pattern = TOOL_NAME_PATTERN))]
+    pub tool_name: Option<String>,
     /// A semantic version, such as 1.0.0. Changing it voids the approvals that are waiting.
     #[schemars(regex(pattern = SEMANTIC_VERSION))]
     pub version: String,
@@ -69,7 +75,7 @@ pub struct Capability {
     /// A JSON Schema of what the handler returns. It states a type, such as type: object, even beside a $ref.
     #[schemars(schema_with = "embedded_schema")]
     output_schema: InFile,
-    /// Each side effect, as true or false.
+    /// Each side effect, as true or false. A short manifest can list the true ones.
     #[schemars(schema_with = "side_effects")]
     side_effects: BTreeMap<SideEffect, bool>,
     /// Whether it reaches outside your own systems without changing them, as a web search does.

@@ -5,7 +5,7 @@ use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use serde_json::Value;
 
-use super::{capability, entity, eval, options, policy, request, results, scenario};
+use super::{capability, entity, eval, options, policy, request, results, scenario, short};
 
 named_enum! {
     /// A kind of file that aicf reads.
@@ -35,6 +35,27 @@ named_enum! {
 impl FileFormat {
     /// The format as JSON Schema 2020-12, with a description of each key.
     pub fn json_schema(self) -> Value {
+        let mut format = self.strict_schema(false);
+        if self == Self::Capability {
+            format["then"] = short::relax(&mut format);
+            format["if"] = serde_json::json!({ "required": ["schema_version"] });
+        }
+        format
+    }
+
+    /// What a file is held against. A capability has two formats, and a mistake is told in the terms of one.
+    pub(crate) fn strict_schema(self, is_short: bool) -> Value {
+        let mut format = self.derived_schema();
+        if is_short {
+            short::relax(&mut format);
+        } else if self == Self::Options {
+            format["properties"]["defaults"]["properties"] =
+                short::defaults_format(&Self::Capability.strict_schema(true)).into();
+        }
+        format
+    }
+
+    fn derived_schema(self) -> Value {
         let settings = SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
         let generator = settings.with_transform(RecursiveTransform(forbid_null)).into_generator();
         let schema = match self {

@@ -12,5 +12,6 @@ pub mod request;
 pub mod results;
 pub mod scenario;
 pub mod scorer;
+mod short;
 
 pub use format::FileFormat;

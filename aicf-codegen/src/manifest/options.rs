@@ -1,5 +1,7 @@
 //! A bundle's `aicf.yaml`.
 
+use std::collections::BTreeMap;
+
 use aicf_runtime::__private::text::named_enum;
 use aicf_runtime::Provider;
 use schemars::JsonSchema;
@@ -38,8 +40,24 @@ pub struct BundleOptions {
     /// The caller's attributes: a JSON Schema under each name. Conditions read caller.NAME.
     #[schemars(schema_with = "named_schemas")]
     caller: InFile,
+    /// What short manifests get, key by key, where they leave it out. Its permissions add to a manifest's.
+    #[schemars(extend("additionalProperties" = false))]
+    pub defaults: serde_json::Map<String, serde_json::Value>,
+    /// Rust types of your own, in place of generated ones.
+    #[schemars(with = "Option<Types>")]
+    types: InFile,
     /// The codes of warnings not to give for any file.
     pub allow: Allow,
+}
+
+#[derive(JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[expect(dead_code, reason = "it is read from the file, which keeps each entry's place")]
+struct Types {
+    /// A type's path under a format's name, such as uuid: uuid::Uuid.
+    formats: Option<BTreeMap<String, String>>,
+    /// A type's path under a reference from this file, such as schemas/common.yaml#/$defs/CustomerId.
+    schemas: Option<BTreeMap<String, String>>,
 }
 
 named_enum! {
@@ -62,6 +80,8 @@ impl Default for BundleOptions {
             derives: Vec::new(),
             unknown_arguments: UnknownArguments::Refuse,
             caller: None,
+            defaults: serde_json::Map::new(),
+            types: None,
             allow: Allow::default(),
         }
     }

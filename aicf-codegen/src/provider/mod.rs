@@ -18,7 +18,7 @@ use aicf_runtime::__private::tables::{
 };
 use aicf_runtime::Provider;
 
-pub(crate) use names::tool_names;
+pub use names::tool_names;
 
 use crate::dialect::{Dialect, Object, References, Rendered, render};
 use crate::manifest::capability::Capability;
@@ -83,7 +83,12 @@ impl<'a> Subject<'a> {
     }
 
     fn offer(&self, provider: Provider) -> Offer {
-        let name = names::tool_name(&self.options.name_prefix, &self.capability.id, provider);
+        let name = names::tool_name(
+            &self.options.name_prefix,
+            &self.capability.id,
+            self.capability.tool_name.as_deref(),
+            provider,
+        );
         let describe = match provider {
             Provider::OpenAi => openai::responses,
             Provider::OpenAiChat => openai::chat,

@@ -6,7 +6,10 @@ use aicf_runtime::Provider;
 const MAX_LENGTH: usize = 64;
 const HASH_DIGITS: usize = 8;
 
-pub(super) fn tool_name(prefix: &str, id: &str, provider: Provider) -> String {
+pub(super) fn tool_name(prefix: &str, id: &str, exact: Option<&str>, provider: Provider) -> String {
+    if let Some(name) = exact {
+        return name.to_owned();
+    }
     // Semantic Kernel sends its plugin's name and a separator of up to two characters in front.
     let limit =
         MAX_LENGTH - if provider == Provider::SemanticKernel { SEMANTIC_KERNEL_PLUGIN.len() + 2 } else { 0 };
@@ -18,9 +21,10 @@ pub(super) fn tool_name(prefix: &str, id: &str, provider: Provider) -> String {
     }
 }
 
-/// Each name that some provider knows the capability `id` by.
-pub(crate) fn tool_names(prefix: &str, id: &str) -> Vec<String> {
-    let mut names: Vec<_> = Provider::ALL.iter().map(|provider| tool_name(prefix, id, *provider)).collect();
+/// Each name that some provider knows the capability `id` by. `exact` is its `tool_name`.
+pub fn tool_names(prefix: &str, id: &str, exact: Option<&str>) -> Vec<String> {
+    let mut names: Vec<_> =
+        Provider::ALL.iter().map(|provider| tool_name(prefix, id, exact, *provider)).collect();
     names.sort();
     names.dedup();
     names

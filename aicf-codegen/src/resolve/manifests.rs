@@ -40,25 +40,17 @@ impl<T> Deref for Manifest<T> {
 impl<T: DeserializeOwned> Manifest<T> {
     /// Reports each way in which `root` breaks `format`, or else gives its contents.
     pub fn read(format: FileFormat, root: Spot, problems: &mut Problems) -> Option<Self> {
-        let (schemas, schema) = validator(format);
-        let found = violations(schemas, *schema, root.json(), MAX_VIOLATIONS, &Suggestions::default());
-        for violation in &found {
-            let place = violation.pointer.trim_start_matches('/').replace('/', ".");
-            let message = if place.is_empty() {
-                violation.message.clone()
-            } else {
-                format!("{}: {}", backticked(&place), violation.message)
-            };
-            let help = violation.help.clone().or_else(|| format.describe_key(&violation.pointer));
-            let help = help.unwrap_or_else(|| format!("`aicf schema {format}` prints the format"));
-            problems.add(Code::Schema, &Spot { index: violation.index, ..root.clone() }, message).help(help);
-        }
-        if found.is_empty() { Self::of_part(root, problems) } else { None }
+        if keeps_to(format, false, &root, problems) { Self::of_part(root, problems) } else { None }
     }
 
     /// The contents of a part of a file that has been read.
     pub fn of_part(spot: Spot, problems: &mut Problems) -> Option<Self> {
-        match serde_json::from_str(&spot.json().to_text()) {
+        Self::of_text(&spot.json().to_text(), spot, problems)
+    }
+
+    /// The contents of `json`, which is what stands at `spot` with defaults filled in.
+    pub(super) fn of_text(json: &str, spot: Spot, problems: &mut Problems) -> Option<Self> {
+        match serde_json::from_str(json) {
             Ok(value) => Some(Self { value, spot }),
             Err(error) => {
                 problems.add(Code::Schema, &spot, error.to_string());
@@ -68,11 +60,31 @@ impl<T: DeserializeOwned> Manifest<T> {
     }
 }
 
-fn validator(format: FileFormat) -> &'static (Schemas, Id) {
+/// Reports each way in which `root` breaks `format`.
+pub(super) fn keeps_to(format: FileFormat, is_short: bool, root: &Spot, problems: &mut Problems) -> bool {
+    let (schemas, schema) = validator(format, is_short);
+    let found = violations(schemas, *schema, root.json(), MAX_VIOLATIONS, &Suggestions::default());
+    for violation in &found {
+        let place = violation.pointer.trim_start_matches('/').replace('/', ".");
+        let message = if place.is_empty() {
+            violation.message.clone()
+        } else {
+            format!("{}: {}", backticked(&place), violation.message)
+        };
+        let help = violation.help.clone().or_else(|| format.describe_key(&violation.pointer));
+        let help = help.unwrap_or_else(|| format!("`aicf schema {format}` prints the format"));
+        problems.add(Code::Schema, &Spot { index: violation.index, ..root.clone() }, message).help(help);
+    }
+    found.is_empty()
+}
+
+fn validator(format: FileFormat, is_short: bool) -> &'static (Schemas, Id) {
     static VALIDATORS: [OnceLock<(Schemas, Id)>; FileFormat::ALL.len()] = [const { OnceLock::new() }; _];
-    VALIDATORS[format as usize].get_or_init(|| {
+    static SHORT: OnceLock<(Schemas, Id)> = OnceLock::new();
+    let slot = if is_short { &SHORT } else { &VALIDATORS[format as usize] };
+    slot.get_or_init(|| {
         let mut problems = Problems::default();
-        let text = format.json_schema().to_string();
+        let text = format.strict_schema(is_short).to_string();
         let file = parse_any_size(Path::new("format.json"), "", None, text.as_bytes(), &mut problems);
         let mut reader = Reader::new(None, &mut problems);
         let root = file.map(|file| reader.read(&Spot::root(&file), Code::Schema));
@@ -121,7 +133,14 @@ pub(super) fn read_unique<T: DeserializeOwned>(
     format: FileFormat,
     problems: &mut Problems,
 ) -> Vec<Manifest<T>> {
-    let mut manifests: Vec<Manifest<T>> = read_all(files, format, problems);
+    unique(read_all(files, format, problems), format, problems)
+}
+
+pub(super) fn unique<T>(
+    mut manifests: Vec<Manifest<T>>,
+    format: FileFormat,
+    problems: &mut Problems,
+) -> Vec<Manifest<T>> {
     manifests.sort_by_cached_key(|manifest| manifest.spot.file.id().map(str::to_owned));
     manifests.dedup_by(|later, first| {
         let id = later.spot.file.id().filter(|id| first.spot.file.id() == Some(id));

@@ -8,22 +8,26 @@ mod entries;
 mod field_paths;
 mod field_rules;
 mod history;
+mod host_types;
 mod manifests;
 mod model;
 mod policy;
 mod rules;
 mod schemas;
 mod selection;
+mod short;
 mod written;
 
 use std::path::Path;
 
+pub use host_types::HostTypes;
 pub use manifests::{Manifest, read_file};
 pub use model::{
     Capability, Condition, Fact, FieldCondition, FieldTest, Policy, Record, RecordValue, Resolved, Rule,
     Scenario, SharedPolicy,
 };
 pub use schemas::{Schemas, read_capability_schemas};
+pub use short::{expanded, read_capability, usual_steps};
 
 use crate::diagnostic::Problems;
 use crate::load::Files;
@@ -32,13 +36,21 @@ use crate::manifest::request::{ContextFile, RequestFile};
 use crate::manifest::results::EvalResults;
 use crate::tables::TableBuilder;
 use description::Describer;
-use manifests::{read_all, read_options, read_scenarios, read_unique};
+use manifests::{read_all, read_options, read_scenarios, read_unique, unique};
 use policy::Owners;
 
 /// The validator's rows go into `tables`, since constants and defaults are held against them.
 pub fn resolve(root: &Path, files: &Files, tables: &mut TableBuilder, problems: &mut Problems) -> Resolved {
     let options = read_options(files, problems);
-    let manifests = read_unique(files, FileFormat::Capability, problems);
+    let no_defaults = short::Defaults::new();
+    let has_options = files.of_format(FileFormat::Options).any(|entry| !entry.has_only_comments());
+    let defaults =
+        if has_options { options.as_ref().map(|options| &options.defaults) } else { Some(&no_defaults) };
+    let manifests = files
+        .of_format(FileFormat::Capability)
+        .filter_map(|entry| read_capability(entry.open(problems)?, defaults, problems))
+        .collect();
+    let manifests = unique(manifests, FileFormat::Capability, problems);
     let policy_files = read_unique(files, FileFormat::Policy, problems);
     read_all::<ContextFile>(files, FileFormat::Context, problems);
     read_all::<RequestFile>(files, FileFormat::DecisionRequest, problems);
@@ -55,6 +67,10 @@ pub fn resolve(root: &Path, files: &Files, tables: &mut TableBuilder, problems: 
     let is_complete =
         schemas.capabilities.len() + schemas.policies.len() == file_count && schemas.has_sound_caller;
     let shared_policies = selection::select(&mut schemas, is_complete, tables, problems);
+
+    let host_types = options.as_ref().map_or_else(HostTypes::default, |options| {
+        host_types::resolve(&options.spot, files, &schemas.model, is_complete, problems)
+    });
 
     let mut describer = Describer::new(root, options.as_ref(), problems);
     let options = options.map(|options| options.value).unwrap_or_default();
@@ -77,6 +93,7 @@ pub fn resolve(root: &Path, files: &Files, tables: &mut TableBuilder, problems: 
         evals: read_unique(files, FileFormat::Eval, problems),
         scenarios: read_scenarios(files, problems),
         schemas: model,
+        host_types,
         options,
         template_path: describer.path,
         is_complete: is_complete && has_whole_policies,

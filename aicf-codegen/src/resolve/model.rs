@@ -28,6 +28,7 @@ pub struct Resolved {
     /// In the order of their files.
     pub scenarios: Vec<Scenario>,
     pub schemas: Model,
+    pub host_types: super::HostTypes,
     /// The file of the bundle's own description template.
     pub template_path: Option<PathBuf>,
     /// Whether every capability, policy, rule and record is here. If not, a name that seems unknown or

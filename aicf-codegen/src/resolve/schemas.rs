@@ -1,8 +1,11 @@
 //! Reading every schema of a bundle into one model.
 
+use std::sync::Arc;
+
 use aicf_runtime::__private::json::shown;
 use aicf_runtime::__private::tables::Types;
 
+use super::short::{DEFAULT_INPUT, DEFAULT_OUTPUT};
 use super::{Fact, Manifest};
 use crate::code::Code;
 use crate::diagnostic::Problems;
@@ -68,8 +71,10 @@ fn read_with(
 ) -> Schemas {
     let mut reader = Reader::new(files, problems);
     let read_capability = |manifest: Manifest<Capability>| CapabilitySchemas {
-        input: reader.read(&manifest.spot.nearest("input_schema"), Code::InvalidInputSchema),
-        output: reader.read(&manifest.spot.nearest("output_schema"), Code::InvalidOutputSchema),
+        input: reader
+            .read(&schema_or(&manifest.spot, "input_schema", DEFAULT_INPUT), Code::InvalidInputSchema),
+        output: reader
+            .read(&schema_or(&manifest.spot, "output_schema", DEFAULT_OUTPUT), Code::InvalidOutputSchema),
         facts: read_facts(&mut reader, &manifest.spot, "facts", None),
         manifest,
     };
@@ -106,6 +111,11 @@ fn read_with(
     }
     let broken = broken.into_iter().map(|capability| capability.manifest).collect();
     Schemas { model, capabilities, broken, policies, caller, has_sound_caller }
+}
+
+/// Each manifest gets a copy of a default of its own, and so types of its own.
+fn schema_or(manifest: &Spot, key: &str, default: &str) -> Spot {
+    manifest.get(key).unwrap_or_else(|| Spot::root(&Arc::new(manifest.file.with_json(default))))
 }
 
 fn read_facts(reader: &mut Reader<'_>, file: &Spot, key: &str, owner: Option<&str>) -> Vec<Fact> {

@@ -4,7 +4,7 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use aicf_runtime::__private::tables::{Alphabet, Matcher};
+use aicf_runtime::__private::tables::{Alphabet, compile_pattern};
 
 use super::alphabet::abridge;
 
@@ -47,7 +47,7 @@ impl EcmaPattern {
             pattern.abridged = abridge(&pattern.translated, &atoms);
         }
         let compiled = pattern.abridged.as_ref().map_or(&pattern.translated, |(_, abridged)| abridged);
-        Matcher::compile(compiled, 1).map_err(|cause| last_words(&cause))?;
+        compile_pattern(compiled, 1).map_err(|cause| last_words(&cause))?;
         Ok(pattern)
     }
 }

@@ -27,6 +27,18 @@ impl SourceFile {
         self.format.and(self.document.root().get("id")?.as_str())
     }
 
+    /// A file in this one's place, for JSON that aicf supplies itself.
+    pub(crate) fn with_json(&self, text: &str) -> Self {
+        Self {
+            path: self.path.clone(),
+            relative: self.relative.clone(),
+            format: self.format,
+            text: text.to_owned(),
+            document: Document::parse(text).map_or_else(|_| Document::empty_object(), Document::into_owned),
+            is_json: true,
+        }
+    }
+
     /// Where the node at `index` starts in the text.
     pub(super) fn offset_of(&self, index: usize) -> usize {
         if self.is_json {

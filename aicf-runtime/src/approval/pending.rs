@@ -137,6 +137,13 @@ impl PendingCall {
         self
     }
 
+    /// The call without the reasons of its facts, for where its requester can read it. It resumes as before.
+    #[must_use]
+    pub fn without_details(mut self) -> Self {
+        self.0.needs.iter_mut().for_each(|need| need.detail = None);
+        self
+    }
+
     /// What the model is told that the user can follow the call by.
     pub fn reference(&self) -> Option<&str> {
         self.0.reference.as_deref()

@@ -1,6 +1,8 @@
 //! Who is asking.
 
+use std::any::Any;
 use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use super::{Fact, FactSet};
@@ -36,7 +38,24 @@ struct Parts {
     permissions: Vec<String>,
     risk_ceiling: Option<RiskTier>,
     allowed_risk_tiers: Option<Vec<RiskTier>>,
+    attachments: Vec<Attachment>,
 }
+
+/// Two are equal only if one is a clone of the other.
+#[derive(Clone)]
+struct Attachment(Arc<dyn Any + Send + Sync>);
+
+impl PartialEq for Attachment {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Attachment {}
+
+// aicf never changes an attachment, so a panic cannot leave one half changed by it.
+impl UnwindSafe for Attachment {}
+impl RefUnwindSafe for Attachment {}
 
 impl Context {
     /// A caller at `tier`, with no user, tenant or permission yet.
@@ -51,6 +70,7 @@ impl Context {
             permissions: Vec::new(),
             risk_ceiling: None,
             allowed_risk_tiers: None,
+            attachments: Vec::new(),
         }))
     }
 
@@ -122,6 +142,21 @@ impl Context {
     #[must_use]
     pub fn allowed_risk_tiers(self, tiers: impl IntoIterator<Item = RiskTier>) -> Self {
         self.with(|parts| parts.allowed_risk_tiers = Some(tiers.into_iter().collect()))
+    }
+
+    /// Adds a value of the host's own for its handlers and fact sources, such as a deadline or a channel for
+    /// progress. It replaces any of the same type. No rule reads it, and it is never stored or logged.
+    #[must_use]
+    pub fn attach<T: Any + Send + Sync>(self, value: T) -> Self {
+        self.with(|parts| {
+            parts.attachments.retain(|attachment| !attachment.0.is::<T>());
+            parts.attachments.push(Attachment(Arc::new(value)));
+        })
+    }
+
+    /// The value of this type that was attached, to the context or to the call.
+    pub fn attached<T: Any>(&self) -> Option<&T> {
+        self.0.attachments.iter().find_map(|attachment| attachment.0.downcast_ref())
     }
 
     /// The caller's own tier.

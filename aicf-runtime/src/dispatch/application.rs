@@ -8,7 +8,7 @@ use crate::approval::{Approval, PendingCall};
 use crate::context::{Context, Options};
 use crate::gate::{Claim, Gate, Grant, Job, pass};
 use crate::outcome::Outcome;
-use crate::typed::document_of;
+use crate::typed::{Codec, document_of};
 
 /// A call to `C` by the application, made with [`Registry::call`](crate::Registry::call). It is
 /// validated like a model's, and decided at the context's own tier.
@@ -52,8 +52,13 @@ impl<'a, C: Capability> ApplicationCall<'a, C> {
 
     /// Decides the call and, if it is allowed, runs its handler on `host`. Only that one handler is needed.
     pub async fn dispatch<H: Serves<C>>(self, host: &'a H) -> Outcome {
-        let mut job =
-            Job::of_application(self.gate, C::POSITION, document_of(&self.input), self.context, self.options);
+        let mut job = Job::of_application(
+            self.gate,
+            C::POSITION,
+            document_of(&C::InputCodec::wrap(&self.input)),
+            self.context,
+            self.options,
+        );
         job.idempotency_key = self.idempotency_key;
         pass(job, self.grant, &mut |_, arguments, context| Some(bind::<C, H>(host, arguments, context))).await
     }

@@ -7,7 +7,7 @@ use crate::context::{Context, FactSet};
 use crate::gate::{Clock, FetchedFacts, Host};
 use crate::json::Json;
 use crate::outcome::Output;
-use crate::typed::{Decode, Mismatch};
+use crate::typed::{Codec, Mismatch};
 
 /// A host that has all that the capability `C` needs: its [`Handler`], a [`FactSource`] for it and for each
 /// shared policy that reads facts, and a [`Clock`] or a [`History`] if its rules read those. Every such type
@@ -46,9 +46,11 @@ pub fn bind<'a, C: Capability, H: Serves<C>>(
     arguments: Json<'_>,
     context: &Context,
 ) -> Result<Host<'a>, Mismatch> {
-    let input = C::Input::decode(arguments)?;
+    let input = C::InputCodec::decode(arguments)?;
     let mut bound = Host::new(Box::new(move |permit| {
-        Box::pin(async move { host.handle(Allowed::new(input, permit)).await.map(Output::new) })
+        Box::pin(async move {
+            host.handle(Allowed::new(input, permit)).await.map(Output::with_codec::<_, C::OutputCodec>)
+        })
     }));
     host.supply(&Binding { capability_id: C::ID, arguments, context }, &mut bound)?;
     Ok(bound)
@@ -87,8 +89,11 @@ impl<H, First: Supplied<H>, Others: Supplied<H>> Supplied<H> for (First, Others)
 
 impl<O: FactOwner<Found: FactSet>, H: FactSource<O>> Supplied<H> for NeedsFacts<O> {
     fn supply<'a>(host: &'a H, call: &Binding<'_>, into: &mut Host<'a>) -> Result<(), Mismatch> {
-        let proposed =
-            Proposed::new(call.capability_id, O::Arguments::decode(call.arguments)?, call.context.clone());
+        let proposed = Proposed::new(
+            call.capability_id,
+            O::ArgumentsCodec::decode(call.arguments)?,
+            call.context.clone(),
+        );
         into.fact_sources.push(Box::pin(async move {
             let found = host.facts(&proposed).await?;
             Ok(FetchedFacts { named: found.to_facts(), typed: Box::new(found) })

@@ -1,5 +1,6 @@
 //! One call that a model made.
 
+use std::any::Any;
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -56,6 +57,12 @@ impl<'c, B> Call<'c, B> {
     /// Sets the id, for a call made from a bare name and arguments.
     pub fn with_id(mut self, id: impl Into<CallId>) -> Self {
         self.job.envelope.call_id = Some(id.into());
+        self
+    }
+
+    /// [Attaches](crate::Context::attach) a value of the host's own to this call's context alone.
+    pub fn attach<T: Any + Send + Sync>(mut self, value: T) -> Self {
+        self.job.context = self.job.context.attach(value);
         self
     }
 

@@ -3,12 +3,18 @@
 use crate::arguments::{Refusal, parse_with};
 use crate::outcome::Returns;
 use crate::tables::{CapabilityInfo, Tables};
-use crate::typed::{Decode, Encode};
+use crate::typed::Codec;
 
 /// A bundle of capabilities. Its generated `Input` enum stands for it.
 pub trait Bundle: 'static {
     #[doc(hidden)]
     fn tables() -> &'static Tables;
+
+    #[doc(hidden)]
+    #[inline]
+    fn is_served(_position: usize) -> bool {
+        true
+    }
 }
 
 /// The generated marker type of one capability, which ties its types to its manifest.
@@ -21,14 +27,18 @@ pub trait Capability: Sized + 'static {
     /// The bundle that it belongs to.
     type Bundle: Bundle;
     /// Its arguments.
-    type Input: Decode + Encode + Send + Sync + 'static;
+    type Input: Send + Sync + 'static;
     /// What its handler returns.
-    type Output: Encode + Send + Sync + 'static;
+    type Output: Send + Sync + 'static;
     /// The facts that its own rules read, or [`NoFacts`].
     type Facts: Send + Sync + 'static;
     /// What it needs of a host beside its handler, as nested pairs.
     #[doc(hidden)]
     type Needs;
+    #[doc(hidden)]
+    type InputCodec: Codec<Self::Input>;
+    #[doc(hidden)]
+    type OutputCodec: Codec<Self::Output>;
 
     /// What its manifest says.
     fn info() -> &'static CapabilityInfo {
@@ -46,7 +56,7 @@ pub trait Capability: Sized + 'static {
             &Self::Bundle::tables().schemas,
             &Self::info().compiled.input,
             arguments,
-            Self::Input::decode,
+            Self::InputCodec::decode,
         )
     }
 }
@@ -62,15 +72,18 @@ pub trait FactOwner: Sized + 'static {
     /// The capability's or the policy's id.
     const OWNER_ID: &'static str;
     /// What the fact source is given: all the arguments, or those that the policy's `applies_to` names.
-    type Arguments: Decode + Send + Sync + 'static;
+    type Arguments: Send + Sync + 'static;
     /// What it looks up.
     type Found: Send + Sync + 'static;
+    #[doc(hidden)]
+    type ArgumentsCodec: Codec<Self::Arguments>;
 }
 
 impl<C: Capability> FactOwner for C {
     const OWNER_ID: &'static str = C::ID;
     type Arguments = C::Input;
     type Found = C::Facts;
+    type ArgumentsCodec = C::InputCodec;
 }
 
 /// The facts of a capability whose own rules read none. It needs no [`FactSource`](super::FactSource).

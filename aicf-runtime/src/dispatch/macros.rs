@@ -4,7 +4,7 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __capability {
-    ($id:literal, $position:literal, $bundle:ty, $needs:ty) => {
+    ($id:literal, $position:literal, $bundle:ty, $needs:ty, $input_codec:ty, $output_codec:ty) => {
         impl $crate::Capability for Capability {
             const ID: &'static str = $id;
             const POSITION: usize = $position;
@@ -13,6 +13,8 @@ macro_rules! __capability {
             type Output = Output;
             type Facts = Facts;
             type Needs = $needs;
+            type InputCodec = $input_codec;
+            type OutputCodec = $output_codec;
         }
     };
 }
@@ -26,6 +28,7 @@ macro_rules! __shared_policy {
             const OWNER_ID: &'static str = $id;
             type Arguments = Input;
             type Found = Facts;
+            type ArgumentsCodec = $crate::__private::generated::Direct;
         }
     };
 }
@@ -35,13 +38,13 @@ macro_rules! __shared_policy {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __facts {
-    ($type:ident, [$($flag:ident = $rule:literal),*], [$($field:ident = $name:literal),*]) => {
+    ($type:ident, [$($flag:ident = $rule:literal),*], [$($field:ident = $name:literal $(as $codec:ty)?),*]) => {
         impl $crate::FactSet for $type {
             #[inline]
             fn to_facts(&self) -> ::std::vec::Vec<(&'static str, $crate::Fact)> {
                 ::std::vec![
                     $(($rule, ::core::clone::Clone::clone(&self.$flag)),)*
-                    $(($name, $crate::Fact::of_field(&self.$field)),)*
+                    $(($name, $crate::Fact::of_field($(&<$codec as $crate::__private::generated::Codec<_>>::wrap)?(&self.$field))),)*
                 ]
             }
         }
@@ -52,7 +55,7 @@ macro_rules! __facts {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __bundle {
-    ($catalog:ident, $input:ident { $($variant:ident),* }) => {
+    ($catalog:ident, $input:ident { $($variant:ident = $capability:ty),* }) => {
         impl $crate::Bundle for $input {
             #[inline]
             fn tables() -> &'static $crate::__private::tables::Tables {
@@ -62,7 +65,7 @@ macro_rules! __bundle {
 
         impl $crate::__private::generated::Decoders for $input {
             const DECODERS: &'static [$crate::__private::generated::Decoder<Self>] = &[$(
-                |json| match $crate::__private::generated::Decode::decode(json) {
+                |json| match <<$capability as $crate::Capability>::InputCodec as $crate::__private::generated::Codec<_>>::decode(json) {
                     ::core::result::Result::Ok(input) => ::core::result::Result::Ok($input::$variant(input)),
                     ::core::result::Result::Err(mismatch) => ::core::result::Result::Err(mismatch),
                 }
@@ -73,7 +76,7 @@ macro_rules! __bundle {
             #[inline]
             fn encode(&self, out: &mut $crate::__private::generated::Builder<'_>) {
                 match self {
-                    $(Self::$variant(input) => $crate::__private::generated::Encode::encode(input, out),)*
+                    $(Self::$variant(input) => $crate::__private::generated::Encode::encode(&<<$capability as $crate::Capability>::InputCodec as $crate::__private::generated::Codec<_>>::wrap(input), out),)*
                 }
             }
         }

@@ -8,6 +8,7 @@ mod capability;
 mod handler;
 mod macros;
 mod resumption;
+mod subset;
 
 pub use allowed::{Allowed, Proposed};
 pub use application::{ApplicationCall, CallError};
@@ -16,3 +17,4 @@ pub use call::Call;
 pub use capability::{Bundle, Capability, FactOwner, NoFacts};
 pub use handler::{FactSource, Handler, History};
 pub use resumption::Resumption;
+pub use subset::{Only, Subset};

@@ -13,7 +13,8 @@ use crate::diagnostic::Diagnostic;
 use crate::error::HandlerError;
 use crate::json::{Document, Json};
 use crate::policy::Decision;
-use crate::provider::CallId;
+use crate::provider::{Attachment, CallId, wire};
+use crate::tables::Provider;
 use crate::text::{backticked, printable};
 
 /// How a call ended. Everything in it is for the host; a model gets only what
@@ -272,6 +273,20 @@ impl Outcome {
     /// If a reviewer changed the arguments, the output is under `output`, beside `amended_arguments`.
     pub fn model_text(&self) -> String {
         self.payload(&mut |_, _| None).root().to_text()
+    }
+
+    /// Like [`Self::model_text`], for an SDK with parts of its own for media. `attach` gets the type and the
+    /// base64 of each piece that `provider` can show, and says whether it has made a part of it.
+    pub fn model_text_with(&self, provider: Provider, mut attach: impl FnMut(&str, &str) -> bool) -> String {
+        let mut count = 0;
+        let mut numbered = |media_type: &str, base64: &str| {
+            (wire(provider).media_part)(&Attachment { media_type, base64: "", name: "" })?;
+            attach(media_type, base64).then(|| {
+                count += 1;
+                count
+            })
+        };
+        self.payload(&mut numbered).root().to_text()
     }
 
     pub(crate) fn payload(&self, attach: Attach<'_>) -> Cow<'_, Document<'static>> {

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use crate::json::{Builder, Document};
 use crate::schema::Media;
-use crate::typed::{Encode, document_of};
+use crate::typed::{Codec, document_of};
 
 /// A capability, as far as an [`Outcome`](super::Outcome) needs to know it. Every
 /// [`Capability`](crate::Capability) is one.
@@ -29,14 +29,15 @@ pub struct Output {
 }
 
 impl Output {
+    /// An output that has no Rust type.
+    pub fn new(document: Document<'static>) -> Box<Self> {
+        Box::new(Self { value: Box::new(()), document, media: Vec::new(), is_real: true })
+    }
+
     #[inline]
-    pub fn new<T: Any + Encode + Send + Sync>(value: T) -> Box<Self> {
-        Box::new(Self {
-            document: document_of(&value),
-            value: Box::new(value),
-            media: Vec::new(),
-            is_real: true,
-        })
+    pub(crate) fn with_codec<T: Any + Send + Sync, C: Codec<T>>(value: T) -> Box<Self> {
+        let document = document_of(&C::wrap(&value));
+        Box::new(Self { document, value: Box::new(value), media: Vec::new(), is_real: true })
     }
 
     /// Stands for a success whose output a scenario does not give.

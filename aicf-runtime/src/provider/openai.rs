@@ -30,16 +30,21 @@ fn unfinished_status(item: Json<'_>) -> Option<Json<'_>> {
 }
 
 pub(crate) fn is_call(item: Json<'_>) -> bool {
-    has_type(item, "function_call") || has_type(item, "custom_tool_call")
+    has_type(item, "function_call") || has_type(item, "custom_tool_call") || is_search(item)
+}
+
+fn is_search(item: Json<'_>) -> bool {
+    has_type(item, "tool_search_call") && text_of(item, "execution") == "client"
 }
 
 fn read_call(item: Json<'_>) -> RawCall<'_> {
     let call = RawCall::from_keys(Some(item), ["call_id", "name", "arguments"]);
     // A toolset sends no namespace. The API gives a deferred tool its own name for one.
     let is_in_namespace = !["", text_of(item, "name")].contains(&text_of(item, "namespace"));
-    RawCall { issuer: field(item, &["caller"]), ..call }
+    RawCall { issuer: field(item, &["caller"]), is_search: is_search(item), ..call }
         .of_type(item, "function_call")
         .foreign_if(has_type(item, "custom_tool_call"), "it calls a custom tool")
+        .foreign_if(is_search(item), "it is a search for tools")
         .foreign_if(is_in_namespace, "it calls a tool of another namespace")
         .unless(unfinished_status(item).is_some(), "it is not complete")
 }

@@ -17,6 +17,8 @@ pub(crate) struct RawCall<'a> {
     pub objection: Option<&'static str>,
     /// Whether its form shows that it is a call to a tool of the host's own.
     pub is_foreign: bool,
+    /// Whether it is the provider's own form of a search for tools, which has no name.
+    pub is_search: bool,
 }
 
 impl<'a> RawCall<'a> {

@@ -21,7 +21,8 @@ named_enum! {
         RiskTierNotAllowed = "risk_tier_not_allowed",
         DecisionDenied = "decision_denied",
         UnsupportedSchema = "unsupported_schema",
-        /// The host left it out with [`Toolset::filter`](crate::Toolset::filter).
+        /// The host left it out with [`Toolset::filter`](crate::Toolset::filter) or
+        /// [`Registry::only`](crate::Registry::only).
         Filtered = "filtered",
     }
 }

@@ -68,6 +68,12 @@ impl<'c> Tool<'c> {
         &self.descriptor.json
     }
 
+    /// The same tool as `provider` gets it, if it can be offered there. On Anthropic and the AI SDK that is the
+    /// form that is not strict.
+    pub fn on(&self, provider: Provider) -> Option<Self> {
+        Self::new(self.tables, provider, self.position)
+    }
+
     /// The capability behind the tool.
     pub fn capability(&self) -> &'c CapabilityInfo {
         &self.tables.capabilities[self.position]

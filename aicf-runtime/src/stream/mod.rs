@@ -17,7 +17,7 @@ use crate::provider::Unusable;
 use crate::tables::Provider;
 
 /// The most that the events of one stream may hold, in bytes.
-const MAX_BYTES: usize = 1 << 30;
+const MAX_BYTES: usize = 256 << 20;
 
 /// How one provider's events are added, and how they become its response.
 struct Format {
@@ -47,7 +47,7 @@ impl Fold {
     pub fn push(&mut self, event: Json<'_>) -> Result<(), Unusable> {
         self.bytes += event.size();
         if self.bytes > MAX_BYTES {
-            return Err(Unusable::Invalid("the stream is larger than the limit of 1 GiB".to_owned()));
+            return Err(Unusable::Invalid("the stream is larger than the limit of 256 MiB".to_owned()));
         }
         // It could hide a stop signal, or a piece of a call.
         if let Some((flaw, key)) = event.flaws().find(|(flaw, _)| *flaw == Flaw::DuplicateKey) {

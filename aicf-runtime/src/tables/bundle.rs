@@ -18,6 +18,9 @@ pub struct Tables {
     pub expressions: List<Expression>,
     pub masks: List<Mask>,
     pub anthropic_strict_tools: u32,
+    /// Made on the first search. Its type is of a later module.
+    #[cfg(feature = "search")]
+    pub(crate) search_index: OnceLock<Box<dyn std::any::Any + Send + Sync>>,
     /// By provider, by capability, and by whether the descriptor is strict.
     raw_descriptors: [OnceLock<Box<[[RawSlot; 2]]>>; Provider::ALL.len()],
 }
@@ -44,6 +47,8 @@ impl Tables {
             masks,
             anthropic_strict_tools,
             raw_descriptors,
+            #[cfg(feature = "search")]
+            search_index: OnceLock::new(),
         }
     }
 

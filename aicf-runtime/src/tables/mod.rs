@@ -3,6 +3,8 @@
 
 mod bundle;
 mod capability;
+#[cfg_attr(not(feature = "regex-engine"), path = "no_engine.rs")]
+mod engine;
 mod entity;
 mod expression;
 mod layout;
@@ -17,6 +19,8 @@ mod vocabulary;
 
 pub use bundle::Tables;
 pub use capability::{CapabilityInfo, Compiled, is_restricted};
+#[cfg(feature = "regex-engine")]
+pub use engine::compile_pattern;
 pub use entity::{EntityInfo, Relationship};
 pub use expression::{Arithmetic, Comparison, Expr, Expression, FieldTest, Function, Macro, Name, TextTest};
 pub use layout::{Field, Guard, Layout, Presence, Rest, Shape, Variant};

@@ -1,19 +1,7 @@
 //! Matching `pattern`s, which the generator has already checked and translated from ECMA-262.
 
-use std::sync::OnceLock;
-
-use fancy_regex::{Regex, RegexBuilder};
-
+use super::engine::Engines;
 use super::{List, Text};
-
-/// The backtracking allowed for a text of up to each length. Short texts get few steps, so that
-/// many of them cost time in step with their total size. Long ones get fewer again, since each step
-/// may read all of the text.
-const STEP_LIMITS: [(usize, usize); 5] =
-    [(64, 4_000), (1 << 10, 50_000), (1 << 15, 70_000), (1 << 20, 1_000), (usize::MAX, 16)];
-
-/// One pattern's engine for each of [`STEP_LIMITS`], compiled on first use.
-pub(super) type Engines = [OnceLock<Option<Regex>>; STEP_LIMITS.len()];
 
 #[derive(Clone, Debug)]
 pub struct Pattern {
@@ -88,20 +76,8 @@ impl Matcher {
     pub(super) fn is_match<'e>(&self, text: &str, engines: impl FnOnce() -> &'e Engines) -> Option<bool> {
         match self {
             Self::Automaton(automaton) => Some(automaton.is_match(text)),
-            Self::Engine(source) => search(engines(), source, text),
-            Self::Abridged(alphabet, source) => search(engines(), source, &alphabet.translate(text)),
+            Self::Engine(source) => engines().is_match(source, text),
+            Self::Abridged(alphabet, source) => engines().is_match(source, &alphabet.translate(text)),
         }
     }
-
-    /// Compiles `pattern` as the runtime will, so that the generator can report a failure.
-    pub fn compile(pattern: &str, step_limit: usize) -> Result<Regex, String> {
-        RegexBuilder::new(pattern).backtrack_limit(step_limit).build().map_err(|error| error.to_string())
-    }
-}
-
-#[inline(never)]
-fn search(engines: &Engines, source: &str, text: &str) -> Option<bool> {
-    let (engine, (_, steps)) =
-        engines.iter().zip(STEP_LIMITS).find(|(_, (longest, _))| text.len() <= *longest)?;
-    engine.get_or_init(|| Matcher::compile(source, steps).ok()).as_ref()?.is_match(text).ok()
 }

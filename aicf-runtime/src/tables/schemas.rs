@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::pattern::Engines;
+use super::engine::Engines;
 use super::{Check, Field, Id, Layout, List, Pattern, Schema, Text};
 use crate::json::{Builder, Document, Json};
 

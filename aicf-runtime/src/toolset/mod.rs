@@ -2,7 +2,11 @@
 
 mod caching;
 mod calls;
+#[cfg(feature = "search")]
+mod deferred;
 mod offered;
+#[cfg(feature = "search")]
+mod ranking;
 mod reply;
 mod report;
 mod response;
@@ -19,6 +23,8 @@ use serde_json::value::RawValue;
 
 pub use self::caching::CacheDuration;
 use self::calls::CallReader;
+#[cfg(feature = "search")]
+pub use self::deferred::{Deferred, Found};
 use self::offered::Offered;
 pub use self::stream::Stream;
 pub use self::turn::{OtherCall, OtherResult, Turn};
@@ -55,9 +61,15 @@ pub struct Toolset<'c, B = ()> {
 
 impl<'c, B> Toolset<'c, B> {
     #[doc(hidden)]
-    pub fn new(gate: Gate<'c>, provider: Provider, context: &Context, options: Options) -> Self {
+    pub fn new(
+        gate: Gate<'c>,
+        provider: Provider,
+        context: &Context,
+        options: Options,
+        is_served: fn(usize) -> bool,
+    ) -> Self {
         let audience = Audience { provider, context: context.clone(), options };
-        Self { offered: Offered::new(gate, audience), bundle: PhantomData }
+        Self { offered: Offered::new(gate, audience, is_served), bundle: PhantomData }
     }
 
     /// Keeps only the tools for which `keep` is true. A call to any other is then unknown.
@@ -122,6 +134,19 @@ impl<'c, B> Toolset<'c, B> {
     /// The tool that is offered under `name`.
     pub fn tool(&self, name: &str) -> Option<Tool<'c>> {
         self.offered.tool(name)
+    }
+
+    /// Up to `limit` of the tools on offer, best first, by the words that `query` shares with their ids, names,
+    /// descriptions, tags and parameters. An exact id or tool name comes first.
+    #[cfg(feature = "search")]
+    pub fn search(&self, query: &str, limit: usize) -> Vec<Tool<'c>> {
+        ranking::best(&self.offered, query, limit, |_| true)
+    }
+
+    /// Shows a model only the tools for which `is_pinned` is true, and one that searches the rest.
+    #[cfg(feature = "search")]
+    pub fn defer(self, is_pinned: impl FnMut(&CapabilityInfo) -> bool) -> Deferred<'c, B> {
+        Deferred::new(self.offered, is_pinned)
     }
 
     /// The capabilities that are not offered, and why.

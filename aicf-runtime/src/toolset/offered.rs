@@ -1,5 +1,6 @@
 //! The tools on offer, whatever bundle type they belong to.
 
+use super::turn::{OtherCall, Searched};
 use crate::diagnostic::{Diagnostic, DiagnosticCode};
 use crate::gate::Gate;
 use crate::json::Json;
@@ -15,19 +16,31 @@ pub(super) struct Offered<'c> {
     tools: Vec<Tool<'c>>,
     /// The names of the host's own tools.
     pub beside: Vec<String>,
+    pub deferral: Option<Deferral>,
+}
+
+/// What a deferred toolset adds.
+#[derive(Clone)]
+#[cfg_attr(not(feature = "search"), expect(dead_code, reason = "only that feature defers"))]
+pub(super) struct Deferral {
+    /// The search tool's name.
+    pub name: String,
+    /// The positions of the tools that a model always sees, in order.
+    pub pinned: Vec<usize>,
+    pub answer: fn(&Offered<'_>, &OtherCall) -> Searched,
 }
 
 impl<'c> Offered<'c> {
-    pub fn new(gate: Gate<'c>, audience: Audience) -> Self {
+    pub fn new(gate: Gate<'c>, audience: Audience, is_served: fn(usize) -> bool) -> Self {
         let tables = gate.tables;
         let mut tools = Vec::with_capacity(tables.capabilities.len());
         for (position, capability) in tables.capabilities.iter().enumerate() {
-            if audience.exclusion_reason(capability).is_none() {
+            if is_served(position) && audience.exclusion_reason(capability).is_none() {
                 tools.extend(Tool::new(tables, audience.provider, position));
             }
         }
         spend_strict_budget(tables, &mut tools, audience.options.exact_schemas);
-        Self { gate, audience, tools, beside: Vec::new() }
+        Self { gate, audience, tools, beside: Vec::new(), deferral: None }
     }
 
     pub fn retain(&mut self, keep: &mut dyn FnMut(&CapabilityInfo) -> bool) {
@@ -41,6 +54,15 @@ impl<'c> Offered<'c> {
 
     pub fn tool(&self, name: &str) -> Option<Tool<'c>> {
         self.tool_at(self.gate.tables.position_of_tool(name)?).filter(|tool| tool.name() == name)
+    }
+
+    /// The deferral whose search tool `call` is to, if it is.
+    pub fn searched_by(&self, call: &RawCall<'_>) -> Option<&Deferral> {
+        let name = call.name.map_or("", Json::text);
+        let unqualified = (wire(self.audience.provider).unqualified_name)(name);
+        self.deferral.as_ref().filter(|deferral| {
+            call.is_search || !call.is_foreign && [Some(name), unqualified].contains(&Some(&deferral.name))
+        })
     }
 
     /// A name that is on offer stays aicf's, so that no call gets round the gate by it.

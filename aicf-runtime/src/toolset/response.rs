@@ -67,8 +67,14 @@ pub(super) fn turn<'c, B>(offered: &Offered<'c>, response: Json<'_>) -> Result<T
     let provider = offered.audience.provider;
     let wire = wire(provider);
     let reader = CallReader::new(offered);
-    let mut turn =
-        Turn { provider, calls: Vec::new(), others: Vec::new(), messages: Vec::new(), places: Vec::new() };
+    let mut turn = Turn {
+        provider,
+        calls: Vec::new(),
+        others: Vec::new(),
+        messages: Vec::new(),
+        places: Vec::new(),
+        searches: Vec::new(),
+    };
     let mut echo = Echo::default();
     let mut used_ids = HashSet::new();
     for (position, entry) in entries(provider, response)?.into_iter().enumerate() {
@@ -80,11 +86,17 @@ pub(super) fn turn<'c, B>(offered: &Offered<'c>, response: Json<'_>) -> Result<T
             call_id = Some(fresh.as_str().into());
             echo.set_id(place, fresh);
         }
-        if offered.is_hosts_own(&call) {
-            let name = call.name.map_or("", Json::text).to_owned();
+        let deferral = offered.searched_by(&call);
+        if deferral.is_some() || offered.is_hosts_own(&call) {
+            let name =
+                if call.is_search { "tool_search" } else { call.name.map_or("", Json::text) }.to_owned();
             let issuer = call.issuer.map(|issuer| echo.copy(issuer));
             let arguments = hosts_arguments(&call, &echo);
-            turn.others.push(OtherCall { name, call_id, arguments, issuer, provider, position });
+            let other = OtherCall { name, call_id, arguments, issuer, provider, position };
+            match deferral {
+                Some(deferral) => turn.searches.push((deferral.answer)(offered, &other)),
+                None => turn.others.push(other),
+            }
         } else {
             let mut job = reader.read(entry, call);
             job.envelope.call_id.clone_from(&call_id);

@@ -46,7 +46,7 @@ impl<'t, 'c, B> Stream<'t, 'c, B> {
     /// # Errors
     ///
     /// `incomplete_response` for an error event, and `invalid_tool_call` for one that cannot be read or
-    /// that takes the stream past 1 GiB. Every later push and [`Stream::finish`] then fail too.
+    /// that takes the stream past 256 MiB. Every later push and [`Stream::finish`] then fail too.
     pub fn push(&mut self, event: &(impl JsonSource + ?Sized)) -> Result<(), Diagnostic> {
         if self.failure.is_none() && event.as_text().is_none_or(|text| text.trim() != "[DONE]") {
             let provider = self.offered.audience.provider;

@@ -37,6 +37,15 @@ pub struct Turn<'c, B = ()> {
     pub(super) messages: Vec<Value>,
     /// The id and the tool of each of aicf's calls, with its position among all the calls.
     pub(super) places: Vec<(Option<CallId>, String, usize)>,
+    pub(super) searches: Vec<Searched>,
+}
+
+/// The answer to a call to a deferred toolset's search tool.
+#[cfg_attr(not(feature = "search"), expect(dead_code, reason = "only that feature defers"))]
+pub(super) struct Searched {
+    pub result: OtherResult,
+    /// The ids of the capabilities that it names.
+    pub found: Vec<String>,
 }
 
 impl<'c, B> Turn<'c, B> {
@@ -63,7 +72,7 @@ impl<'c, B> Turn<'c, B> {
 
     /// Whether the model called no tool, so that the turn needs no reply.
     pub fn is_final(&self) -> bool {
-        self.places.is_empty() && self.others.is_empty()
+        self.places.is_empty() && self.others.is_empty() && self.searches.is_empty()
     }
 
     /// The messages that answer this turn's calls, in the order of the calls.
@@ -94,7 +103,9 @@ impl<'c, B> Turn<'c, B> {
             spare.entry(key(fresh)).and_modify(|count| *count = count.saturating_sub(1));
         }
 
-        let mut results: Vec<_> = own_results.into_iter().map(|own| (own.position, own.result)).collect();
+        let searches = self.searches.iter().map(|search| search.result.clone());
+        let mut results: Vec<_> =
+            own_results.into_iter().chain(searches).map(|own| (own.position, own.result)).collect();
         let mut earlier = Vec::new();
         for outcome in outcomes {
             let key = key(outcome);

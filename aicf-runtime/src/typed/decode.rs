@@ -8,9 +8,9 @@ use super::Maybe;
 use crate::json::{Json, Number, shown};
 use crate::schema::{Violation, position_from};
 use crate::tables::{Id, Presence, Schemas};
-use crate::text::backticked;
+use crate::text::{backticked, printable, shorten};
 
-/// JSON of another shape than the Rust type. Validated JSON never causes one.
+/// JSON that the Rust type does not take. Validated JSON causes one only in a type of the host's own.
 #[derive(Debug)]
 pub struct Mismatch(Box<Violation>);
 
@@ -18,6 +18,12 @@ impl Mismatch {
     #[cold]
     pub fn new(found: Json<'_>, expected: &str) -> Self {
         Self(Box::new(Violation::new(found, format!("expected {expected}, found {}", shown(found)), None)))
+    }
+
+    #[cold]
+    pub(super) fn refused(found: Json<'_>, cause: &str) -> Self {
+        let message = format!("{} is not accepted: {}", shown(found), printable(&shorten(cause, 300)));
+        Self(Box::new(Violation::new(found, message, None)))
     }
 
     pub(crate) fn placed_in(self, root: Json<'_>) -> Violation {

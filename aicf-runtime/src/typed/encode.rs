@@ -99,6 +99,16 @@ impl<T: Encode> Encode for Maybe<T> {
     }
 }
 
+impl<T: Encode> Encode for &T {
+    fn encode(&self, out: &mut Builder<'_>) {
+        T::encode(self, out);
+    }
+
+    fn is_absent(&self) -> bool {
+        T::is_absent(self)
+    }
+}
+
 impl<T: Encode> Encode for Box<T> {
     fn encode(&self, out: &mut Builder<'_>) {
         T::encode(self, out);
@@ -145,9 +155,3 @@ macro_rules! encode_tuples {
 }
 
 encode_tuples! { A 0 B 1; A 0 B 1 C 2; A 0 B 1 C 2 D 3; A 0 B 1 C 2 D 3 E 4; A 0 B 1 C 2 D 3 E 4 F 5; }
-
-impl Encode for Document<'_> {
-    fn encode(&self, out: &mut Builder<'_>) {
-        out.copy(self.root(), &|_| true);
-    }
-}

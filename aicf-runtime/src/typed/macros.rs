@@ -6,7 +6,7 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __struct {
-    ($tables:ident[$layout:literal], $type:ident { $($field:ident),* } $(, $rest:ident)?) => {
+    ($tables:ident[$layout:literal], $type:ident { $($field:ident $(as $codec:ty)?),* } $(, $rest:ident $(as $rest_codec:ty)?)?) => {
         impl $crate::__private::generated::Decode for $type {
             #[inline]
             fn decode(json: $crate::__private::generated::Json<'_>) -> ::core::result::Result<Self, $crate::__private::generated::Mismatch> {
@@ -17,10 +17,10 @@ macro_rules! __struct {
                 let [$($field),*] = slots;
                 ::core::result::Result::Ok(Self {
                     $($field: match $crate::__private::generated::decode_field($field, json) {
-                        ::core::result::Result::Ok(value) => value,
+                        ::core::result::Result::Ok(value) => $(<$codec as $crate::__private::generated::Codec<_>>::unwrap)?(value),
                         ::core::result::Result::Err(mismatch) => return ::core::result::Result::Err(mismatch),
                     },)*
-                    $($rest: $crate::__private::generated::decode_rest(&$tables.tables.schemas, $layout, json)?,)?
+                    $($rest: $(<$rest_codec as $crate::__private::generated::Codec<_>>::unwrap)?($crate::__private::generated::decode_rest(&$tables.tables.schemas, $layout, json)?),)?
                 })
             }
         }
@@ -28,7 +28,7 @@ macro_rules! __struct {
         impl $crate::__private::generated::Encode for $type {
             #[inline]
             fn encode(&self, out: &mut $crate::__private::generated::Builder<'_>) {
-                $crate::__private::generated::encode_struct(&$tables.tables.schemas, $layout, &[$(&self.$field),*], &[$(&self.$rest)?], out);
+                $crate::__private::generated::encode_struct(&$tables.tables.schemas, $layout, &[$($(&<$codec as $crate::__private::generated::Codec<_>>::wrap)?(&self.$field)),*], &[$($(&<$rest_codec>::members)?(&self.$rest))?], out);
             }
         }
 
@@ -40,12 +40,12 @@ macro_rules! __struct {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __union {
-    ($tables:ident[$layout:literal], $type:ident { $($variant:ident = $position:literal),* }) => {
+    ($tables:ident[$layout:literal], $type:ident { $($variant:ident = $position:literal $(as $codec:ty)?),* }) => {
         impl $crate::__private::generated::Decode for $type {
             #[inline]
             fn decode(json: $crate::__private::generated::Json<'_>) -> ::core::result::Result<Self, $crate::__private::generated::Mismatch> {
                 match $crate::__private::generated::variant(&$tables.tables.schemas, $layout, json) {
-                    $(::core::option::Option::Some($position) => $crate::__private::generated::Decode::decode(json).map(Self::$variant),)*
+                    $(::core::option::Option::Some($position) => $crate::__private::generated::Decode::decode(json)$(.map(<$codec as $crate::__private::generated::Codec<_>>::unwrap))?.map(Self::$variant),)*
                     _ => ::core::result::Result::Err($crate::__private::generated::Mismatch::new(json, "one of the allowed forms")),
                 }
             }
@@ -55,7 +55,7 @@ macro_rules! __union {
             #[inline]
             fn encode(&self, out: &mut $crate::__private::generated::Builder<'_>) {
                 match self {
-                    $(Self::$variant(value) => $crate::__private::generated::Encode::encode(value, out),)*
+                    $(Self::$variant(value) => $crate::__private::generated::Encode::encode($(&<$codec as $crate::__private::generated::Codec<_>>::wrap)?(value), out),)*
                 }
             }
         }
@@ -100,8 +100,10 @@ macro_rules! __default {
             fn default() -> Self {
                 match $crate::__private::generated::default_of(&$tables.tables.schemas, $layout) {
                     ::core::option::Option::Some(value) => value,
-                    // INVARIANT: no field is required, and the generator has validated each default.
-                    ::core::option::Option::None => ::core::unreachable!(),
+                    // No field is required, and the generator has validated each default against its schema.
+                    ::core::option::Option::None => {
+                        ::core::unreachable!("a type of `types` in aicf.yaml refuses its schema's default")
+                    }
                 }
             }
         }

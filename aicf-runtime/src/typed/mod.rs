@@ -1,5 +1,6 @@
 //! Between validated JSON and the generated Rust types.
 
+mod codec;
 mod decode;
 mod encode;
 mod macros;
@@ -8,6 +9,7 @@ mod normalize;
 mod places;
 mod serde_impls;
 
+pub use codec::{BySerde, Codec, Direct, MapOf};
 pub use decode::{Decode, Mismatch, decode_field, decode_rest, fields};
 pub use encode::{Encode, document_of, encode_struct};
 pub use maybe::Maybe;

@@ -1,21 +1,24 @@
 //! The bundle folder that new files go into.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use aicf_codegen::__private::manifest::options::BundleOptions;
+use aicf_codegen::__private::{Files, Problems, tool_names};
+use aicf_codegen::FileFormat;
+use aicf_runtime::__private::json::Json;
 use aicf_runtime::__private::text::backticked;
 
 use crate::Error;
-use aicf_codegen::__private::Files;
-use aicf_codegen::__private::Problems;
-use aicf_codegen::FileFormat;
 
 pub struct Destination<'p> {
     root: &'p Path,
     /// The file of each capability, by what its id becomes in a tool name.
     capabilities: HashMap<String, PathBuf>,
+    name_prefix: String,
+    tool_names: HashSet<String>,
 }
 
 impl<'p> Destination<'p> {
@@ -23,10 +26,30 @@ impl<'p> Destination<'p> {
     pub fn open(root: &'p Path) -> Self {
         let mut ignored = Problems::default();
         let files = Files::find(root, &mut ignored);
-        let identified = files
-            .of_format(FileFormat::Capability)
-            .filter_map(|entry| Some((flattened(entry.open(&mut ignored)?.file.id()?), entry.path.clone())));
-        Self { root, capabilities: identified.collect() }
+        let options = files
+            .of_format(FileFormat::Options)
+            .find_map(|entry| entry.open(&mut ignored)?.get("name_prefix"));
+        let name_prefix = options
+            .map_or_else(|| BundleOptions::default().name_prefix, |prefix| prefix.json().text().to_owned());
+        let mut destination =
+            Self { root, capabilities: HashMap::new(), name_prefix, tool_names: HashSet::new() };
+        for entry in files.of_format(FileFormat::Capability) {
+            let Some(manifest) = entry.open(&mut ignored) else { continue };
+            let Some(id) = manifest.file.id() else { continue };
+            let exact = manifest.json().get("tool_name").map(Json::text);
+            destination.tool_names.extend(tool_names(&destination.name_prefix, id, exact));
+            destination.capabilities.insert(flattened(id), entry.path.clone());
+        }
+        destination
+    }
+
+    /// The names that `id` gives a tool with no `tool_name`.
+    pub fn derived_names(&self, id: &str) -> Vec<String> {
+        tool_names(&self.name_prefix, id, None)
+    }
+
+    pub fn has_tool(&self, name: &str) -> bool {
+        self.tool_names.contains(name)
     }
 
     pub fn capability_path(&self, id: &str) -> PathBuf {

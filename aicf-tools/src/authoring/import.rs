@@ -4,25 +4,24 @@ use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use aicf_codegen::__private::resolve::{read_capability, read_capability_schemas};
+use aicf_codegen::__private::{Problems, Spot, parse_file};
+use aicf_codegen::FileFormat;
 use aicf_runtime::__private::json::{Document, Json};
-use aicf_runtime::__private::text::{backticked, printable, shorten};
-use aicf_runtime::{CapabilityType, SideEffect};
+use aicf_runtime::__private::text::{backticked, printable};
+use aicf_runtime::CapabilityType;
 use heck::ToSnakeCase;
 
 use super::destination::{Destination, create};
 use super::draft::{Draft, Source, is_dotted_words};
+use super::listing::{Listing, parse};
 use super::tool::Tool;
 use super::yaml;
 use crate::Error;
-use aicf_codegen::__private::manifest::capability::Capability;
-use aicf_codegen::__private::resolve::{Manifest, read_capability_schemas};
-use aicf_codegen::__private::{Excerpt, Problems, Spot, parse_file};
-use aicf_codegen::Code;
-use aicf_codegen::FileFormat;
 
 /// The id is also the file's name, which file systems limit.
 const MAX_WORD_BYTES: usize = 100;
-const MAX_SUMMARY_BYTES: usize = 200;
+const MAX_TOOL_NAME_BYTES: usize = 58;
 
 /// What [`import`] did with each tool. It displays as a count.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -33,6 +32,8 @@ pub struct Import {
     pub imported: Vec<Imported>,
     /// The tools that do not.
     pub skipped: Vec<Skipped>,
+    /// If the file is one page of a longer list, the cursor of the next.
+    pub next_cursor: Option<String>,
 }
 
 /// A tool that has become a manifest.
@@ -59,11 +60,11 @@ pub struct Skipped {
     pub reason: String,
 }
 
-/// Writes a draft manifest into the bundle `out` for each tool in `json`, which is an MCP `tools/list`
-/// result or an OpenAI or Anthropic tools array. `path` names that text in diagnostics.
+/// Writes a draft manifest into the bundle `out` for each tool in `json`: any provider's list of tools, or a
+/// request or a response that holds one, as JSON, JSON Lines or YAML. `path` names that text in diagnostics.
 ///
 /// Ids are `<domain>.tools.<name>`, and schemas are kept as they are. A tool is a read only if it has
-/// `readOnlyHint: true`; any other is a commit that needs approval.
+/// `readOnlyHint: true` and no `destructiveHint: true`; any other is a commit that needs approval.
 ///
 /// # Errors
 ///
@@ -81,22 +82,36 @@ pub fn import(
             backticked(domain)
         )));
     }
-    let document = parse(path.as_ref(), json)?;
-    let tools = Tool::list(document.root()).filter(|tools| !tools.is_empty()).ok_or_else(|| {
+    let documents = parse(path.as_ref(), json)?;
+    let Listing { tools, next_cursor } = Listing::of(&documents);
+    if tools.is_empty() {
         let path = backticked(&path.as_ref().to_string_lossy());
-        Error::Request(format!(
-            "{path} lists no tools; give an MCP `tools/list` result, or an OpenAI or Anthropic tools array"
-        ))
-    })?;
+        return Err(Error::Request(format!(
+            "{path} lists no tools; give a list of tools, or a request or a response that holds one"
+        )));
+    }
 
     let destination = Destination::open(out.as_ref());
-    let mut import = Import::default();
-    for (index, (tool, word)) in tools.iter().zip(distinct_words(&tools)).enumerate() {
-        let id = format!("{domain}.tools.{word}");
+    let ids: Vec<_> = distinct_words(&tools).iter().map(|word| format!("{domain}.tools.{word}")).collect();
+    let mut taken: HashSet<_> = ids.iter().flat_map(|id| destination.derived_names(id)).collect();
+    let mut import = Import { next_cursor, ..Import::default() };
+    for (index, (tool, id)) in tools.iter().zip(ids).enumerate() {
         let file = destination.capability_path(&id);
-        match destination.conflict(&id).map_or_else(|| manifest(*tool, &id, &file), Err) {
+        let is_free =
+            |name: &&str| is_tool_name(name) && !destination.has_tool(name) && !taken.contains(*name);
+        let tool_name = tool.name().filter(is_free);
+        let clash = || {
+            let name = destination.derived_names(&id).into_iter().find(|name| destination.has_tool(name))?;
+            tool_name.is_none().then(|| format!("the bundle already has a tool called `{name}`"))
+        };
+        match destination
+            .conflict(&id)
+            .or_else(clash)
+            .map_or_else(|| manifest(*tool, &id, tool_name, &file), Err)
+        {
             Ok(text) => {
                 create(&file, &text)?;
+                taken.extend(tool_name.map(str::to_owned));
                 import.imported.push(Imported { name: tool.name().unwrap_or_default().to_owned(), id, file });
             }
             Err(reason) => import.skipped.push(Skipped {
@@ -112,26 +127,10 @@ pub fn import(
     Ok(import)
 }
 
-/// A flaw such as a duplicate key is left for the tool that has it.
-fn parse(path: &Path, json: &[u8]) -> Result<Document<'static>, Error> {
-    let text = String::from_utf8_lossy(json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json));
-    let parsed = match str::from_utf8(json) {
-        Ok(_) => {
-            Document::parse(&text).map(Document::into_owned).map_err(|error| (error.offset, error.cause))
-        }
-        Err(error) => Err((error.valid_up_to(), "it is not UTF-8")),
-    };
-    parsed.map_err(|(offset, cause)| {
-        let mut problems = Problems::default();
-        problems
-            .add_in_text(
-                Code::Parse,
-                Excerpt::new(path, &text, offset),
-                format!("the file is not JSON: {cause}"),
-            )
-            .help("give one JSON value that holds all the tools");
-        problems.into_report().into()
-    })
+fn is_tool_name(name: &str) -> bool {
+    name.len() <= MAX_TOOL_NAME_BYTES
+        && name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
 }
 
 /// The last word of each tool's id. A repeat gets a number that makes it no other tool's word.
@@ -161,27 +160,27 @@ fn word(name: &str) -> String {
 }
 
 /// The text of a valid manifest for `tool`, or why there is none.
-fn manifest(tool: Tool<'_>, id: &str, file: &Path) -> Result<String, String> {
-    let (input, output) = (tool.input_schema()?, tool.output_schema());
+fn manifest(tool: Tool<'_>, id: &str, tool_name: Option<&str>, file: &Path) -> Result<String, String> {
+    tool.check()?;
     let name = tool.name().ok_or("it has no `name`")?;
-    let is_read = tool.hint("readOnlyHint") == Some(true);
+    let (input, output) = (tool.input_schema(), tool.output_schema());
+    let schemas = [&input, &output].map(|schema| schema.as_ref().map(Document::root));
+    let is_read = tool.hint("readOnlyHint") == Some(true) && tool.hint("destructiveHint") != Some(true);
     let mut draft =
         Draft::new(id, if is_read { CapabilityType::ReadData } else { CapabilityType::WriteCommit });
-    if !is_read && tool.hint("destructiveHint") != Some(false) {
-        draft.declare(SideEffect::Irreversible);
-    }
-    let description = tool.description().unwrap_or(name);
-    draft.name = yaml::string(tool.title().unwrap_or(name));
-    draft.summary =
-        yaml::string(&shorten(description.trim().lines().next().unwrap_or(name), MAX_SUMMARY_BYTES));
-    draft.model_description = yaml::string(description);
+    draft.model_description = yaml::string(tool.description().unwrap_or(name));
     draft.source = Some(Source {
         name: yaml::string(name),
-        input_schema: input.map_or_else(|| " { type: object, properties: {} }".to_owned(), yaml::block),
-        output_schema: output.map_or_else(|| " { type: object }".to_owned(), yaml::block),
+        tool_name: tool_name.map(yaml::string),
+        title: tool.title().map(yaml::string),
+        domain: yaml::string(id.split('.').next().unwrap_or(id)),
+        input_schema: schemas[0].map(yaml::block),
+        output_schema: schemas[1].map(yaml::block),
+        is_irreversible: !is_read && tool.hint("destructiveHint") != Some(false),
+        is_open_world: tool.hint("openWorldHint") == Some(true),
     });
     let text = draft.render().map_err(|error| error.to_string())?;
-    check(&text, file, [input, output])?;
+    check(&text, file, schemas)?;
     Ok(text)
 }
 
@@ -190,7 +189,7 @@ fn check(text: &str, file: &Path, original: [Option<Json<'_>>; 2]) -> Result<(),
     let mut problems = Problems::default();
     let source = parse_file(file, "", Some(FileFormat::Capability), text.as_bytes(), &mut problems);
     let manifest = source.and_then(|source| {
-        Manifest::<Capability>::read(FileFormat::Capability, Spot::root(&source), &mut problems)
+        read_capability(Spot::root(&source), Some(&serde_json::Map::new()), &mut problems)
     });
     let schemas = manifest
         .as_ref()
@@ -223,6 +222,13 @@ impl fmt::Display for Import {
                 f,
                 "\nEach is a draft in {}: review it, then set `status: active`.",
                 printable(&folder.to_string_lossy())
+            )?;
+        }
+        if let Some(cursor) = &self.next_cursor {
+            write!(
+                f,
+                "\nMore tools remain: this is one page of the list. Import the page at the cursor {} too.",
+                backticked(cursor)
             )?;
         }
         Ok(())

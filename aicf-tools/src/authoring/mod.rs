@@ -17,6 +17,7 @@
 mod destination;
 mod draft;
 mod import;
+mod listing;
 mod scaffold;
 mod tool;
 mod yaml;

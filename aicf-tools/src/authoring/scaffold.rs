@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use aicf_runtime::__private::text::{backticked, printable};
-use aicf_runtime::{CapabilityStatus, CapabilityType};
+use aicf_runtime::CapabilityType;
 use serde_json::json;
 
 use super::destination::{Destination, create, occupied};
@@ -45,9 +45,7 @@ pub fn init(bundle: impl AsRef<Path>) -> Result<Starter, Error> {
     let bundle = bundle.as_ref();
     let destination = Destination::open(bundle);
     let mut draft = Draft::new(STARTER_ID, CapabilityType::ReadData);
-    draft.status = CapabilityStatus::Active;
-    draft.name = "Get a note".to_owned();
-    draft.summary = "Reads one note.".to_owned();
+    draft.is_draft = false;
     draft.model_description = "Returns the text of the note that has this id.".to_owned();
     draft.golden_eval = Some(format!("../{STARTER_EVAL}"));
     let files = [
@@ -67,12 +65,25 @@ pub fn init(bundle: impl AsRef<Path>) -> Result<Starter, Error> {
         create(path, text)?;
         destination.provide_schema(*format)?;
     }
-    let context =
-        json!({ "version": env!("CARGO_PKG_VERSION"), "bundle": format!("{:?}", bundle.to_string_lossy()) });
+    [FileFormat::Policy, FileFormat::Scenarios]
+        .into_iter()
+        .try_for_each(|format| destination.provide_schema(format))?;
+    let context = json!({ "runtime": dependency("aicf-runtime"), "codegen": dependency("aicf-codegen"), "bundle": format!("{:?}", bundle.to_string_lossy()) });
     Ok(Starter {
         files: files.map(|(_, path, _)| path).into(),
         instructions: template::render_text(aicf_templates::HOST, &context)?,
     })
+}
+
+/// Where a host gets the crate `name`: beside this crate's own source if that is a checkout, as it is after
+/// `cargo install` with `--path` or `--git`, and else from the registry that this crate came from.
+fn dependency(name: &str) -> String {
+    let sibling = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(name);
+    if sibling.join("Cargo.toml").is_file() {
+        format!("{{ path = {} }}", json!(sibling.to_string_lossy()))
+    } else {
+        format!("\"={}\"", env!("CARGO_PKG_VERSION"))
+    }
 }
 
 /// Adds a valid, commented manifest to `bundle`, as a draft.

@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use aicf_codegen::__private::resolve::expanded;
+use aicf_runtime::__private::json::Document;
 use aicf_runtime::__private::tables::Offer;
 use aicf_runtime::__private::text::backticked;
 use aicf_runtime::{CapabilityInfo, CapabilityStatus, LifecycleStep, Provider};
@@ -16,7 +18,8 @@ use crate::Bundle;
 use aicf_codegen::__private::schema::{Model, NodeId};
 
 /// The keys that no decision depends on.
-const DESCRIPTIVE_KEYS: [&str; 10] = [
+const DESCRIPTIVE_KEYS: [&str; 11] = [
+    "open_world",
     "name",
     "summary",
     "model_description",
@@ -258,13 +261,15 @@ impl Changes<'_> {
     }
 
     fn descriptions(&mut self, old: Version<'_>, new: Version<'_>) {
-        let (old, new) = (old.resolved.manifest.spot.json(), new.resolved.manifest.spot.json());
-        let attributes = |manifest: aicf_runtime::__private::json::Json<'_>| {
-            Some(manifest.get("observability")?.get("trace_attributes")?.to_value())
-        };
-        if attributes(old) != attributes(new) {
+        if old.info.trace_attributes != new.info.trace_attributes {
             self.add(Compatible, "observability.trace_attributes", "changed");
         }
+        let [old, new] = [old, new].map(|version| {
+            let text =
+                expanded(version.resolved.manifest.spot.json(), &version.bundle.resolved().options.defaults);
+            Document::parse(&text).map_or_else(|_| Document::empty_object(), Document::into_owned)
+        });
+        let (old, new) = (old.root(), new.root());
         for key in DESCRIPTIVE_KEYS.into_iter().filter(|key| old.get(key) != new.get(key)) {
             self.add(Compatible, key, "changed");
         }

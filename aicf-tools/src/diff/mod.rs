@@ -13,6 +13,7 @@ use pairs::paired;
 pub use report::{Change, ChangeClass, Diff, Example};
 
 use crate::Bundle;
+use aicf_codegen::__private::manifest::options::BundleOptions;
 use aicf_codegen::__private::resolve::Manifest;
 use aicf_codegen::FileFormat;
 
@@ -30,8 +31,13 @@ pub fn compare(old: &Bundle, new: &Bundle) -> Diff {
     let (old, new) = (old.resolved(), new.resolved());
     changes.extend(descriptive_changes(FileFormat::Entity, &old.entities, &new.entities));
     changes.extend(descriptive_changes(FileFormat::Eval, &old.evals, &new.evals));
-    // What the options do to a tool's name, providers or arguments is reported for its capability.
-    if old.options != new.options {
+    // What the options do to a tool's name, providers, arguments or defaults is reported for its capability.
+    let without_defaults = |options: &BundleOptions| {
+        let mut options = options.clone();
+        options.defaults.clear();
+        options
+    };
+    if without_defaults(&old.options) != without_defaults(&new.options) {
         changes.push(Change::compatible(FileFormat::Options, "aicf.yaml", "changed".to_owned()));
     }
     Diff { changes }

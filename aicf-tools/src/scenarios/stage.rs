@@ -88,6 +88,7 @@ impl<'c> Stage<'c> {
             self.provider,
             context,
             Options { include_restricted: true, ..Options::default() },
+            |_| true,
         )
     }
 

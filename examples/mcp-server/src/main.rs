@@ -14,7 +14,8 @@ use std::env;
 use std::error::Error;
 use std::process::ExitCode;
 
-use aicf_runtime::{AutonomyTier, Context};
+use aicf_rmcp::Tools;
+use aicf_runtime::{AutonomyTier, Context, Event, Options};
 use rmcp::ServiceExt;
 
 use crate::notes::Notes;
@@ -32,7 +33,12 @@ fn caller() -> Result<Context, String> {
 }
 
 async fn serve() -> Result<(), Box<dyn Error>> {
-    let server = Server::new(&caller()?, Notes::sample());
+    // Standard output carries the protocol.
+    tools::REGISTRY.set_observer(|event: &Event| eprintln!("{:?} {}", event.capability_id, event.outcome))?;
+    // Adding a note is a commit, and those are offered only on request.
+    let options = Options { include_restricted: true, ..Options::default() };
+    let server =
+        Server { tools: Tools::new(tools::REGISTRY, options)?, caller: caller()?, notes: Notes::sample() };
     server.serve(rmcp::transport::stdio()).await?.waiting().await?;
     Ok(())
 }

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use aicf_runtime::{Allowed, FactSource, Handler, HandlerError, Proposed};
+use aicf_rmcp::Approvals;
+use aicf_runtime::{Allowed, FactSource, Handler, HandlerError, MemoryStore, PendingCall, Proposed, Store};
 
 use crate::tools::notes::note::{add, search};
 
@@ -16,13 +17,18 @@ struct Note {
 pub struct Notes {
     notes: Mutex<BTreeSet<Note>>,
     archived_notebooks: Vec<String>,
+    spent: MemoryStore,
 }
 
 impl Notes {
     pub fn sample() -> Self {
         let notes = [("ops", "Backups run at 02:00."), ("launch", "The launch went out on a Tuesday.")]
             .map(|(notebook, text)| Note { notebook: notebook.to_owned(), text: text.to_owned() });
-        Self { notes: Mutex::new(notes.into()), archived_notebooks: vec!["launch".to_owned()] }
+        Self {
+            notes: Mutex::new(notes.into()),
+            archived_notebooks: vec!["launch".to_owned()],
+            spent: MemoryStore::default(),
+        }
     }
 
     fn notes(&self) -> MutexGuard<'_, BTreeSet<Note>> {
@@ -52,5 +58,15 @@ impl Handler<add::Capability> for Notes {
         // The set is keyed by the manifest's `key_fields`, so a repeated call adds nothing.
         let add::Input { notebook, text } = call.into_input();
         Ok(add::Output { is_new: self.notes().insert(Note { notebook, text }) })
+    }
+}
+
+impl Approvals for Notes {
+    async fn spend(&self, id: String) -> Result<(), HandlerError> {
+        self.spent.spend(id).await
+    }
+
+    async fn enqueue(&self, _: &mut PendingCall) -> Result<(), HandlerError> {
+        Err(HandlerError::new("one user's notes have no other reviewer"))
     }
 }

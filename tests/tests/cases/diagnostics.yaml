@@ -262,3 +262,21 @@
   capabilities: { find: "records: { before: { »found: true } }" }
   message: 'nothing reads the record `found`, so it is not written'
   help: 'read it in a rule, as in `conversation.found`, or remove it'
+- code: invalid_type_mapping
+  capabilities: { find: "" }
+  files: { aicf.yaml: "types: { formats: { »uuid: uuid::Uuid } }" }
+  message: 'no schema has the format `uuid`'
+  help: 'remove it'
+- code: invalid_type_mapping
+  capabilities: { find: "" }
+  files: { aicf.yaml: "types: { formats: { uuid: »Uuid } }" }
+  message: '`Uuid` is not the path of a Rust type'
+  help: 'start it with a crate''s name or with `crate::`, as in `uuid::Uuid`'
+- code: schema
+  files: { capabilities/find.yaml: "»{ id: a.b.c, capability_type: compute, model_description: Add. }" }
+  message: 'the capability has no `permissions`'
+  help: 'add `authorization: { permissions: [...] }`, here or under `defaults` in `aicf.yaml`'
+- code: invalid_input_schema
+  capabilities: { find: "input_schema: { type: object, properties: { price: { type: number, x-mcp-header: »Price } } }" }
+  message: 'this `x-mcp-header` is on a property that is not a string, an integer or a boolean'
+  help: 'remove it, or change the type'

@@ -1,5 +1,6 @@
 //! Calls, results and reply turns in the shapes of all nine providers.
 
+mod deferred;
 mod events;
 mod shapes;
 mod streams;

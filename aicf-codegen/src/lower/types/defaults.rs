@@ -35,7 +35,7 @@ pub(super) fn drop_unfillable(plan: &mut Plan) {
 fn fill(plan: &Plan, ty: &Type, value: Json<'_>, fuel: &mut usize) -> Option<bool> {
     let children = value.items().chain(value.members().map(|(_, member)| member));
     let parts: Vec<_> = match ty {
-        Type::Nullable(inner) => vec![(&**inner, value)],
+        Type::Nullable(inner) | Type::Host(_, inner) => vec![(&**inner, value)],
         Type::List(inner) | Type::Map(inner) => children.map(|child| (&**inner, child)).collect(),
         Type::Tuple(items) => items.iter().zip(children).collect(),
         Type::Named(definition) if value.is_object() || value.is_array() => {

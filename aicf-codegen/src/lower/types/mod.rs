@@ -5,6 +5,7 @@
 
 mod defaults;
 mod duplicates;
+mod hosted;
 mod modules;
 mod nesting;
 mod plan;
@@ -15,7 +16,9 @@ mod structs;
 mod unions;
 
 pub use modules::{ModuleId, Modules};
-pub use plan::{Body, Definition, Field, Plan, Presence, Rest, Selector, StringVariant, Type, Variant};
+pub use plan::{
+    Alias, Body, Definition, Field, HostType, Plan, Presence, Rest, Selector, StringVariant, Type, Variant,
+};
 
 use crate::names;
 use crate::resolve::{Fact, Resolved};
@@ -47,6 +50,8 @@ pub fn plan(bundle: &Resolved, tables: &TableBuilder) -> Plan {
         planner.plan.caller_module = Some(module);
         add_facts(&mut planner, bundle.caller.iter(), module);
     }
+
+    planner.add_aliases();
 
     let mut plan = planner.plan;
     duplicates::merge(&mut plan);

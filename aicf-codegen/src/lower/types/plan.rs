@@ -11,6 +11,7 @@ use crate::source::Spot;
 pub struct Plan {
     pub modules: Modules,
     pub definitions: Vec<Definition>,
+    pub aliases: Vec<Alias>,
     /// The type of each input, output, fact and attribute, by its schema.
     pub roots: BTreeMap<NodeId, Type>,
     /// In the order of the bundle's capabilities.
@@ -37,6 +38,23 @@ pub enum Type {
     Tuple(Vec<Type>),
     /// A position in [`Plan::definitions`].
     Named(usize),
+    /// A type of the host's own, and the one that would hold the value without it. Both hold the same one value.
+    Host(HostType, Box<Type>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HostType {
+    pub path: String,
+    /// The format that it is mapped by, unless it is mapped by its schema.
+    pub format: Option<String>,
+}
+
+/// The name of a scalar that a shared file defines.
+pub struct Alias {
+    pub module: ModuleId,
+    pub name: String,
+    pub doc: Option<String>,
+    pub ty: Type,
 }
 
 pub struct Definition {
@@ -141,7 +159,9 @@ impl Type {
     /// The types directly inside it, short of a definition's.
     pub fn parts(&self) -> &[Self] {
         match self {
-            Self::Nullable(inner) | Self::List(inner) | Self::Map(inner) => std::slice::from_ref(inner),
+            Self::Nullable(inner) | Self::List(inner) | Self::Map(inner) | Self::Host(_, inner) => {
+                std::slice::from_ref(inner)
+            }
             Self::Tuple(items) => items,
             _ => &[],
         }
@@ -149,7 +169,9 @@ impl Type {
 
     pub(super) fn parts_mut(&mut self) -> &mut [Self] {
         match self {
-            Self::Nullable(inner) | Self::List(inner) | Self::Map(inner) => std::slice::from_mut(inner),
+            Self::Nullable(inner) | Self::List(inner) | Self::Map(inner) | Self::Host(_, inner) => {
+                std::slice::from_mut(inner)
+            }
             Self::Tuple(items) => items,
             _ => &mut [],
         }
@@ -159,7 +181,7 @@ impl Type {
     pub(super) fn held_in_place(&self) -> Vec<usize> {
         match self {
             Self::Named(position) => vec![*position],
-            Self::List(_) | Self::Map(_) => Vec::new(),
+            Self::List(_) | Self::Map(_) | Self::Host(..) => Vec::new(),
             _ => self.parts().iter().flat_map(Self::held_in_place).collect(),
         }
     }
@@ -170,6 +192,11 @@ impl Type {
             Self::Named(position) => *position = moved(*position),
             _ => self.parts_mut().iter_mut().for_each(|part| part.renumber(moved)),
         }
+    }
+
+    /// The type that would be there without the host's own.
+    pub fn generated(&self) -> &Self {
+        if let Self::Host(_, held) = self { held } else { self }
     }
 
     pub fn without_null(&self) -> &Self {

@@ -8,7 +8,7 @@ use super::scalars::plain_scalar;
 use super::{Body, Definition, ModuleId, Modules, Plan, Type};
 use crate::manifest::options::UnknownArguments;
 use crate::names;
-use crate::resolve::Resolved;
+use crate::resolve::{HostTypes, Resolved};
 use crate::schema::{Alternative, Applicator, Count, Keyword, Merged, Model, Node, NodeId, Others};
 use crate::tables::TableBuilder;
 
@@ -86,6 +86,7 @@ enum Unfinished<'m> {
 pub(super) struct Planner<'m> {
     pub model: &'m Model,
     pub tables: &'m TableBuilder,
+    pub host_types: &'m HostTypes,
     pub plan: Plan,
     /// For each schema, whether some capability's input leads to it.
     pub in_arguments: Vec<bool>,
@@ -105,7 +106,9 @@ impl<'m> Planner<'m> {
         Self {
             model,
             tables,
+            host_types: &bundle.host_types,
             plan: Plan {
+                aliases: Vec::new(),
                 modules,
                 definitions: Vec::new(),
                 roots: BTreeMap::new(),
@@ -139,6 +142,11 @@ impl<'m> Planner<'m> {
     }
 
     pub fn type_of(&mut self, merged: &Merged<'m>, place: &Place) -> Type {
+        let generated = self.generated_type(merged, place);
+        self.hosted(merged, generated)
+    }
+
+    fn generated_type(&mut self, merged: &Merged<'m>, place: &Place) -> Type {
         if let Some(scalar) = plain_scalar(merged) {
             return scalar;
         }

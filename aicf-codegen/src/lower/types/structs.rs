@@ -202,7 +202,7 @@ fn presence(ty: &Type, is_required: bool, default: Option<&Spot>) -> Presence {
 
 /// Whether every integer in a default is surely in the range of the field that will hold it.
 fn fits(value: Json<'_>, ty: &Type) -> bool {
-    match (value.as_number(), ty.without_null()) {
+    match (value.as_number(), ty.without_null().generated()) {
         (Some(_), Type::Float) | (Some(Number::Unsigned(_)), Type::Unsigned) => true,
         (Some(number), _) => matches!(number, Number::Signed(_)) || value.types() == Types::FRACTION,
         (None, _) => value

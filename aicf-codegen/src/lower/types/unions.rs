@@ -69,7 +69,7 @@ impl<'m> Planner<'m> {
                 [only] => self.type_of(&only.merged, &inner),
                 _ => self.scalar_type(&self.model.merge(&[]), &alternatives, &inner),
             };
-            let name = match ty {
+            let name = match ty.generated() {
                 Type::Bool => "Boolean",
                 Type::Signed | Type::Unsigned => "Integer",
                 Type::Float => "Number",

@@ -1,14 +1,6 @@
-schema_version: "1.0"
 id: shop.refund.prepare
-version: 1.0.0
-status: active
-name: Prepare a refund
-summary: Drafts a refund without moving money.
 model_description: Draft a refund for an order. The shop pays it out later.
 capability_type: write_prepare_only
-autonomy_tier: A2
-risk_tier: medium
-
 input_schema:
   type: object
   additionalProperties: false
@@ -16,22 +8,15 @@ input_schema:
   properties:
     order_id: { type: string, minLength: 1, description: "The order's id, such as A-100." }
     amount_cents: { type: integer, minimum: 1, description: "How much to refund, in cents." }
-
 output_schema:
   type: object
   additionalProperties: false
   required: [refund_id]
   properties:
     refund_id: { type: integer }
-
-authorization:
-  permissions: [refund.prepare]
-  tenant_scoped: true
-  requires_user_context: true
-
+authorization: { permissions: [refund.prepare] }
 facts:
   balance_cents: { type: integer, description: What is left of the order's payment. }
-
 policy:
   deny_if:
     - rule: exceeds_balance
@@ -42,33 +27,8 @@ policy:
       reason: A refund above $50 needs two supervisors.
       when: args.amount_cents > 5000
       reviewers: { count: 2, permission: refund.approve, amend: [amount_cents] }
-
-lifecycle:
-  prepare: true
-  preview: true
-  approve: true
-  commit: false
-  verify: false
-  audit: true
-  commit_capability_id: shop.refund.commit
-
-side_effects:
-  reads_data: true
-  writes_data: true
-  creates_records: true
-  updates_records: false
-  deletes_records: false
-  sends_external_messages: false
-  charges_money: false
-  refunds_money: false
-  changes_permissions: false
-  triggers_external_workflow: false
-  irreversible: false
-
-observability:
-  log_inputs: summary
-  log_outputs: summary
-
+lifecycle: { commit_capability_id: shop.refund.commit }
+side_effects: [reads_data, writes_data, creates_records]
 evals:
   golden:
     - ../evals/shop.refund.over_the_limit_waits.yaml

@@ -1,0 +1,43 @@
+//! The question that a requester is asked, and their answer.
+
+use std::fmt::Write;
+
+use aicf_runtime::__private::text::printable;
+use aicf_runtime::PendingCall;
+use rmcp::RoleServer;
+use rmcp::service::RequestContext;
+use serde_json::{Value, json};
+
+/// The key of the question and of its answer, from revision 2026-07-28 on.
+pub const KEY: &str = "approval";
+
+/// A capability with no modes means forms.
+pub fn takes_forms(context: &RequestContext<RoleServer>) -> bool {
+    let elicitation = context.client_capabilities().and_then(|capabilities| capabilities.elicitation);
+    elicitation.is_some_and(|modes| modes.form.is_some() || modes.url.is_none())
+}
+
+/// Whether a call ends with `input_required` and comes again, as opposed to staying open for a request of the
+/// server's own.
+pub fn asks_by_retry(context: &RequestContext<RoleServer>) -> bool {
+    context.protocol_version().is_some_and(|version| version.as_str() >= "2026-07-28")
+}
+
+/// The arguments are shown whole, since the approval is of all of them.
+pub fn question(pending: &PendingCall, capability_name: &str) -> Value {
+    let mut message = format!("Approve this call to {}?\n", printable(capability_name));
+    for need in pending.needs() {
+        let _ = writeln!(message, "{}", printable(&need.reason));
+    }
+    message.push_str(&printable(pending.arguments()));
+    let approve = json!({ "type": "boolean", "title": "Approve" });
+    json!({
+        "mode": "form",
+        "message": message,
+        "requestedSchema": { "type": "object", "properties": { "approve": approve }, "required": ["approve"] },
+    })
+}
+
+pub fn is_approval(answer: &Value) -> bool {
+    answer["action"] == "accept" && answer["content"]["approve"] == true
+}

@@ -1,0 +1,109 @@
+//! One `tools/call`, from its request to its response.
+
+use std::time::{Duration, SystemTime};
+
+use aicf_runtime::{Outcome, PendingCall, Registry, Route, Toolset};
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, InputRequiredResult, RequestStateCodec,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use crate::{Approvals, elicitation, state};
+
+pub struct Exchange<'a, B, H> {
+    pub registry: Registry<B>,
+    pub toolset: Toolset<'static, B>,
+    pub codec: &'a RequestStateCodec,
+    pub patience: Duration,
+    pub host: &'a H,
+    pub request: CallToolRequestParams,
+    pub context: &'a RequestContext<RoleServer>,
+}
+
+impl<B: Route<H>, H: Approvals> Exchange<'_, B, H> {
+    pub async fn run(self) -> Result<CallToolResponse, ErrorData> {
+        let (caller, request) = (self.toolset.context(), &self.request);
+        // A tool that is no longer on offer is unknown, whatever state comes with the call.
+        let sealed = request.request_state.as_ref().filter(|_| self.toolset.tool(&request.name).is_some());
+        let mut outcome = if let Some(sealed) = sealed {
+            let pending = state::open(self.codec, sealed, caller, request)?;
+            match request.input_responses.as_ref().and_then(|answers| answers.get(elicitation::KEY)) {
+                Some(answer) => self.settle(pending, answer).await?,
+                None => return self.ask_by_retry(&pending),
+            }
+        } else {
+            let call =
+                self.toolset.call(&request.name, &request.arguments).with_id(self.context.id.to_string());
+            call.dispatch(self.host).await
+        };
+
+        // An approved call can come to need another approval.
+        while let Outcome::Pending(pending) = &mut outcome {
+            let is_requesters_alone = matches!(pending.clone().approve(caller), Ok(Some(_)));
+            if !is_requesters_alone || !elicitation::takes_forms(self.context) {
+                let kept = self.host.enqueue(pending).await;
+                kept.map_err(|_| {
+                    ErrorData::internal_error(
+                        "the call needs approval and could not be queued; it has not run",
+                        None,
+                    )
+                })?;
+                break;
+            }
+            let deadline =
+                SystemTime::now().checked_add(self.patience).into_iter().chain(pending.deadline()).min();
+            let pending = deadline.into_iter().fold(pending.clone(), PendingCall::with_deadline);
+            if elicitation::asks_by_retry(self.context) {
+                return self.ask_by_retry(&pending);
+            }
+            let question = typed(self.question(&pending))?;
+            let answer =
+                self.context.peer.create_elicitation_with_timeout(question, Some(self.patience)).await;
+            outcome = self.settle(pending, &json!(answer.ok())).await?;
+        }
+
+        let mut response = self.toolset.result(&outcome);
+        match response.get_mut("error") {
+            Some(error) => Err(typed(error.take())?),
+            None => Ok(typed::<CallToolResult>(response["result"].take())?.into()),
+        }
+    }
+
+    fn question(&self, pending: &PendingCall) -> Value {
+        let capability = self.registry.capability(pending.capability_id());
+        elicitation::question(
+            pending,
+            capability.map_or(pending.capability_id(), |capability| &capability.name),
+        )
+    }
+
+    fn ask_by_retry(&self, pending: &PendingCall) -> Result<CallToolResponse, ErrorData> {
+        let result = json!({
+            "resultType": "input_required",
+            "requestState": state::seal(self.codec, pending, self.toolset.context(), &self.request)?,
+            "inputRequests": { elicitation::KEY: { "method": "elicitation/create", "params": self.question(pending) } },
+        });
+        Ok(typed::<InputRequiredResult>(result)?.into())
+    }
+
+    /// Any answer but an approval spends the call too, so that its state cannot be used again.
+    async fn settle(&self, mut pending: PendingCall, answer: &Value) -> Result<Outcome, ErrorData> {
+        let caller = self.toolset.context();
+        let claim = |id| self.host.spend(id);
+        if elicitation::is_approval(answer)
+            && let Ok(Some(approval)) = pending.approve(caller)
+        {
+            let resumption = self.registry.resume(&pending, &approval, caller, SystemTime::now(), claim);
+            return Ok(resumption.dispatch(self.host).await);
+        }
+        let rejection = self.registry.reject(&pending, caller, None, claim).await;
+        rejection.map_err(|_| ErrorData::invalid_params("the call has been answered already", None))
+    }
+}
+
+fn typed<T: DeserializeOwned>(value: Value) -> Result<T, ErrorData> {
+    serde_json::from_value(value).map_err(|error| ErrorData::internal_error(error.to_string(), None))
+}

@@ -1,0 +1,41 @@
+//! A pending call as `requestState`, which comes back through the client and so is not trusted.
+
+use aicf_runtime::{Context, PendingCall};
+use rmcp::ErrorData;
+use rmcp::model::{CallToolRequestParams, RequestStateCodec, SealOptions};
+use serde_json::json;
+
+/// What a state is good for: one user of one tenant, making the same request again.
+fn binding(caller: &Context, request: &CallToolRequestParams) -> String {
+    let mut bound = json!([caller.user_id(), caller.tenant_id(), request.name, request.arguments]);
+    bound.sort_all_objects();
+    bound.to_string()
+}
+
+pub fn seal(
+    codec: &RequestStateCodec,
+    pending: &PendingCall,
+    caller: &Context,
+    request: &CallToolRequestParams,
+) -> Result<String, ErrorData> {
+    // A sealed state cannot be changed, but it can be read.
+    let readable = pending.clone().without_details();
+    let binding = binding(caller, request);
+    codec
+        .seal_json_with(&readable, &SealOptions::new().associated_data(binding.as_bytes()))
+        .map_err(|_| ErrorData::internal_error("the request state could not be sealed", None))
+}
+
+pub fn open(
+    codec: &RequestStateCodec,
+    sealed: &str,
+    caller: &Context,
+    request: &CallToolRequestParams,
+) -> Result<PendingCall, ErrorData> {
+    codec.open_json_with(sealed, binding(caller, request).as_bytes()).map_err(|_| {
+        ErrorData::invalid_params(
+            "`requestState` is not of this request by this user; make the call without it",
+            None,
+        )
+    })
+}

@@ -1,0 +1,114 @@
+//! The two methods of a `ServerHandler`.
+
+use std::time::Duration;
+use std::{error, fmt};
+
+use aicf_runtime::{Bundle, Context, Options, Provider, Registry, Route, Toolset};
+use rmcp::model::{CacheScope, CallToolRequestParams, CallToolResponse, ListToolsResult, RequestStateCodec};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer};
+
+use crate::Approvals;
+use crate::exchange::Exchange;
+
+/// A bundle's tools on an MCP server. Make one for the whole server.
+pub struct Tools<B> {
+    registry: Registry<B>,
+    options: Options,
+    codec: RequestStateCodec,
+    patience: Duration,
+}
+
+/// There is no key to seal request states with.
+#[derive(Debug)]
+pub struct KeyError(Box<dyn error::Error + Send + Sync>);
+
+impl<B: Bundle> Tools<B> {
+    /// Serves `registry` from one process, with a random key for request states.
+    ///
+    /// # Errors
+    ///
+    /// If the system gives no random bytes.
+    pub fn new(registry: Registry<B>, options: Options) -> Result<Self, KeyError> {
+        let mut key = [0; RequestStateCodec::MIN_KEY_LENGTH];
+        getrandom::fill(&mut key).map_err(|error| KeyError(error.to_string().into()))?;
+        Self::with_key(registry, options, &key)
+    }
+
+    /// Like [`Self::new`], for a server of several processes. They share this secret, and the store in which
+    /// [`Approvals::spend`] keeps its ids. That store must last as long as the key does.
+    ///
+    /// # Errors
+    ///
+    /// If `key` is shorter than 32 bytes.
+    pub fn with_key(registry: Registry<B>, options: Options, key: &[u8]) -> Result<Self, KeyError> {
+        let codec = RequestStateCodec::try_new(key).map_err(|error| KeyError(error.into()))?;
+        Ok(Self { registry, options, codec, patience: Duration::from_secs(600) })
+    }
+
+    /// Sets how long a requester has to answer. The default is ten minutes.
+    #[must_use]
+    pub fn patience(self, patience: Duration) -> Self {
+        Self { patience, ..self }
+    }
+
+    fn toolset(&self, caller: &Context) -> Toolset<'static, B> {
+        self.registry.toolset_with(Provider::Mcp, caller, self.options)
+    }
+
+    /// The tools that `caller` is offered.
+    ///
+    /// # Errors
+    ///
+    /// Only for a bug in aicf.
+    pub fn list_tools(&self, caller: &Context) -> Result<ListToolsResult, ErrorData> {
+        let tools = serde_json::from_str(&self.toolset(caller).tools().to_string());
+        let tools = tools.map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
+        // A shared cache would show one caller's tools to another.
+        Ok(ListToolsResult::with_all_items(tools).with_cache_scope(CacheScope::Private).with_ttl_ms(0))
+    }
+
+    /// Decides a call by `caller`, asks for its approval if it needs that, and runs its handler on `host`.
+    ///
+    /// # Errors
+    ///
+    /// `-32602` for a tool that is not on offer, or for a request state that is altered or another's. An
+    /// internal error if the host cannot queue the call. Every other failure is a result with `isError`.
+    pub async fn call_tool<H: Approvals>(
+        &self,
+        host: &H,
+        caller: &Context,
+        request: CallToolRequestParams,
+        context: &RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData>
+    where
+        B: Route<H>,
+    {
+        let Self { registry, ref codec, patience, .. } = *self;
+        Exchange { registry, toolset: self.toolset(caller), codec, patience, host, request, context }
+            .run()
+            .await
+    }
+}
+
+/// Without the key.
+impl<B> fmt::Debug for Tools<B> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tools")
+            .field("registry", &self.registry)
+            .field("options", &self.options)
+            .finish_non_exhaustive()
+    }
+}
+
+impl fmt::Display for KeyError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("there is no key of 32 bytes or more to seal request states with")
+    }
+}
+
+impl error::Error for KeyError {
+    fn source(&self) -> Option<&(dyn error::Error + 'static)> {
+        Some(&*self.0)
+    }
+}

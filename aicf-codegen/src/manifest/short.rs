@@ -1,0 +1,27 @@
+//! The format of a short manifest, which is the 1.0 format with nearly every key optional.
+
+use aicf_runtime::SideEffect;
+use serde_json::{Map, Value, json};
+
+/// The mappings of which a short manifest may give only some keys.
+const PARTIAL: [&str; 5] = ["authorization", "side_effects", "lifecycle", "idempotency", "observability"];
+/// The keys that `defaults` in `aicf.yaml` can give.
+const DEFAULTED: [&str; 5] = ["authorization", "observability", "owner", "domain", "status"];
+
+/// Makes the format of a short manifest from the `full` one, and gives what it no longer requires.
+pub(super) fn relax(full: &mut Value) -> Value {
+    let mut demands = json!({ "required": full["required"], "properties": {} });
+    full["required"] = json!(["id", "capability_type", "model_description"]);
+    for key in PARTIAL {
+        let required = full["properties"][key].as_object_mut().and_then(|mapping| mapping.remove("required"));
+        demands["properties"][key] = json!({ "type": "object", "required": required });
+    }
+    full["properties"]["side_effects"]["type"] = json!(["array", "object"]);
+    full["properties"]["side_effects"]["items"] = json!({ "enum": SideEffect::NAMES });
+    demands
+}
+
+/// The format of `defaults`, given that of a short manifest.
+pub(super) fn defaults_format(short: &Value) -> Map<String, Value> {
+    DEFAULTED.iter().map(|key| ((*key).to_owned(), short["properties"][key].clone())).collect()
+}

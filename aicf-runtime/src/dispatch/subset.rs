@@ -1,0 +1,78 @@
+//! Serving only some of a bundle's capabilities.
+
+use std::marker::PhantomData;
+
+use super::{BindFn, Bundle, Capability, Route, Serves, bind};
+use crate::tables::{CapabilityStatus, Tables};
+
+/// Some capabilities of one bundle: a [`Capability`], or a tuple of up to twelve subsets.
+pub trait Subset: 'static {
+    /// The bundle that they belong to.
+    type Of: Bundle;
+
+    #[doc(hidden)]
+    fn contains(position: usize) -> bool;
+}
+
+/// Stands for the subset `S` where a bundle is wanted. [`Registry::only`](crate::Registry::only) gives its
+/// registry.
+pub struct Only<S>(PhantomData<S>);
+
+/// A subset all of whose capabilities `H` serves.
+pub trait ServedBy<H>: Subset {
+    fn route(position: usize) -> Option<BindFn<H>>;
+}
+
+impl<S: Subset> Bundle for Only<S> {
+    fn tables() -> &'static Tables {
+        S::Of::tables()
+    }
+
+    fn is_served(position: usize) -> bool {
+        S::contains(position)
+    }
+}
+
+impl<H, S: ServedBy<H>> Route<H> for Only<S> {
+    fn route(position: usize) -> Option<BindFn<H>> {
+        let is_disabled = Self::tables().capabilities.get(position)?.status == CapabilityStatus::Disabled;
+        if is_disabled { None } else { S::route(position) }
+    }
+}
+
+impl<C: Capability> Subset for C {
+    type Of = C::Bundle;
+
+    fn contains(position: usize) -> bool {
+        position == C::POSITION
+    }
+}
+
+impl<C: Capability, H: Serves<C>> ServedBy<H> for C {
+    fn route(position: usize) -> Option<BindFn<H>> {
+        C::contains(position).then_some(bind::<C, H>)
+    }
+}
+
+macro_rules! tuples {
+    () => {};
+    ($first:ident $($other:ident)*) => {
+        impl<$first: Subset, $($other: Subset<Of = $first::Of>),*> Subset for ($first, $($other),*) {
+            type Of = $first::Of;
+
+            fn contains(position: usize) -> bool {
+                $first::contains(position) $(|| $other::contains(position))*
+            }
+        }
+
+        impl<H, $first: ServedBy<H>, $($other: ServedBy<H, Of = $first::Of>),*> ServedBy<H> for ($first, $($other),*) {
+            fn route(position: usize) -> Option<BindFn<H>> {
+                $first::route(position) $(.or_else(|| $other::route(position)))*
+            }
+        }
+
+        tuples!($($other)*);
+    };
+}
+
+tuples!(S1 S2 S3 S4 S5 S6 S7 S8 S9 S10 S11 S12);

@@ -1,0 +1,200 @@
+//! A toolset of which a model sees a few tools, and searches for the rest.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use super::caching::add_member;
+use super::offered::{Deferral, Offered};
+use super::ranking::best;
+use super::response;
+use super::stream::Stream;
+use super::turn::{OtherCall, Searched, Turn};
+use crate::diagnostic::Diagnostic;
+use crate::json::{JsonSource, quoted};
+use crate::provider::{SEMANTIC_KERNEL_PLUGIN, wire};
+use crate::selection::Tool;
+use crate::tables::{CapabilityInfo, Provider};
+
+const DESCRIPTION: &str = "Find more tools. Most are not listed until you search for them, so search before you say that something cannot be done.";
+const RESULTS: usize = 5;
+
+/// The capabilities that a model has found in one conversation, in that order. It is plain data for the host to
+/// keep: a JSON array of ids. An id of a tool that is not on offer has no effect.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Found(Vec<String>);
+
+impl Found {
+    /// Adds what the searches of `turn` have found.
+    pub fn add<B>(&mut self, turn: &Turn<'_, B>) {
+        for id in turn.searches.iter().flat_map(|search| &search.found) {
+            if !self.0.contains(id) {
+                self.0.push(id.clone());
+            }
+        }
+    }
+
+    /// The ids.
+    pub fn ids(&self) -> &[String] {
+        &self.0
+    }
+}
+
+/// A toolset that shows a model its pinned tools and one search tool. aicf answers the searches in
+/// [`Turn::reply`]. [`Toolset::defer`](super::Toolset::defer) makes one.
+///
+/// ```
+/// use aicf_runtime::serde_json::{Value, json};
+/// use aicf_runtime::{Diagnostic, Found, Toolset, Turn};
+///
+/// fn ask<'c, B>(toolset: Toolset<'c, B>, found: &mut Found, send: fn(Value) -> Value) -> Result<Turn<'c, B>, Diagnostic> {
+///     let deferred = toolset.defer(|capability| capability.tags.iter().any(|tag| tag == "common"));
+///     let turn = deferred.parse_turn(&send(json!({ "tools": deferred.tools(found) })))?;
+///     found.add(&turn);
+///     Ok(turn)
+/// }
+/// ```
+pub struct Deferred<'c, B = ()> {
+    offered: Offered<'c>,
+    bundle: PhantomData<fn() -> B>,
+}
+
+impl<'c, B> Deferred<'c, B> {
+    pub(super) fn new(mut offered: Offered<'c>, mut is_pinned: impl FnMut(&CapabilityInfo) -> bool) -> Self {
+        let mut name = "search_tools".to_owned();
+        while offered.gate.tables.position_of_tool(&name).is_some() || offered.beside.contains(&name) {
+            name.push('_');
+        }
+        let pinned = offered
+            .tools()
+            .iter()
+            .filter(|tool| is_pinned(tool.capability()))
+            .map(|tool| tool.position)
+            .collect();
+        offered.deferral = Some(Deferral { name, pinned, answer });
+        Self { offered, bundle: PhantomData }
+    }
+
+    /// The tool list for the next request. Anthropic and Responses get every tool, and keep those that are not
+    /// pinned from the model themselves. Elsewhere it has the pinned tools and those that have been `found`.
+    pub fn tools(&self, found: &Found) -> Box<RawValue> {
+        let provider = self.offered.audience.provider;
+        let (pinned, others): (Vec<_>, Vec<_>) =
+            self.offered.tools().into_iter().partition(|tool| is_pinned(&self.offered, tool));
+        let entry = |tool: Tool<'_>| (tool.name().to_owned(), tool.descriptor().to_owned());
+        let mut entries: Vec<_> = pinned.into_iter().map(entry).collect();
+        if let Some(deferral) = self.offered.deferral.as_ref().filter(|_| !others.is_empty()) {
+            entries.push((deferral.name.clone(), search_tool(provider, &deferral.name).to_string()));
+        }
+        if matches!(provider, Provider::Anthropic | Provider::OpenAi) {
+            for (name, mut descriptor) in others.into_iter().map(entry) {
+                add_member(&mut descriptor, "defer_loading", "true");
+                entries.push((name, descriptor));
+            }
+        } else {
+            // In the order of finding, so that the start of the list stays in a provider's cache.
+            let mut seen = HashSet::new();
+            let positions = found.0.iter().filter_map(|id| self.offered.gate.tables.position(id));
+            let places = positions
+                .filter_map(|position| others.binary_search_by_key(&position, |tool| tool.position).ok());
+            entries.extend(places.filter(|place| seen.insert(*place)).map(|place| entry(others[place])));
+        }
+
+        let is_keyed = wire(provider).keys_tools_by_name;
+        let texts: Vec<_> = entries
+            .into_iter()
+            .map(|(name, json)| if is_keyed { format!("{}:{json}", quoted(&name)) } else { json })
+            .collect();
+        let text =
+            if is_keyed { format!("{{{}}}", texts.join(",")) } else { format!("[{}]", texts.join(",")) };
+        // Descriptors are JSON, so this cannot fail.
+        RawValue::from_string(text).unwrap_or_default()
+    }
+
+    /// Like [`Toolset::parse_turn`](super::Toolset::parse_turn).
+    ///
+    /// # Errors
+    ///
+    /// As there.
+    pub fn parse_turn(&self, response: &(impl JsonSource + ?Sized)) -> Result<Turn<'c, B>, Diagnostic> {
+        response::turn(&self.offered, response::read(response)?.root())
+    }
+
+    /// Like [`Toolset::stream`](super::Toolset::stream).
+    pub fn stream(&self) -> Stream<'_, 'c, B> {
+        Stream::new(&self.offered)
+    }
+}
+
+impl<B> fmt::Debug for Deferred<'_, B> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Deferred").field("audience", &self.offered.audience).finish_non_exhaustive()
+    }
+}
+
+fn is_pinned(offered: &Offered<'_>, tool: &Tool<'_>) -> bool {
+    offered.deferral.as_ref().is_some_and(|deferral| deferral.pinned.binary_search(&tool.position).is_ok())
+}
+
+fn search_tool(provider: Provider, name: &str) -> Value {
+    let query = json!({ "type": "string", "description": "What you want to do, in a few words." });
+    let schema = json!({ "type": "object", "properties": { "query": query }, "required": ["query"] });
+    let function = |key: &str| json!({ "name": name, "description": DESCRIPTION, key: schema });
+    match provider {
+        Provider::OpenAi => {
+            let mut closed = schema.clone();
+            closed["additionalProperties"] = false.into();
+            json!({ "type": "tool_search", "execution": "client", "description": DESCRIPTION, "parameters": closed })
+        }
+        Provider::OpenAiChat => json!({ "type": "function", "function": function("parameters") }),
+        Provider::Anthropic => function("input_schema"),
+        Provider::Gemini => function("parameters"),
+        Provider::Mcp => function("inputSchema"),
+        Provider::AiSdk => json!({ "description": DESCRIPTION, "inputSchema": schema }),
+        Provider::LangChain => {
+            json!({ "name": name, "description": DESCRIPTION, "schema": schema, "parameters": schema })
+        }
+        Provider::Bedrock => {
+            json!({ "toolSpec": { "name": name, "description": DESCRIPTION, "inputSchema": { "json": schema } } })
+        }
+        Provider::SemanticKernel => json!({
+            "name": name,
+            "plugin_name": SEMANTIC_KERNEL_PLUGIN,
+            "description": DESCRIPTION,
+            "is_prompt": false,
+            "parameters": [{ "name": "query", "is_required": true, "schema_data": query }],
+        }),
+    }
+}
+
+fn answer(offered: &Offered<'_>, call: &OtherCall) -> Searched {
+    let query = call.arguments()["query"].as_str();
+    let tools = best(offered, query.unwrap_or_default(), RESULTS, |tool| !is_pinned(offered, tool));
+    let names = || tools.iter().map(Tool::name);
+    let result = match offered.audience.provider {
+        Provider::OpenAi => {
+            let definitions: Vec<Value> = tools.iter().map(|tool| json!(tool)).collect();
+            call.native_result(json!({ "type": "tool_search_output", "execution": "client", "call_id": call.id(), "status": "completed", "tools": definitions }))
+        }
+        _ if query.is_none() => call.error("Give a `query`: what you want to do, in a few words."),
+        _ if tools.is_empty() => {
+            call.result(&json!({ "tools": [], "note": "No tool has these words. Try others." }))
+        }
+        Provider::Anthropic => {
+            let references: Vec<_> =
+                names().map(|name| json!({ "type": "tool_reference", "tool_name": name })).collect();
+            call.native_result(
+                json!({ "type": "tool_result", "tool_use_id": call.id(), "content": references }),
+            )
+        }
+        _ => call.result(
+            &json!({ "tools": names().collect::<Vec<_>>(), "note": "You can call these from now on." }),
+        ),
+    };
+    Searched { result, found: tools.iter().map(|tool| tool.capability().id.to_string()).collect() }
+}

@@ -1,0 +1,182 @@
+//! Converting values that hold the host's own types.
+//!
+//! Generated code can implement no trait of this crate for a type of a third one. So it names a codec: a
+//! type with the outline of the value's own, such as `Option<Vec<BySerde>>` for an `Option<Vec<Uuid>>`.
+
+use std::collections::BTreeMap;
+use std::marker::PhantomData;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::encode::Members;
+use super::{Decode, Encode, Maybe, Mismatch};
+use crate::json::{Builder, Json, Number};
+
+pub trait Codec<T> {
+    /// What is decoded in the place of a `T`.
+    type Decoded: Decode;
+
+    fn unwrap(decoded: Self::Decoded) -> T;
+
+    /// What is encoded in the place of a `T`.
+    fn wrap(value: &T) -> impl Encode;
+
+    #[inline]
+    fn decode(json: Json<'_>) -> Result<T, Mismatch> {
+        Self::Decoded::decode(json).map(Self::unwrap)
+    }
+}
+
+/// For a type that has none of the host's in it, or only inside a generated one.
+pub struct Direct;
+
+impl<T: Decode + Encode> Codec<T> for Direct {
+    type Decoded = T;
+
+    #[inline]
+    fn unwrap(decoded: T) -> T {
+        decoded
+    }
+
+    #[inline]
+    fn wrap(value: &T) -> impl Encode {
+        value
+    }
+
+    #[inline(always)]
+    fn decode(json: Json<'_>) -> Result<T, Mismatch> {
+        T::decode(json)
+    }
+}
+
+/// For one of the host's types.
+pub struct BySerde;
+
+pub struct Hosted<T>(T);
+
+impl<T: DeserializeOwned> Decode for Hosted<T> {
+    fn decode(json: Json<'_>) -> Result<Self, Mismatch> {
+        serde_json::from_value(json.to_value())
+            .map(Self)
+            .map_err(|error| Mismatch::refused(json, &error.to_string()))
+    }
+}
+
+impl<T: Serialize> Encode for Hosted<&T> {
+    fn encode(&self, out: &mut Builder<'_>) {
+        match serde_json::to_value(self.0) {
+            Ok(value) => out.value(&value),
+            // Like a float that is not finite, it has no JSON, and fails every check.
+            Err(_) => out.number(Number::Float(f64::NAN)),
+        }
+    }
+}
+
+impl<T: Serialize + DeserializeOwned> Codec<T> for BySerde {
+    type Decoded = Hosted<T>;
+
+    fn unwrap(decoded: Hosted<T>) -> T {
+        decoded.0
+    }
+
+    fn wrap(value: &T) -> impl Encode {
+        Hosted(value)
+    }
+}
+
+impl<T, C: Codec<T>> Codec<Option<T>> for Option<C> {
+    type Decoded = Option<C::Decoded>;
+
+    fn unwrap(decoded: Self::Decoded) -> Option<T> {
+        decoded.map(C::unwrap)
+    }
+
+    fn wrap(value: &Option<T>) -> impl Encode {
+        value.as_ref().map(C::wrap)
+    }
+}
+
+impl<T, C: Codec<T>> Codec<Maybe<T>> for Maybe<C> {
+    type Decoded = Maybe<C::Decoded>;
+
+    fn unwrap(decoded: Self::Decoded) -> Maybe<T> {
+        decoded.map(C::unwrap)
+    }
+
+    fn wrap(value: &Maybe<T>) -> impl Encode {
+        value.as_ref().map(C::wrap)
+    }
+}
+
+impl<T, C: Codec<T>> Codec<Box<T>> for Box<C> {
+    type Decoded = C::Decoded;
+
+    fn unwrap(decoded: Self::Decoded) -> Box<T> {
+        Box::new(C::unwrap(decoded))
+    }
+
+    fn wrap(value: &Box<T>) -> impl Encode {
+        C::wrap(value)
+    }
+}
+
+impl<T, C: Codec<T>> Codec<Vec<T>> for Vec<C> {
+    type Decoded = Vec<C::Decoded>;
+
+    fn unwrap(decoded: Self::Decoded) -> Vec<T> {
+        decoded.into_iter().map(C::unwrap).collect()
+    }
+
+    fn wrap(value: &Vec<T>) -> impl Encode {
+        value.iter().map(C::wrap).collect::<Vec<_>>()
+    }
+}
+
+/// For a map whose values have the codec `C`.
+pub struct MapOf<C>(PhantomData<C>);
+
+impl<C> MapOf<C> {
+    pub fn members<T>(map: &BTreeMap<String, T>) -> impl Members + Encode
+    where
+        C: Codec<T>,
+    {
+        map.iter().map(|(name, value)| (name.clone(), C::wrap(value))).collect::<BTreeMap<_, _>>()
+    }
+}
+
+impl<T, C: Codec<T>> Codec<BTreeMap<String, T>> for MapOf<C> {
+    type Decoded = BTreeMap<String, C::Decoded>;
+
+    fn unwrap(decoded: Self::Decoded) -> BTreeMap<String, T> {
+        decoded.into_iter().map(|(name, value)| (name, C::unwrap(value))).collect()
+    }
+
+    fn wrap(value: &BTreeMap<String, T>) -> impl Encode {
+        Self::members(value)
+    }
+}
+
+macro_rules! tuple_codecs {
+    ($($($codec:ident $item:ident $position:tt)+;)*) => {$(
+        impl<$($item, $codec: Codec<$item>),+> Codec<($($item,)+)> for ($($codec,)+) {
+            type Decoded = ($($codec::Decoded,)+);
+
+            fn unwrap(decoded: Self::Decoded) -> ($($item,)+) {
+                ($($codec::unwrap(decoded.$position),)+)
+            }
+
+            fn wrap(value: &($($item,)+)) -> impl Encode {
+                ($($codec::wrap(&value.$position),)+)
+            }
+        }
+    )*};
+}
+
+tuple_codecs! {
+    C0 T0 0 C1 T1 1;
+    C0 T0 0 C1 T1 1 C2 T2 2;
+    C0 T0 0 C1 T1 1 C2 T2 2 C3 T3 3;
+    C0 T0 0 C1 T1 1 C2 T2 2 C3 T3 3 C4 T4 4;
+    C0 T0 0 C1 T1 1 C2 T2 2 C3 T3 3 C4 T4 4 C5 T5 5;
+}

@@ -1,0 +1,68 @@
+scenarios:
+  - name: a customer of another tenant does not exist
+    context: &clerk { autonomyTier: A2, userId: clerk, tenantId: north, conversationId: c1, permissions: [office.read, office.write] }
+    steps:
+      - call: crm.customer.get
+        args: &customer { customer_id: 00000000-0000-4000-8000-0000000000c1 }
+        facts: &own { own_customers.tenant_id: north }
+        expect: completed
+      - { call: crm.customer.get, args: *customer, facts: { own_customers.tenant_id: south }, expect: denied, rules: [own_customers.foreign] }
+      - { call: shop.order.list, args: *customer, expect: denied, rules: [own_customers.foreign] }
+
+  - name: the threshold for a refund depends on its currency
+    context: *clerk
+    steps:
+      - call: shop.refund.issue
+        args: &refund { <<: *customer, order_id: 00000000-0000-4000-8000-0000000000a1, amount: "500.00", currency: EUR }
+        facts: *own
+        expect: completed
+      - { call: shop.refund.issue, args: { <<: *refund, amount: "500.01" }, facts: *own, expect: pending, rules: [large] }
+      - { call: shop.refund.issue, args: { <<: *refund, amount: "50000", currency: JPY }, facts: *own, expect: completed }
+      - { call: shop.refund.issue, args: { <<: *refund, amount: "50001", currency: JPY }, facts: *own, expect: pending, rules: [large] }
+      - { approve: 2, reviewer: { userId: clerk, tenantId: north, permissions: [office.write] }, expect: completed }
+
+  - name: a conversation gets three refunds
+    context: *clerk
+    steps:
+      - { call: shop.refund.issue, args: { <<: *refund, amount: "1" }, facts: *own, expect: completed }
+      - { call: shop.refund.issue, args: { <<: *refund, amount: "2" }, facts: *own, expect: completed }
+      - { call: shop.refund.issue, args: { <<: *refund, amount: "3" }, facts: *own, expect: completed }
+      - { call: shop.refund.issue, args: { <<: *refund, amount: "4" }, facts: *own, expect: denied, rules: [three_at_most] }
+      - { call: shop.refund.issue, args: { <<: *refund, amount: "4" }, facts: *own, context: { conversationId: c2 }, expect: completed }
+
+  - name: a very large refund takes two supervisors, never the requester, and counts towards the day's budget
+    context: *clerk
+    steps:
+      - { call: shop.refund.issue, args: { <<: *refund, amount: "24900" }, facts: *own, expect: pending, rules: [large, very_large] }
+      - { approve: 1, reviewer: &supervisor { userId: s1, tenantId: north, permissions: [office.write, office.supervise] }, expect: pending }
+      - { approve: 1, reviewer: { <<: *supervisor, userId: clerk }, expect: review_refused }
+      - { approve: 1, reviewer: { <<: *supervisor, userId: s2 }, expect: completed }
+      - { call: shop.refund.issue, args: { <<: *refund, amount: "101" }, facts: *own, expect: denied, rules: [daily_budget] }
+      - { call: shop.refund.issue, args: { <<: *refund, amount: "101", currency: JPY }, facts: *own, expect: completed }
+      - { wait: 24h, call: shop.refund.issue, args: { <<: *refund, amount: "101" }, facts: *own, expect: completed }
+
+  - name: any line over 100 holds an order
+    context: *clerk
+    steps:
+      - call: shop.order.place
+        args: &order { <<: *customer, reference: R1, currency: EUR, lines: [&line { item: Mug, quantity: 100, price: "4.50" }] }
+        facts: *own
+        expect: completed
+      - { call: shop.order.place, args: { <<: *order, lines: [*line, { <<: *line, quantity: 101 }] }, facts: *own, expect: pending, rules: [large_line] }
+
+  - name: mail stays in the customer's domain
+    context: *clerk
+    steps:
+      - call: mail.message.send
+        args: &mail { <<: *customer, to: [sales@cafe.example], text: Hello. }
+        facts: &known { <<: *own, email: office@cafe.example, domain: cafe.example }
+        expect: completed
+      - { call: mail.message.send, args: { <<: *mail, to: [sales@cafe.example, x@evilcafe.example] }, facts: *known, expect: denied, rules: [foreign_domain] }
+
+  - name: after outside text, mail goes only to a vouched address
+    context: *clerk
+    steps:
+      - { call: mail.inbox.read, args: *customer, facts: *own, expect: completed }
+      - { call: mail.message.send, args: *mail, facts: *known, expect: denied, rules: [unvouched_recipient] }
+      - { call: mail.message.send, args: { <<: *mail, to: [office@cafe.example] }, facts: *known, expect: completed }
+      - { call: mail.message.send, args: *mail, facts: *known, context: { said: [Write to sales@cafe.example too.] }, expect: completed }

@@ -1,0 +1,6 @@
+//! The tools as MCP over streamable HTTP.
+
+mod glue;
+mod http;
+
+pub use http::serve;

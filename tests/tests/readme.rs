@@ -1,0 +1,42 @@
+//! The README's first screen: its manifest, its compile error and its scenario.
+#![cfg(test)]
+
+mod scratch;
+
+use aicf_codegen::{Bundle, Error};
+use aicf_runtime::Provider;
+
+const README: &str = include_str!("../../README.md");
+
+fn blocks(language: &str) -> Vec<&'static str> {
+    README.split("```").filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).collect()
+}
+
+fn load(manifest: &str) -> Result<Bundle, Error> {
+    let files =
+        [("aicf/capabilities/refund.yaml", manifest), ("aicf/scenarios/budget.yaml", blocks("yaml")[1])];
+    Bundle::load(
+        scratch::folder(files.map(|(path, text)| (path.to_owned(), text.to_owned()))).path().join("aicf"),
+    )
+}
+
+#[test]
+fn the_manifest_is_short_and_its_scenario_passes() {
+    let manifest = blocks("yaml")[0];
+    assert!(manifest.lines().count() <= 12 && manifest.lines().all(|line| line.len() <= 110));
+    let bundle = load(manifest).unwrap();
+    assert!(bundle.warnings().is_empty(), "{:?}", bundle.warnings());
+    let report = aicf_tools::scenarios::run(&bundle, Provider::Mcp);
+    assert!(report.passed(), "{report}");
+}
+
+#[test]
+fn the_error_is_the_one_that_a_slip_gives() {
+    let Err(Error::Invalid(report)) = load(&blocks("yaml")[0].replace("+ args.cents", "+ args.cent")) else {
+        panic!()
+    };
+    let rendered = report.render(false);
+    for line in blocks("text")[0].lines() {
+        assert!(rendered.contains(line.trim_start_matches("  --> ")), "{line}\nis not in\n{rendered}");
+    }
+}
