@@ -1,4 +1,4 @@
-"""The rows `compile`, `generate` and `runtime_build`, in CPU time."""
+"""The rows `compile`, `generate`, `runtime_build` and `cold_build`, in CPU time."""
 
 import hashlib
 import json
@@ -11,6 +11,8 @@ from .hosts import Host, ScriptHost, ours
 from .process import PROJECT, TARGET, BenchError, cargo, cargo_in, cost, write
 from .report import Ratios, print_table
 
+LOCK = PROJECT / "Cargo.lock"
+BUILD_TIME_CRATES = "typify schemars serde serde_json serde_yaml quote proc-macro2 syn prettyplease minijinja"
 TYPIFY_DEPENDENCIES = """\
 chrono = { version = "0.4", default-features = false, features = ["alloc", "serde"] }
 regress = "0.10"
@@ -78,19 +80,32 @@ def broken_modules(host: Host, modules: Modules) -> set[str]:
     return {Path(span["file_name"]).stem for error in errors for span in error["spans"]} & modules.keys()
 
 
-def measure_runtime_build() -> Ratios:
-    hosts = {
-        "aicf-runtime": Host("runtime_host", ours("aicf-runtime"), PROJECT / "Cargo.lock"),
-        "jsonschema": Host(
-            "jsonschema_host", 'jsonschema = { version = "0.65", default-features = false }\n'
-        ),
-    }
-    seconds, rows = {}, []
-    for name, host in hosts.items():
-        tree = cargo("tree", "--package", name, "--edges=normal,build", "--prefix=none", cwd=host.root)
-        crates = {tuple(line.split()[:2]) for line in tree.splitlines()}
+def cold_ratio(heading: str, over: Host, under: Host) -> float:
+    """Builds each host in an empty target folder."""
+    seconds, rows = [], []
+    for host in [over, under]:
+        tree = cargo("tree", "--edges=normal,build", "--prefix=none", cwd=host.root)
+        crates = {tuple(line.split()[:2]) for line in tree.splitlines()[1:]}
         with tempfile.TemporaryDirectory() as empty:
-            seconds[name] = cost(*cargo_in(Path(empty)), "build", cwd=host.root).cpu_seconds
-        rows.append([name, str(len(crates)), f"{seconds[name]:.1f} s"])
-    print_table(["Cold debug build", "Crates", "CPU time"], rows)
-    return {"runtime_build": seconds["jsonschema"] / seconds["aicf-runtime"]}
+            seconds.append(cost(*cargo_in(Path(empty)), "build", cwd=host.root).cpu_seconds)
+        rows.append([host.name, str(len(crates)), f"{seconds[-1]:.1f} s"])
+    print_table([heading, "Crates", "CPU time"], rows)
+    return seconds[0] / seconds[1]
+
+
+def measure_runtime_build() -> Ratios:
+    bare = ours("aicf-runtime") + "aicf-runtime.default-features = false\n"
+    peer = Host("jsonschema_host", 'jsonschema = { version = "0.65", default-features = false }\n')
+    return {"runtime_build": cold_ratio("Cold debug build", peer, Host("runtime_host", bare, LOCK))}
+
+
+def measure_cold_build(tools: list[Tool]) -> Ratios:
+    """The peer has those crates at the versions and with the features that the workspace gives them."""
+    declared = (PROJECT / "Cargo.toml").read_text("utf-8").splitlines(keepends=True)
+    lines = {line.split(" = ")[0]: line for line in declared}
+    tools_of_build = "".join(lines[name] for name in BUILD_TIME_CRATES.split())
+    peer = Host("crates_host", f"{lines['serde']}{lines['serde_json']}[build-dependencies]\n{tools_of_build}", LOCK)
+    write(peer.root / "build.rs", "fn main() {}\n")
+    host = ScriptHost(bundles.manifests(bundles.accepted(tools)))
+    host.write_library(host.LIBRARY)
+    return {"cold_build": cold_ratio("First build", host, peer)}

@@ -107,8 +107,13 @@ def accepted(tools: list[Tool]) -> list[Tool]:
     return [tool for number, tool in enumerate(tools) if f"bench.t{number}.call" not in refused]
 
 
-def write_code(name: str, capabilities: list[Manifest]) -> None:
+def write_code(name: str, capabilities: list[Manifest], **options: Any) -> None:
     bundle = write_bundle(TARGET / "bundles" / name, capabilities)
+    write(bundle / "aicf.yaml", json.dumps(options))
+    write_code_of(name, bundle)
+
+
+def write_code_of(name: str, bundle: Path) -> None:
     # `include_aicf!` would give the generated code this name for the runtime.
     alias = "use aicf_runtime::__private::generated as __aicf;\n"
     write(GENERATED / f"{name}.rs", alias + run(aicf(), "generate", bundle))

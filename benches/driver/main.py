@@ -5,12 +5,16 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from . import builds, corpus, governance, history, parse, wide
+from . import builds, corpus, governance, history, parse, traffic, wide
 from .process import BenchError, cargo
 from .report import Ratios
 
 GROUPS: dict[str, Callable[[list[corpus.Tool]], Ratios]] = {
     "parse": parse.measure,
+    "parse_garde": traffic.measure_garde,
+    "turn": traffic.measure_turn,
+    "search": traffic.measure_search,
+    "streams": traffic.measure_streams,
     "decide": governance.measure_decide,
     "rules": governance.measure_rules,
     "history": lambda _: history.measure(),
@@ -18,6 +22,7 @@ GROUPS: dict[str, Callable[[list[corpus.Tool]], Ratios]] = {
     "compile_100": lambda tools: builds.measure_compile(tools[:100]),
     "compile_800": lambda tools: builds.measure_compile(tools[:800]),
     "runtime_build": lambda _: builds.measure_runtime_build(),
+    "cold_build": lambda tools: builds.measure_cold_build(tools[:10]),
     "wide_calls": lambda _: wide.measure_calls(),
     "wide_cli": lambda _: wide.measure_cli(),
     "wide_builds": lambda _: wide.measure_builds(),
@@ -66,6 +71,7 @@ def check() -> None:
     parse.write_sources(tools)
     governance.write_sources(tools)
     history.write_sources()
+    traffic.write_sources(tools)
     for size in wide.SIZES:
         wide.write_source(size, capabilities=3)
     cargo("fmt", "--check")

@@ -13,7 +13,7 @@ pub use self::__generated::*;
 )]
 mod __generated {
     use super::{__aicf, __tables::CATALOG};
-    __aicf::generated_by!("0.1.0");
+    __aicf::generated_by!("0.2.0");
     /// The bundle: its toolsets, decisions, calls and metadata.
     pub static REGISTRY: __aicf::Registry<Input> = __aicf::Registry::new(&CATALOG);
     /// The tools of this bundle that one caller is offered.
@@ -37,8 +37,13 @@ mod __generated {
         AwkwardShapeUnions(awkward::shape::unions::Input),
     }
     __aicf::impl_bundle!(
-        CATALOG, Input { AwkwardShapeCollections, AwkwardShapeFields, AwkwardShapeNames,
-        AwkwardShapeProse, AwkwardShapeScalars, AwkwardShapeUnions }
+        CATALOG, Input { AwkwardShapeCollections =
+        awkward::shape::collections::Capability, AwkwardShapeFields =
+        awkward::shape::fields::Capability, AwkwardShapeNames =
+        awkward::shape::names::Capability, AwkwardShapeProse =
+        awkward::shape::prose::Capability, AwkwardShapeScalars =
+        awkward::shape::scalars::Capability, AwkwardShapeUnions =
+        awkward::shape::unions::Capability }
     );
     impl Input {
         /// Validates and decodes the arguments of the capability `capability_id`. It authorizes nothing.
@@ -107,7 +112,8 @@ mod __generated {
                 #[derive(Clone, Copy, Debug)]
                 pub struct Capability;
                 __aicf::impl_capability!(
-                    "awkward.shape.collections", 0, super::super::super::Input, ()
+                    "awkward.shape.collections", 0, super::super::super::Input, (),
+                    __aicf::Direct, __aicf::Direct
                 );
                 /// No rule here reads a fact.
                 pub type Facts = __aicf::NoFacts;
@@ -250,7 +256,8 @@ mod __generated {
                 #[derive(Clone, Copy, Debug)]
                 pub struct Capability;
                 __aicf::impl_capability!(
-                    "awkward.shape.fields", 1, super::super::super::Input, ()
+                    "awkward.shape.fields", 1, super::super::super::Input, (),
+                    __aicf::Direct, __aicf::Direct
                 );
                 /// No rule here reads a fact.
                 pub type Facts = __aicf::NoFacts;
@@ -342,7 +349,8 @@ mod __generated {
                 #[derive(Clone, Copy, Debug)]
                 pub struct Capability;
                 __aicf::impl_capability!(
-                    "awkward.shape.names", 2, super::super::super::Input, ()
+                    "awkward.shape.names", 2, super::super::super::Input, (),
+                    __aicf::Direct, __aicf::Direct
                 );
                 /// No rule here reads a fact.
                 pub type Facts = __aicf::NoFacts;
@@ -548,7 +556,8 @@ mod __generated {
                 #[derive(Clone, Copy, Debug)]
                 pub struct Capability;
                 __aicf::impl_capability!(
-                    "awkward.shape.prose", 3, super::super::super::Input, ()
+                    "awkward.shape.prose", 3, super::super::super::Input, (),
+                    __aicf::Direct, __aicf::Direct
                 );
                 /// No rule here reads a fact.
                 pub type Facts = __aicf::NoFacts;
@@ -642,7 +651,8 @@ mod __generated {
                 #[derive(Clone, Copy, Debug)]
                 pub struct Capability;
                 __aicf::impl_capability!(
-                    "awkward.shape.scalars", 4, super::super::super::Input, ()
+                    "awkward.shape.scalars", 4, super::super::super::Input, (),
+                    __aicf::Direct, __aicf::Direct
                 );
                 /// No rule here reads a fact.
                 pub type Facts = __aicf::NoFacts;
@@ -712,7 +722,8 @@ mod __generated {
                 #[derive(Clone, Copy, Debug)]
                 pub struct Capability;
                 __aicf::impl_capability!(
-                    "awkward.shape.unions", 5, super::super::super::Input, ()
+                    "awkward.shape.unions", 5, super::super::super::Input, (),
+                    __aicf::Direct, __aicf::Direct
                 );
                 /// No rule here reads a fact.
                 pub type Facts = __aicf::NoFacts;

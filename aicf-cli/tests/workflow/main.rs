@@ -6,6 +6,7 @@ mod diff_policy;
 mod diff_schemas;
 mod diff_soundness;
 mod eval;
+mod generate;
 mod help;
 mod import;
 mod page;

@@ -70,11 +70,7 @@ fn each_file_points_editors_to_a_schema_that_exists() {
 fn the_commented_rules_are_valid() {
     let (project, file) = (Project::new(), "aicf/capabilities/shop.order.pay.yaml");
     project.aicf("new shop.order.pay --type write_commit").exits(0);
-    let text = project
-        .read(file)
-        .replace("#   - {", "  - {")
-        .replace("# deny_if", "deny_if")
-        .replace("# approval_required_if", "approval_required_if");
+    let text = project.read(file).replace("# policy:", "policy:").replace("#   ", "  ");
     assert!(text.contains("\n  deny_if:\n"));
     project.write(file, text);
     project.aicf("validate --deny-warnings").exits(0);

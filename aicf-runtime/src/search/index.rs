@@ -3,20 +3,24 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::fields::{Field, WEIGHTS, for_each_text};
-use super::words::{for_each_word, term};
+use super::words::{for_each_word, prefix, term};
 use crate::tables::Tables;
 
 // The textbook values.
 const K1: f32 = 1.2;
 const B: f32 = 0.75;
 
+/// What sharing only the start of a word counts for, beside sharing its stem.
+const PREFIX_WEIGHT: f32 = 0.5;
+
 type Counts = [f32; WEIGHTS.len()];
 
 #[derive(Debug, Default)]
 pub(crate) struct Index {
+    /// Stems, and prefixes with a `*` after them.
     terms: HashMap<String, usize>,
-    /// The term of each word that a capability has, which spares most of a query's words the stemmer.
-    words: HashMap<String, Option<usize>>,
+    /// The terms of each word that a capability has, which spares most of a query's words the stemmer.
+    words: HashMap<String, [Option<usize>; 2]>,
     /// For each term, the position of each capability that has it, and what it adds to its score.
     postings: Vec<Vec<(u32, f32)>>,
     capabilities: usize,
@@ -32,7 +36,7 @@ impl Index {
             let mut counts: BTreeMap<usize, Counts> = BTreeMap::new();
             for_each_text(capability, tool_name, &mut |field, text| {
                 for_each_word(text, &mut |word| {
-                    if let Some(term) = index.intern(word) {
+                    for term in index.intern(word).into_iter().flatten() {
                         counts.entry(term).or_default()[field as usize] += 1.0;
                     }
                 });
@@ -47,14 +51,16 @@ impl Index {
         index
     }
 
-    fn intern(&mut self, word: &str) -> Option<usize> {
+    fn intern(&mut self, word: &str) -> [Option<usize>; 2] {
         if let Some(known) = self.words.get(word) {
             return *known;
         }
-        let next = self.terms.len();
-        let id = term(word).map(|term| *self.terms.entry(term).or_insert(next));
-        self.words.insert(word.to_owned(), id);
-        id
+        let ids = terms_of(word).map(|term| {
+            let next = self.terms.len();
+            Some(*self.terms.entry(term?).or_insert(next))
+        });
+        self.words.insert(word.to_owned(), ids);
+        ids
     }
 
     fn weigh(&mut self, documents: &[BTreeMap<usize, Counts>]) {
@@ -75,10 +81,12 @@ impl Index {
                 self.postings[*term].push((position as u32, frequency / (K1 + frequency)));
             }
         }
-        for postings in &mut self.postings {
+        for (term, id) in &self.terms {
+            let postings = &mut self.postings[*id];
+            let weight = if term.ends_with('*') { PREFIX_WEIGHT } else { 1.0 };
             let holders = postings.len() as f32;
             let rarity = (1.0 + (total - holders + 0.5) / (holders + 0.5)).ln();
-            postings.iter_mut().for_each(|(_, score)| *score *= rarity);
+            postings.iter_mut().for_each(|(_, score)| *score *= rarity * weight);
         }
     }
 
@@ -86,15 +94,25 @@ impl Index {
     pub fn scores(&self, query: &str) -> Vec<f32> {
         let mut terms = Vec::new();
         for_each_word(query, &mut |word| {
-            let unseen = || self.terms.get(&term(word)?).copied();
-            terms.extend(self.words.get(word).copied().unwrap_or_else(unseen));
+            let unseen = || terms_of(word).map(|term| self.terms.get(&term?).copied());
+            terms.extend(self.words.get(word).copied().unwrap_or_else(unseen).into_iter().flatten());
         });
         terms.sort_unstable();
-        terms.dedup();
         let mut scores = vec![0.0; self.capabilities];
-        for term in terms {
-            self.postings[term].iter().for_each(|(position, score)| scores[*position as usize] += score);
+        for repeats in terms.chunk_by(usize::eq) {
+            // A word that the query repeats counts for more, and levels off as it does in a capability.
+            let count = repeats.len() as f32;
+            let weight = count / (K1 + count);
+            for (position, score) in &self.postings[repeats[0]] {
+                scores[*position as usize] += score * weight;
+            }
         }
         scores
     }
+}
+
+fn terms_of(word: &str) -> [Option<String>; 2] {
+    let stem = term(word);
+    let prefix = stem.as_ref().and(prefix(word)).map(|start| format!("{start}*"));
+    [stem, prefix]
 }

@@ -6,6 +6,8 @@ use unicode_normalization::UnicodeNormalization;
 /// Anything longer is no word, and is not worth stemming.
 const MAX_WORD_BYTES: usize = 64;
 
+const PREFIX_LENGTH: usize = 4;
+
 /// English words that say nothing of a task.
 const STOP_WORDS: &[&str] = &[
     "a", "about", "also", "am", "an", "and", "any", "are", "as", "at", "be", "been", "but", "by", "can",
@@ -56,6 +58,12 @@ fn split(characters: impl Iterator<Item = char>, add: &mut dyn FnMut(&str)) {
         }
         previous = character;
     }
+}
+
+/// The start of a word, which also joins the forms that the stemmer keeps apart, and those of other languages.
+pub(super) fn prefix(word: &str) -> Option<&str> {
+    let mut ends = word.char_indices().map(|(start, character)| start + character.len_utf8());
+    Some(&word[..ends.nth(PREFIX_LENGTH - 1)?]).filter(|start| start.chars().all(char::is_alphabetic))
 }
 
 /// What a word is indexed under, unless it is a stop word.

@@ -172,7 +172,8 @@ fn manifest(tool: Tool<'_>, id: &str, tool_name: Option<&str>, file: &Path) -> R
     draft.source = Some(Source {
         name: yaml::string(name),
         tool_name: tool_name.map(yaml::string),
-        title: tool.title().map(yaml::string),
+        // A name that no provider takes is kept as the title.
+        title: tool.title().or(tool_name.is_none().then_some(name)).map(yaml::string),
         domain: yaml::string(id.split('.').next().unwrap_or(id)),
         input_schema: schemas[0].map(yaml::block),
         output_schema: schemas[1].map(yaml::block),

@@ -41,7 +41,7 @@ fields:
   refused:
     '{"version":"v1"}': 'missing required property `cleared`; add it as a string or null'
     '{"version":"v1","cleared":null,"optional":null,"never":1}': |-
-      /optional: expected a string, found `null`
+      /optional: expected a string, found `null`; the property is optional, so leave it out if it has no value
       /never: no value is allowed here, found `1`; leave it out
 collections:
   whole:

@@ -42,7 +42,8 @@ impl Scripted {
         let mut choice = self.ending.clone();
         choice["index"] = 0.into();
         choice[key] = json!({ "role": "assistant", "content": "Done.", "tool_calls": calls });
-        json!({ "id": "r", "object": "chat.completion", "created": 0, "model": "m", "choices": [choice] })
+        let object = if key == "delta" { "chat.completion.chunk" } else { "chat.completion" };
+        json!({ "id": "r", "object": object, "created": 0, "model": "m", "choices": [choice] })
     }
 
     fn whole(&self) -> String {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use aicf_runtime::__private::tables::Matcher;
+use aicf_runtime::__private::tables::compile_pattern;
 use indexmap::{IndexMap, IndexSet};
 
 use super::inclusion::{Gap, Inclusion, Purpose};
@@ -163,7 +163,7 @@ impl<'a, 'm> Object<'a, 'm> {
         let mut all = Vec::new();
         for (node, declared) in self.schema.nodes().zip(&self.declared) {
             let matches = |pattern: &EcmaPattern| {
-                Matcher::compile(&pattern.translated, PATTERN_STEPS)
+                compile_pattern(&pattern.translated, PATTERN_STEPS)
                     .is_ok_and(|regex| regex.is_match(name).unwrap_or(false))
             };
             let matching = patterns(node).filter(|(pattern, _)| matches(pattern)).map(|(_, id)| id);
