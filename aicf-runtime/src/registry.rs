@@ -138,7 +138,7 @@ impl<B: Bundle> Registry<B> {
         claim: C,
     ) -> impl Future<Output = Result<PendingCall, ReviewError>> + Send {
         let arguments = Arguments::parse(arguments).map(Arguments::into_owned);
-        gate::amend(self.catalog.gate(), pending, reviewer, arguments, claim)
+        gate::amend(self.catalog.gate(), pending, reviewer, arguments, B::check_types, claim)
     }
 
     /// What the generated `Input::parse` does.

@@ -104,7 +104,9 @@ def measure_cold_build(tools: list[Tool]) -> Ratios:
     declared = (PROJECT / "Cargo.toml").read_text("utf-8").splitlines(keepends=True)
     lines = {line.split(" = ")[0]: line for line in declared}
     tools_of_build = "".join(lines[name] for name in BUILD_TIME_CRATES.split())
-    peer = Host("crates_host", f"{lines['serde']}{lines['serde_json']}[build-dependencies]\n{tools_of_build}", LOCK)
+    peer = Host(
+        "crates_host", f"{lines['serde']}{lines['serde_json']}[build-dependencies]\n{tools_of_build}", LOCK
+    )
     write(peer.root / "build.rs", "fn main() {}\n")
     host = ScriptHost(bundles.manifests(bundles.accepted(tools)))
     host.write_library(host.LIBRARY)

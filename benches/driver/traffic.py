@@ -40,7 +40,9 @@ def measure_garde(tools: list[Tool]) -> Ratios:
 
 
 def measure_turn(tools: list[Tool]) -> Ratios:
-    return {"turn": geometric_mean(compare("Order lines", "turn", figures_of("turn", tools), {"rmcp": "rmcp"}))}
+    return {
+        "turn": geometric_mean(compare("Order lines", "turn", figures_of("turn", tools), {"rmcp": "rmcp"}))
+    }
 
 
 def measure_search(tools: list[Tool]) -> Ratios:

@@ -20,6 +20,7 @@ use tools::net::host::{check, resolve};
 /// `net.host.wipe` has no handler.
 static SERVED: Registry<Only<(check::Capability, (resolve::Capability,))>> = tools::REGISTRY.only();
 
+/// Any name but `root`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Label(String);
@@ -141,4 +142,22 @@ fn an_attached_value_reaches_the_handler_of_its_call_alone() {
     let own =
         tools::REGISTRY.call::<resolve::Capability>(input, &context().attach(Extra(Ipv4Addr::LOCALHOST)));
     assert_eq!(block_on(own.run(&app)).unwrap(), [Ipv4Addr::BROADCAST, Ipv4Addr::LOCALHOST]);
+}
+
+#[test]
+fn an_amendment_that_the_hosts_type_refuses_spends_nothing() {
+    let requester = context().user("ada");
+    let toolset = SERVED.toolset(Provider::Anthropic, &requester);
+    let outcome =
+        block_on(toolset.call("aicf_net_host_check", r#"{"label": "held"}"#).dispatch(&App::default()));
+    let Outcome::Pending(pending) = outcome else { panic!("{outcome:?}") };
+    let (reviewer, spent) = (context().user("bo"), AtomicUsize::new(0));
+    for (label, is_taken) in [("root", false), ("db", true)] {
+        let claim = |_| async {
+            spent.fetch_add(1, SeqCst);
+            Ok(())
+        };
+        let amended = block_on(SERVED.amend(&pending, &reviewer, &json!({ "label": label }), claim));
+        assert_eq!((amended.is_ok(), spent.load(SeqCst)), (is_taken, usize::from(is_taken)), "{amended:?}");
+    }
 }

@@ -75,7 +75,7 @@ fn leaving_a_keyword_out_never_refuses_a_valid_value() {
 fn mcp_keeps_both_spellings_of_a_dependency() {
     let (_, schema) =
         offered("dependentRequired: { a: [b] }, dependencies: { c: [d] }", Provider::Mcp).unwrap();
-    let expected = json!({ "type": "object", "dependentRequired": { "a": ["b"] }, "allOf": [{ "dependentRequired": { "c": ["d"] } }] });
+    let expected = json!({ "type": "object", "properties": {}, "dependentRequired": { "a": ["b"] }, "allOf": [{ "dependentRequired": { "c": ["d"] } }] });
     assert_eq!(schema, expected);
 }
 

@@ -132,7 +132,10 @@ fn rules_the_stored_text_and_the_handler_have_one_value() {
                 panic!("{decoded} from {case}")
             };
             assert_eq!(again.arguments(), text, "the handler has another value for {case}");
-            let first = format!("{:?}", random::Input::parse(&id, &written.to_string()).unwrap());
+            // With `preserve_order`, a `Value` prints its members as they came.
+            let mut sorted = written.clone();
+            sorted.sort_all_objects();
+            let first = format!("{:?}", random::Input::parse(&id, &sorted.to_string()).unwrap());
             assert_eq!(
                 first,
                 format!("RandomCaseN{number}({printed})"),

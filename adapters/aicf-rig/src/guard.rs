@@ -7,8 +7,9 @@ use aicf_runtime::{Call, Outcome, PendingCall, Provider, Route, Tool, Toolset};
 use futures_util::future::BoxFuture;
 use rig_agent::AgentBuilder;
 use rig_agent::agent::{
-    AgentHook, HookContext, InvalidToolCallAction, InvalidToolCallContext, InvalidToolCallReason,
-    ModelTurnAction, ModelTurnFinished, WithBuilderTools,
+    AgentHook, CompletionCallAction, CompletionCallEvent, DispatchAction, DispatchEvent, HookContext,
+    InvalidToolCallAction, InvalidToolCallContext, InvalidToolCallReason, ModelTurnAction, ModelTurnFinished,
+    WithBuilderTools,
 };
 use rig_core::http_client::HttpClientExt;
 use rig_core::message::ToolName;
@@ -32,7 +33,8 @@ struct Shared<B> {
     toolset: Toolset<'static, B>,
     run: Run<B>,
     recording: Recording,
-    waiting: Mutex<Waiting<B>>,
+    /// `None` from a request until its response has been checked.
+    waiting: Mutex<Option<Waiting<B>>>,
 }
 
 impl<B: 'static> Guard<B> {
@@ -105,7 +107,7 @@ async fn execute<B>(
     name: &str,
     arguments: Value,
 ) -> Result<ToolOutput, ToolExecutionError> {
-    let call = locked(&shared.waiting).take(name, &arguments);
+    let call = locked(&shared.waiting).as_mut().and_then(|waiting| waiting.take(name, &arguments));
     let call = call.ok_or_else(|| {
         ToolExecutionError::refused("The model's response has no such call, so it did not run.")
     })?;
@@ -115,11 +117,24 @@ async fn execute<B>(
 struct Hook<B>(Arc<Shared<B>>);
 
 impl<B> AgentHook for Hook<B> {
+    async fn on_completion_call(&self, _: &HookContext, _: CompletionCallEvent<'_>) -> CompletionCallAction {
+        *locked(&self.0.waiting) = None;
+        CompletionCallAction::Continue
+    }
+
+    /// rig does not show a hook a turn that another hook has repaired.
+    async fn on_dispatch(&self, _: &HookContext, event: DispatchEvent<'_>) -> DispatchAction {
+        if event.call_id.is_some() && locked(&self.0.waiting).is_none() {
+            return DispatchAction::stop("aicf has not checked this turn, so none of its calls may run");
+        }
+        DispatchAction::Proceed
+    }
+
     async fn on_model_turn_finished(&self, _: &HookContext, turn: ModelTurnFinished<'_>) -> ModelTurnAction {
         let Shared { toolset, recording, waiting, .. } = &*self.0;
         let (calls, action) = match Waiting::of_turn(toolset, recording.take(), turn.content) {
-            Ok(calls) => (calls, ModelTurnAction::Continue),
-            Err(reason) => (Waiting::default(), ModelTurnAction::Stop(reason)),
+            Ok(calls) => (Some(calls), ModelTurnAction::Continue),
+            Err(reason) => (None, ModelTurnAction::Stop(reason)),
         };
         *locked(waiting) = calls;
         action

@@ -4,7 +4,7 @@ use aicf_runtime::{HandlerError, PendingCall};
 
 /// A host's part in approvals.
 pub trait Approvals: Sync {
-    /// Spends a pending call's id, and fails if it has been spent before. Any store's
+    /// Spends the id of a pending call or of a question about one, and fails if it has been spent before. Any store's
     /// [`spend`](aicf_runtime::Store::spend) does that.
     ///
     /// # Errors

@@ -11,7 +11,8 @@ use rmcp::{ErrorData, RoleServer};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::{Approvals, elicitation, state};
+use crate::state::{self, Asked};
+use crate::{Approvals, elicitation};
 
 pub struct Exchange<'a, B, H> {
     pub registry: Registry<B>,
@@ -29,10 +30,10 @@ impl<B: Route<H>, H: Approvals> Exchange<'_, B, H> {
         // A tool that is no longer on offer is unknown, whatever state comes with the call.
         let sealed = request.request_state.as_ref().filter(|_| self.toolset.tool(&request.name).is_some());
         let mut outcome = if let Some(sealed) = sealed {
-            let pending = state::open(self.codec, sealed, caller, request)?;
+            let asked = state::open(self.codec, sealed, caller, request)?;
             match request.input_responses.as_ref().and_then(|answers| answers.get(elicitation::KEY)) {
-                Some(answer) => self.settle(pending, answer).await?,
-                None => return self.ask_by_retry(&pending),
+                Some(answer) => self.settle(asked, answer).await?,
+                None => return self.ask_by_retry(&asked),
             }
         } else {
             let call =
@@ -53,16 +54,14 @@ impl<B: Route<H>, H: Approvals> Exchange<'_, B, H> {
                 })?;
                 break;
             }
-            let deadline =
-                SystemTime::now().checked_add(self.patience).into_iter().chain(pending.deadline()).min();
-            let pending = deadline.into_iter().fold(pending.clone(), PendingCall::with_deadline);
+            let asked = Asked { pending: pending.clone(), at: SystemTime::now() };
             if elicitation::asks_by_retry(self.context) {
-                return self.ask_by_retry(&pending);
+                return self.ask_by_retry(&asked);
             }
-            let question = typed(self.question(&pending))?;
+            let question = typed(self.question(&asked.pending))?;
             let answer =
                 self.context.peer.create_elicitation_with_timeout(question, Some(self.patience)).await;
-            outcome = self.settle(pending, &json!(answer.ok())).await?;
+            outcome = self.settle(asked, &json!(answer.ok())).await?;
         }
 
         let mut response = self.toolset.result(&outcome);
@@ -80,27 +79,40 @@ impl<B: Route<H>, H: Approvals> Exchange<'_, B, H> {
         )
     }
 
-    fn ask_by_retry(&self, pending: &PendingCall) -> Result<CallToolResponse, ErrorData> {
+    fn ask_by_retry(&self, asked: &Asked) -> Result<CallToolResponse, ErrorData> {
         let result = json!({
             "resultType": "input_required",
-            "requestState": state::seal(self.codec, pending, self.toolset.context(), &self.request)?,
-            "inputRequests": { elicitation::KEY: { "method": "elicitation/create", "params": self.question(pending) } },
+            "requestState": state::seal(self.codec, asked, self.toolset.context(), &self.request)?,
+            "inputRequests": { elicitation::KEY: { "method": "elicitation/create", "params": self.question(&asked.pending) } },
         });
         Ok(typed::<InputRequiredResult>(result)?.into())
     }
 
-    /// Any answer but an approval spends the call too, so that its state cannot be used again.
-    async fn settle(&self, mut pending: PendingCall, answer: &Value) -> Result<Outcome, ErrorData> {
-        let caller = self.toolset.context();
-        let claim = |id| self.host.spend(id);
-        if elicitation::is_approval(answer)
+    /// Any answer spends the question. Any but an approval spends the call too.
+    async fn settle(&self, asked: Asked, answer: &Value) -> Result<Outcome, ErrorData> {
+        let (caller, now) = (self.toolset.context(), SystemTime::now());
+        let first_answer = self.host.spend(asked.id()).await;
+        let is_first = first_answer.is_ok();
+        let claim = |id| async move {
+            first_answer?;
+            self.host.spend(id).await
+        };
+        // Patience binds only this answer, and not the reviewers that the call may go on to.
+        let mut pending = match asked.at.checked_add(self.patience) {
+            Some(end) if end < now => asked.pending.with_deadline(end),
+            _ => asked.pending,
+        };
+        let outcome = if elicitation::is_approval(answer)
             && let Ok(Some(approval)) = pending.approve(caller)
         {
-            let resumption = self.registry.resume(&pending, &approval, caller, SystemTime::now(), claim);
-            return Ok(resumption.dispatch(self.host).await);
-        }
-        let rejection = self.registry.reject(&pending, caller, None, claim).await;
-        rejection.map_err(|_| ErrorData::invalid_params("the call has been answered already", None))
+            Some(self.registry.resume(&pending, &approval, caller, now, claim).dispatch(self.host).await)
+        } else {
+            self.registry.reject(&pending, caller, None, claim).await.ok()
+        };
+        // A call that needs more approval is pending again before it is claimed, and is queued only once.
+        outcome
+            .filter(|outcome| is_first || !matches!(outcome, Outcome::Pending(_)))
+            .ok_or_else(|| ErrorData::invalid_params("the call has been answered already", None))
     }
 }
 

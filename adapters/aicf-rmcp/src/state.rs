@@ -1,9 +1,25 @@
 //! A pending call as `requestState`, which comes back through the client and so is not trusted.
 
+use std::time::SystemTime;
+
 use aicf_runtime::{Context, PendingCall};
 use rmcp::ErrorData;
 use rmcp::model::{CallToolRequestParams, RequestStateCodec, SealOptions};
 use serde_json::json;
+
+/// A pending call that its requester has been asked about.
+pub struct Asked {
+    pub pending: PendingCall,
+    pub at: SystemTime,
+}
+
+impl Asked {
+    /// One call can be asked about more than once, and each question takes one answer.
+    pub fn id(&self) -> String {
+        let nanos = self.at.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_nanos();
+        format!("{}.{nanos}", self.pending.id())
+    }
+}
 
 /// What a state is good for: one user of one tenant, making the same request again.
 fn binding(caller: &Context, request: &CallToolRequestParams) -> String {
@@ -14,12 +30,12 @@ fn binding(caller: &Context, request: &CallToolRequestParams) -> String {
 
 pub fn seal(
     codec: &RequestStateCodec,
-    pending: &PendingCall,
+    asked: &Asked,
     caller: &Context,
     request: &CallToolRequestParams,
 ) -> Result<String, ErrorData> {
     // A sealed state cannot be changed, but it can be read.
-    let readable = pending.clone().without_details();
+    let readable = (asked.pending.clone().without_details(), asked.at);
     let binding = binding(caller, request);
     codec
         .seal_json_with(&readable, &SealOptions::new().associated_data(binding.as_bytes()))
@@ -31,8 +47,9 @@ pub fn open(
     sealed: &str,
     caller: &Context,
     request: &CallToolRequestParams,
-) -> Result<PendingCall, ErrorData> {
-    codec.open_json_with(sealed, binding(caller, request).as_bytes()).map_err(|_| {
+) -> Result<Asked, ErrorData> {
+    let opened = codec.open_json_with(sealed, binding(caller, request).as_bytes());
+    opened.map(|(pending, at)| Asked { pending, at }).map_err(|_| {
         ErrorData::invalid_params(
             "`requestState` is not of this request by this user; make the call without it",
             None,

@@ -23,6 +23,6 @@ fn an_expanded_manifest_expands_to_itself() {
     project.aicf("init").exits(0);
     let expanded = project.aicf("expand").exits(0).json();
     assert_eq!(expanded[0]["schema_version"], "1.0");
-    project.write("full/capabilities/only.json", &expanded[0]);
-    assert_eq!(project.aicf("expand full").exits(0).json()[0], expanded[0]);
+    project.write("aicf/capabilities/notes.note.get.yaml", &expanded[0]);
+    assert_eq!(project.aicf("expand").exits(0).json(), expanded);
 }

@@ -94,7 +94,7 @@ pub(super) fn check(manifest: &Manifest<Capability>, problems: &mut Problems) {
             Code::MissingRequiredApprovalPolicy,
             "risk_tier",
             format!("the risk is `{risk}`, but calls do not always need approval"),
-            "set `policy.approval_required: true`",
+            "set `policy.approval_required: true`, or add `allow: [missing_required_approval_policy]` if rules are meant to decide",
         );
     }
     if kind == CapabilityType::WritePrepareOnly

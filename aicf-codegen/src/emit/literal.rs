@@ -142,7 +142,7 @@ Offer { Offer::NotEnabled, Offer::Unsupported(a), Offer::Tool { name, descriptor
     Descriptor { Descriptor { json, schema, is_strict, omissions } }
     Excerpt { Excerpt::Within(a, b), Excerpt::Apart(a) }
     Strict { Strict { descriptor, optional_properties, unions } }
-    Shape { Shape { schema, layout, is_normal_if_valid, stays_valid, has_media, largest } }
+    Shape { Shape { schema, layout, is_verbatim, is_closed, stays_valid, has_media, largest } }
     Compiled { Compiled { path, input, output, policy, masks, key_fields, offers } }
     CapabilityInfo {
         CapabilityInfo {

@@ -47,20 +47,24 @@ impl Entry {
         read_limited(&self.path).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).lines().all(is_comment))
     }
 
-    /// Reports a file outside every `capabilities` folder that looks like a capability.
+    /// Reports a file of no kind that looks like a capability or a shared policy.
     pub(super) fn check_is_not_misplaced(&self, problems: &mut Problems) {
-        const KEY: &str = "capability_type";
-        let Some(bytes) = read_limited(&self.path)
-            .ok()
-            .filter(|bytes| str::from_utf8(bytes).is_ok_and(|text| text.contains(KEY)))
-        else {
-            return;
-        };
-        let file = parse_file(&self.path, &self.relative, None, &bytes, &mut Problems::default());
-        if let Some(value) = file.and_then(|file| Spot::root(&file).get(KEY)) {
-            problems
-                .add(Code::MisplacedManifest, &value.key(), "this looks like a capability, but it is not under a `capabilities` folder, so it would be ignored")
-                .help("move it under a folder called `capabilities`, or under `_private` to leave it out");
+        const TELLTALES: [(&str, &str, &str); 2] = [
+            ("capability_type", "a capability", "capabilities"),
+            ("applies_to", "a shared policy", "policies"),
+        ];
+        let bytes = read_limited(&self.path).unwrap_or_default();
+        let text = str::from_utf8(&bytes).unwrap_or_default();
+        for (key, kind, folder) in TELLTALES.into_iter().filter(|(key, ..)| text.contains(key)) {
+            let file = parse_file(&self.path, &self.relative, None, &bytes, &mut Problems::default());
+            if let Some(value) = file.and_then(|file| Spot::root(&file).get(key)) {
+                let message = format!(
+                    "this looks like {kind}, but it is not under a `{folder}` folder, so it would be ignored"
+                );
+                problems.add(Code::MisplacedManifest, &value.key(), message).help(format!(
+                    "move it under a folder called `{folder}`, or under `_private` to leave it out"
+                ));
+            }
         }
     }
 }

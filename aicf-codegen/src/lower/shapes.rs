@@ -16,18 +16,23 @@ pub(super) fn shape(
     tables: &TableBuilder,
     root: NodeId,
 ) -> Shape {
-    let mut is_normal_if_valid = true;
+    let (mut is_verbatim, mut is_closed) = (true, true);
     let mut largest = 0;
     let mut seen = HashSet::new();
     let mut pending = vec![&plan.roots[&root]];
     while let Some(ty) = pending.pop() {
-        is_normal_if_valid &= *ty != Type::Uuid;
+        is_verbatim &= *ty != Type::Uuid;
         pending.extend(ty.parts());
         if let Type::Named(position) = ty
             && seen.insert(position)
         {
             let definition = &plan.definitions[*position];
-            is_normal_if_valid &= holds_valid_values_as_they_are(&definition.body);
+            if let Body::Struct { fields, rest, .. } = &definition.body {
+                is_closed &= matches!(rest, Rest::Closed | Rest::Declared(..));
+                is_verbatim &= !fields
+                    .iter()
+                    .any(|field| matches!(field.presence, Presence::Defaulted(_) | Presence::NullByDefault));
+            }
             largest = largest.max(definition.size);
             pending.extend(definition.body.types());
         }
@@ -38,19 +43,12 @@ pub(super) fn shape(
     Shape {
         schema: tables.row(root),
         layout: layouts.roots[&root],
-        is_normal_if_valid,
+        is_verbatim,
+        is_closed,
         stays_valid,
         has_media,
         largest,
     }
-}
-
-fn holds_valid_values_as_they_are(body: &Body) -> bool {
-    let Body::Struct { fields, rest, .. } = body else { return true };
-    matches!(rest, Rest::Closed | Rest::Declared(..))
-        && !fields
-            .iter()
-            .any(|field| matches!(field.presence, Presence::Defaulted(_) | Presence::NullByDefault))
 }
 
 /// Whether the schema judges each part of a value alone and by one schema, so that adding a valid default

@@ -44,16 +44,25 @@ pub fn read_capability(
     }
     let high_impact = manifest.changes().find(|effect| effect.is_high_impact());
     if let Some(effect) = high_impact.filter(|_| !manifest.lifecycle.commit && manifest.lifecycle.prepare)
-        && manifest.spot.get("policy").is_none()
+        && !states_who_decides(manifest.spot.json())
     {
-        let message =
-            format!("a prepare with `{effect}` must state its `policy`, since no default holds a prepare");
+        let message = format!(
+            "a prepare with `{effect}` must state rules in its `policy`, since `approval_required` never holds a prepare"
+        );
         problems
             .add(Code::Schema, &manifest.spot.nearest("side_effects"), message)
-            .help("add a rule under `policy.approval_required_if`");
+            .help("add a rule under `policy.approval_required_if`, or say `approval_required: false`");
         return None;
     }
     Some(manifest)
+}
+
+fn states_who_decides(written: Json<'_>) -> bool {
+    let stated = |key| written.get("policy")?.get(key);
+    let has_rules = |key| stated(key).is_some_and(|rules| rules.count() > 0);
+    has_rules("approval_required_if")
+        || has_rules("deny_if")
+        || stated("approval_required").and_then(Json::as_bool) == Some(false)
 }
 
 /// What a capability's type stands for: its risk, its side effects and its lifecycle.

@@ -1,5 +1,6 @@
 //! YAML, and the only module that knows `serde_yaml`.
 
+mod anchors;
 mod locate;
 mod tree;
 
@@ -13,6 +14,9 @@ use tree::{Budget, Tree};
 pub(crate) fn parse(text: &str) -> Result<Option<Document<'static>>, (usize, String)> {
     if let Some(offset) = excessive_brackets(text) {
         return Err((offset, format!("values are nested more than {MAX_DEPTH} deep")));
+    }
+    if let Some((offset, name)) = anchors::misread(text) {
+        return Err((offset, format!("the anchor `&{name}` is defined twice; give this one another name")));
     }
     let budget = Budget::for_text(text);
     let mut found = None;

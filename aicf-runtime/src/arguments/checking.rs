@@ -4,7 +4,7 @@ use super::Refusal;
 use super::reading::{DEFAULT_MAX_BYTES, flaw_in, read_text};
 use crate::diagnostic::Diagnostic;
 use crate::json::{Document, Json, Scratch};
-use crate::schema::{Violation, is_valid, violations};
+use crate::schema::{Violation, declared_if_valid, violations};
 use crate::tables::{Schemas, Shape};
 use crate::text::Suggestions;
 use crate::typed::{Mismatch, needs_no_normalizing, normalize};
@@ -25,8 +25,8 @@ pub fn check_input(
     document: &Document<'_>,
     suggestions: &Suggestions,
 ) -> Result<Option<Box<Document<'static>>>, Unfit> {
-    validate(tables, shape, document.root(), suggestions)?;
-    if needs_no_normalizing(shape, document) {
+    let declared = validate(tables, shape, document.root(), suggestions)?;
+    if needs_no_normalizing(shape, document, declared) {
         return Ok(None);
     }
     settle(tables, shape, document.root(), suggestions)
@@ -72,8 +72,8 @@ pub(crate) fn check_fact(
     document: &Document<'_>,
 ) -> Result<Option<Document<'static>>, Unfit> {
     let suggestions = Suggestions::default();
-    validate(tables, shape, document.root(), &suggestions)?;
-    if needs_no_normalizing(shape, document) {
+    let declared = validate(tables, shape, document.root(), &suggestions)?;
+    if needs_no_normalizing(shape, document, declared) {
         return Ok(None);
     }
     Ok(normalize(tables, shape.layout, document.root(), &suggestions).changed)
@@ -81,20 +81,21 @@ pub(crate) fn check_fact(
 
 /// Checks what a handler returned. It came from its Rust type, so it only has to be valid.
 pub fn check_output(tables: &Schemas, shape: &Shape, document: &Document<'_>) -> Result<(), Unfit> {
-    validate(tables, shape, document.root(), &Suggestions::default())
+    validate(tables, shape, document.root(), &Suggestions::default()).map(drop)
 }
 
+/// Gives what [`declared_if_valid`] counts.
 #[inline]
 fn validate(
     tables: &Schemas,
     shape: &Shape,
     value: Json<'_>,
     suggestions: &Suggestions,
-) -> Result<(), Unfit> {
+) -> Result<usize, Unfit> {
     if value.flaw().is_some() {
         Err(diagnostics(flaw_in(value).into_iter().collect()))
-    } else if is_valid(tables, shape.schema, value) {
-        Ok(())
+    } else if let Some(declared) = declared_if_valid(tables, shape.schema, value) {
+        Ok(declared)
     } else {
         Err(diagnostics(violations(tables, shape.schema, value, MAX_DIAGNOSTICS, suggestions)))
     }

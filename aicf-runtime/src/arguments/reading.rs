@@ -93,7 +93,7 @@ impl Arguments<'static> {
         }
         check_object(member)?;
         check_size(member.size(), limit)?;
-        Ok(Self { document: Document::build(|out| out.copy(member, &|_| true)) })
+        Ok(Self { document: member.excerpt() })
     }
 }
 

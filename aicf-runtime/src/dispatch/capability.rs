@@ -1,14 +1,19 @@
 //! What generated code implements to tie its types to the tables.
 
 use crate::arguments::{Refusal, parse_with};
+use crate::json::Json;
 use crate::outcome::Returns;
 use crate::tables::{CapabilityInfo, Tables};
-use crate::typed::Codec;
+use crate::typed::{Codec, Mismatch};
 
 /// A bundle of capabilities. Its generated `Input` enum stands for it.
 pub trait Bundle: 'static {
     #[doc(hidden)]
     fn tables() -> &'static Tables;
+
+    /// Whether the input type of the capability at `position` takes these valid arguments.
+    #[doc(hidden)]
+    fn check_types(position: usize, arguments: Json<'_>) -> Result<(), Mismatch>;
 
     #[doc(hidden)]
     #[inline]

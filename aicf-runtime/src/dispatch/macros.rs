@@ -61,6 +61,14 @@ macro_rules! __bundle {
             fn tables() -> &'static $crate::__private::tables::Tables {
                 &$catalog.tables
             }
+
+            #[inline]
+            fn check_types(
+                position: usize,
+                arguments: $crate::__private::json::Json<'_>,
+            ) -> ::core::result::Result<(), $crate::__private::generated::Mismatch> {
+                <Self as $crate::__private::generated::Decoders>::DECODERS[position](arguments).map(|_| ())
+            }
         }
 
         impl $crate::__private::generated::Decoders for $input {

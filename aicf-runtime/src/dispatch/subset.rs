@@ -3,7 +3,9 @@
 use std::marker::PhantomData;
 
 use super::{BindFn, Bundle, Capability, Route, Serves, bind};
+use crate::json::Json;
 use crate::tables::{CapabilityStatus, Tables};
+use crate::typed::Mismatch;
 
 /// Some capabilities of one bundle: a [`Capability`], or a tuple of up to twelve subsets.
 pub trait Subset: 'static {
@@ -26,6 +28,10 @@ pub trait ServedBy<H>: Subset {
 impl<S: Subset> Bundle for Only<S> {
     fn tables() -> &'static Tables {
         S::Of::tables()
+    }
+
+    fn check_types(position: usize, arguments: Json<'_>) -> Result<(), Mismatch> {
+        S::Of::check_types(position, arguments)
     }
 
     fn is_served(position: usize) -> bool {

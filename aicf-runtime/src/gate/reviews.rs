@@ -12,6 +12,7 @@ use crate::policy::ReasonCode;
 use crate::random::unique_id;
 use crate::tables::AutonomyTier;
 use crate::text::{Suggestions, backticked, non_blank};
+use crate::typed::Mismatch;
 
 /// The job of a stored call, under the requester's `context` as it is today.
 pub fn resumed_job<'c>(gate: Gate<'c>, pending: &PendingCall, context: Context) -> Job<'c> {
@@ -85,6 +86,7 @@ pub async fn amend(
     pending: &PendingCall,
     reviewer: &Context,
     arguments: Result<Arguments<'static>, Refusal>,
+    check_types: fn(usize, Json<'_>) -> Result<(), Mismatch>,
     claim: impl Claim,
 ) -> Result<PendingCall, ReviewError> {
     pending.check_may_approve(reviewer)?;
@@ -95,6 +97,8 @@ pub async fn amend(
         return Err(ReviewErrorKind::CapabilityChanged.into());
     };
     let new = arguments.and_then(|written| check(gate, position, written)).map_err(ReviewError::invalid)?;
+    check_types(position, new.value())
+        .map_err(|mismatch| ReviewError::invalid(Refusal::of_mismatch(mismatch, new.value())))?;
     // The host's own key stands for the old arguments, and aicf cannot make it another.
     let has_hosts_key = job.idempotency_key.is_some() && job.idempotency_key != job.derived_key();
     if has_hosts_key || !changed_properties(old.value(), new.value()).all(|name| pending.is_amendable(name)) {

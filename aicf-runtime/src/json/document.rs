@@ -88,6 +88,14 @@ impl Document<'_> {
         self.nodes.len()
     }
 
+    /// How many members its objects have, together.
+    pub(crate) fn member_count(&self) -> usize {
+        self.nodes
+            .iter()
+            .map(|node| if let Node::Object { len, .. } = node { *len as usize } else { 0 })
+            .sum()
+    }
+
     pub fn has_null(&self) -> bool {
         self.nodes.iter().any(|node| matches!(node, Node::Null))
     }

@@ -8,6 +8,7 @@ mod builder;
 mod bytes;
 mod document;
 mod equality;
+mod excerpt;
 mod flaw;
 mod keys;
 mod number;

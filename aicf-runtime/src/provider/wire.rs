@@ -26,6 +26,8 @@ pub(crate) struct Wire {
     /// The model's turn in a response that `find_calls` has accepted.
     pub turn: fn(Json<'_>, &Echo) -> Vec<Value>,
     pub result: fn(Answer<'_>) -> Value,
+    /// The same as text, where a host sends it as it is.
+    pub result_text: Option<fn(Answer<'_>) -> String>,
     /// The part that shows media to the model, where the provider has one for its type.
     pub media_part: fn(&Attachment<'_>) -> Option<Value>,
     /// The messages that carry one or more results.
@@ -66,6 +68,7 @@ impl Wire {
             find_calls,
             turn,
             result,
+            result_text: None,
             media_part: |_| None,
             carry: |results| results,
             message: |text| Some(json!({ "role": "user", "content": text })),

@@ -14,6 +14,7 @@ mod violation;
 pub(crate) use media::{Media, find_media};
 pub(crate) use nulls::without_strict_nulls;
 pub(crate) use objects::position_from;
+pub(crate) use validator::declared_if_valid;
 pub(crate) use validator::is_among;
 pub use validator::{is_valid, violations};
 pub use violation::Violation;

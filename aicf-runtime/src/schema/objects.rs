@@ -51,6 +51,7 @@ impl<'a> Validator<'a> {
                 (Some(position), _) => {
                     let property = &declared[position];
                     next = position + 1;
+                    self.declared += 1;
                     present += u32::from(property.required);
                     let passes = self.skips_strict_nulls && self.is_strict_null(property, value)
                         || self.descend::<REPORT>(property.schema, value);

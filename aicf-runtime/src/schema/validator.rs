@@ -17,8 +17,14 @@ const MAX_OPEN_SCHEMAS: u32 = 400;
 /// Whether `value` passes the row `schema`.
 #[inline]
 pub fn is_valid(tables: &Schemas, schema: Id, value: Json<'_>) -> bool {
+    declared_if_valid(tables, schema, value).is_some()
+}
+
+/// If `value` passes the row `schema`, how many times a member matched a declared property.
+#[inline]
+pub(crate) fn declared_if_valid(tables: &Schemas, schema: Id, value: Json<'_>) -> Option<usize> {
     let mut validator = Validator::new(tables, value);
-    validator.validate::<false>(schema, value) && validator.halted.is_none()
+    (validator.validate::<false>(schema, value) && validator.halted.is_none()).then_some(validator.declared)
 }
 
 /// What is wrong with `value`, up to `limit` entries. It is empty only for a valid value.
@@ -52,6 +58,8 @@ pub(super) struct Validator<'a> {
     pub suggestions: Option<&'a Suggestions>,
     /// How many unions are being summarized around the current schema.
     pub open_summaries: u32,
+    /// How many members have matched a declared property.
+    pub declared: usize,
     open_schemas: u32,
     /// How many more revisits may go unremembered.
     free_revisits: usize,
@@ -69,6 +77,7 @@ impl<'a> Validator<'a> {
             room: 0,
             suggestions: None,
             open_summaries: 0,
+            declared: 0,
             open_schemas: 0,
             free_revisits: 64 + 8 * (root.end() - root.index()),
             remembered: None,
@@ -114,7 +123,14 @@ impl<'a> Validator<'a> {
         if !row.types.overlaps(value.types()) {
             return self.fail::<REPORT>(value, Fault::Type(row));
         }
-        row.checks.is_empty() || self.run_checks::<REPORT>(&row.checks, value)
+        match (&*row.checks, value.as_number()) {
+            ([], _) => true,
+            // Most numbers have only a range, which is not worth three calls.
+            ([Check::Bound(low, min), Check::Bound(high, max)], Some(number)) if !REPORT => {
+                low.admits(number.cmp(min)) && high.admits(number.cmp(max))
+            }
+            (checks, _) => self.run_checks::<REPORT>(checks, value),
+        }
     }
 
     fn run_checks<const REPORT: bool>(&mut self, checks: &'a [Check], value: Json<'a>) -> bool {

@@ -76,6 +76,15 @@ impl Choice {
         self.blocks.len() - 1
     }
 
+    /// Like [`Self::open`], for the call `id`. A start that comes again would make the call run twice.
+    pub fn open_call(&mut self, index: Index, id: &str, value: Part) -> Result<usize, Unusable> {
+        let earlier = self.by_id.insert(id.to_owned(), self.blocks.len());
+        if !id.is_empty() && index.is_some() && earlier.is_some() && earlier == self.position(index) {
+            return Err(Unusable::Stopped("a second start of the same call".to_owned()));
+        }
+        Ok(self.open(index, value))
+    }
+
     pub fn position(&self, index: Index) -> Option<usize> {
         self.by_index.get(&index).copied()
     }

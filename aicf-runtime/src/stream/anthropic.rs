@@ -16,15 +16,15 @@ pub(super) fn push(stream: &mut Accumulator, event: Json<'_>) -> Result<(), Unus
             }
             // A call that a program makes comes whole, with its stop signal.
             for block in entries(message.get("content")) {
-                let position = start(stream, None, block);
+                let position = start(stream, None, block)?;
                 stream.only().blocks[position].state = State::Closed;
             }
             stream.only().stop = stop_reason(message);
         }
-        ("content_block_start", Some(block)) => drop(start(stream, index, block)),
+        ("content_block_start", Some(block)) => drop(start(stream, index, block)?),
         ("content_block_delta", Some(delta)) => add_delta(stream, index, delta)?,
         ("content_block_stop", _) => {
-            if let Some(block) = stream.only().block(index) {
+            if let Some(block) = stream.only().block(index).filter(|block| block.state != State::Withdrawn) {
                 block.state = if is_true(event, &["incomplete"]) { State::Withdrawn } else { State::Closed };
             }
         }
@@ -41,7 +41,7 @@ fn stop_reason(holder: Json<'_>) -> Option<Part> {
     field(holder, &["stop_reason"]).filter(|reason| !reason.text().is_empty()).map(Part::from)
 }
 
-fn start(stream: &mut Accumulator, index: Index, block: Json<'_>) -> usize {
+fn start(stream: &mut Accumulator, index: Index, block: Json<'_>) -> Result<usize, Unusable> {
     match text_of(block, "type") {
         "text" => stream.say(None, text_of(block, "text")),
         "tool_use" => stream.tool_names.push(text_of(block, "name").to_owned()),
@@ -55,7 +55,7 @@ fn start(stream: &mut Accumulator, index: Index, block: Json<'_>) -> usize {
         _ => {}
     }
     stream.only().stop = None;
-    stream.only().open(index, Part::opened(block))
+    stream.only().open_call(index, text_of(block, "id"), Part::opened(block))
 }
 
 fn add_delta(stream: &mut Accumulator, index: Index, delta: Json<'_>) -> Result<(), Unusable> {

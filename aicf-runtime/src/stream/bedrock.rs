@@ -23,7 +23,8 @@ pub(super) fn push(stream: &mut Accumulator, event: Json<'_>) -> Result<(), Unus
                     }
                 }
                 stream.only().stop = None;
-                stream.only().open(index, block);
+                let id = field(start, &["toolUse"]).map_or("", |call| text_of(call, "toolUseId"));
+                stream.only().open_call(index, id, block)?;
             }
             "contentBlockDelta" => {
                 let Some(delta) = field(body, &["delta"]) else { continue };

@@ -8,10 +8,11 @@ use crate::json::Types;
 pub struct Shape {
     pub schema: Id,
     pub layout: Id,
-    /// Whether a small valid value with no huge number is always normal already: no object is open,
-    /// and there is no default or uuid.
-    pub is_normal_if_valid: bool,
-    /// Whether filling in defaults and lower-casing uuids can never make a valid value invalid.
+    /// Whether normalizing leaves a value with no huge number as it is: there is no default or uuid.
+    pub is_verbatim: bool,
+    /// Whether the Rust type has a place for every member of a valid value.
+    pub is_closed: bool,
+    /// Whether one schema alone judges each part, so that normalizing can never make a valid value invalid.
     pub stays_valid: bool,
     /// Whether a value can hold an image, a sound or a file.
     pub has_media: bool,

@@ -204,6 +204,11 @@ impl<'c, B> Toolset<'c, B> {
         reply::result(self.provider(), outcome)
     }
 
+    /// [`Self::result`] as JSON text. For an MCP server, which sends that as it is, this is the faster.
+    pub fn result_text(&self, outcome: &Outcome) -> String {
+        reply::result_text(self.provider(), outcome)
+    }
+
     /// The messages that give each outcome as its call's result, resumed and rejected ones too. It is for a
     /// host that held its answer back for a reviewer, and no longer has the [`Turn`].
     pub fn results<'o>(&self, outcomes: impl IntoIterator<Item = &'o Outcome>) -> Vec<Value> {

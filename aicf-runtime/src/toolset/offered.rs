@@ -65,10 +65,11 @@ impl<'c> Offered<'c> {
         })
     }
 
-    /// A name that is on offer stays aicf's, so that no call gets round the gate by it.
+    /// A name of the bundle stays aicf's, on offer or not, so that no call gets round the gate by it.
     pub fn is_hosts_own(&self, call: &RawCall<'_>) -> bool {
         let name = call.name.map_or("", Json::text);
-        call.is_foreign || self.beside.iter().any(|own| own == name) && self.tool(name).is_none()
+        call.is_foreign
+            || self.beside.iter().any(|own| own == name) && self.gate.tables.position_of_tool(name).is_none()
     }
 
     fn tool_at(&self, position: usize) -> Option<Tool<'c>> {

@@ -8,6 +8,17 @@ use crate::random::short_id;
 use crate::tables::Provider;
 
 pub(super) fn result(provider: Provider, outcome: &Outcome) -> Value {
+    answer(provider, outcome, wire(provider).result)
+}
+
+pub(super) fn result_text(provider: Provider, outcome: &Outcome) -> String {
+    match wire(provider).result_text {
+        Some(write) => answer(provider, outcome, write),
+        None => result(provider, outcome).to_string(),
+    }
+}
+
+fn answer<T>(provider: Provider, outcome: &Outcome, write: fn(Answer<'_>) -> T) -> T {
     let wire = wire(provider);
     let envelope = outcome.envelope();
     let mut media_parts = Vec::new();
@@ -16,7 +27,7 @@ pub(super) fn result(provider: Provider, outcome: &Outcome) -> Value {
         media_parts.push((wire.media_part)(&Attachment { media_type, base64, name: &name })?);
         Some(media_parts.len())
     });
-    (wire.result)(Answer {
+    write(Answer {
         id: envelope.call_id.as_ref(),
         name: &envelope.tool_name,
         issuer: envelope.issuer.as_deref(),

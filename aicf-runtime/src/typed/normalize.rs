@@ -26,10 +26,14 @@ pub struct Normalized {
     pub violations: Vec<Violation>,
 }
 
-/// Whether [`normalize`] would surely find nothing in this valid `document`.
+/// Whether [`normalize`] would surely find nothing in this valid `document`, in which the validator met
+/// `declared` members by name.
 #[inline]
-pub fn needs_no_normalizing(shape: &Shape, document: &Document<'_>) -> bool {
-    shape.is_normal_if_valid
+pub fn needs_no_normalizing(shape: &Shape, document: &Document<'_>, declared: usize) -> bool {
+    // Where one schema judges each part, no member is met twice.
+    let has_place_for_all = || shape.is_closed || shape.stays_valid && declared == document.member_count();
+    shape.is_verbatim
+        && has_place_for_all()
         && !document.has_large_integer()
         && document.node_count().saturating_mul(shape.largest as usize + VALUE_BYTES) <= MAX_DECODED_BYTES
 }

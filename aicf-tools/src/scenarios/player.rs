@@ -91,6 +91,14 @@ impl<'p> Player<'p> {
         }
         let mut result = self.result(ending, &context);
         result.capability_id = call.call.clone().unwrap_or_default();
+        if origin != position && !self.held.contains_key(&origin) {
+            result.detail = Some(format!("step {} was never pending", origin + 1));
+        } else if result.outcome == StepOutcome::Refused && !matches!(call.caller, Some(Caller::Application))
+        {
+            let excluded = self.stage.toolset(&context).excluded();
+            let exclusion = excluded.iter().find(|exclusion| exclusion.capability.id == result.capability_id);
+            result.detail = exclusion.map(|exclusion| format!("not offered: {exclusion}")).or(result.detail);
+        }
         result.failure = failure(step, &result);
         result
     }
@@ -150,7 +158,8 @@ impl<'p> Player<'p> {
             Some(arguments) => {
                 let text = arguments.json().to_text();
                 let arguments = Arguments::parse(&text).map(Arguments::into_owned);
-                let Some(amended) = poll_once(amend(gate, pending, &reviewer, arguments, self.stage.claim()))
+                let Some(amended) =
+                    poll_once(amend(gate, pending, &reviewer, arguments, |_, _| Ok(()), self.stage.claim()))
                 else {
                     return Ok(stalled());
                 };

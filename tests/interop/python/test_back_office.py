@@ -85,7 +85,9 @@ class EachRevision:
 
     async def test_declining_runs_nothing(self):
         for answer in NOES:
-            self.assertEqual(error_of(await self.call("clerk", REFUND, refund("600"), answer))["code"], "denied")
+            self.assertEqual(
+                error_of(await self.call("clerk", REFUND, refund("600"), answer))["code"], "denied"
+            )
         self.assertEqual((len(self.questions), await self.refunded()), (len(NOES), []))
 
     async def test_other_reviewers_and_a_client_without_forms_go_to_the_queue(self):
@@ -106,7 +108,11 @@ class Stateless(EachRevision, Office):
         async with self.connect(user, YES) as client:
             try:
                 return await client.session.call_tool(
-                    REFUND, refund(amount), request_state=state, input_responses=answers, allow_input_required=True
+                    REFUND,
+                    refund(amount),
+                    request_state=state,
+                    input_responses=answers,
+                    allow_input_required=True,
                 )
             except MCPError as error:
                 return error.code
@@ -115,7 +121,11 @@ class Stateless(EachRevision, Office):
         state = (await self.once("clerk")).request_state
         middle = len(state) // 2
         altered = state[:middle] + ("A" if state[middle] != "A" else "B") + state[middle + 1 :]
-        for user, amount, sent in [("clerk", "600", altered), ("colleague", "600", state), ("clerk", "700", state)]:
+        for user, amount, sent in [
+            ("clerk", "600", altered),
+            ("colleague", "600", state),
+            ("clerk", "700", state),
+        ]:
             self.assertEqual(await self.once(user, amount, sent, YES), -32602)
         self.assertIn("approval", (await self.once("clerk", state=state)).input_requests)
         self.assertEqual(await self.refunded(), [])

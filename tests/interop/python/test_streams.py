@@ -1,4 +1,4 @@
-"""Each vendor's client streams a response to aicf, and takes aicf's turn, media, cache marks and tool choices."""
+"""Each vendor's client streams a response to aicf, and takes its turn, media, cache marks and choices."""
 
 import base64
 import json
@@ -26,7 +26,11 @@ def unfolded(value):
     """Pydantic checks an `Iterable` only as it is read."""
     if isinstance(value, dict):
         return {key: unfolded(member) for key, member in value.items()}
-    return [unfolded(item) for item in value] if isinstance(value, Iterable) and not isinstance(value, str) else value
+    return (
+        [unfolded(item) for item in value]
+        if isinstance(value, Iterable) and not isinstance(value, str)
+        else value
+    )
 
 
 class StreamCase(HostCase):
@@ -50,7 +54,9 @@ class StreamCase(HostCase):
 class OpenAi(StreamCase):
     def setUp(self):
         super().setUp()
-        self.client = self.enterContext(openai.OpenAI(base_url=self.server.url, api_key="dummy", max_retries=0))
+        self.client = self.enterContext(
+            openai.OpenAI(base_url=self.server.url, api_key="dummy", max_retries=0)
+        )
 
     def test_responses(self):
         reasoning = {"type": "reasoning", "id": "rs_1", "summary": [], "encrypted_content": "c2lnbmVk"}
@@ -58,7 +64,10 @@ class OpenAi(StreamCase):
         self.server.events = [
             {"type": "response.output_item.done", "output_index": 0, "item": reasoning},
             {"type": "response.output_item.added", "output_index": 1, "item": call | {"arguments": ""}},
-            *({"type": "response.function_call_arguments.delta", "output_index": 1, "delta": p} for p in PIECES),
+            *(
+                {"type": "response.function_call_arguments.delta", "output_index": 1, "delta": p}
+                for p in PIECES
+            ),
             {"type": "response.output_item.done", "output_index": 1, "item": call},
             {"type": "response.completed", "response": {"status": "completed", "output": [reasoning, call]}},
         ]
@@ -70,7 +79,9 @@ class OpenAi(StreamCase):
         turn, [result] = self.answer("openai", events, -1)
         self.assertEqual(turn, [reasoning, call])
         self.assert_typed(responses.ResponseInputItemParam, *turn, result)
-        self.assertEqual([part["type"] for part in result["output"]], ["input_text", "input_image", "input_file"])
+        self.assertEqual(
+            [part["type"] for part in result["output"]], ["input_text", "input_image", "input_file"]
+        )
 
     def test_chat_completions(self):
         deltas = [
@@ -88,7 +99,9 @@ class OpenAi(StreamCase):
         [turn], [result] = self.answer("openai-chat", events, -1)
         self.assert_typed(chat.ChatCompletionAssistantMessageParam, turn)
         self.assert_typed(chat.ChatCompletionToolMessageParam, result)
-        self.assertEqual((turn["content"], turn["tool_calls"][0]["function"]["arguments"]), ("Looking.", TEXT))
+        self.assertEqual(
+            (turn["content"], turn["tool_calls"][0]["function"]["arguments"]), ("Looking.", TEXT)
+        )
         self.assertNotIn(PICTURE, result["content"])
 
 
@@ -99,7 +112,10 @@ class Anthropic(StreamCase):
             yield from ({"type": "content_block_delta", "index": index, "delta": delta} for delta in deltas)
             yield {"type": "content_block_stop", "index": index}
 
-        thinking = [{"type": "thinking_delta", "thinking": "Hm."}, {"type": "signature_delta", "signature": "c2ln"}]
+        thinking = [
+            {"type": "thinking_delta", "thinking": "Hm."},
+            {"type": "signature_delta", "signature": "c2ln"},
+        ]
         call = {"type": "tool_use", "id": "c1", "name": TOOL, "input": {}}
         self.server.events = [
             {"type": "message_start", "message": {"type": "message", "role": "assistant", "content": []}},
@@ -108,26 +124,37 @@ class Anthropic(StreamCase):
             {"type": "message_delta", "delta": {"stop_reason": "tool_use"}},
             {"type": "message_stop"},
         ]
-        client = self.enterContext(anthropic.Anthropic(base_url=self.server.url, api_key="dummy", max_retries=0))
+        client = self.enterContext(
+            anthropic.Anthropic(base_url=self.server.url, api_key="dummy", max_retries=0)
+        )
         request = options("anthropic")
         self.assert_typed(anthropic.types.ToolParam, *request["cached"])
         self.assertEqual(request["cached"][-1]["cache_control"]["ttl"], "1h")
         self.assert_typed(anthropic.types.ToolChoiceParam, request["force"])
         events = client.messages.create(
-            model="m", max_tokens=9, messages=[QUESTION], tools=request["cached"], tool_choice=request["force"], stream=True
+            model="m",
+            max_tokens=9,
+            messages=[QUESTION],
+            tools=request["cached"],
+            tool_choice=request["force"],
+            stream=True,
         )
         [turn], [reply] = self.answer("anthropic", events, -2)
         expected = [{"type": "thinking", "thinking": "Hm.", "signature": "c2ln"}, call | {"input": ARGUMENTS}]
         self.assertEqual(turn, {"role": "assistant", "content": expected})
         self.assert_typed(anthropic.types.ContentBlockParam, *turn["content"], *reply["content"])
-        self.assertEqual([part["type"] for part in reply["content"][0]["content"]], ["text", "image", "document"])
+        self.assertEqual(
+            [part["type"] for part in reply["content"][0]["content"]], ["text", "image", "document"]
+        )
 
 
 class Gemini(StreamCase):
     def test_generate_content(self):
         call = {"functionCall": {"name": TOOL, "args": ARGUMENTS}, "thoughtSignature": "c2lnbmVk"}
         parts = [{"text": "Look"}, {"text": "ing."}, call]
-        self.server.events = [{"candidates": [{"content": {"role": "model", "parts": [part]}}]} for part in parts]
+        self.server.events = [
+            {"candidates": [{"content": {"role": "model", "parts": [part]}}]} for part in parts
+        ]
         self.server.events.append({"candidates": [{"finishReason": "STOP"}]})
         http = {"base_url": self.server.url}
         client = self.enterContext(genai.Client(vertexai=False, api_key="dummy", http_options=http))

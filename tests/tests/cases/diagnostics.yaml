@@ -58,6 +58,22 @@
   files: { tools/lend.yaml: "id: library.book.lend\n»capability_type: compute" }
   message: 'this looks like a capability, but it is not under a `capabilities` folder, so it would be ignored'
   help: 'move it under a folder called `capabilities`, or under `_private` to leave it out'
+- code: misplaced_manifest
+  capabilities: { find: "" }
+  files: { policy/books.yaml: "id: books\n»applies_to: { ids: [library.*] }" }
+  message: 'this looks like a shared policy, but it is not under a `policies` folder, so it would be ignored'
+  help: 'move it under a folder called `policies`, or under `_private` to leave it out'
+- code: schema
+  files:
+    capabilities/quote.yaml: |
+      id: library.fine.quote
+      capability_type: write_prepare_only
+      model_description: Quote a fine.
+      authorization: { permissions: [fines] }
+      policy: { approval_required: true }
+      side_effects: »[charges_money]
+  message: 'a prepare with `charges_money` must state rules in its `policy`, since `approval_required` never holds a prepare'
+  help: 'add a rule under `policy.approval_required_if`, or say `approval_required: false`'
 - code: duplicate_id
   capabilities: { a: "", b: "id: »library.book.find" }
   message: 'another capability has the id `library.book.find`'
@@ -158,7 +174,7 @@
 - code: missing_required_approval_policy
   capabilities: { find: "risk_tier: »high" }
   message: 'the risk is `high`, but calls do not always need approval'
-  help: 'set `policy.approval_required: true`'
+  help: 'set `policy.approval_required: true`, or add `allow: [missing_required_approval_policy]` if rules are meant to decide'
 - code: missing_commit_capability_reference
   capabilities: { find: "capability_type: write_prepare_only\nprepare: true\napprove: »true" }
   message: 'what this prepares is approved, but no capability is named to commit it'

@@ -195,3 +195,25 @@ fn a_cache_mark_and_a_tool_choice_change_nothing_else() {
         )
     );
 }
+
+#[test]
+fn a_tool_that_the_caller_is_not_offered_is_never_the_hosts() {
+    let nobody = aicf_runtime::Context::new(aicf_runtime::AutonomyTier::A0);
+    for provider in conversational().filter(|provider| *provider != Provider::SemanticKernel) {
+        let toolset = tools::REGISTRY.toolset(provider, &nobody).beside([SEAT]);
+        let turn = turn_of(&toolset, &[seat_call(provider, "s1", 7)]);
+        assert!(turn.others().is_empty() && turn.calls()[0].arguments().is_err(), "{provider}");
+    }
+}
+
+#[test]
+fn a_result_as_text_is_the_same_result() {
+    for &provider in Provider::ALL {
+        let toolset = toolset(provider);
+        for sent in [seat_call(provider, "a", 7), call(provider, "b", "nothing", &json!({}))] {
+            let outcome = run(toolset.parse_call(&sent));
+            let written: serde_json::Value = serde_json::from_str(&toolset.result_text(&outcome)).unwrap();
+            assert_eq!(written, toolset.result(&outcome));
+        }
+    }
+}

@@ -14,6 +14,7 @@ use aicf_runtime::{
 use futures_util::TryStreamExt;
 use model::Scripted;
 use rig_agent::AgentBuilder;
+use rig_agent::agent::{AgentHook, HookContext, InvalidToolCallAction, InvalidToolCallContext};
 use rig_core::http_client::DynHttpClient;
 use rig_core::providers::anthropic::AnthropicConfig;
 use rig_core::providers::openai::OpenAIConfig;
@@ -232,4 +233,27 @@ async fn a_model_that_goes_round_the_guard_runs_nothing() {
         assert!(error.contains("Guard::http") && shop.refunded().is_empty(), "{error}");
     }
     assert_eq!(guard(&Arc::default(), Provider::Mcp).unwrap_err(), Error::Provider(Provider::Mcp));
+}
+
+struct Repairing;
+
+impl AgentHook for Repairing {
+    async fn on_invalid_tool_call(
+        &self,
+        _: &HookContext,
+        _: &InvalidToolCallContext,
+    ) -> Option<InvalidToolCallAction> {
+        Some(InvalidToolCallAction::repair("refund"))
+    }
+}
+
+#[tokio::test]
+async fn a_turn_that_another_hook_has_repaired_runs_nothing() {
+    let (shop, provider) = (Arc::<Shop>::default(), Provider::OpenAiChat);
+    let guard = guard(&shop, provider).unwrap();
+    let http = DynHttpClient::new(guard.http(Scripted::new(provider, &[("refunds", SMALL.1)])));
+    let model = OpenAIConfig::new("dummy").with_base_url(NOWHERE).connect(http).chat("m");
+    let agent = guard.equip(AgentBuilder::new(model).add_hook(Repairing)).build();
+    let error = agent.prompt("Refund it.").max_turns(3).await.unwrap_err().to_string();
+    assert!(error.contains("has not checked") && shop.refunded().is_empty(), "{error}");
 }

@@ -64,7 +64,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let toolset = REGISTRY.only::<order::Capability>().toolset(Provider::Mcp, &context());
     let by_aicf = |bytes: &[u8]| {
-        toolset.result(&block_on(toolset.parse_call(bytes).dispatch(&Shop))).to_string().into_bytes()
+        toolset.result_text(&block_on(toolset.parse_call(bytes).dispatch(&Shop))).into_bytes()
     };
 
     let mut race = Race::default();

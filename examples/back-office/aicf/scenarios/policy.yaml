@@ -8,6 +8,18 @@ scenarios:
         expect: completed
       - { call: crm.customer.get, args: *customer, facts: { own_customers.tenant_id: south }, expect: denied, rules: [own_customers.foreign] }
       - { call: shop.order.list, args: *customer, expect: denied, rules: [own_customers.foreign] }
+      - &foreign { call: shop.order.list, args: *customer, facts: { own_customers.tenant_id: south }, expect: denied, rules: [own_customers.foreign] }
+      - { <<: *foreign, call: crm.customer.rename, args: { <<: *customer, name: Mine } }
+      - { <<: *foreign, call: crm.note.add, args: { <<: *customer, text: Hello. } }
+      - { <<: *foreign, call: crm.note.list, args: *customer }
+      - { <<: *foreign, call: mail.inbox.read, args: *customer }
+      - { <<: *foreign, call: mail.message.send, args: { <<: *customer, to: [a@cafe.example], text: Hello. }, facts: { own_customers.tenant_id: south, email: office@cafe.example, domain: cafe.example } }
+      - { <<: *foreign, call: shop.order.get, args: &theirs { <<: *customer, order_id: 00000000-0000-4000-8000-0000000000a1 } }
+      - { <<: *foreign, call: shop.order.cancel, args: *theirs }
+      - { <<: *foreign, call: shop.invoice.show, args: *theirs }
+      - { <<: *foreign, call: shop.order.place, args: { <<: *customer, reference: r1, currency: EUR, lines: [{ item: Mug, quantity: 1, price: "4" }] } }
+      - { <<: *foreign, call: shop.refund.issue, args: { <<: *theirs, amount: "4", currency: EUR } }
+      - { <<: *foreign, call: shop.refund.list, args: *customer }
 
   - name: the threshold for a refund depends on its currency
     context: *clerk

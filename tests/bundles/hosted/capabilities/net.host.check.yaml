@@ -20,3 +20,4 @@ facts:
   blocked: { type: array, items: { $ref: "../schemas/common.yaml#/$defs/Label" } }
 policy:
   deny_if: [{ rule: blocked, when: args.label in facts.blocked, reason: The host is blocked. }]
+  approval_required_if: [{ rule: held, when: args.label == 'held', reason: It is held., reviewers: { amend: [label] } }]

@@ -1,0 +1,2 @@
+# The providers that can carry every name and every recursion here.
+providers: [openai, openai-chat, mcp]
