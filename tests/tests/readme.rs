@@ -1,6 +1,7 @@
 //! The README's first screen: its manifest, its compile error and its scenario.
 #![cfg(test)]
 
+#[expect(dead_code, reason = "only the folder is needed here")]
 mod scratch;
 
 use aicf_codegen::{Bundle, Error};

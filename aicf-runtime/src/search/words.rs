@@ -62,8 +62,9 @@ fn split(characters: impl Iterator<Item = char>, add: &mut dyn FnMut(&str)) {
 
 /// The start of a word, which also joins the forms that the stemmer keeps apart, and those of other languages.
 pub(super) fn prefix(word: &str) -> Option<&str> {
-    let mut ends = word.char_indices().map(|(start, character)| start + character.len_utf8());
-    Some(&word[..ends.nth(PREFIX_LENGTH - 1)?]).filter(|start| start.chars().all(char::is_alphabetic))
+    // A short word is its own start, or matching it would count for less than matching a long one.
+    let end = word.char_indices().nth(PREFIX_LENGTH).map_or(word.len(), |(start, _)| start);
+    Some(&word[..end]).filter(|start| start.chars().all(char::is_alphabetic))
 }
 
 /// What a word is indexed under, unless it is a stop word.

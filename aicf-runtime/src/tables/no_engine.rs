@@ -1,7 +1,7 @@
 //! What stands for the regex engine in a build without it.
 
 #[derive(Debug, Default)]
-pub(super) struct Engines;
+pub(super) struct Engines(());
 
 impl Engines {
     /// No bundle that gets here compiles. If one did, its value would be refused.

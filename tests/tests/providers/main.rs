@@ -1,4 +1,5 @@
 //! Calls, results and reply turns in the shapes of all nine providers.
+#![cfg(test)]
 
 mod deferred;
 mod events;
