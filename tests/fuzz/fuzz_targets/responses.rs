@@ -22,15 +22,16 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for toolset in TOOLSETS.iter() {
         let mut calls = toolset.parse_response(bytes).unwrap_or_default();
         calls.push(toolset.parse_call(bytes));
-let mut stream = toolset.stream();
-let has_failed = bytes.split(|byte| *byte == b'\n').fold(false, |has_failed, event| stream.push(event).is_err() || has_failed);
-let streamed = stream.finish();
-assert!(!has_failed || streamed.is_err());
-for mut turn in [streamed, toolset.parse_turn(bytes)].into_iter().flatten() {
-let own = turn.others().iter().map(|call| call.result(call.arguments()));
-assert_eq!(turn.reply_with([], own).is_empty(), turn.others().is_empty());
-calls.extend(turn.take_calls());
-}
+        let mut stream = toolset.stream();
+        let has_failed =
+            bytes.split(|byte| *byte == b'\n').filter(|event| stream.push(*event).is_err()).count() > 0;
+        let streamed = stream.finish();
+        assert!(!has_failed || streamed.is_err());
+        for mut turn in [streamed, toolset.parse_turn(bytes)].into_iter().flatten() {
+            let own = turn.others().iter().map(|call| call.result(call.arguments()));
+            assert_eq!(turn.reply_with([], own).is_empty(), turn.others().is_empty());
+            calls.extend(turn.take_calls());
+        }
         let dispatch = |call: aicf_runtime::Call<'static, Input>| {
             let is_valid = call.arguments().is_ok();
             let outcome = pollster::block_on(call.dispatch(&Failing));

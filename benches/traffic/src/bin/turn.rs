@@ -63,9 +63,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         Ok(serde_json::to_vec(&response)?)
     };
     let toolset = REGISTRY.only::<order::Capability>().toolset(Provider::Mcp, &context());
-    let by_aicf = |bytes: &[u8]| {
-        toolset.result_text(&block_on(toolset.parse_call(bytes).dispatch(&Shop))).into_bytes()
-    };
+    let by_aicf =
+        |bytes: &[u8]| toolset.result_text(&block_on(toolset.parse_call(bytes).dispatch(&Shop))).into_bytes();
 
     let mut race = Race::default();
     for size in [1, 10, 100] {
