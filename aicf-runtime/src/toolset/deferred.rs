@@ -11,12 +11,12 @@ use serde_json::{Value, json};
 use super::caching::add_member;
 use super::offered::{Deferral, Offered};
 use super::ranking::best;
-use super::response;
 use super::stream::Stream;
 use super::turn::{OtherCall, Searched, Turn};
+use super::{listing, response};
 use crate::diagnostic::Diagnostic;
-use crate::json::{JsonSource, quoted};
-use crate::provider::{SEMANTIC_KERNEL_PLUGIN, wire};
+use crate::json::JsonSource;
+use crate::provider::SEMANTIC_KERNEL_PLUGIN;
 use crate::selection::Tool;
 use crate::tables::{CapabilityInfo, Provider};
 
@@ -86,15 +86,16 @@ impl<'c, B> Deferred<'c, B> {
         let provider = self.offered.audience.provider;
         let (pinned, others): (Vec<_>, Vec<_>) =
             self.offered.tools().into_iter().partition(|tool| is_pinned(&self.offered, tool));
-        let entry = |tool: Tool<'_>| (tool.name().to_owned(), tool.descriptor().to_owned());
+        let entry = |tool: Tool<'_>| listing::entry(provider, tool.name(), tool.descriptor());
         let mut entries: Vec<_> = pinned.into_iter().map(entry).collect();
         if let Some(deferral) = self.offered.deferral.as_ref().filter(|_| !others.is_empty()) {
-            entries.push((deferral.name.clone(), search_tool(provider, &deferral.name).to_string()));
+            let descriptor = search_tool(provider, &deferral.name).to_string();
+            entries.push(listing::entry(provider, &deferral.name, &descriptor));
         }
         if matches!(provider, Provider::Anthropic | Provider::OpenAi) {
-            for (name, mut descriptor) in others.into_iter().map(entry) {
+            for mut descriptor in others.into_iter().map(entry) {
                 add_member(&mut descriptor, "defer_loading", "true");
-                entries.push((name, descriptor));
+                entries.push(descriptor);
             }
         } else {
             // In the order of finding, so that the start of the list stays in a provider's cache.
@@ -105,15 +106,7 @@ impl<'c, B> Deferred<'c, B> {
             entries.extend(places.filter(|place| seen.insert(*place)).map(|place| entry(others[place])));
         }
 
-        let is_keyed = wire(provider).keys_tools_by_name;
-        let texts: Vec<_> = entries
-            .into_iter()
-            .map(|(name, json)| if is_keyed { format!("{}:{json}", quoted(&name)) } else { json })
-            .collect();
-        let text =
-            if is_keyed { format!("{{{}}}", texts.join(",")) } else { format!("[{}]", texts.join(",")) };
-        // Descriptors are JSON, so this cannot fail.
-        RawValue::from_string(text).unwrap_or_default()
+        listing::list(provider, &entries)
     }
 
     /// Like [`Toolset::parse_turn`](super::Toolset::parse_turn).

@@ -4,6 +4,7 @@ mod caching;
 mod calls;
 #[cfg(feature = "search")]
 mod deferred;
+mod listing;
 mod offered;
 #[cfg(feature = "search")]
 mod ranking;
@@ -104,15 +105,11 @@ impl<'c, B> Toolset<'c, B> {
     /// The tool list with a mark for prompt caching at its end, on Anthropic and Bedrock. The other providers
     /// need none, and get the plain list.
     pub fn cached_tools(&self, duration: CacheDuration) -> Box<RawValue> {
-        let text = if wire(self.provider()).cache_mark.is_some() {
-            let mut descriptors = self.tools().iter().map(|tool| tool.descriptor().to_owned()).collect();
-            caching::mark(self.provider(), &mut descriptors, duration);
-            format!("[{}]", descriptors.join(","))
-        } else {
-            self.tools().to_string()
-        };
-        // Descriptors are JSON, so this cannot fail.
-        RawValue::from_string(text).unwrap_or_default()
+        let provider = self.provider();
+        let entry = |tool: Tool<'_>| listing::entry(provider, tool.name(), tool.descriptor());
+        let mut entries = self.tools().into_iter().map(entry).collect();
+        caching::mark(provider, &mut entries, duration);
+        listing::list(provider, &entries)
     }
 
     /// The `tool_choice` that makes the model call the tool `name`; on Gemini, the `toolConfig`. It is `None`
