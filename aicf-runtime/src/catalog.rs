@@ -13,7 +13,7 @@ use crate::toolset::Toolset;
 
 /// The capabilities, entities, schemas and descriptors of one bundle.
 ///
-/// Generated code holds one as static data, and its [`Registry`](crate::Registry) dereferences to
+/// Generated code holds one in a static, which is unpacked on first use, and its [`Registry`](crate::Registry) dereferences to
 /// it. `aicf-codegen` builds the same thing in memory for tools that have no generated types.
 ///
 /// ```
@@ -38,7 +38,7 @@ pub struct ObserverAlreadySet;
 
 impl Catalog {
     #[doc(hidden)]
-    pub const fn new(tables: Tables) -> Self {
+    pub fn new(tables: Tables) -> Self {
         Self { tables, observer: OnceLock::new() }
     }
 

@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use serde::Serialize;
-
 use crate::schema::Violation;
+use crate::serde_object::serialize_fields;
 use crate::text::named_enum;
 
 named_enum! {
@@ -37,7 +36,7 @@ named_enum! {
 }
 
 /// One problem with a call, a response or a toolset. Its message can quote a value.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Diagnostic {
     /// What kind of problem it is.
@@ -45,12 +44,17 @@ pub struct Diagnostic {
     /// The place, the cause and where possible the fix.
     pub message: String,
     /// The JSON pointer of the value, or of its object for a missing or unknown property.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub pointer: Option<String>,
     /// The capability that it is about.
-    #[serde(rename = "id", skip_serializing_if = "Option::is_none")]
     pub capability_id: Option<String>,
 }
+
+serialize_fields!(Diagnostic {
+    code: "code",
+    message: "message",
+    pointer: "pointer"; unless Option::is_none,
+    capability_id: "id"; unless Option::is_none,
+});
 
 impl Diagnostic {
     pub(crate) fn new(code: DiagnosticCode, message: impl Into<String>) -> Self {

@@ -36,6 +36,7 @@
 
 // From the leaves up. A module imports only from those above it here.
 mod random;
+mod serde_object;
 mod text;
 mod time;
 
@@ -50,10 +51,10 @@ mod schema;
 #[allow(missing_docs, reason = "public only for generated code")]
 mod typed;
 
-mod arguments;
 mod diagnostic;
 mod error;
 
+mod arguments;
 mod context;
 mod history;
 

@@ -3,17 +3,20 @@
 
 /// For generated code, which knows this module as `__aicf`.
 pub mod generated {
+    pub use std::prelude::v1::{Err, None, Ok, Option, Result, Some};
+
     pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
     pub use serde_json::Value;
 
-    pub use super::tables;
-    pub use crate::dispatch::{BindFn, NeedsClock, NeedsFacts, NeedsHistory, bind};
+    pub use crate::dispatch::{
+        BindFn, Inputs, NeedsClock, NeedsFacts, NeedsHistory, bind, decode_input, encode_input,
+    };
     pub use crate::json::{Builder, Json};
-    pub use crate::registry::{Decoder, Decoders};
-    pub use crate::text::deserialize_name;
+    pub use crate::tables::{FORMAT, PackedTables, Schemas, Tables};
+    pub use crate::text::{deserialize_name, parse_name};
     pub use crate::typed::{
-        BySerde, Codec, Decode, Direct, Encode, MapOf, Mismatch, decode_field, decode_rest, default_of,
-        deserialize, encode_struct, fields, serialize, variant,
+        BySerde, Codec, Decode, Direct, Encode, Fields, MAX_GROUP, MapOf, Mismatch, decode_name, decode_rest,
+        default_of, deserialize, encode_struct, serialize, variant,
     };
     pub use crate::{
         __bundle as impl_bundle, __capability as impl_capability, __default as impl_default,
@@ -25,10 +28,12 @@ pub mod generated {
         Call, Catalog, Clock, Fact, FactSource, Handler, History, Maybe, NoFacts, Refusal, Registry, Toolset,
     };
 
+    pub type Decoded<T> = Result<T, Mismatch>;
+
     pub const VERSION: &[u8] = env!("CARGO_PKG_VERSION").as_bytes();
 }
 
-/// The table format, which the generator builds and generated code spells out.
+/// The table format, which the generator builds.
 pub mod tables {
     pub use crate::json::{Number, Types};
     pub use crate::tables::*;
@@ -49,7 +54,6 @@ pub mod text {
 
 /// The runtime's own steps, which the generator and the tools run in place of copies.
 pub mod engine {
-    pub use crate::arguments::check_input;
     pub use crate::expression::{Evaluator, Inputs, Undecided};
     pub use crate::gate::{Gate, Grant, Host, Job, amend, deny_spent, pass, reject, resumed_job};
     pub use crate::outcome::Output;

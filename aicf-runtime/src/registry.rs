@@ -3,20 +3,19 @@
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
+use std::sync::LazyLock;
 use std::time::SystemTime;
 
 use crate::approval::{Approval, PendingCall, ReviewError};
 use crate::arguments::{Arguments, Refusal, parse_with};
 use crate::catalog::Catalog;
 use crate::context::{Context, Options};
-use crate::dispatch::{ApplicationCall, Bundle, Capability, Only, Resumption, Subset};
+use crate::dispatch::{ApplicationCall, Bundle, Capability, Inputs, Only, Resumption, Subset};
 use crate::gate::{self, Claim, Grant};
-use crate::json::{Json, JsonSource};
+use crate::json::JsonSource;
 use crate::outcome::Outcome;
 use crate::tables::Provider;
-use crate::text::backticked;
 use crate::toolset::Toolset;
-use crate::typed::Mismatch;
 
 /// A bundle with its generated types: the `REGISTRY` of generated code.
 ///
@@ -43,22 +42,13 @@ use crate::typed::Mismatch;
 /// }
 /// ```
 pub struct Registry<B> {
-    catalog: &'static Catalog,
+    catalog: &'static LazyLock<Catalog>,
     bundle: PhantomData<fn() -> B>,
-}
-
-/// Makes a `T` from the one value of some arguments.
-pub type Decoder<T> = fn(Json<'_>) -> Result<T, Mismatch>;
-
-/// The enum of all of a bundle's inputs.
-pub trait Decoders: Sized + 'static {
-    /// One for each capability.
-    const DECODERS: &'static [Decoder<Self>];
 }
 
 impl<B: Bundle> Registry<B> {
     #[doc(hidden)]
-    pub const fn new(catalog: &'static Catalog) -> Self {
+    pub const fn new(catalog: &'static LazyLock<Catalog>) -> Self {
         Self { catalog, bundle: PhantomData }
     }
 
@@ -146,18 +136,14 @@ impl<B: Bundle> Registry<B> {
     #[inline]
     pub fn parse(&self, capability_id: &str, arguments: &str) -> Result<B, Refusal>
     where
-        B: Decoders,
+        B: Inputs,
     {
         let tables = &self.catalog.tables;
-        let position = tables.position(capability_id).ok_or_else(|| {
-            Refusal::unknown_tool(format!("no capability has the id {}", backticked(capability_id)))
-        })?;
-        parse_with(
-            &tables.schemas,
-            &tables.capabilities[position].compiled.input,
-            arguments,
-            B::DECODERS[position],
-        )
+        let position =
+            tables.position(capability_id).ok_or_else(|| Refusal::unknown_capability(capability_id))?;
+        parse_with(&tables.schemas, &tables.capabilities[position].compiled.input, arguments, |json| {
+            B::decode(position, json)
+        })
     }
 }
 
@@ -179,6 +165,6 @@ impl<B> Deref for Registry<B> {
 
 impl<B> fmt::Debug for Registry<B> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.catalog.fmt(f)
+        Catalog::fmt(self.catalog, f)
     }
 }

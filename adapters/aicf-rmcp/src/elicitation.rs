@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 /// The key of the question and of its answer, from revision 2026-07-28 on.
 pub const KEY: &str = "approval";
 
-/// A capability with no modes means forms.
+/// A client that declares elicitation and names no mode takes forms.
 pub fn takes_forms(context: &RequestContext<RoleServer>) -> bool {
     let elicitation = context.client_capabilities().and_then(|capabilities| capabilities.elicitation);
     elicitation.is_some_and(|modes| modes.form.is_some() || modes.url.is_none())

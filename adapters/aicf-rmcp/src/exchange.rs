@@ -28,8 +28,8 @@ impl<B: Route<H>, H: Approvals> Exchange<'_, B, H> {
     pub async fn run(self) -> Result<CallToolResponse, ErrorData> {
         let (caller, request) = (self.toolset.context(), &self.request);
         // A tool that is no longer on offer is unknown, whatever state comes with the call.
-        let sealed = request.request_state.as_ref().filter(|_| self.toolset.tool(&request.name).is_some());
-        let mut outcome = if let Some(sealed) = sealed {
+        let is_offered = self.toolset.tool(&request.name).is_some();
+        let mut outcome = if is_offered && let Some(sealed) = &request.request_state {
             let asked = state::open(self.codec, sealed, caller, request)?;
             match request.input_responses.as_ref().and_then(|answers| answers.get(elicitation::KEY)) {
                 Some(answer) => self.settle(asked, answer).await?,
@@ -61,7 +61,14 @@ impl<B: Route<H>, H: Approvals> Exchange<'_, B, H> {
             let question = typed(self.question(&asked.pending))?;
             let answer =
                 self.context.peer.create_elicitation_with_timeout(question, Some(self.patience)).await;
-            outcome = self.settle(asked, &json!(answer.ok())).await?;
+            // Silence is nobody's rejection. The call was kept nowhere else, so nothing can run it now.
+            let answer = answer.map_err(|cause| {
+                ErrorData::internal_error(
+                    format!("the call needs approval and got no answer; it has not run: {cause}"),
+                    None,
+                )
+            })?;
+            outcome = self.settle(asked, &json!(answer)).await?;
         }
 
         let mut response = self.toolset.result(&outcome);
@@ -110,9 +117,12 @@ impl<B: Route<H>, H: Approvals> Exchange<'_, B, H> {
             self.registry.reject(&pending, caller, None, claim).await.ok()
         };
         // A call that needs more approval is pending again before it is claimed, and is queued only once.
-        outcome
-            .filter(|outcome| is_first || !matches!(outcome, Outcome::Pending(_)))
-            .ok_or_else(|| ErrorData::invalid_params("the call has been answered already", None))
+        outcome.filter(|outcome| is_first || !matches!(outcome, Outcome::Pending(_))).ok_or_else(|| {
+            ErrorData::invalid_params(
+                "the call has been answered already, or its answer could not be stored",
+                None,
+            )
+        })
     }
 }
 

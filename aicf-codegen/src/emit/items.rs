@@ -1,5 +1,6 @@
 //! The structs and enums of the plan, and what makes each convertible.
 
+use aicf_runtime::__private::generated::MAX_GROUP;
 use aicf_runtime::__private::json::shown;
 use aicf_runtime::__private::tables::Id;
 use aicf_runtime::__private::text::backticked;
@@ -49,22 +50,33 @@ fn structure(
     let mut types = types.into_iter();
     let held: Vec<_> = fields.iter().zip(types.by_ref()).map(|(field, ty)| field_type(field, ty)).collect();
     let declared = fields.iter().zip(&held).map(|(field, ty)| self::field(field, ty));
-    let clauses = held.iter().map(Held::clause);
+    let count = Literal::usize_unsuffixed(fields.len());
+    let groups = field_groups(fields, &held);
     let rest_type: Vec<_> = types.collect();
     let rest_clause = rest_type.iter().map(Held::clause);
-    let names = fields.iter().map(|field| ident(&field.name));
     let rest_name: Vec<_> = rest.field().map(|(name, _)| ident(name)).into_iter().collect();
     let rest_docs = doc(match rest {
         Rest::Overflow(_, Some(_)) => "The members that only other forms of this value declare.",
         _ => "The properties that have no field of their own.",
     });
-    let default =
-        definition.body.has_default().then(|| quote!(__aicf::impl_default!(CATALOG[#layout], #name);));
+    let default = definition.body.has_default().then(|| quote!(__aicf::impl_default!(#layout, #name);));
     quote! {
         pub struct #name { #(#declared,)* #(#rest_docs pub #rest_name: #rest_type,)* }
-        __aicf::impl_struct!(CATALOG[#layout], #name { #(#names #clauses),* } #(, #rest_name #rest_clause)*);
+        __aicf::impl_struct!(#layout, #name, #count #(#groups)* #(, #rest_name #rest_clause)*);
         #default
     }
+}
+
+/// The fields as the runtime decodes them together. A struct with none still has one group.
+fn field_groups(fields: &[Field], held: &[Held]) -> Vec<TokenStream> {
+    if fields.is_empty() {
+        return vec![quote!([])];
+    }
+    let group = |(fields, held): (&[Field], &[Held])| {
+        let (names, clauses) = (fields.iter().map(|field| ident(&field.name)), held.iter().map(Held::clause));
+        quote!([#(#names #clauses),*])
+    };
+    fields.chunks(MAX_GROUP).zip(held.chunks(MAX_GROUP)).map(group).collect()
 }
 
 fn field(field: &Field, ty: &Held) -> TokenStream {
@@ -119,6 +131,6 @@ fn union(definition: &Definition, variants: &[Variant], types: Vec<Held>, layout
     let positions = (0..variants.len()).map(Literal::usize_unsuffixed);
     quote! {
         pub enum #name { #(#docs #names(#types)),* }
-        __aicf::impl_union!(CATALOG[#layout], #name { #(#names = #positions #clauses),* });
+        __aicf::impl_union!(#layout, #name { #(#names = #positions #clauses),* });
     }
 }

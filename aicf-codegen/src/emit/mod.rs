@@ -6,7 +6,6 @@ mod docs;
 mod facts;
 mod held;
 mod items;
-mod literal;
 mod modules;
 mod needs;
 mod overview;
@@ -35,7 +34,7 @@ pub(crate) fn rust(bundle: &Resolved, lowered: &Lowered) -> Result<String, Failu
 
         #[allow(unused, unreachable_pub, nonstandard_style, clippy::all, clippy::pedantic, rustdoc::all, reason = "generated")]
         mod __generated {
-            use super::{__aicf, __tables::CATALOG};
+            use super::{__aicf, __tables::{CATALOG, __schemas}};
             #routing
             #modules
         }

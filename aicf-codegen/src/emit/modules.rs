@@ -73,7 +73,7 @@ impl Tree<'_> {
         Ok(quote! {
             #docs
             pub mod #name {
-                use super::{__aicf, CATALOG};
+                use super::{__aicf, __schemas};
                 #contents
                 #children
             }
@@ -117,10 +117,8 @@ impl Tree<'_> {
             ]
             .into_iter()
             .collect(),
-            Role::SharedPolicy(position) => {
-                [self.policy_marker(position), facts.facts(bundle, plan, &mut declarations)?]
-                    .into_iter()
-                    .collect()
+            Role::SharedPolicy(_) => {
+                [policy_marker(), facts.facts(bundle, plan, &mut declarations)?].into_iter().collect()
             }
         };
         for (name, root) in roots {
@@ -197,14 +195,13 @@ impl Tree<'_> {
             __aicf::impl_capability!(#id, #position, #bundle, #needs, #input_codec, #output_codec);
         })
     }
+}
 
-    fn policy_marker(&self, position: usize) -> TokenStream {
-        let id = &self.bundle.shared_policies[position].manifest.id;
-        quote! {
-            /// Stands for this shared policy in `FactSource`.
-            #[derive(Clone, Copy, Debug)]
-            pub struct Policy;
-            __aicf::impl_shared_policy!(#id);
-        }
+fn policy_marker() -> TokenStream {
+    quote! {
+        /// Stands for this shared policy in `FactSource`.
+        #[derive(Clone, Copy, Debug)]
+        pub struct Policy;
+        __aicf::impl_shared_policy!();
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use aicf_runtime::__private::tables::FORMAT;
 use aicf_runtime::__private::text::backticked;
 use aicf_runtime::CapabilityStatus;
 use proc_macro2::{Ident, Literal, TokenStream};
@@ -18,7 +19,7 @@ pub(super) fn items(bundle: &Resolved, plan: &Plan) -> TokenStream {
     let version = env!("CARGO_PKG_VERSION");
     let (input, handlers, permission) = (input(bundle, plan), handlers(bundle, plan), permission(bundle));
     quote! {
-        __aicf::generated_by!(#version);
+        __aicf::generated_by!(#version, #FORMAT);
 
         /// The bundle: its toolsets, decisions, calls and metadata.
         pub static REGISTRY: __aicf::Registry<Input> = __aicf::Registry::new(&CATALOG);
@@ -49,11 +50,12 @@ fn input(bundle: &Resolved, plan: &Plan) -> TokenStream {
         .capability_modules
         .iter()
         .map(|module| relative_path(plan, Modules::ROOT, *module, "Capability"));
+    let positions = (0..names.len()).map(Literal::usize_unsuffixed);
     quote! {
         /// The arguments of any capability. It serializes as the bare arguments.
         #[derive(Clone, Debug, PartialEq)]
         pub enum Input { #(#[doc = #docs] #names(#types)),* }
-        __aicf::impl_bundle!(CATALOG, Input { #(#names = #markers),* });
+        __aicf::impl_bundle!(CATALOG, Input { #(#positions => #names = #markers),* });
 
         impl Input {
             /// Validates and decodes the arguments of the capability `capability_id`. It authorizes nothing.

@@ -55,10 +55,8 @@ pub(super) fn catalog(
             input,
             output: shapes[&capability.output],
             policy,
-            masks: (
-                mask(observability.log_inputs, capability.input),
-                mask(observability.log_outputs, capability.output),
-            ),
+            input_mask: mask(observability.log_inputs, capability.input),
+            output_mask: mask(observability.log_outputs, capability.output),
             key_fields: capability.key_paths.clone().into(),
             offers: capability.offers.clone().into(),
         };

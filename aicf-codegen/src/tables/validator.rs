@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use aicf_runtime::__private::tables::{Check, Id, List, Property, Schema, Text, Types};
+use aicf_runtime::__private::tables::{Check, Id, List, Properties, Property, Schema, Text, Types};
 
 use super::{TableBuilder, push};
 use crate::schema::{Applicator, Combinator, Count, Discriminator, Keyword, Model, Node, NodeId};
@@ -158,12 +158,12 @@ impl TableBuilder {
         };
         let declared: List<_> = properties.iter().map(property).collect();
         if !declared.is_empty() || !patterns.is_empty() || others.is_some() {
-            checks.push(Check::Properties {
+            checks.push(Check::Properties(Properties {
                 declared,
                 required: (required.len() - undeclared.len()) as u32,
                 patterns: patterns.into(),
                 others,
-            });
+            }));
         }
         if !undeclared.is_empty() {
             checks.push(Check::Required(

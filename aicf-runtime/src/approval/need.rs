@@ -2,13 +2,12 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
 use crate::context::Context;
 use crate::policy::Reason;
+use crate::serde_object::stored_fields;
 
 /// One reason why a call needs approval.
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Need {
     /// The rule's name, or `None` for the manifest's blanket `approval_required`.
@@ -20,14 +19,15 @@ pub struct Need {
     /// Who may approve. With `None`, any one person may, the requester too.
     pub reviewers: Option<Reviewers>,
     /// The users who have approved so far.
-    #[serde(default)]
     pub approved_by: Vec<String>,
     /// A digest of the rule's condition and reviewers. Version 1 has none.
     pub(super) condition: Option<String>,
 }
 
+stored_fields!(Need { rule, reason, detail, reviewers, approved_by => or Vec::new(), condition });
+
 /// A manifest's `reviewers`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Reviewers {
     /// How many different people must approve.
@@ -39,6 +39,8 @@ pub struct Reviewers {
     /// The top-level properties that they may change.
     pub amend: Vec<String>,
 }
+
+stored_fields!(Reviewers { count, permission, requester, amend });
 
 impl Need {
     pub(crate) fn of(reason: &Reason<'_>) -> Self {

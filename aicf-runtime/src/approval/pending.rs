@@ -3,14 +3,15 @@
 use std::fmt;
 use std::time::{Duration, SystemTime};
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::grant::Reviewed;
+use super::verdict::Reviewed;
 use super::version::{FORMAT_VERSION, deserialize_known};
 use super::{Approval, Need, ReviewError, ReviewErrorKind, Subject};
 use crate::context::Context;
 use crate::policy::{Decision, Reason, ReasonCode};
 use crate::provider::CallId;
+use crate::serde_object::stored_fields;
 use crate::tables::Operation;
 use crate::text::non_blank;
 
@@ -31,14 +32,12 @@ use crate::text::non_blank;
 ///     pending.approve(reviewer)
 /// }
 /// ```
-#[derive(Clone, PartialEq, Eq, Serialize)]
-#[serde(transparent)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct PendingCall(pub(crate) Box<Stored>);
 
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Stored {
     pub format_version: u64,
-    #[serde(default)]
     pub id: String,
     pub call: Subject,
     pub conversation_id: Option<String>,
@@ -50,17 +49,34 @@ pub(crate) struct Stored {
     /// Seconds since the Unix epoch.
     pub deadline: Option<u64>,
     pub reference: Option<String>,
-    #[serde(default)]
     pub amended: bool,
+    /// Whether the host gave the idempotency key. One that is derived is a hash of arguments.
+    pub has_hosts_key: bool,
     /// Whether it became pending again on resuming, so that the model's call already has its answer.
     pub was_resumed: bool,
     /// What the call's result repeats of it, on OpenAI's Responses API.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub issuer: Option<Box<serde_json::Value>>,
     /// The option that the call was made with, if that is not the default.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub max_result_bytes: Option<usize>,
 }
+
+stored_fields!(Stored {
+    format_version,
+    id => or String::new(),
+    call,
+    conversation_id,
+    operation,
+    terms,
+    tool_name,
+    needs,
+    deadline,
+    reference,
+    amended => or false,
+    has_hosts_key => or false,
+    was_resumed,
+    issuer; unless Option::is_none,
+    max_result_bytes; unless Option::is_none,
+});
 
 impl PendingCall {
     /// The call's own id, which no other call has, however alike. It is what a [`Claim`](crate::Claim)
@@ -191,6 +207,11 @@ impl PendingCall {
         Some(Approval::new(self.id(), &self.0.call, needs, self.0.deadline, review))
     }
 
+    /// Whether it was made by the release that stored version 1, which knew no terms.
+    pub(crate) fn dates_from_version_1(&self) -> bool {
+        self.0.terms.is_none()
+    }
+
     pub(crate) fn reviewers(&self) -> Vec<String> {
         let mut reviewers: Vec<_> = self.needs().iter().flat_map(|need| &need.approved_by).cloned().collect();
         reviewers.sort_unstable();
@@ -243,6 +264,12 @@ impl PendingCall {
             });
         }
         decision
+    }
+}
+
+impl Serialize for PendingCall {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
     }
 }
 

@@ -1,9 +1,10 @@
 //! The part of a call that an approval is bound to.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::context::Options;
 use crate::provider::CallId;
+use crate::serde_object::stored_fields;
 use crate::tables::CapabilityStatus;
 use crate::text::{named_enum, sha256};
 
@@ -15,7 +16,7 @@ named_enum! {
     }
 }
 
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Subject {
     pub capability_id: String,
     pub capability_version: String,
@@ -29,6 +30,18 @@ pub(crate) struct Subject {
     /// The statuses that the options admitted besides `active`.
     pub admitted: Vec<CapabilityStatus>,
 }
+
+stored_fields!(Subject {
+    capability_id,
+    capability_version,
+    user_id,
+    tenant_id,
+    call_id,
+    arguments,
+    idempotency_key,
+    caller,
+    admitted,
+});
 
 impl Subject {
     /// Stored approvals hold these digests, so the form that is hashed never changes: a JSON array of the

@@ -4,12 +4,11 @@ use super::Refusal;
 use super::reading::{DEFAULT_MAX_BYTES, flaw_in, read_text};
 use crate::diagnostic::Diagnostic;
 use crate::json::{Document, Json, Scratch};
-use crate::schema::{Violation, declared_if_valid, violations};
+use crate::schema::{MAX_VIOLATIONS, Violation, declared_if_valid, violations};
 use crate::tables::{Schemas, Shape};
 use crate::text::Suggestions;
 use crate::typed::{Mismatch, needs_no_normalizing, normalize};
 
-const MAX_DIAGNOSTICS: usize = 20;
 /// Normalizing can move a value to another variant of a union, which may have more to normalize.
 const MAX_ROUNDS: usize = 8;
 
@@ -97,7 +96,7 @@ fn validate(
     } else if let Some(declared) = declared_if_valid(tables, shape.schema, value) {
         Ok(declared)
     } else {
-        Err(diagnostics(violations(tables, shape.schema, value, MAX_DIAGNOSTICS, suggestions)))
+        Err(diagnostics(violations(tables, shape.schema, value, MAX_VIOLATIONS, suggestions)))
     }
 }
 
@@ -112,7 +111,7 @@ pub(crate) fn parse_with<T>(
     tables: &Schemas,
     shape: &Shape,
     text: &str,
-    decode: fn(Json<'_>) -> Result<T, Mismatch>,
+    decode: impl FnOnce(Json<'_>) -> Result<T, Mismatch>,
 ) -> Result<T, Refusal> {
     let mut scratch = Scratch::new();
     let normalized = read_and_check(tables, shape, text, &mut scratch)?;

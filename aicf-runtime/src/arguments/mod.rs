@@ -5,8 +5,7 @@ mod reading;
 mod refusal;
 mod valid;
 
-pub(crate) use checking::{check_fact, parse_with};
-pub use checking::{check_input, check_output};
+pub(crate) use checking::{check_fact, check_input, check_output, parse_with};
 pub use reading::Arguments;
 pub(crate) use reading::{DEFAULT_MAX_BYTES, check_size};
 pub use refusal::Refusal;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::diagnostic::Diagnostic;
 use crate::json::Json;
+use crate::text::backticked;
 use crate::typed::Mismatch;
 
 /// A call to no tool on offer, or one whose arguments are not valid. Its text is safe for a model,
@@ -17,6 +18,10 @@ pub struct Refusal {
 impl Refusal {
     pub(crate) fn unknown_tool(message: String) -> Self {
         Self { is_unknown_tool: true, diagnostics: vec![Diagnostic::invalid_call(message)] }
+    }
+
+    pub(crate) fn unknown_capability(id: &str) -> Self {
+        Self::unknown_tool(format!("no capability has the id {}", backticked(id)))
     }
 
     #[cold]

@@ -16,17 +16,17 @@ use crate::tables::CapabilityInfo;
 /// A call that is refused is a `Call` too: dispatching it gives the outcome that answers it.
 #[must_use = "every call needs an answer"]
 pub struct Call<'c, B = ()> {
-    pub(crate) job: Job<'c>,
+    pub(crate) job: Box<Job<'c>>,
     bundle: PhantomData<fn() -> B>,
 }
 
 impl<'c, B> Call<'c, B> {
-    pub(crate) fn new(job: Job<'c>) -> Self {
+    pub(crate) fn new(job: Box<Job<'c>>) -> Self {
         Self { job, bundle: PhantomData }
     }
 
     #[doc(hidden)]
-    pub fn into_job(self) -> Job<'c> {
+    pub fn into_job(self) -> Box<Job<'c>> {
         self.job
     }
 

@@ -1,10 +1,10 @@
 //! What generated code implements to tie its types to the tables.
 
 use crate::arguments::{Refusal, parse_with};
-use crate::json::Json;
+use crate::json::{Builder, Json};
 use crate::outcome::Returns;
 use crate::tables::{CapabilityInfo, Tables};
-use crate::typed::{Codec, Mismatch};
+use crate::typed::{Codec, Encode, Mismatch};
 
 /// A bundle of capabilities. Its generated `Input` enum stands for it.
 pub trait Bundle: 'static {
@@ -20,6 +20,25 @@ pub trait Bundle: 'static {
     fn is_served(_position: usize) -> bool {
         true
     }
+}
+
+/// The enum of all of a bundle's inputs.
+pub trait Inputs: Sized {
+    /// Decodes the one value of a call to the capability at `position`.
+    fn decode(position: usize, arguments: Json<'_>) -> Result<Self, Mismatch>;
+}
+
+#[inline]
+pub fn decode_input<C: Capability>(
+    arguments: Json<'_>,
+    variant: fn(C::Input) -> C::Bundle,
+) -> Result<C::Bundle, Mismatch> {
+    C::InputCodec::decode(arguments).map(variant)
+}
+
+#[inline]
+pub fn encode_input<C: Capability>(input: &C::Input, out: &mut Builder<'_>) {
+    C::InputCodec::wrap(input).encode(out);
 }
 
 /// The generated marker type of one capability, which ties its types to its manifest.
@@ -74,8 +93,6 @@ impl<C: Capability> Returns for C {
 /// What can have a [`FactSource`](super::FactSource): a [`Capability`], or the generated marker type of a
 /// shared policy.
 pub trait FactOwner: Sized + 'static {
-    /// The capability's or the policy's id.
-    const OWNER_ID: &'static str;
     /// What the fact source is given: all the arguments, or those that the policy's `applies_to` names.
     type Arguments: Send + Sync + 'static;
     /// What it looks up.
@@ -85,7 +102,6 @@ pub trait FactOwner: Sized + 'static {
 }
 
 impl<C: Capability> FactOwner for C {
-    const OWNER_ID: &'static str = C::ID;
     type Arguments = C::Input;
     type Found = C::Facts;
     type ArgumentsCodec = C::InputCodec;

@@ -23,12 +23,11 @@ macro_rules! __capability {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __shared_policy {
-    ($id:literal) => {
+    () => {
         impl $crate::FactOwner for Policy {
-            const OWNER_ID: &'static str = $id;
             type Arguments = Input;
             type Found = Facts;
-            type ArgumentsCodec = $crate::__private::generated::Direct;
+            type ArgumentsCodec = __aicf::Direct;
         }
     };
 }
@@ -44,7 +43,7 @@ macro_rules! __facts {
             fn to_facts(&self) -> ::std::vec::Vec<(&'static str, $crate::Fact)> {
                 ::std::vec![
                     $(($rule, ::core::clone::Clone::clone(&self.$flag)),)*
-                    $(($name, $crate::Fact::of_field($(&<$codec as $crate::__private::generated::Codec<_>>::wrap)?(&self.$field))),)*
+                    $(($name, $crate::Fact::of_field($(&<$codec as __aicf::Codec<_>>::wrap)?(&self.$field))),)*
                 ]
             }
         }
@@ -55,43 +54,47 @@ macro_rules! __facts {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __bundle {
-    ($catalog:ident, $input:ident { $($variant:ident = $capability:ty),* }) => {
+    ($catalog:ident, $input:ident { $($position:literal => $variant:ident = $capability:ty),* }) => {
         impl $crate::Bundle for $input {
             #[inline]
-            fn tables() -> &'static $crate::__private::tables::Tables {
+            fn tables() -> &'static __aicf::Tables {
                 &$catalog.tables
             }
 
             #[inline]
             fn check_types(
                 position: usize,
-                arguments: $crate::__private::json::Json<'_>,
-            ) -> ::core::result::Result<(), $crate::__private::generated::Mismatch> {
-                <Self as $crate::__private::generated::Decoders>::DECODERS[position](arguments).map(|_| ())
+                arguments: __aicf::Json<'_>,
+            ) -> __aicf::Decoded<()> {
+                <Self as __aicf::Inputs>::decode(position, arguments).map(|_| ())
             }
         }
 
-        impl $crate::__private::generated::Decoders for $input {
-            const DECODERS: &'static [$crate::__private::generated::Decoder<Self>] = &[$(
-                |json| match <<$capability as $crate::Capability>::InputCodec as $crate::__private::generated::Codec<_>>::decode(json) {
-                    ::core::result::Result::Ok(input) => ::core::result::Result::Ok($input::$variant(input)),
-                    ::core::result::Result::Err(mismatch) => ::core::result::Result::Err(mismatch),
-                }
-            ),*];
-        }
-
-        impl $crate::__private::generated::Encode for $input {
+                impl __aicf::Inputs for $input {
             #[inline]
-            fn encode(&self, out: &mut $crate::__private::generated::Builder<'_>) {
-                match self {
-                    $(Self::$variant(input) => $crate::__private::generated::Encode::encode(&<<$capability as $crate::Capability>::InputCodec as $crate::__private::generated::Codec<_>>::wrap(input), out),)*
+            fn decode(
+                position: usize,
+                json: __aicf::Json<'_>,
+            ) -> __aicf::Decoded<Self> {
+                match position {
+                    $($position => __aicf::decode_input::<$capability>(json, Self::$variant),)*
+                    _ => __aicf::Err(__aicf::Mismatch::new(json, "a call to a capability")),
                 }
             }
         }
 
-        impl $crate::__private::generated::Serialize for $input {
-            fn serialize<S: $crate::__private::generated::Serializer>(&self, serializer: S) -> ::core::result::Result<S::Ok, S::Error> {
-                $crate::__private::generated::serialize(self, serializer)
+impl __aicf::Encode for $input {
+            #[inline]
+            fn encode(&self, out: &mut __aicf::Builder<'_>) {
+                match self {
+                    $(Self::$variant(input) => __aicf::encode_input::<$capability>(input, out),)*
+                }
+            }
+        }
+
+        impl __aicf::Serialize for $input {
+            fn serialize<S: __aicf::Serializer>(&self, serializer: S) -> __aicf::Result<S::Ok, S::Error> {
+                __aicf::serialize(self, serializer)
             }
         }
     };
@@ -103,10 +106,10 @@ macro_rules! __bundle {
 macro_rules! __routes {
     ($bundle:ident, $handlers:ident, [$($position:literal => $capability:ty),*]) => {
         impl<H: $handlers> $crate::Route<H> for $bundle {
-            fn route(position: usize) -> ::core::option::Option<$crate::__private::generated::BindFn<H>> {
+            fn route(position: usize) -> __aicf::Option<__aicf::BindFn<H>> {
                 match position {
-                    $($position => ::core::option::Option::Some($crate::__private::generated::bind::<$capability, H>),)*
-                    _ => ::core::option::Option::None,
+                    $($position => __aicf::Some(__aicf::bind::<$capability, H>),)*
+                    _ => __aicf::None,
                 }
             }
         }

@@ -14,7 +14,7 @@ pub use allowed::{Allowed, Proposed};
 pub use application::{ApplicationCall, CallError};
 pub use binding::{BindFn, NeedsClock, NeedsFacts, NeedsHistory, Route, Serves, bind};
 pub use call::Call;
-pub use capability::{Bundle, Capability, FactOwner, NoFacts};
+pub use capability::{Bundle, Capability, FactOwner, Inputs, NoFacts, decode_input, encode_input};
 pub use handler::{FactSource, Handler, History};
 pub use resumption::Resumption;
 pub use subset::{Only, Subset};

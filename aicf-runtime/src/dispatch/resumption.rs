@@ -10,13 +10,13 @@ use crate::outcome::Outcome;
 /// An approved call, ready to be dispatched. [`Registry::resume`](crate::Registry::resume) makes one.
 #[must_use = "nothing happens until it is dispatched"]
 pub struct Resumption<'a, B> {
-    job: Job<'static>,
+    job: Box<Job<'static>>,
     grant: Grant<'a>,
     bundle: PhantomData<fn() -> B>,
 }
 
 impl<'a, B> Resumption<'a, B> {
-    pub(crate) fn new(job: Job<'static>, grant: Grant<'a>) -> Self {
+    pub(crate) fn new(job: Box<Job<'static>>, grant: Grant<'a>) -> Self {
         Self { job, grant, bundle: PhantomData }
     }
 

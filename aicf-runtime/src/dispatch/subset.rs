@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use super::{BindFn, Bundle, Capability, Route, Serves, bind};
 use crate::json::Json;
-use crate::tables::{CapabilityStatus, Tables};
+use crate::tables::Tables;
 use crate::typed::Mismatch;
 
 /// Some capabilities of one bundle: a [`Capability`], or a tuple of up to twelve subsets.
@@ -41,8 +41,7 @@ impl<S: Subset> Bundle for Only<S> {
 
 impl<H, S: ServedBy<H>> Route<H> for Only<S> {
     fn route(position: usize) -> Option<BindFn<H>> {
-        let is_disabled = Self::tables().capabilities.get(position)?.status == CapabilityStatus::Disabled;
-        if is_disabled { None } else { S::route(position) }
+        S::route(position)
     }
 }
 

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::future::poll_fn;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::pin;
+use std::sync::Arc;
 use std::task::Poll;
 use std::time::SystemTime;
 
@@ -70,7 +71,7 @@ pub type FactFuture<'a> = BoxFuture<'a, Result<FetchedFacts, HandlerError>>;
 #[non_exhaustive]
 pub struct Permit {
     pub context: Context,
-    pub decision: Decision<'static>,
+    pub decision: Arc<Decision<'static>>,
     pub approval: Option<Approval>,
     pub facts: Vec<Box<dyn Any + Send + Sync>>,
 }

@@ -1,5 +1,7 @@
 //! One call at the gate, and how its end becomes an outcome and an event.
 
+use std::sync::Arc;
+
 use super::Gate;
 use super::idempotency::derived_key;
 use crate::approval::{Caller, FORMAT_VERSION, Need, PendingCall, Stored, Subject};
@@ -17,7 +19,7 @@ use crate::random::unique_id;
 use crate::tables::{CapabilityInfo, CapabilityStatus, LogLevel, Operation};
 use crate::text::{Suggestions, non_blank};
 
-/// A call by a model or by the application, valid or not.
+/// A call by a model or by the application, valid or not. It is boxed, since each future on its way would copy it.
 pub struct Job<'c> {
     pub(crate) gate: Gate<'c>,
     /// The capability's position, unless the call names none that it may call.
@@ -28,6 +30,8 @@ pub struct Job<'c> {
     pub(crate) caller: Caller,
     pub(crate) envelope: Envelope,
     pub(crate) idempotency_key: Option<String>,
+    /// Whether the host gave that key. One that is derived is a hash of arguments.
+    pub(super) has_hosts_key: bool,
     /// What it brings along if it has been pending.
     pub(super) past: Option<Box<PendingPast>>,
 }
@@ -46,11 +50,11 @@ pub(super) struct PendingPast {
 /// How a job ends.
 pub(super) enum Ending {
     Refused(Refusal),
-    Denied { decision: Decision<'static>, error: Option<HandlerError>, note: Option<String> },
+    Denied { decision: Arc<Decision<'static>>, error: Option<HandlerError>, note: Option<String> },
     Pending(PendingCall),
-    Failed(Decision<'static>, HandlerError),
-    Completed(Decision<'static>, Box<Output>),
-    InvalidOutput(Decision<'static>, Box<Output>, Vec<Diagnostic>),
+    Failed(Arc<Decision<'static>>, HandlerError),
+    Completed(Arc<Decision<'static>>, Box<Output>),
+    InvalidOutput(Arc<Decision<'static>>, Box<Output>, Vec<Diagnostic>),
 }
 
 impl<'c> Job<'c> {
@@ -62,8 +66,8 @@ impl<'c> Job<'c> {
         options: Options,
         caller: Caller,
         envelope: Envelope,
-    ) -> Self {
-        Self {
+    ) -> Box<Self> {
+        Box::new(Self {
             gate,
             position,
             arguments,
@@ -72,8 +76,9 @@ impl<'c> Job<'c> {
             caller,
             envelope,
             idempotency_key: None,
+            has_hosts_key: false,
             past: None,
-        }
+        })
     }
 
     /// A call by the application to the capability at `position`.
@@ -83,7 +88,7 @@ impl<'c> Job<'c> {
         input: Document<'static>,
         context: Context,
         options: Options,
-    ) -> Self {
+    ) -> Box<Self> {
         let capability = &gate.tables.capabilities[position];
         let arguments = check_size(input.root().size(), options.max_argument_bytes)
             .and_then(|()| Arguments::from_document(input))
@@ -113,7 +118,9 @@ impl<'c> Job<'c> {
 
     /// Keeps the host's key, or else derives one.
     pub(super) fn settle_key(&mut self) {
-        self.idempotency_key = self.idempotency_key.take().and_then(non_blank).or_else(|| self.derived_key());
+        let given = self.idempotency_key.take().and_then(non_blank);
+        self.has_hosts_key = given.is_some();
+        self.idempotency_key = given.or_else(|| self.derived_key());
     }
 
     /// The call as an approval is bound to it, with today's capability and context.
@@ -152,7 +159,7 @@ impl<'c> Job<'c> {
     }
 
     /// Reports the end to the observer, and gives it to the host.
-    pub(super) fn end(self, ending: Ending) -> Outcome {
+    pub(super) fn end(self: Box<Self>, ending: Ending) -> Outcome {
         match ending {
             Ending::Refused(refusal) => {
                 let mut decision = self.open_decision();
@@ -193,9 +200,9 @@ impl<'c> Job<'c> {
     }
 
     fn close(
-        self,
+        self: Box<Self>,
         outcome: EventOutcome,
-        decision: Decision<'static>,
+        decision: Arc<Decision<'static>>,
         output: Option<&Output>,
     ) -> Box<Record> {
         self.gate.report(|| self.event(outcome, Some(&decision), output));
@@ -219,6 +226,7 @@ impl<'c> Job<'c> {
             deadline: past.and_then(|past| past.deadline),
             reference: past.and_then(|past| past.reference.clone()),
             amended: past.is_some_and(|past| past.is_amended),
+            has_hosts_key: self.has_hosts_key,
             was_resumed: self.envelope.is_resumed,
             issuer: self.envelope.issuer.clone(),
             max_result_bytes: Some(self.options.max_result_bytes)
@@ -272,18 +280,23 @@ impl<'c> Job<'c> {
             && outcome != EventOutcome::Refused
         {
             let compiled = &capability.compiled;
-            event.input =
-                loggable(tables, capability.log_inputs, &compiled.input, compiled.masks.0, arguments.value());
+            event.input = loggable(
+                tables,
+                capability.log_inputs,
+                &compiled.input,
+                compiled.input_mask,
+                arguments.value(),
+            );
             event.output = output.filter(|output| output.is_real).and_then(|output| {
                 loggable(
                     tables,
                     capability.log_outputs,
                     &compiled.output,
-                    compiled.masks.1,
+                    compiled.output_mask,
                     output.document.root(),
                 )
             });
-            if capability.log_inputs != LogLevel::None || self.idempotency_key != self.derived_key() {
+            if capability.log_inputs != LogLevel::None || self.has_hosts_key {
                 event.idempotency_key.clone_from(&self.idempotency_key);
             }
         }

@@ -1,5 +1,7 @@
 //! The steps from a valid call to its end.
 
+use std::sync::Arc;
+
 use super::host::catching_panics;
 use super::job::Ending;
 use super::ledger::{Ledger, Lists, Moment};
@@ -18,7 +20,7 @@ use crate::policy::{
     new_decision,
 };
 use crate::schema::find_media;
-use crate::tables::CapabilityInfo;
+use crate::tables::{CapabilityInfo, CapabilityStatus};
 use crate::text::Suggestions;
 use crate::typed::{Mismatch, normalize};
 
@@ -28,7 +30,7 @@ pub type Bind<'b, 'a> =
     &'b mut (dyn FnMut(usize, Json<'_>, &Context) -> Option<Result<Host<'a>, Mismatch>> + Send);
 
 /// Takes one call through the gate. Whatever happens, the observer gets one event.
-pub async fn pass<'a>(mut job: Job<'_>, grant: Option<Grant<'a>>, bind: Bind<'_, 'a>) -> Outcome {
+pub async fn pass<'a>(mut job: Box<Job<'_>>, grant: Option<Grant<'a>>, bind: Bind<'_, 'a>) -> Outcome {
     match &grant {
         Some(grant) => adopt(&mut job, &grant.approval),
         None => job.settle_key(),
@@ -76,7 +78,7 @@ fn adopt(job: &mut Job<'_>, approval: &Approval) {
 async fn proceed<'a>(job: &Job<'_>, grant: Option<Grant<'a>>, bind: Bind<'_, 'a>) -> Result<Ending, Ending> {
     let (position, capability, arguments) = screen(job, grant.as_ref())?;
     let host = bind(position, arguments, &job.context)
-        .ok_or_else(|| job.denial(ReasonCode::StatusDisabled, None))?;
+        .ok_or_else(|| job.denial(ReasonCode::CapabilityNotFound, None))?;
     let Host { fact_sources, known_facts: mut facts, clock, store, handler } =
         host.map_err(|mismatch| Ending::Refused(Refusal::of_mismatch(mismatch, arguments)))?;
     let policy = &capability.compiled.policy;
@@ -106,8 +108,12 @@ async fn proceed<'a>(job: &Job<'_>, grant: Option<Grant<'a>>, bind: Bind<'_, 'a>
         return Err(job.denial(ReasonCode::ApprovalNotClaimed, Some(error)));
     }
 
-    let permit =
-        Permit { context: job.context.clone(), decision: decision.clone(), approval, facts: typed_facts };
+    let permit = Permit {
+        context: job.context.clone(),
+        decision: Arc::clone(&decision),
+        approval,
+        facts: typed_facts,
+    };
     match catching_panics(async move { handler(permit).await }).await {
         Ok(output) => Ok(case.finish(decision, output).await),
         Err(error) => {
@@ -122,10 +128,6 @@ async fn proceed<'a>(job: &Job<'_>, grant: Option<Grant<'a>>, bind: Bind<'_, 'a>
 
 /// Ends a call that its arguments, its approval or its caller rule out, so that the host never looks up
 /// facts for someone who may not ask.
-#[expect(
-    clippy::result_large_err,
-    reason = "a denial is no rarer than a pass, and a box would cost it an allocation"
-)]
 fn screen<'j>(
     job: &'j Job<'_>,
     grant: Option<&Grant<'_>>,
@@ -145,12 +147,13 @@ fn screen<'j>(
         let mut subject = job.subject(capability);
         // Version 1 kept the letter case of a uuid, and its digest is of that text.
         if let Some(stored) = job.stored()
-            && stored.0.terms.is_none()
+            && stored.dates_from_version_1()
             && stored.arguments().eq_ignore_ascii_case(&subject.arguments)
         {
             subject.arguments = stored.arguments().to_owned();
         }
-        if !grant.approval.is_for(&subject) {
+        let fits_id = job.stored().is_none_or(|stored| grant.approval.fits_id(stored.id()));
+        if !fits_id || !grant.approval.is_for(&subject) {
             return Err(job.denial(ReasonCode::ApprovalMismatch, None));
         }
         if job.past.as_ref().and_then(|past| past.deadline).is_some_and(|deadline| grant.now >= deadline) {
@@ -161,7 +164,14 @@ fn screen<'j>(
     let request = request_of(job, capability);
     let mut decision = new_decision(&request);
     check_caller(capability, &request, &mut decision);
-    if decision.is_allowed() { Ok((position, capability, arguments.value())) } else { Err(denied(decision)) }
+    if !decision.is_allowed() {
+        return Err(denied(decision));
+    }
+    // An option for tests lets it be offered and decided, but never run.
+    if capability.status == CapabilityStatus::Disabled {
+        return Err(job.denial(ReasonCode::StatusDisabled, None));
+    }
+    Ok((position, capability, arguments.value()))
 }
 
 fn request_of<'j>(job: &'j Job<'_>, capability: &'j CapabilityInfo) -> Request<'j> {
@@ -213,7 +223,7 @@ impl Case<'_> {
         &self,
         history: &Lists<'_>,
         approval: Option<&Approval>,
-    ) -> (Result<Decision<'static>, Ending>, Vec<Append>) {
+    ) -> (Result<Arc<Decision<'static>>, Ending>, Vec<Append>) {
         // Unapproved first: only that decision lists every need that an approval must cover.
         let request = request_of(self.job, self.capability).facts(self.facts);
         let mut decision = new_decision(&request);
@@ -266,7 +276,7 @@ impl Case<'_> {
     }
 
     /// Checks the output, and writes the `after` entries.
-    async fn finish(&self, decision: Decision<'static>, mut output: Box<Output>) -> Ending {
+    async fn finish(&self, decision: Arc<Decision<'static>>, mut output: Box<Output>) -> Ending {
         let schemas = &self.job.gate.tables.schemas;
         let compiled = &self.capability.compiled;
         if output.is_real
@@ -277,8 +287,11 @@ impl Case<'_> {
         if compiled.output.has_media {
             output.media = find_media(schemas, compiled.output.schema, output.document.root());
         }
+        if let Some(diagnostic) = self.excess_of(&output) {
+            return Ending::InvalidOutput(decision, output, vec![diagnostic]);
+        }
         if compiled.policy.after.is_empty() {
-            return self.complete(decision, output);
+            return Ending::Completed(decision, output);
         }
 
         // A uuid from the output must equal the same one in later arguments.
@@ -295,25 +308,21 @@ impl Case<'_> {
             }
         });
         let fault = match written.await {
-            Ok(true) => return self.complete(decision, output),
+            Ok(true) => return Ending::Completed(decision, output),
             Ok(false) => "an `after` record has no value for this call".to_owned(),
             Err(error) => format!("the `after` records could not be written: {error}"),
         };
         Ending::InvalidOutput(decision, output, vec![Diagnostic::new(DiagnosticCode::NotRecorded, fault)])
     }
 
-    fn complete(&self, decision: Decision<'static>, output: Box<Output>) -> Ending {
+    fn excess_of(&self, output: &Output) -> Option<Diagnostic> {
         let limit = self.job.options.max_result_bytes;
-        if self.job.caller == Caller::Model && output.has_more_text_than(limit) {
-            let message = format!(
-                "the output has more text than the limit of {limit} bytes; return less, or raise `max_result_bytes`"
-            );
-            return Ending::InvalidOutput(
-                decision,
-                output,
-                vec![Diagnostic::new(DiagnosticCode::ResultTooLarge, message)],
-            );
+        if self.job.caller != Caller::Model || !output.has_more_text_than(limit) {
+            return None;
         }
-        Ending::Completed(decision, output)
+        let message = format!(
+            "the output has more text than the limit of {limit} bytes; return less, or raise `max_result_bytes`"
+        );
+        Some(Diagnostic::new(DiagnosticCode::ResultTooLarge, message))
     }
 }

@@ -11,27 +11,25 @@ use crate::outcome::{Envelope, Outcome};
 use crate::policy::ReasonCode;
 use crate::random::unique_id;
 use crate::tables::AutonomyTier;
-use crate::text::{Suggestions, backticked, non_blank};
+use crate::text::{Suggestions, non_blank};
 use crate::typed::Mismatch;
 
 /// The job of a stored call, under the requester's `context` as it is today.
-pub fn resumed_job<'c>(gate: Gate<'c>, pending: &PendingCall, context: Context) -> Job<'c> {
+pub fn resumed_job<'c>(gate: Gate<'c>, pending: &PendingCall, context: Context) -> Box<Job<'c>> {
     let stored = &pending.0;
     let position = gate.tables.position(pending.capability_id());
     let arguments = match position {
         // The size was checked when the call was made; filling in defaults may have added to it.
         Some(position) => Arguments::from_text(pending.arguments(), usize::MAX)
             .and_then(|written| check(gate, position, written.into_owned())),
-        None => Err(Refusal::unknown_tool(format!(
-            "no capability has the id {}",
-            backticked(pending.capability_id())
-        ))),
+        None => Err(Refusal::unknown_capability(pending.capability_id())),
     };
     let envelope = Envelope { is_resumed: true, ..Envelope::of_pending(pending) };
     let mut options = stored.call.options();
     options.max_result_bytes = stored.max_result_bytes.unwrap_or(options.max_result_bytes);
     let mut job = Job::new(gate, position, arguments, context, options, stored.call.caller, envelope);
     job.idempotency_key.clone_from(&stored.call.idempotency_key);
+    job.has_hosts_key = stored.has_hosts_key;
     job.past = Some(Box::new(PendingPast {
         id: stored.id.clone(),
         reviewers: pending.reviewers(),
@@ -49,7 +47,7 @@ fn check(gate: Gate<'_>, position: usize, written: Arguments<'static>) -> Result
 }
 
 /// The job of a stored call that is not going to run, for which the requester's ids are enough.
-fn stored_job<'c>(gate: Gate<'c>, pending: &PendingCall) -> Job<'c> {
+fn stored_job<'c>(gate: Gate<'c>, pending: &PendingCall) -> Box<Job<'c>> {
     let requester = Context::new(AutonomyTier::A0)
         .user(pending.user_id().unwrap_or_default())
         .tenant(pending.tenant_id().unwrap_or_default())
@@ -75,7 +73,7 @@ pub async fn reject(
 }
 
 /// Ends a call that has been spent before, as resuming it would.
-pub fn deny_spent(job: Job<'_>) -> Outcome {
+pub fn deny_spent(job: Box<Job<'_>>) -> Outcome {
     let ending = job.denial(ReasonCode::ApprovalNotClaimed, None);
     job.end(ending)
 }
@@ -100,7 +98,9 @@ pub async fn amend(
     check_types(position, new.value())
         .map_err(|mismatch| ReviewError::invalid(Refusal::of_mismatch(mismatch, new.value())))?;
     // The host's own key stands for the old arguments, and aicf cannot make it another.
-    let has_hosts_key = job.idempotency_key.is_some() && job.idempotency_key != job.derived_key();
+    // Version 1 did not say whose a key is.
+    let is_not_derived = job.idempotency_key.is_some() && job.idempotency_key != job.derived_key();
+    let has_hosts_key = job.has_hosts_key || is_not_derived;
     if has_hosts_key || !changed_properties(old.value(), new.value()).all(|name| pending.is_amendable(name)) {
         return Err(ReviewErrorKind::NotAmendable.into());
     }

@@ -8,20 +8,13 @@ use super::{Document, Flaw, Json, MAX_DEPTH, Number};
 #[derive(Default)]
 pub struct Builder<'s> {
     pub(crate) document: Document<'s>,
-    /// The index of the innermost open container. Until a container is closed, its `end` holds the
-    /// index of the one around it.
-    innermost: u32,
-    pub(super) is_in_object: bool,
     /// How many containers are open.
-    pub(super) depth: u32,
+    depth: usize,
 }
 
 impl<'s> Builder<'s> {
     #[inline]
     pub(super) fn push(&mut self, node: Node) {
-        if let Node::Signed(value) = node {
-            self.document.has_large_integer |= value.unsigned_abs() > 1 << 53;
-        }
         self.document.nodes.push(node);
     }
 
@@ -48,9 +41,12 @@ impl<'s> Builder<'s> {
     #[inline]
     pub fn number(&mut self, number: Number) {
         match number {
-            Number::Signed(value) => self.push(Node::Signed(value)),
+            Number::Signed(value) => {
+                self.document.has_inexact_number |= value.unsigned_abs() > 1 << 53;
+                self.push(Node::Signed(value));
+            }
             Number::Unsigned(value) => {
-                self.document.has_large_integer = true;
+                self.document.has_inexact_number = true;
                 self.push(Node::Unsigned(value));
             }
             Number::Float(value) => self.float(value, value.fract() == 0.0, false),
@@ -62,9 +58,10 @@ impl<'s> Builder<'s> {
             self.flag(Flaw::NotFinite);
             self.null();
         } else if is_integer {
-            self.document.has_large_integer = true;
+            self.document.has_inexact_number = true;
             self.push(Node::Wide { value, rounded });
         } else {
+            self.document.has_inexact_number |= value.fract() == 0.0;
             self.push(Node::Fraction(value));
         }
     }
@@ -81,48 +78,63 @@ impl<'s> Builder<'s> {
 
     /// Adds an array, whose items `fill` adds.
     pub fn array(&mut self, fill: impl FnOnce(&mut Self)) {
-        self.open(false);
+        let index = self.enter();
         fill(self);
-        self.close();
+        self.leave(index, false);
     }
 
     /// Adds an object, for which `fill` adds a [`Self::key`] before each value.
     pub fn object(&mut self, fill: impl FnOnce(&mut Self)) {
-        self.open(true);
+        let index = self.enter();
         fill(self);
-        self.close();
+        self.leave(index, true);
     }
 
-    #[inline]
-    pub(super) fn open(&mut self, is_object: bool) {
-        let end = std::mem::replace(&mut self.innermost, self.document.nodes.len() as u32);
-        self.push(if is_object { Node::Object { len: 0, end } } else { Node::Array { len: 0, end } });
-        self.is_in_object = is_object;
+    fn enter(&mut self) -> u32 {
         self.depth += 1;
-        self.document.depth = self.document.depth.max(self.depth);
+        self.begin(Node::Null, self.depth)
     }
 
-    pub(super) fn close(&mut self) {
-        let (index, after) = (self.innermost as usize, self.document.nodes.len());
-        let (mut next, mut count, mut keys) = (index + 1, 0, KeyFilter::default());
-        while next < after {
-            if self.is_in_object {
-                keys.add(self.document.at(next).as_bytes().unwrap_or_default());
-                next += 1;
+    fn leave(&mut self, index: u32, is_object: bool) {
+        self.depth -= 1;
+        let (mut next, mut count, mut keys) = (index as usize + 1, 0, KeyFilter::EMPTY);
+        while next < self.document.nodes.len() {
+            if is_object {
+                keys.add(self.document.take(&mut next).as_bytes().unwrap_or_default());
             }
             self.document.take(&mut next);
             count += 1;
         }
-        if let Node::Object { len, end } | Node::Array { len, end } = &mut self.document.nodes[index] {
-            *len = count;
-            self.innermost = std::mem::replace(end, after as u32);
+        if is_object { self.end_object(index, count, keys) } else { self.end_array(index, count) }
+    }
+
+    /// Keeps the place of a container at `depth`, and gives its index.
+    #[inline]
+    pub(super) fn begin(&mut self, placeholder: Node, depth: usize) -> u32 {
+        self.document.depth = self.document.depth.max(depth as u32);
+        let index = self.document.nodes.len() as u32;
+        self.push(placeholder);
+        index
+    }
+
+    #[inline]
+    pub(super) fn end_array(&mut self, index: u32, len: u32) {
+        self.document.nodes[index as usize] = Node::Array { len, end: self.document.nodes.len() as u32 };
+    }
+
+    /// `keys` has seen each of its `len` keys.
+    #[inline]
+    pub(super) fn end_object(&mut self, index: u32, len: u32, keys: KeyFilter) {
+        self.document.nodes[index as usize] = Node::Object { len, end: self.document.nodes.len() as u32 };
+        if keys.is_suspect() {
+            self.flag_keys(index);
         }
-        self.is_in_object = self.document.at(self.innermost as usize).is_object();
-        self.depth -= 1;
-        if keys.suspect {
-            let flaws = key_flaws(self.document.at(index));
-            self.document.flaws.extend(flaws);
-        }
+    }
+
+    #[inline(never)]
+    fn flag_keys(&mut self, index: u32) {
+        let flaws = key_flaws(self.document.at(index as usize));
+        self.document.flaws.extend(flaws);
     }
 
     /// Adds a copy of `value`, which has no flaw, without the members whose keys `keep` refuses.
@@ -136,8 +148,10 @@ impl<'s> Builder<'s> {
                     out.copy(member, keep);
                 }
             }),
+            Node::Signed(value) => self.number(Number::Signed(value)),
+            Node::Fraction(value) => self.float(value, false, false),
             scalar => {
-                self.document.has_large_integer |= matches!(scalar, Node::Unsigned(_) | Node::Wide { .. });
+                self.document.has_inexact_number |= matches!(scalar, Node::Unsigned(_) | Node::Wide { .. });
                 self.push(scalar);
             }
         }
@@ -173,15 +187,15 @@ impl<'s> Builder<'s> {
         } else if self.is_past_any_call() {
             self.null();
         } else {
-            self.open(value.is_object());
+            let index = self.enter();
             value.contents().for_each(|inner| self.copy_each(inner, add));
-            self.close();
+            self.leave(index, value.is_object());
         }
     }
 
     /// What lies this deep is refused as too deep, wherever in a response its call begins.
     pub(super) fn is_past_any_call(&self) -> bool {
-        self.depth as usize > 2 * MAX_DEPTH
+        self.depth > 2 * MAX_DEPTH
     }
 
     /// Adds a string that held half of a surrogate pair.
@@ -203,6 +217,9 @@ impl Document<'static> {
     /// The document of the one value that `add` adds.
     pub fn build(add: impl FnOnce(&mut Builder<'static>)) -> Self {
         let mut builder = Builder::default();
+        // Most documents are small, and then never grow.
+        builder.document.nodes.reserve(16);
+        builder.document.strings.reserve(128);
         add(&mut builder);
         builder.finish();
         builder.document

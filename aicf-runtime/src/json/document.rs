@@ -50,7 +50,7 @@ pub struct Document<'s> {
     /// Sorted by node. Recorded, not raised, so that one bad call leaves its neighbours readable.
     pub(super) flaws: Vec<(u32, Flaw)>,
     pub(super) depth: u32,
-    pub(super) has_large_integer: bool,
+    pub(super) has_inexact_number: bool,
 }
 
 impl Document<'_> {
@@ -76,10 +76,10 @@ impl Document<'_> {
         value
     }
 
-    /// Whether some integer is too large to be sure that an `f64` holds it exactly.
+    /// Whether some integer may be too large for an `f64` to hold, or some fraction too close to an integer.
     #[inline]
-    pub fn has_large_integer(&self) -> bool {
-        self.has_large_integer
+    pub fn has_inexact_number(&self) -> bool {
+        self.has_inexact_number
     }
 
     /// How many values and keys it holds.
@@ -229,6 +229,11 @@ impl<'a> Json<'a> {
         matches!(self.node, Node::Wide { rounded: true, .. })
     }
 
+    /// Whether this was written with a fraction that is too small for an `f64` to keep.
+    pub(crate) fn has_lost_its_fraction(self) -> bool {
+        matches!(self.node, Node::Fraction(value) if value.fract() == 0.0)
+    }
+
     /// The number of items or members.
     #[inline]
     pub fn count(self) -> usize {
@@ -310,7 +315,9 @@ impl<'a> Json<'a> {
 
     /// A lower bound of this value's size as text, in bytes.
     pub fn size(self) -> usize {
-        (self.index()..self.end()).map(|index| 1 + self.document.at(index).text().len()).sum()
+        (self.index()..self.end())
+            .map(|index| 1 + self.document.at(index).as_bytes().map_or(0, <[u8]>::len))
+            .sum()
     }
 
     /// Whether this is the key or the string `text`.

@@ -34,7 +34,7 @@ impl Json<'_> {
             flaws: self.flaws().map(|(flaw, at)| (at.index() as u32 - first, flaw)).collect(),
             // These two only say when to look closer.
             depth: whole.depth,
-            has_large_integer: whole.has_large_integer,
+            has_inexact_number: whole.has_inexact_number,
         }
     }
 }

@@ -8,26 +8,41 @@ use super::{Flaw, Json, same_bytes};
 const RESERVED_PREFIX: &str = "$serde_json::private::";
 
 /// Notices, in a few instructions for each key, whether an object's keys need a closer look.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct KeyFilter {
+    /// Two bits for each key, or all bits once a key may have come before.
     seen: u64,
-    pub suspect: bool,
 }
 
 impl KeyFilter {
-    #[inline]
+    pub const EMPTY: Self = Self { seen: 0 };
+    pub const SUSPECT: Self = Self { seen: u64::MAX };
+
+    #[inline(always)]
     pub fn add(&mut self, key: &[u8]) {
-        let (first, last) = (key.first().copied().unwrap_or(0), key.last().copied().unwrap_or(0));
-        let mixed = (key.len() as u32) << 16 | u32::from(first) << 8 | u32::from(last);
-        let hash = mixed.wrapping_mul(0x9E37_79B1);
-        let bits = 1 << (hash >> 26) | 1 << (hash >> 20 & 63);
-        self.suspect |= self.seen & bits == bits || first == b'$';
-        self.seen |= bits;
+        let (Some(&first), Some(&last)) = (key.first(), key.last()) else { return self.suspect() };
+        let hash =
+            ((key.len() as u32) << 16 | u32::from(first) << 8 | u32::from(last)).wrapping_mul(0x9E37_79B1);
+        let seen = self.seen | 1 << (hash >> 26) | 1 << (hash >> 20 & 63);
+        if seen == self.seen || first == b'$' {
+            return self.suspect();
+        }
+        self.seen = seen;
+    }
+
+    #[inline(always)]
+    pub fn suspect(&mut self) {
+        std::hint::cold_path();
+        *self = Self::SUSPECT;
+    }
+
+    #[inline]
+    pub fn is_suspect(self) -> bool {
+        self.seen == Self::SUSPECT.seen
     }
 }
 
 /// The duplicate and reserved keys of one object.
-#[inline(never)]
 pub(super) fn key_flaws(object: Json<'_>) -> Vec<(u32, Flaw)> {
     const FEW: usize = 16;
     let (mut few, mut many) = ([&[][..]; FEW], None);

@@ -50,7 +50,7 @@ impl Number {
         if value.digits == 0 || divisor.digits == 0 {
             return value.digits == 0;
         }
-        // Past 128 places, a power of ten brings no factor that 128 bits could lack.
+        // The divisor has fewer than 128 factors of 2 or 5, so more zeros than that cannot make it divide.
         let places = (value.exponent - divisor.exponent).min(128);
         let remainder = (0..places).fold(value.digits % divisor.digits, |r, _| r * 10 % divisor.digits);
         places >= 0 && remainder == 0

@@ -4,15 +4,31 @@ use std::borrow::Cow;
 use std::fmt;
 
 use super::document::Node;
+use super::keys::KeyFilter;
+use super::nesting::{Nesting, Open};
 use super::number::Decimal;
 use super::scan::{Specials, plain_end};
 use super::{Builder, Document, Flaw, Json, Number};
 
 /// Keeps every offset within 32 bits.
-const MAX_BYTES: usize = 256 << 20;
+pub(crate) const MAX_BYTES: usize = 256 << 20;
 
 /// The most significant digits that an `f64` is ever written with.
 const F64_DIGITS: usize = 17;
+/// So many digits are always exact as an `f64`.
+const EXACT_DIGITS: usize = 15;
+/// So many digits always fit an `i64`.
+const I64_DIGITS: usize = 18;
+
+/// One for each count of decimals that an ordinary number has.
+static POWERS_OF_TEN: [i64; EXACT_DIGITS] = {
+    let (mut powers, mut exponent) = ([1; EXACT_DIGITS], 1);
+    while exponent < powers.len() {
+        powers[exponent] = powers[exponent - 1] * 10;
+        exponent += 1;
+    }
+    powers
+};
 
 /// What each byte stands for after a backslash, or zero. A `match` would cost a jump that is hard to predict.
 static ESCAPED: [u8; 256] = {
@@ -78,48 +94,47 @@ type Offset = Result<usize, SyntaxError>;
 
 impl Parser<'_> {
     fn document(self, out: &mut Builder<'_>) -> Result<(), SyntaxError> {
+        let mut nesting = Nesting::default();
+        let mut open = Open::AROUND_ROOT;
         let mut at = 0;
         loop {
+            open.count += 1;
+            if open.closer == b'}' {
+                at = self.key(out, at, &mut open.keys)?;
+            }
             let byte;
             (at, byte) = self.token(at);
             at = match byte {
                 b'"' => self.string(out, at + 1)?,
-                b'-' | b'0'..=b'9' => self.number(out, at)?,
+                b'0'..=b'9' => self.number(out, at, false)?,
+                b'-' => self.number(out, at, true)?,
                 b'{' | b'[' => {
-                    out.open(byte == b'{');
-                    let (next, first) = self.token(at + 1);
                     // In ASCII, each closing bracket is two after its opening one.
-                    if first != byte + 2 {
-                        at = if byte == b'{' { self.key(out, next)? } else { next };
+                    open = nesting.enter(out, open, byte + 2);
+                    let (next, first) = self.token(at + 1);
+                    if first != open.closer {
+                        at = next;
                         continue;
                     }
-                    out.close();
-                    next + 1
+                    next
                 }
                 b't' => self.word(out, at, "true", Node::Bool(true))?,
                 b'f' => self.word(out, at, "false", Node::Bool(false))?,
                 b'n' => self.word(out, at, "null", Node::Null)?,
                 _ => return Err(self.error(at, "expected a value")),
             };
-            at = loop {
+            loop {
                 let (next, byte) = self.token(at);
-                if out.depth == 0 {
-                    let is_all = next == self.text.len();
-                    return if is_all {
-                        Ok(())
-                    } else {
-                        Err(self.error(next, "unexpected text after the value"))
-                    };
-                }
-                match (byte, out.is_in_object) {
-                    (b',', true) => break self.key(out, next + 1)?,
-                    (b',', false) => break next + 1,
-                    (b'}', true) | (b']', false) => out.close(),
-                    (_, true) => return Err(self.error(next, "expected `,` or `}`")),
-                    (_, false) => return Err(self.error(next, "expected `,` or `]`")),
-                }
                 at = next + 1;
-            };
+                match (byte, open.closer) {
+                    (_, 0) if next == self.text.len() => return Ok(()),
+                    (_, 0) => return Err(self.error(next, "unexpected text after the value")),
+                    (b',', _) => break,
+                    _ if byte == open.closer => open = nesting.leave(out, open),
+                    (_, b'}') => return Err(self.error(next, "expected `,` or `}`")),
+                    _ => return Err(self.error(next, "expected `,` or `]`")),
+                }
+            }
         }
     }
 
@@ -165,13 +180,21 @@ impl Parser<'_> {
     }
 
     #[inline(always)]
-    fn key(self, out: &mut Builder<'_>, at: usize) -> Offset {
+    fn key(self, out: &mut Builder<'_>, at: usize, keys: &mut KeyFilter) -> Offset {
         let (at, byte) = self.token(at);
         if byte != b'"' {
             return Err(self.error(at, "expected a key in double quotes"));
         }
-        let end = self.string(out, at + 1)?;
-        match self.token(end) {
+        let (start, end) = (at + 1, plain_end(self.text.as_bytes(), at + 1));
+        let after = if self.byte(end) == b'"' {
+            keys.add(&self.text.as_bytes()[start..end]);
+            out.push(Node::Source { start: start as u32, end: end as u32 });
+            end + 1
+        } else {
+            keys.suspect();
+            self.escaped_string(out, start, end)?
+        };
+        match self.token(after) {
             (at, b':') => Ok(at + 1),
             (at, _) => Err(self.error(at, "expected `:`")),
         }
@@ -243,33 +266,37 @@ impl Parser<'_> {
     }
 
     #[inline(always)]
-    fn number(self, out: &mut Builder<'_>, start: usize) -> Offset {
-        let is_negative = self.byte(start) == b'-';
+    fn number(self, out: &mut Builder<'_>, start: usize, is_negative: bool) -> Offset {
         let first = start + usize::from(is_negative);
+        let signed = |digits: i64| if is_negative { digits.wrapping_neg() } else { digits };
         let mut digits = 0;
         let point = if self.byte(first) == b'0' { first + 1 } else { self.digits(first, &mut digits)? };
-        let end = if self.byte(point) == b'.' { self.digits(point + 1, &mut digits)? } else { point };
-        let signed = if is_negative { digits.wrapping_neg() } else { digits };
-        if matches!(self.byte(end), b'e' | b'E') {
-            let sign = usize::from(matches!(self.byte(end + 1), b'+' | b'-'));
-            let end = self.digits(end + 1 + sign, &mut 0)?;
-            return Ok(self.unusual_number(out, start, end));
+        if self.byte(point) != b'.' {
+            match point - first {
+                _ if self.has_exponent(point) => return self.unusual_number(out, start, point),
+                ..=EXACT_DIGITS => out.push(Node::Signed(signed(digits))),
+                length if length <= I64_DIGITS => out.number(Number::Signed(signed(digits))),
+                _ => return self.unusual_number(out, start, point),
+            }
+            return Ok(point);
         }
-        if end == point && end - first <= 18 {
-            out.push(Node::Signed(signed));
-        } else if end - first <= 16 {
-            // Both operands are exact as `f64`, so the quotient is correctly rounded.
-            let scale = 10i64.pow((end - point - 1) as u32);
-            let is_whole = self.text.as_bytes()[point + 1..end].iter().all(|digit| *digit == b'0');
-            out.push(if is_whole {
-                Node::Signed(signed / scale)
-            } else {
-                Node::Fraction(signed as f64 / scale as f64)
-            });
+        let end = self.digits(point + 1, &mut digits)?;
+        if end - first > EXACT_DIGITS + 1 || self.has_exponent(end) {
+            return self.unusual_number(out, start, end);
+        }
+        let scale = POWERS_OF_TEN[end - point - 1];
+        if self.byte(end - 1) == b'0' && digits % scale == 0 {
+            out.push(Node::Signed(signed(digits) / scale));
         } else {
-            self.unusual_number(out, start, end);
+            // Both operands are exact as `f64`, so the quotient is correctly rounded.
+            out.push(Node::Fraction(signed(digits) as f64 / scale as f64));
         }
         Ok(end)
+    }
+
+    #[inline(always)]
+    fn has_exponent(self, at: usize) -> bool {
+        matches!(self.byte(at), b'e' | b'E')
     }
 
     #[inline(always)]
@@ -282,8 +309,13 @@ impl Parser<'_> {
         if at == start { Err(self.error(at, "expected a digit")) } else { Ok(at) }
     }
 
+    /// Reads a long number, or one with an exponent, whose digits before any exponent go up to `end`.
     #[inline(never)]
-    fn unusual_number(self, out: &mut Builder<'_>, start: usize, end: usize) -> usize {
+    fn unusual_number(self, out: &mut Builder<'_>, start: usize, mut end: usize) -> Offset {
+        if self.has_exponent(end) {
+            let sign = usize::from(matches!(self.byte(end + 1), b'+' | b'-'));
+            end = self.digits(end + 1 + sign, &mut 0)?;
+        }
         let literal = &self.text[start..end];
         let decimal = Decimal::read(literal);
         let sign = if literal.starts_with('-') { -1 } else { 1 };
@@ -294,6 +326,6 @@ impl Parser<'_> {
                 out.float(value, decimal.exponent >= 0, decimal.length > F64_DIGITS);
             }
         }
-        end
+        Ok(end)
     }
 }

@@ -82,7 +82,7 @@ fn write_canonical(out: &mut String, value: Json<'_>) {
 impl Json<'_> {
     /// Compact JSON text, with members in their order.
     pub fn to_text(self) -> String {
-        let mut out = String::new();
+        let mut out = String::with_capacity(self.size() + 2 * (self.end() - self.index()) + 16);
         self.write(&mut out, usize::MAX);
         out
     }

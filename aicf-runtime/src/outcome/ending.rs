@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::sync::Arc;
 
 use serde_json::Value;
 
@@ -81,7 +82,7 @@ impl Envelope {
 /// What every ended call has.
 pub(crate) struct Record {
     pub envelope: Envelope,
-    pub decision: Decision<'static>,
+    pub decision: Arc<Decision<'static>>,
     pub arguments: Option<ValidArguments>,
     pub is_amended: bool,
 }
@@ -203,10 +204,12 @@ impl Outcome {
     }
 
     /// The decision on the call. For an unknown tool, its capability id is the name that was called. It
-    /// serializes without the diagnostics and the facts' reasons, which its accessors still give.
+    /// serializes without the diagnostics, the facts' reasons and the idempotency key, which its accessors still give.
     pub fn decision(&self) -> Decision<'static> {
-        self.record()
-            .map_or_else(|pending| pending.decision().for_outcome(), |record| record.decision.clone())
+        match self.record() {
+            Ok(record) => Decision::clone(&record.decision),
+            Err(pending) => Arc::unwrap_or_clone(pending.decision().for_outcome()),
+        }
     }
 
     /// The provider's id of the call.
@@ -311,7 +314,11 @@ impl Outcome {
                 }
                 if let Some(arguments) = amended {
                     out.key("note");
-                    out.string("A reviewer changed the arguments. Tell the user what was used.");
+                    out.string(if self.did_run() {
+                        "A reviewer changed the arguments. Tell the user what was used."
+                    } else {
+                        "A reviewer changed the arguments. The call has not run."
+                    });
                     out.key("amended_arguments");
                     out.copy(arguments.document.root(), &|_| true);
                 }

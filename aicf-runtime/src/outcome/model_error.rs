@@ -1,8 +1,7 @@
 //! What a model is told in place of an output.
 
-use serde::Serialize;
-
 use crate::policy::{Decision, ReasonCode};
+use crate::serde_object::serialize_fields;
 use crate::text::named_enum;
 
 named_enum! {
@@ -20,7 +19,7 @@ named_enum! {
 
 /// The part of an unsuccessful outcome that is safe to show to a model. It is made only of fixed
 /// sentences, rules' `reason`s, argument diagnostics, and text that the host marks as meant for the model.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ModelError {
     /// What kind of failure it is.
@@ -28,6 +27,8 @@ pub struct ModelError {
     /// What happened, and what the model can do about it.
     pub message: String,
 }
+
+serialize_fields!(ModelError { code: "code", message: "message" });
 
 impl ModelError {
     pub(super) fn denied(decision: &Decision<'_>, note: Option<&str>) -> Self {

@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 use smallvec::SmallVec;
 
 use super::{Reason, ReasonCode};
 use crate::diagnostic::Diagnostic;
+use crate::serde_object::{serialize_fields, serialize_object};
 use crate::tables::Operation;
 use crate::text::named_enum;
 
@@ -39,8 +41,7 @@ pub struct Decision<'a> {
 
 /// The `audit` member of a decision in the AICF 1.0 format. For a log of real calls, see
 /// [`Event`](crate::Event).
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Audit<'a> {
     /// The capability that was asked for.
@@ -52,9 +53,16 @@ pub struct Audit<'a> {
     /// As [`Decision::reasons`].
     pub reasons: Vec<&'a Reason<'a>>,
     /// The key, if there was one.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub idempotency_key: Option<&'a str>,
 }
+
+serialize_fields!(Audit<'_> {
+    capability_id: "capabilityId",
+    operation: "operation",
+    status: "status",
+    reasons: "reasons",
+    idempotency_key: "idempotencyKey"; unless Option::is_none,
+});
 
 impl<'a> Decision<'a> {
     /// A decision that nothing speaks against yet.
@@ -211,62 +219,60 @@ impl<'a> Decision<'a> {
         }
     }
 
-    /// The decision as an outcome holds it, which a host may log whole.
-    pub(crate) fn for_outcome(self) -> Decision<'static> {
-        Self { withholds_values: true, ..self }.into_owned()
+    /// The decision as an outcome holds it, which a host may log whole. It is large, and the handler shares it.
+    pub(crate) fn for_outcome(mut self) -> Arc<Decision<'static>> {
+        self.withholds_values = true;
+        Arc::new(self.into_owned())
     }
 }
 
 impl Serialize for Decision<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Wire<'a> {
-            capability_id: &'a str,
-            operation: Operation,
-            status: Status,
-            reasons: &'a [&'a Reason<'a>],
-            required_approvals: &'a [Reason<'a>],
-            diagnostics: &'a [Diagnostic],
-            policy: Policy<'a>,
-            lifecycle: Lifecycle<'a>,
-            audit: &'a Audit<'a>,
-        }
-        #[derive(Serialize)]
-        #[serde(rename_all = "camelCase")]
         struct Policy<'a> {
             status: Status,
             reasons: &'a [Reason<'a>],
             required_approvals: &'a [Reason<'a>],
             diagnostics: &'a [Diagnostic],
         }
-        #[derive(Serialize)]
+
+        serialize_fields!(Policy<'_> {
+            status: "status",
+            reasons: "reasons",
+            required_approvals: "requiredApprovals",
+            diagnostics: "diagnostics",
+        });
         struct Lifecycle<'a> {
             status: Status,
             reasons: &'a [Reason<'a>],
         }
 
-        let audit = &self.audit();
+        serialize_fields!(Lifecycle<'_> { status: "status", reasons: "reasons" });
+
+        let mut audit = self.audit();
+        if self.withholds_values {
+            // A derived key is a hash of arguments, from which a short one can be guessed.
+            audit.idempotency_key = None;
+        }
         let required_approvals = self.required_approvals();
         let diagnostics = if self.withholds_values { &[] } else { self.diagnostics() };
         let lifecycle = if self.lifecycle_reason.is_some() { Status::Denied } else { Status::Allowed };
-        let wire = Wire {
-            capability_id: &self.capability_id,
-            operation: self.operation,
-            status: audit.status,
-            reasons: &audit.reasons,
+        let policy = Policy {
+            status: self.policy_status(),
+            reasons: &self.policy_reasons,
             required_approvals,
             diagnostics,
-            policy: Policy {
-                status: self.policy_status(),
-                reasons: &self.policy_reasons,
-                required_approvals,
-                diagnostics,
-            },
-            lifecycle: Lifecycle { status: lifecycle, reasons: self.lifecycle_reason.as_slice() },
-            audit,
         };
-        wire.serialize(serializer)
+        serialize_object!(serializer, "Decision", {
+            "capabilityId" => self.capability_id,
+            "operation" => self.operation,
+            "status" => audit.status,
+            "reasons" => audit.reasons,
+            "requiredApprovals" => required_approvals,
+            "diagnostics" => diagnostics,
+            "policy" => policy,
+            "lifecycle" => Lifecycle { status: lifecycle, reasons: self.lifecycle_reason.as_slice() },
+            "audit" => audit,
+        })
     }
 }
 

@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
+use crate::serde_object::serialize_object;
 use crate::tables::{CapabilityStatus, Review, Rule, Trigger};
 use crate::text::named_enum;
 
@@ -206,15 +207,12 @@ impl<'a> Reason<'a> {
 
 impl Serialize for Reason<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Wire<'a> {
-            code: ReasonCode,
-            message: Cow<'a, str>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            rule: Option<&'a str>,
-        }
         let message = if self.withholds_facts { self.message_without_facts() } else { self.message() };
-        Wire { code: self.code, message, rule: self.rule() }.serialize(serializer)
+        serialize_object!(serializer, "Reason", {
+            "code" => self.code,
+            "message" => message,
+            "rule" => self.rule(); unless self.rule.is_none(),
+        })
     }
 }
 

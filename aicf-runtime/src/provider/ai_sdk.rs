@@ -34,7 +34,9 @@ fn last_step(response: Json<'_>) -> Json<'_> {
 }
 
 fn is_result(part: Json<'_>) -> bool {
-    has_type(part, "tool-result") || has_type(part, "tool-error")
+    let is_bare_result =
+        field(part, &["type"]).is_none() && part.get("output").or(part.get("result")).is_some();
+    is_bare_result || has_type(part, "tool-result") || has_type(part, "tool-error")
 }
 
 /// The step's `content`, and the calls and results that only its other lists have.
@@ -64,7 +66,7 @@ fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
     let mut parts = parts(step);
     let answered = answered_ids(&parts);
     parts.retain(|part| {
-        let is_call = has_type(*part, "tool-call") || field(*part, &["type"]).is_none();
+        let is_call = has_type(*part, "tool-call") || field(*part, &["type"]).is_none() && !is_result(*part);
         is_call && !is_true(*part, &["providerExecuted"]) && !answered.contains(text_of(*part, "toolCallId"))
     });
     Ok(parts)

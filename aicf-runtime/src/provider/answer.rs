@@ -9,6 +9,8 @@ use crate::json::Json;
 pub(crate) struct Answer<'a> {
     pub id: Option<&'a CallId>,
     pub name: &'a str,
+    /// That of a call which is not aicf's.
+    pub namespace: Option<&'a str>,
     pub issuer: Option<&'a Value>,
     /// The output with markers in place of its media, or `{"error": {"code", "message"}}`.
     pub payload: Json<'a>,

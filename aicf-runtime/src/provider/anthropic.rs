@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::answer::{Answer, Attachment, text_part};
 use super::echo::{Echo, message_of, parse_input};
 use super::members::{entries, field, has_type};
-use super::stop::{reject_error, require_stop};
+use super::stop::{ANTHROPIC_ENDINGS, reject_error, require_stop};
 use super::{CacheMark, RawCall, Unusable, Wire};
 use crate::json::Json;
 
@@ -33,11 +33,7 @@ fn standing_blocks(response: Json<'_>) -> impl Iterator<Item = Json<'_>> {
 
 fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
     reject_error(response)?;
-    require_stop(
-        field(response, &["stop_reason"]),
-        "`stop_reason`",
-        &["tool_use", "end_turn", "stop_sequence", "pause_turn", "compaction"],
-    )?;
+    require_stop(field(response, &["stop_reason"]), "`stop_reason`", ANTHROPIC_ENDINGS)?;
     Ok(standing_blocks(response).filter(|block| has_type(*block, "tool_use")).collect())
 }
 

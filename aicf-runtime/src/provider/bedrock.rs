@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::answer::{Answer, Attachment};
 use super::echo::{Echo, message_of, parse_input};
 use super::members::{entries, field, has_type};
-use super::stop::require_stop;
+use super::stop::{BEDROCK_ENDINGS, require_stop};
 use super::{CacheMark, RawCall, Unusable, Wire};
 use crate::json::Json;
 
@@ -31,11 +31,7 @@ fn blocks(response: Json<'_>) -> impl Iterator<Item = Json<'_>> {
 }
 
 fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
-    require_stop(
-        field(response, &["stopReason"]),
-        "`stopReason`",
-        &["tool_use", "end_turn", "stop_sequence"],
-    )?;
+    require_stop(field(response, &["stopReason"]), "`stopReason`", BEDROCK_ENDINGS)?;
     Ok(blocks(response)
         .filter(|block| field(*block, &["toolUse"]).is_some_and(|call| !has_type(call, "server_tool_use")))
         .collect())

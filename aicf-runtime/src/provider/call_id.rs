@@ -2,14 +2,13 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
 use crate::json::{Json, Kind, Number};
 
 /// A provider's id of one call. MCP's may be a number, and is answered as one.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(untagged)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum CallId {
     /// The usual form.
     Text(String),
@@ -54,7 +53,15 @@ impl fmt::Display for CallId {
     }
 }
 
-// A derived, untagged impl would refuse numbers under `serde_json`'s `arbitrary_precision`.
+impl Serialize for CallId {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Text(id) => id.serialize(serializer),
+            Self::Number(id) => id.serialize(serializer),
+        }
+    }
+}
+
 impl<'de> Deserialize<'de> for CallId {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match Value::deserialize(deserializer)? {

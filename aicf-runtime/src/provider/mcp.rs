@@ -1,12 +1,11 @@
 //! The Model Context Protocol, where a call is one JSON-RPC request and its result the response.
 
-use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::answer::{Answer, Attachment};
-use super::members::field;
+use super::members::{field, text_of};
 use super::{CallId, RawCall, Wire};
-use crate::json::Json;
+use crate::json::{Document, Json, quoted, write_string};
 
 const INVALID_PARAMS: i32 = -32602;
 
@@ -14,9 +13,8 @@ pub(super) static WIRE: Wire = Wire {
     needs_ids: false,
     media_part,
     message: |_| None,
-    // Keys are strings and numbers are finite, so this cannot fail.
-    result_text: Some(|answer| serde_json::to_string(&response(answer)).unwrap_or_default()),
-    ..Wire::new(read_call, |request| Ok(vec![request]), |_, _| Vec::new(), |answer| json!(response(answer)))
+    result_text: Some(response),
+    ..Wire::new(read_call, |request| Ok(vec![request]), |_, _| Vec::new(), result)
 };
 
 /// Takes the whole request, or its `params` alone.
@@ -38,51 +36,40 @@ fn media_part(media: &Attachment<'_>) -> Option<Value> {
     )
 }
 
-#[derive(Serialize)]
-struct Response<'a> {
-    jsonrpc: &'static str,
-    id: Option<&'a CallId>,
-    #[serde(flatten)]
-    body: Body<'a>,
+/// It is written as text, which is how a server sends it.
+fn response(answer: Answer<'_>) -> String {
+    let payload = answer.payload.to_text();
+    let mut out = String::with_capacity(3 * payload.len() + 160);
+    out.push_str(r#"{"jsonrpc":"2.0","id":"#);
+    match answer.id {
+        Some(CallId::Text(id)) => write_string(&mut out, id),
+        Some(CallId::Number(id)) => out.push_str(&id.to_string()),
+        None => out.push_str("null"),
+    }
+    if answer.is_unknown_tool {
+        let message = quoted(text_of(answer.payload.get("error"), "message"));
+        return format!(
+            r#"{out},"error":{{"code":{INVALID_PARAMS},"message":{message},"data":{payload}}}}}"#
+        );
+    }
+    out.push_str(r#","result":{"resultType":"complete","isError":"#);
+    out.push_str(if answer.is_error { "true" } else { "false" });
+    out.push_str(r#","content":[{"type":"text","text":"#);
+    write_string(&mut out, &payload);
+    out.push('}');
+    for part in &answer.media_parts {
+        out.push(',');
+        out.push_str(&part.to_string());
+    }
+    out.push(']');
+    // Older clients take only an object, and check it against `outputSchema` even on an error.
+    if let Some(output) = answer.output.filter(|output| output.is_object()) {
+        out.push_str(r#","structuredContent":"#);
+        output.write(&mut out, usize::MAX);
+    }
+    out + "}}"
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
-enum Body<'a> {
-    Error {
-        code: i32,
-        message: Option<Json<'a>>,
-        data: Json<'a>,
-    },
-    Result {
-        result_type: &'static str,
-        is_error: bool,
-        content: Vec<Content>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        structured_content: Option<Json<'a>>,
-    },
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-enum Content {
-    Text { r#type: &'static str, text: String },
-    Media(Value),
-}
-
-fn response(answer: Answer<'_>) -> Response<'_> {
-    let body = if answer.is_unknown_tool {
-        let message = field(answer.payload.get("error"), &["message"]);
-        Body::Error { code: INVALID_PARAMS, message, data: answer.payload }
-    } else {
-        let text = Content::Text { r#type: "text", text: answer.payload.to_text() };
-        Body::Result {
-            result_type: "complete",
-            is_error: answer.is_error,
-            content: [text].into_iter().chain(answer.media_parts.into_iter().map(Content::Media)).collect(),
-            // Older clients take only an object, and check it against `outputSchema` even on an error.
-            structured_content: answer.output.filter(|output| output.is_object()),
-        }
-    };
-    Response { jsonrpc: "2.0", id: answer.id, body }
+fn result(answer: Answer<'_>) -> Value {
+    Document::parse(&response(answer)).map(|response| response.root().to_value()).unwrap_or_default()
 }

@@ -13,6 +13,8 @@ pub(crate) mod members;
 pub(crate) mod openai;
 mod openai_chat;
 mod raw_call;
+#[cfg(feature = "search")]
+pub(crate) mod search_tool;
 mod semantic_kernel;
 pub(crate) mod stop;
 mod wire;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::answer::{Answer, Attachment};
 use super::echo::Echo;
 use super::members::{entries, field, has_type, text_of};
-use super::stop::{reject_error, require_stop};
+use super::stop::{RESPONSES_ENDINGS, reject_error, require_stop};
 use super::{RawCall, Unusable, Wire};
 use crate::json::Json;
 
@@ -40,12 +40,12 @@ fn is_search(item: Json<'_>) -> bool {
 fn read_call(item: Json<'_>) -> RawCall<'_> {
     let call = RawCall::from_keys(Some(item), ["call_id", "name", "arguments"]);
     // A toolset sends no namespace. The API gives a deferred tool its own name for one.
-    let is_in_namespace = !["", text_of(item, "name")].contains(&text_of(item, "namespace"));
+    let ours = text_of(item, "name");
     RawCall { issuer: field(item, &["caller"]), is_search: is_search(item), ..call }
         .of_type(item, "function_call")
         .foreign_if(has_type(item, "custom_tool_call"), "it calls a custom tool")
         .foreign_if(is_search(item), "it is a search for tools")
-        .foreign_if(is_in_namespace, "it calls a tool of another namespace")
+        .in_namespace(text_of(item, "namespace"), ours, "it calls a tool of another namespace")
         .unless(unfinished_status(item).is_some(), "it is not complete")
 }
 
@@ -54,7 +54,7 @@ fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
     if let Some(reason) = field(field(response, &["incomplete_details"]), &["reason"]) {
         return Err(Unusable::stopped(reason));
     }
-    require_stop(field(response, &["status"]), "`status`", &["completed"])?;
+    require_stop(field(response, &["status"]), "`status`", RESPONSES_ENDINGS)?;
     let calls: Vec<_> = entries(response.get("output")).filter(|item| is_call(*item)).collect();
     match calls.iter().find_map(|call| unfinished_status(*call)) {
         Some(status) => Err(Unusable::stopped(status)),

@@ -10,6 +10,8 @@ pub(crate) struct RawCall<'a> {
     /// The object and the key where the id stands, or would stand.
     pub id_place: Option<(Json<'a>, &'static str)>,
     pub name: Option<Json<'a>>,
+    /// A namespace or a plugin that is not aicf's.
+    pub namespace: Option<&'a str>,
     pub arguments: Option<Json<'a>>,
     /// The program that made the call, which its result repeats.
     pub issuer: Option<Json<'a>>,
@@ -39,6 +41,12 @@ impl<'a> RawCall<'a> {
 
     pub fn foreign_if(self, is_foreign: bool, objection: &'static str) -> Self {
         Self { is_foreign: self.is_foreign || is_foreign, ..self.unless(is_foreign, objection) }
+    }
+
+    /// A call in any namespace but `ours` is foreign.
+    pub fn in_namespace(self, namespace: &'a str, ours: &str, objection: &'static str) -> Self {
+        let namespace = Some(namespace).filter(|namespace| !namespace.is_empty() && *namespace != ours);
+        Self { namespace, ..self.foreign_if(namespace.is_some(), objection) }
     }
 
     /// Objects to a call whose `type` is stated and is not `expected`.

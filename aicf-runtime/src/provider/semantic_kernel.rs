@@ -33,15 +33,11 @@ fn read_call(item: Json<'_>) -> RawCall<'_> {
         arguments: field(item, &["arguments", "Arguments"]),
         ..RawCall::default()
     };
+    let plugin = field(item, &["plugin_name", "PluginName"]).map_or("", Json::text);
     let is_from_dotnet = item.get("Id").or(item.get("FunctionName")).is_some();
     call.with_id_at(item, if is_from_dotnet { "Id" } else { "id" })
-        .foreign_if(is_of_other_plugin(item), "it calls another plugin")
+        .in_namespace(plugin, PLUGIN_NAME, "it calls another plugin")
         .unless(field(item, &["Exception"]).is_some(), "its arguments could not be read")
-}
-
-fn is_of_other_plugin(item: Json<'_>) -> bool {
-    field(item, &["plugin_name", "PluginName"])
-        .is_some_and(|plugin| !["", PLUGIN_NAME].contains(&plugin.text()))
 }
 
 fn is_call(item: Json<'_>) -> bool {
@@ -64,12 +60,13 @@ fn find_calls(message: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
 }
 
 fn result(answer: Answer<'_>) -> Value {
+    let plugin = answer.namespace.unwrap_or(PLUGIN_NAME);
     json!({
         "content_type": "function_result",
         "id": answer.id_text(),
-        "name": format!("{PLUGIN_NAME}-{}", answer.name),
+        "name": format!("{plugin}-{}", answer.name),
         "function_name": answer.name,
-        "plugin_name": PLUGIN_NAME,
+        "plugin_name": plugin,
         "result": answer.payload.to_text(),
     })
 }

@@ -6,6 +6,11 @@ use crate::json::{Json, shown};
 /// Chat's normal endings. A named `tool_choice` ends with `stop`; the last four come from other servers.
 pub(crate) const CHAT_ENDINGS: &[&str] = &["tool_calls", "stop", "tool_call", "eos", "eos_token", ""];
 
+pub(crate) const ANTHROPIC_ENDINGS: &[&str] =
+    &["tool_use", "end_turn", "stop_sequence", "pause_turn", "compaction"];
+pub(crate) const BEDROCK_ENDINGS: &[&str] = &["tool_use", "end_turn", "stop_sequence"];
+pub(crate) const RESPONSES_ENDINGS: &[&str] = &["completed"];
+
 /// What frameworks pass on from other models than Chat's, or write themselves.
 const RELAYED_ENDINGS: &[&str] = &[
     "tool-calls",
@@ -34,6 +39,10 @@ pub(crate) enum Unusable {
 impl Unusable {
     pub fn stopped(signal: Json<'_>) -> Self {
         Self::Stopped(shown(signal))
+    }
+
+    pub fn another_message() -> Self {
+        Self::Stopped("the start of another message".to_owned())
     }
 
     pub fn failed(error: Json<'_>) -> Self {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::unions::tagged_case;
 use super::validator::Validator;
 use crate::json::Json;
-use crate::tables::{Check, Id};
+use crate::tables::{Check, Id, Properties};
 
 /// Picks the branches of a union that a value is meant for.
 pub(super) type Branches = for<'a> fn(&mut Validator<'a>, &[Id], Json<'a>) -> Vec<Id>;
@@ -50,13 +50,12 @@ impl<'a> Validator<'a> {
         pending: &mut Vec<(Id, Json<'a>)>,
     ) {
         match check {
-            Check::Properties { declared, patterns, others, .. } => {
+            Check::Properties(Properties { declared, patterns, others, .. }) => {
                 for (key, member) in value.members() {
                     let before = pending.len();
                     let property = declared.iter().find(|property| property.name == key.text());
                     pending.extend(property.map(|property| (property.schema, member)));
-                    let matching =
-                        patterns.iter().filter(|(pattern, _)| self.is_match(*pattern, key.text(), key));
+                    let matching = patterns.iter().filter(|(pattern, _)| self.is_match(*pattern, key));
                     pending.extend(matching.map(|(_, schema)| (*schema, member)));
                     if pending.len() == before {
                         pending.extend(others.map(|schema| (schema, member)));

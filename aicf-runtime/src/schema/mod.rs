@@ -19,3 +19,6 @@ pub(crate) use validator::is_among;
 pub use validator::{is_valid, violations};
 pub use violation::Violation;
 pub(crate) use violation::unknown_property;
+
+/// The most that one refusal lists.
+pub(crate) const MAX_VIOLATIONS: usize = 20;

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use super::applied::Branches;
 use super::validator::Validator;
 use crate::json::{Document, Json};
-use crate::tables::{Check, Id, Property, Schemas};
+use crate::tables::{Check, Id, Properties, Property, Schemas};
 
 /// A copy of `root` without those nulls, if it has any.
 pub(crate) fn without_strict_nulls(
@@ -20,7 +20,7 @@ pub(crate) fn without_strict_nulls(
     let meant: Branches =
         |validator, branches, value| validator.meant_branch(branches, value).into_iter().collect();
     validator.for_each_applied(schema, root, meant, &mut |validator, check, value| {
-        let Check::Properties { declared, .. } = check else { return };
+        let Check::Properties(Properties { declared, .. }) = check else { return };
         for (key, member) in value.members().filter(|(_, member)| member.is_null()) {
             let property = declared.iter().find(|property| property.name == key.text());
             if property.is_some_and(|property| validator.is_strict_null(property, member)) {
@@ -44,7 +44,7 @@ impl<'a> Validator<'a> {
         let tables = self.tables;
         let declared_keys = |branch: Id| {
             let declared = tables.schemas[branch as usize].checks.iter().flat_map(|check| match check {
-                Check::Properties { declared, .. } => &declared[..],
+                Check::Properties(Properties { declared, .. }) => &declared[..],
                 _ => &[],
             });
             declared.filter(|property| value.get(&property.name).is_some()).count()

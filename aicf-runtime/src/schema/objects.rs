@@ -3,7 +3,7 @@
 use super::validator::Validator;
 use super::violation::Fault;
 use crate::json::{Json, same_bytes};
-use crate::tables::{Id, Property, Schema, Text};
+use crate::tables::{Id, Properties, Schema, Text};
 
 /// The position of the entry that `key` names. It tries `next` first, since members mostly come in
 /// the order that they were declared in.
@@ -29,15 +29,14 @@ fn search<T>(entries: &[T], next: usize, name: &[u8], name_of: impl Fn(&T) -> &s
 }
 
 impl<'a> Validator<'a> {
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn properties<const REPORT: bool>(
         &mut self,
-        declared: &'a [Property],
-        required: u32,
-        patterns: &[(Id, Id)],
-        others: Option<Id>,
+        properties: &'a Properties,
         object: Json<'a>,
     ) -> bool {
+        let Properties { ref declared, required, ref patterns, others } = *properties;
+        let declared = &**declared;
         let (mut is_valid, mut present, mut next) = (true, 0, 0);
         // A misspelt required name is one mistake, so it is not also reported as missing.
         let mut misspelt = Vec::new();
@@ -110,7 +109,7 @@ impl<'a> Validator<'a> {
     ) -> Option<bool> {
         let mut verdict = None;
         for (pattern, schema) in patterns {
-            if self.is_match(*pattern, key.text(), key) {
+            if self.is_match(*pattern, key) {
                 verdict = Some(self.revisit::<REPORT>(*schema, value) && verdict != Some(false));
             }
         }

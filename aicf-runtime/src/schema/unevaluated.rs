@@ -6,7 +6,7 @@ use super::unions::tagged_case;
 use super::validator::Validator;
 use super::violation::Fault;
 use crate::json::Json;
-use crate::tables::{Check, Id, Schema};
+use crate::tables::{Check, Id, Properties, Schema};
 
 impl<'a> Validator<'a> {
     /// Applies `schema` to the children of `container` that `siblings` do not evaluate.
@@ -62,7 +62,7 @@ impl<'a> Validator<'a> {
             Check::Items { rest: Some(_), .. } | Check::UnevaluatedItems(_) if container.is_array() => {
                 evaluated.fill(true)
             }
-            Check::Properties { others: Some(_), .. } | Check::UnevaluatedProperties(_)
+            Check::Properties(Properties { others: Some(_), .. }) | Check::UnevaluatedProperties(_)
                 if container.is_object() =>
             {
                 evaluated.fill(true)
@@ -75,10 +75,10 @@ impl<'a> Validator<'a> {
                     *mark |= self.revisit::<false>(*schema, item);
                 }
             }
-            Check::Properties { declared, patterns, .. } => {
+            Check::Properties(Properties { declared, patterns, .. }) => {
                 for (mark, (key, _)) in evaluated.iter_mut().zip(container.members()) {
                     *mark |= declared.iter().any(|property| property.name == key.text())
-                        || patterns.iter().any(|(pattern, _)| self.is_match(*pattern, key.text(), key));
+                        || patterns.iter().any(|(pattern, _)| self.is_match(*pattern, key));
                 }
             }
             Check::Also(schema) => pending.push(*schema),

@@ -119,26 +119,33 @@ impl<'a> Validator<'a> {
 
     #[inline(always)]
     fn validate<const REPORT: bool>(&mut self, schema: Id, value: Json<'a>) -> bool {
+        self.tables.surely_passes(schema, value) || self.run_checks::<REPORT>(schema, value)
+    }
+
+    #[inline(never)]
+    fn run_checks<const REPORT: bool>(&mut self, schema: Id, value: Json<'a>) -> bool {
         let row = &self.tables.schemas[schema as usize];
         if !row.types.overlaps(value.types()) {
             return self.fail::<REPORT>(value, Fault::Type(row));
         }
-        match (&*row.checks, value.as_number()) {
-            ([], _) => true,
-            // Most numbers have only a range, which is not worth three calls.
-            ([Check::Bound(low, min), Check::Bound(high, max)], Some(number)) if !REPORT => {
-                low.admits(number.cmp(min)) && high.admits(number.cmp(max))
-            }
-            (checks, _) => self.run_checks::<REPORT>(checks, value),
-        }
-    }
-
-    fn run_checks<const REPORT: bool>(&mut self, checks: &'a [Check], value: Json<'a>) -> bool {
         if self.open_schemas == MAX_OPEN_SCHEMAS {
             self.halted = Some((value, "checking it needs more than 400 nested schemas"));
             return false;
         }
         self.open_schemas += 1;
+        let is_valid = match &*row.checks {
+            // This is nearly every object, and it is spared two calls.
+            [Check::Properties(properties)] if !REPORT && value.is_object() => {
+                self.properties::<REPORT>(properties, value)
+            }
+            checks => self.passes_all::<REPORT>(checks, value),
+        };
+        self.open_schemas -= 1;
+        is_valid
+    }
+
+    #[inline(always)]
+    fn passes_all<const REPORT: bool>(&mut self, checks: &'a [Check], value: Json<'a>) -> bool {
         let mut is_valid = true;
         for check in checks {
             if !self.passes::<REPORT>(check, checks, value) {
@@ -155,7 +162,6 @@ impl<'a> Validator<'a> {
                 }
             }
         }
-        self.open_schemas -= 1;
         is_valid
     }
 
@@ -177,7 +183,7 @@ impl<'a> Validator<'a> {
                 value.as_number().is_none_or(|number| number.is_multiple_of(*divisor))
             }
             Check::Length { min, max } => has_length(value, *min, *max),
-            Check::Pattern(pattern) => value.as_str().is_none_or(|text| self.is_match(*pattern, text, value)),
+            Check::Pattern(pattern) => value.as_str().is_none() || self.is_match(*pattern, value),
             Check::Format(format) => value.as_str().is_none_or(|text| has_format(text, *format)),
             Check::ItemCount { min, max } => !value.is_array() || within(value.count(), *min, *max),
             Check::PropertyCount { min, max } => !value.is_object() || within(value.count(), *min, *max),
@@ -190,9 +196,8 @@ impl<'a> Validator<'a> {
             // These report for themselves.
             Check::Items { prefix, rest } => return self.items::<REPORT>(prefix, *rest, value),
             Check::UniqueItems => return self.unique_items::<REPORT>(value),
-            Check::Properties { declared, required, patterns, others } => {
-                return !value.is_object()
-                    || self.properties::<REPORT>(declared, *required, patterns, *others, value);
+            Check::Properties(properties) => {
+                return !value.is_object() || self.properties::<REPORT>(properties, value);
             }
             Check::Required(names) => return !value.is_object() || self.required::<REPORT>(names, value),
             Check::PropertyNames(schema) => return self.property_names::<REPORT>(*schema, value),
@@ -218,11 +223,12 @@ impl<'a> Validator<'a> {
     }
 
     #[inline]
-    pub fn is_match(&mut self, pattern: Id, text: &str, at: Json<'a>) -> bool {
+    pub fn is_match(&mut self, pattern: Id, text: Json<'a>) -> bool {
         // After a halt nothing can pass, and each further match could be as slow.
-        let verdict = if self.halted.is_some() { Some(false) } else { self.tables.is_match(pattern, text) };
+        let verdict =
+            if self.halted.is_some() { Some(false) } else { self.tables.is_match(pattern, text.text()) };
         verdict.unwrap_or_else(|| {
-            self.halted = Some((at, "matching its pattern passes the step limit"));
+            self.halted = Some((text, "matching its pattern passes the step limit"));
             false
         })
     }
@@ -266,8 +272,5 @@ fn within(count: usize, min: u32, max: u32) -> bool {
 
 #[inline]
 fn has_length(value: Json<'_>, min: u32, max: u32) -> bool {
-    let Some(bytes) = value.as_bytes() else { return true };
-    // A code point takes one to four bytes, which settles most cases without counting.
-    bytes.len() <= max as usize && bytes.len().div_ceil(4) >= min as usize
-        || within(value.text().chars().count(), min, max)
+    value.as_str().is_none_or(|text| within(text.chars().count(), min, max))
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::json::{Json, Types, quoted, shown};
-use crate::tables::{Check, Id, Property, Schema, Schemas, Text};
+use crate::tables::{Check, Id, Properties, Property, Schema, Schemas, Text};
 use crate::text::{Suggestions, backticked, listed, printable, shorten};
 
 /// One way in which a value breaks its schema.
@@ -249,7 +249,7 @@ fn required_names(schema: &Schema) -> Option<String> {
     for check in schema.checks.iter() {
         match check {
             Check::Required(required) => names.extend(required.iter().map(|name| backticked(name))),
-            Check::Properties { declared, .. } => names.extend(
+            Check::Properties(Properties { declared, .. }) => names.extend(
                 declared
                     .iter()
                     .filter(|property| property.required)

@@ -6,6 +6,7 @@ use super::part::Part;
 use crate::json::{Json, Number};
 use crate::provider::Unusable;
 use crate::provider::members::field;
+use crate::provider::stop::require_stop;
 
 #[derive(Default)]
 pub(super) struct Accumulator {
@@ -14,10 +15,23 @@ pub(super) struct Accumulator {
     /// The visible text of the first choice.
     pub text: String,
     pub tool_names: Vec<String>,
+    /// The response's id in the latest event that had one, and whether the event before had it too.
+    response_id: String,
+    is_id_steady: bool,
 }
 
 /// A provider's own number for a choice or a block. It is never used as a position.
 pub(super) type Index = Option<Number>;
+
+/// A piece of a call's argument text. Passing over any other value would lose arguments.
+pub(super) fn argument_text<'a>(holder: Json<'a>, key: &str) -> Result<Option<Json<'a>>, Unusable> {
+    match field(holder, &[key]) {
+        Some(piece) if piece.as_str().is_none() => {
+            Err(Unusable::Invalid("a piece of a call's arguments is not text".to_owned()))
+        }
+        piece => Ok(piece),
+    }
+}
 
 pub(super) fn index_of(object: Json<'_>, key: &str) -> Index {
     field(object, &[key]).and_then(Json::as_number)
@@ -61,6 +75,24 @@ impl Accumulator {
         self.choice(None)
     }
 
+    /// Fails if a second response goes on where a call of the first broke off, as after a reconnection. Some
+    /// servers give each event an id of its own, so a new id counts only after a steady one, and in an
+    /// event that `may_begin` a response.
+    pub fn identify(&mut self, response_id: &str, may_begin: bool) -> Result<(), Unusable> {
+        if response_id.is_empty() {
+            return Ok(());
+        }
+        let is_same = response_id == self.response_id;
+        if may_begin && !is_same && self.is_id_steady && !self.tool_names.is_empty() {
+            return Err(Unusable::another_message());
+        }
+        self.is_id_steady = is_same;
+        if !is_same {
+            response_id.clone_into(&mut self.response_id);
+        }
+        Ok(())
+    }
+
     pub fn say(&mut self, choice: Index, piece: &str) {
         if choice.is_none_or(|index| index == Number::Signed(0)) {
             self.text.push_str(piece);
@@ -93,7 +125,21 @@ impl Choice {
         self.blocks.get_mut(*self.by_index.get(&index)?)
     }
 
+    /// Takes a stop signal. One that is not among `endings` counts whatever signal follows.
+    pub fn stop_with(&mut self, signal: Option<Json<'_>>, endings: &[&str]) {
+        let Some(signal) = signal.filter(|signal| signal.as_str() != Some("")) else { return };
+        self.stop = Some(signal.into());
+        self.fail_on(require_stop(Some(signal), "", endings));
+    }
+
+    pub fn fail_on(&mut self, verdict: Result<(), Unusable>) {
+        self.failure = self.failure.take().or(verdict.err());
+    }
+
     pub fn take_stop(&mut self) -> Result<Part, Unusable> {
+        if let Some(failure) = self.failure.take() {
+            return Err(failure);
+        }
         self.stop.take().ok_or(Unusable::Lacks("stop signal"))
     }
 

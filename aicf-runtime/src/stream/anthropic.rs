@@ -1,10 +1,11 @@
 //! The events of Anthropic's Messages API.
 
-use super::accumulator::{Accumulator, Index, State, index_of};
+use super::accumulator::{Accumulator, Index, State, argument_text, index_of};
 use super::part::Part;
 use crate::json::Json;
 use crate::provider::Unusable;
 use crate::provider::members::{entries, field, has_type, is_true, text_of};
+use crate::provider::stop::ANTHROPIC_ENDINGS;
 
 pub(super) fn push(stream: &mut Accumulator, event: Json<'_>) -> Result<(), Unusable> {
     let index = index_of(event, "index");
@@ -12,14 +13,14 @@ pub(super) fn push(stream: &mut Accumulator, event: Json<'_>) -> Result<(), Unus
         ("error", _) => return Err(Unusable::failed(field(event, &["error"]).unwrap_or(event))),
         ("message_start", Some(message)) => {
             if !stream.only().blocks.is_empty() {
-                return Err(Unusable::Stopped("the start of another message".to_owned()));
+                return Err(Unusable::another_message());
             }
             // A call that a program makes comes whole, with its stop signal.
             for block in entries(message.get("content")) {
                 let position = start(stream, None, block)?;
                 stream.only().blocks[position].state = State::Closed;
             }
-            stream.only().stop = stop_reason(message);
+            stream.only().stop_with(field(message, &["stop_reason"]), ANTHROPIC_ENDINGS);
         }
         ("content_block_start", Some(block)) => drop(start(stream, index, block)?),
         ("content_block_delta", Some(delta)) => add_delta(stream, index, delta)?,
@@ -29,16 +30,11 @@ pub(super) fn push(stream: &mut Accumulator, event: Json<'_>) -> Result<(), Unus
             }
         }
         ("message_delta", Some(delta)) => {
-            let choice = stream.only();
-            choice.stop = stop_reason(delta).or(choice.stop.take());
+            stream.only().stop_with(field(delta, &["stop_reason"]), ANTHROPIC_ENDINGS)
         }
         _ => {}
     }
     Ok(())
-}
-
-fn stop_reason(holder: Json<'_>) -> Option<Part> {
-    field(holder, &["stop_reason"]).filter(|reason| !reason.text().is_empty()).map(Part::from)
 }
 
 fn start(stream: &mut Accumulator, index: Index, block: Json<'_>) -> Result<usize, Unusable> {
@@ -47,6 +43,7 @@ fn start(stream: &mut Accumulator, index: Index, block: Json<'_>) -> Result<usiz
         "tool_use" => stream.tool_names.push(text_of(block, "name").to_owned()),
         "fallback" => {
             stream.tool_names.clear();
+            stream.only().failure = None;
             // The model before it may have stopped anywhere. Blocks are opened in order, so only the last can be open.
             if let Some(last) = stream.only().blocks.last_mut().filter(|last| last.state == State::Open) {
                 last.state = State::Closed;
@@ -71,7 +68,7 @@ fn add_delta(stream: &mut Accumulator, index: Index, delta: Json<'_>) -> Result<
         "thinking_delta" => join("thinking", "thinking"),
         "signature_delta" => join("signature", "signature"),
         "input_json_delta" => {
-            join("input", "partial_json");
+            block.value.member("input").append(argument_text(delta, "partial_json")?);
             block.state = if block.state == State::Withdrawn { State::Withdrawn } else { State::Open };
         }
         "compaction_delta" => block.value.update(delta, &["type"]),

@@ -1,23 +1,25 @@
 //! The events of Bedrock's ConverseStream, as SDKs decode them: each has one member, named for its kind.
 
-use super::accumulator::{Accumulator, State, index_of};
+use super::accumulator::{Accumulator, State, argument_text, index_of};
 use super::part::Part;
 use crate::json::Json;
 use crate::provider::Unusable;
 use crate::provider::members::{entries, field, has_type, text_of};
+use crate::provider::stop::BEDROCK_ENDINGS;
 
 pub(super) fn push(stream: &mut Accumulator, event: Json<'_>) -> Result<(), Unusable> {
     for (kind, body) in event.members().filter(|(_, body)| !body.is_null()) {
         let index = index_of(body, "contentBlockIndex");
         match kind.text() {
             "messageStart" if !stream.only().blocks.is_empty() => {
-                return Err(Unusable::Stopped("the start of another message".to_owned()));
+                return Err(Unusable::another_message());
             }
             "contentBlockStart" => {
                 let Some(start) = field(body, &["start"]) else { continue };
                 let mut block = Part::opened(start);
                 if let Some(call) = field(start, &["toolUse"]) {
-                    *block.member("toolUse").member("input") = "".into();
+                    *block.member("toolUse").member("input") =
+                        field(call, &["input"]).map_or("".into(), Part::from);
                     if !has_type(call, "server_tool_use") {
                         stream.tool_names.push(text_of(call, "name").to_owned());
                     }
@@ -33,12 +35,12 @@ pub(super) fn push(stream: &mut Accumulator, event: Json<'_>) -> Result<(), Unus
                 // Only a call has a start event.
                 let position = choice.position(index).unwrap_or_else(|| choice.open(index, Part::object([])));
                 choice.blocks[position].state = State::Open;
-                add_delta(&mut choice.blocks[position].value, delta);
+                add_delta(&mut choice.blocks[position].value, delta)?;
             }
             "contentBlockStop" => {
                 stream.only().block(index).into_iter().for_each(|block| block.state = State::Closed)
             }
-            "messageStop" => stream.only().stop = field(body, &["stopReason"]).map(Part::from),
+            "messageStop" => stream.only().stop_with(field(body, &["stopReason"]), BEDROCK_ENDINGS),
             kind if kind.ends_with("Exception") || kind == "error" => return Err(Unusable::failed(body)),
             _ => {}
         }
@@ -46,11 +48,11 @@ pub(super) fn push(stream: &mut Accumulator, event: Json<'_>) -> Result<(), Unus
     Ok(())
 }
 
-fn add_delta(block: &mut Part, delta: Json<'_>) {
+fn add_delta(block: &mut Part, delta: Json<'_>) -> Result<(), Unusable> {
     for (kind, piece) in delta.members().filter(|(_, piece)| !piece.is_null()) {
         match kind.text() {
             "text" => block.member("text").append(Some(piece)),
-            "toolUse" => block.member("toolUse").member("input").append(piece.get("input")),
+            "toolUse" => block.member("toolUse").member("input").append(argument_text(piece, "input")?),
             "toolResult" => block
                 .member("toolResult")
                 .member("content")
@@ -69,6 +71,7 @@ fn add_delta(block: &mut Part, delta: Json<'_>) {
             _ => {}
         }
     }
+    Ok(())
 }
 
 pub(super) fn finish(mut stream: Accumulator) -> Result<Part, Unusable> {

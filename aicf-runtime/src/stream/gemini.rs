@@ -17,6 +17,7 @@ const VALUE_KEYS: [&str; 6] =
 
 pub(super) fn push(stream: &mut Accumulator, chunk: Json<'_>) -> Result<(), Unusable> {
     reject_failure(chunk)?;
+    stream.identify(field(chunk, &["responseId", "response_id"]).map_or("", Json::text), true)?;
     for candidate in entries(chunk.get("candidates")) {
         let index = index_of(candidate, "index");
         for part in parts(candidate) {

@@ -12,12 +12,9 @@ mod part;
 
 use self::accumulator::Accumulator;
 use self::part::Part;
-use crate::json::{Document, Flaw, Json};
+use crate::json::{Document, Flaw, Json, MAX_BYTES};
 use crate::provider::Unusable;
 use crate::tables::Provider;
-
-/// The most that the events of one stream may hold, in bytes.
-const MAX_BYTES: usize = 256 << 20;
 
 /// How one provider's events are added, and how they become its response.
 struct Format {

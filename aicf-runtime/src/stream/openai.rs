@@ -6,6 +6,7 @@ use crate::json::Json;
 use crate::provider::Unusable;
 use crate::provider::members::{entries, field, text_of};
 use crate::provider::openai::is_call;
+use crate::provider::stop::RESPONSES_ENDINGS;
 
 pub(super) fn push(stream: &mut Accumulator, event: Json<'_>) -> Result<(), Unusable> {
     let index = index_of(event, "output_index");
@@ -16,13 +17,14 @@ pub(super) fn push(stream: &mut Accumulator, event: Json<'_>) -> Result<(), Unus
                 field(field(response, &["incomplete_details"]), &["reason"]).or(field(response, &["error"]));
             return Err(Unusable::failed(cause.or(event.get("type")).unwrap_or(event)));
         }
+        ("response.created", _) if !stream.tool_names.is_empty() => return Err(Unusable::another_message()),
         ("response.output_text.delta", _) => stream.say(None, text_of(event, "delta")),
         ("response.output_item.added", Some(item)) => {
             if is_call(item) {
                 stream.tool_names.push(text_of(item, "name").to_owned());
             }
             stream.only().stop = None;
-            stream.only().open(index, Part::opened(item));
+            stream.only().open_call(index, text_of(item, "call_id"), Part::opened(item))?;
         }
         ("response.output_item.done", Some(item)) => {
             let choice = stream.only();
@@ -35,6 +37,7 @@ pub(super) fn push(stream: &mut Accumulator, event: Json<'_>) -> Result<(), Unus
         }
         // The Realtime API's name for it is `response.done`.
         ("response.completed" | "response.done", Some(response)) => {
+            stream.only().stop_with(field(response, &["status"]), RESPONSES_ENDINGS);
             let mut whole = Part::opened(response);
             if entries(response.get("output")).next().is_none() {
                 whole.remove("output");

@@ -6,10 +6,13 @@ use super::part::Part;
 use crate::json::Json;
 use crate::provider::Unusable;
 use crate::provider::members::{entries, field, has_type, text_of};
-use crate::provider::stop::{CHAT_ENDINGS, check_native_stop, reject_error, require_stop};
+use crate::provider::stop::{CHAT_ENDINGS, check_native_stop, reject_error};
 
 pub(super) fn push(stream: &mut Accumulator, chunk: Json<'_>) -> Result<(), Unusable> {
     reject_error(chunk)?;
+    let has_role =
+        entries(chunk.get("choices")).any(|update| field(update.get("delta"), &["role"]).is_some());
+    stream.identify(text_of(chunk, "id"), has_role)?;
     for update in entries(chunk.get("choices")) {
         reject_error(update)?;
         let index = index_of(update, "index");
@@ -34,10 +37,8 @@ pub(super) fn push(stream: &mut Accumulator, chunk: Json<'_>) -> Result<(), Unus
         }
 
         let choice = stream.choice(index);
-        let reason = field(update, &["finish_reason"]).filter(|reason| reason.as_str() != Some(""));
-        let verdict = reason.map_or(Ok(()), |reason| require_stop(Some(reason), "", CHAT_ENDINGS));
-        choice.failure = choice.failure.take().or(verdict.and(check_native_stop(update)).err());
-        choice.stop = reason.map(Part::from).or(choice.stop.take());
+        choice.stop_with(field(update, &["finish_reason"]), CHAT_ENDINGS);
+        choice.fail_on(check_native_stop(update));
     }
     Ok(())
 }
@@ -52,6 +53,7 @@ fn add_call<'a>(choice: &mut Choice, piece: Json<'a>) -> Option<&'a str> {
     let arguments = field(piece.get(kind), &[text_key]).filter(|arguments| arguments.as_str() != Some(""));
 
     let continued = match index {
+        Some(_) if name.is_empty() => choice.position(index).or_else(|| choice.by_id.get(id).copied()),
         Some(_) => choice.position(index),
         None => choice.by_id.get(id).copied().or(choice.blocks.len().checked_sub(1)),
     };
@@ -64,6 +66,13 @@ fn add_call<'a>(choice: &mut Choice, piece: Json<'a>) -> Option<&'a str> {
         Some(position) => position,
         None if id.is_empty() && name.is_empty() && arguments.is_none() => return None,
         None => {
+            // A name in two pieces looks like this, and its first half would be a call with no arguments.
+            let is_bare =
+                |earlier: &Part| earlier.get(kind).is_some_and(|function| function.get(text_key).is_none());
+            let earlier = continued.map(|position| &choice.blocks[position].value);
+            if earlier.is_some_and(|earlier| is_bare(earlier) && !differs(earlier.text_of("id").trim(), id)) {
+                choice.fail_on(Err(Unusable::Invalid("a call's name changes midway".to_owned())));
+            }
             choice.stop = None;
             choice.open(index, Part::object([("type", kind.into())]))
         }
@@ -117,7 +126,7 @@ fn join(joined: &mut Part, piece: Json<'_>) {
     } else if piece.is_array() {
         piece.items().for_each(|item| join_item(joined.items(), item));
     } else if piece.is_object() {
-        // An object has no pieces but a legacy call's, whose name is all that is read of it.
+        // The one object that comes in pieces is a legacy `function_call`, and only its first name is read.
         let has_name = !joined.text_of("name").is_empty();
         joined.update(piece, if has_name { &["name"] } else { &[] });
     } else {
@@ -162,10 +171,13 @@ pub(super) fn finish(mut stream: Accumulator) -> Result<Part, Unusable> {
         |choice: &Choice| !choice.blocks.is_empty() || choice.message.get("function_call").is_some();
     let with_call = stream.choices.iter().find(|(_, choice)| has_call(choice)).map(|(index, _)| *index);
     let choice = stream.choice(with_call.flatten());
-    if let Some(failure) = choice.failure.take() {
-        return Err(failure);
-    }
     let stop = choice.take_stop()?;
+    // Such arguments may be part of another call, which would run without them.
+    let is_nameless =
+        |call: &Part| call.get("function").is_some_and(|function| function.text_of("name").is_empty());
+    if choice.blocks.len() > 1 && choice.blocks.iter().any(|block| is_nameless(&block.value)) {
+        return Err(Unusable::Lacks("name for one of its calls"));
+    }
     let mut message = std::mem::take(&mut choice.message);
     *message.member("tool_calls") = choice.take_blocks(|_| false)?;
     let choice = Part::object([("finish_reason", stop), ("message", message)]);

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use serde_json::value::RawValue;
 
+use super::packing::Unpacker;
 use super::{CapabilityInfo, Descriptor, EntityInfo, Expression, Id, List, Mask, Provider, Schemas, Text};
 use crate::json::compare_bytes;
 
@@ -18,17 +19,51 @@ pub struct Tables {
     pub expressions: List<Expression>,
     pub masks: List<Mask>,
     pub anthropic_strict_tools: u32,
-    /// Made on the first search. Its type is of a later module.
+    /// Made on the first search. It is untyped, since `search` imports this module.
     #[cfg(feature = "search")]
     pub(crate) search_index: OnceLock<Box<dyn std::any::Any + Send + Sync>>,
     /// By provider, by capability, and by whether the descriptor is strict.
     raw_descriptors: [OnceLock<Box<[[RawSlot; 2]]>>; Provider::ALL.len()],
 }
 
+/// The rows of each table as generated code holds them.
+pub struct PackedTables {
+    pub capabilities: &'static [&'static str],
+    pub entities: &'static [&'static str],
+    pub tool_names: &'static [&'static str],
+    pub schemas: &'static [&'static str],
+    pub layouts: &'static [&'static str],
+    pub patterns: &'static [&'static str],
+    pub constants: &'static [&'static str],
+    pub expressions: &'static [&'static str],
+    pub masks: &'static [&'static str],
+    pub anthropic_strict_tools: u32,
+}
+
+impl PackedTables {
+    pub fn unpack(&self) -> Tables {
+        let schemas = Schemas::new(
+            Unpacker::table(self.schemas),
+            Unpacker::table(self.layouts),
+            Unpacker::table(self.patterns),
+            Unpacker::table(self.constants),
+        );
+        Tables::new(
+            Unpacker::table(self.capabilities),
+            Unpacker::table(self.entities),
+            Unpacker::table(self.tool_names),
+            schemas,
+            Unpacker::table(self.expressions),
+            Unpacker::table(self.masks),
+            self.anthropic_strict_tools,
+        )
+    }
+}
+
 type RawSlot = OnceLock<Option<Box<RawValue>>>;
 
 impl Tables {
-    pub const fn new(
+    pub fn new(
         capabilities: List<CapabilityInfo>,
         entities: List<EntityInfo>,
         tool_names: List<(Text, Id)>,
@@ -67,7 +102,7 @@ impl Tables {
         Some(self.tool_names[found].1 as usize)
     }
 
-    /// A descriptor as `serde_json` copies it without reading it, which it allows only after reading it once.
+    /// A descriptor as a `RawValue`, which `serde_json` writes as it is. Making one parses it, so it is kept.
     pub(crate) fn raw_descriptor(
         &self,
         provider: Provider,

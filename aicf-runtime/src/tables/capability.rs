@@ -70,8 +70,9 @@ pub struct Compiled {
     pub input: Shape,
     pub output: Shape,
     pub policy: Policy,
-    /// The rows that say what `redacted` shows of the input and of the output.
-    pub masks: (Id, Id),
+    /// The row that says what `redacted` shows of the input.
+    pub input_mask: Id,
+    pub output_mask: Id,
     /// The path of each of `idempotency.key_fields`.
     pub key_fields: List<List<Text>>,
     /// One for each provider, in the order of `Provider::ALL`.

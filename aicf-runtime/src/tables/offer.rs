@@ -47,8 +47,11 @@ pub struct StrictBudget {
 }
 
 impl StrictBudget {
+    const MAX_OPTIONAL_PROPERTIES: u32 = 24;
+    const MAX_UNIONS: u32 = 16;
+
     pub fn new(tools: u32) -> Self {
-        Self { tools, optional_properties: 24, unions: 16 }
+        Self { tools, optional_properties: Self::MAX_OPTIONAL_PROPERTIES, unions: Self::MAX_UNIONS }
     }
 
     /// Takes the cost of `strict` if all of it is left.

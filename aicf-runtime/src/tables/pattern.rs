@@ -55,12 +55,12 @@ impl Automaton {
     pub const ACCEPT: u16 = u16::MAX;
 
     #[inline]
-    fn is_match(&self, text: &str) -> bool {
+    fn is_match(&self, text: &[u8]) -> bool {
         let (Some(columns), transitions) = (self.columns.first_chunk::<256>(), &*self.transitions) else {
             return false;
         };
         let mut state = usize::from(self.start);
-        for byte in text.bytes() {
+        for &byte in text {
             match transitions.get(state + usize::from(columns[usize::from(byte)])) {
                 Some(next) => state = usize::from(*next),
                 None => break,
@@ -71,11 +71,17 @@ impl Automaton {
 }
 
 impl Matcher {
+    /// Whether this is an automaton, and `text` matches it.
+    #[inline]
+    pub(super) fn matches_by_table(&self, text: &[u8]) -> bool {
+        matches!(self, Self::Automaton(automaton) if automaton.is_match(text))
+    }
+
     /// Whether `text` matches, or `None` if the step limit cut the search off.
     #[inline]
     pub(super) fn is_match<'e>(&self, text: &str, engines: impl FnOnce() -> &'e Engines) -> Option<bool> {
         match self {
-            Self::Automaton(automaton) => Some(automaton.is_match(text)),
+            Self::Automaton(automaton) => Some(automaton.is_match(text.as_bytes())),
             Self::Engine(source) => engines().is_match(source, text),
             Self::Abridged(alphabet, source) => engines().is_match(source, &alphabet.translate(text)),
         }

@@ -33,7 +33,7 @@ pub struct Rule {
     pub name: Text,
     pub reason: Text,
     pub trigger: Trigger,
-    /// Whether the rule looks at a boolean fact of its own name. It does unless a fact is declared so.
+    /// Whether the rule looks at a boolean fact of its own name. It does unless `facts` declares that name.
     pub reads_flag: bool,
     /// With the default already worked out.
     pub missing: MissingBehavior,

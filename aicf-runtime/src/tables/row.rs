@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 /// A position in a table.
 pub type Id = u32;
-/// Text that is static in generated code and owned in the generator.
+/// Text that is borrowed from generated code, and owned in the generator.
 pub type Text = Cow<'static, str>;
-/// A slice that is static in generated code and owned in the generator.
+/// The items of a row.
 pub type List<T> = Cow<'static, [T]>;

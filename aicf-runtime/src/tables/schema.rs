@@ -51,13 +51,7 @@ pub enum Check {
         min: u32,
         max: u32,
     },
-    /// `required` counts the required ones among `declared`; `patterns` pairs a pattern with a schema.
-    Properties {
-        declared: List<Property>,
-        required: u32,
-        patterns: List<(Id, Id)>,
-        others: Option<Id>,
-    },
+    Properties(Properties),
     /// Required names that the same schema does not declare.
     Required(List<Text>),
     PropertyCount {
@@ -91,6 +85,17 @@ pub enum Check {
 
 impl Check {
     pub const SHORT_ENUM: usize = 32;
+}
+
+/// The keywords that go through an object's members together.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Properties {
+    pub declared: List<Property>,
+    /// How many of `declared` are required.
+    pub required: u32,
+    /// Each pattern with its schema.
+    pub patterns: List<(Id, Id)>,
+    pub others: Option<Id>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

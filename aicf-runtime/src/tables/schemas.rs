@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use super::engine::Engines;
+use super::shortcut::Shortcut;
 use super::{Check, Field, Id, Layout, List, Pattern, Schema, Text};
 use crate::json::{Builder, Document, Json};
 
@@ -14,18 +15,21 @@ pub struct Schemas {
     pub patterns: List<Pattern>,
     /// The JSON text of enum values, defaults and the values of `field` rules.
     pub constants: List<Text>,
+    /// One for each of `schemas`.
+    shortcuts: Box<[Shortcut]>,
     parsed_constants: OnceLock<Box<[OnceLock<Document<'static>>]>>,
     engines: OnceLock<Box<[Engines]>>,
 }
 
 impl Schemas {
-    pub const fn new(
+    pub fn new(
         schemas: List<Schema>,
         layouts: List<Layout>,
         patterns: List<Pattern>,
         constants: List<Text>,
     ) -> Self {
         Self {
+            shortcuts: schemas.iter().map(Shortcut::of).collect(),
             schemas,
             layouts,
             patterns,
@@ -63,6 +67,12 @@ impl Schemas {
             &all[pattern as usize]
         };
         self.patterns[pattern as usize].matcher.is_match(text, engines)
+    }
+
+    /// Whether `value` is one of those that pass the row `schema` with no need to go through its checks.
+    #[inline(always)]
+    pub(crate) fn surely_passes(&self, schema: Id, value: Json<'_>) -> bool {
+        self.shortcuts[schema as usize].admits(value, &self.patterns)
     }
 
     #[inline]

@@ -6,7 +6,7 @@ mod suggest;
 mod wording;
 
 pub use hash::sha256;
-pub use named::{UnknownName, deserialize_name, named_enum};
+pub use named::{UnknownName, deserialize_name, named_enum, parse_name};
 pub use suggest::{Suggestions, nearest, suggestion};
 pub(crate) use wording::{VALUE_LENGTH, non_blank};
 pub use wording::{backticked, listed, printable, shorten};

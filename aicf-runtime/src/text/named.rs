@@ -12,13 +12,6 @@ pub struct UnknownName {
     known: &'static [&'static str],
 }
 
-impl UnknownName {
-    #[doc(hidden)]
-    pub fn new(name: &str, known: &'static [&'static str]) -> Self {
-        Self { name: name.to_owned(), known }
-    }
-}
-
 impl fmt::Display for UnknownName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let help = suggestion(&self.name, self.known.iter().copied(), "the names are");
@@ -67,11 +60,8 @@ macro_rules! __names {
 
             #[inline]
             fn from_str(name: &str) -> ::core::result::Result<Self, $crate::UnknownName> {
-                match name {
-                    $($name => ::core::result::Result::Ok(Self::$variant),)*
-                    _ => ::core::result::Result::Err($crate::UnknownName::new(name, Self::NAMES)),
-                }
-            }
+                                $crate::__private::generated::parse_name(name, Self::ALL, Self::NAMES)
+}
         }
 
         impl $crate::__private::generated::Serialize for $type {
@@ -104,6 +94,20 @@ macro_rules! __named_enum {
 }
 
 pub use __named_enum as named_enum;
+
+/// `FromStr` for an enum, given its variants and their names.
+#[inline]
+pub fn parse_name<T: Copy>(
+    name: &str,
+    variants: &[T],
+    names: &'static [&'static str],
+) -> Result<T, UnknownName> {
+    Ok(variants[position_of(name, names)?])
+}
+
+fn position_of(name: &str, known: &'static [&'static str]) -> Result<usize, UnknownName> {
+    known.iter().position(|other| *other == name).ok_or_else(|| UnknownName { name: name.to_owned(), known })
+}
 
 /// `Deserialize` for an enum of names.
 pub fn deserialize_name<'de, T, D>(deserializer: D) -> Result<T, D::Error>

@@ -23,14 +23,14 @@ impl<'o, 'c> CallReader<'o, 'c> {
         Self { offered, wire: wire(offered.audience.provider), suggestions: Suggestions::default() }
     }
 
-    pub fn read_lone_call(&self, call: Result<Document<'_>, SyntaxError>) -> Job<'c> {
+    pub fn read_lone_call(&self, call: Result<Document<'_>, SyntaxError>) -> Box<Job<'c>> {
         match call {
             Ok(document) => self.read(document.root(), (self.wire.read_call)(document.root())),
             Err(error) => self.unknown("", format!("the call is not JSON: {error}")),
         }
     }
 
-    pub fn read_bare(&self, name: &str, arguments: &(impl JsonSource + ?Sized)) -> Job<'c> {
+    pub fn read_bare(&self, name: &str, arguments: &(impl JsonSource + ?Sized)) -> Box<Job<'c>> {
         self.checked(name, || {
             let limit = self.offered.audience.options.max_argument_bytes;
             match arguments.as_text() {
@@ -40,7 +40,7 @@ impl<'o, 'c> CallReader<'o, 'c> {
         })
     }
 
-    pub fn read(&self, entry: Json<'_>, call: RawCall<'_>) -> Job<'c> {
+    pub fn read(&self, entry: Json<'_>, call: RawCall<'_>) -> Box<Job<'c>> {
         let RawCall { id, name, arguments, objection, issuer, .. } = call;
         let read_arguments = || {
             if let Some(objection) = objection {
@@ -65,7 +65,11 @@ impl<'o, 'c> CallReader<'o, 'c> {
         job
     }
 
-    fn checked(&self, name: &str, read: impl FnOnce() -> Result<Arguments<'static>, Refusal>) -> Job<'c> {
+    fn checked(
+        &self,
+        name: &str,
+        read: impl FnOnce() -> Result<Arguments<'static>, Refusal>,
+    ) -> Box<Job<'c>> {
         match self.offered.tool(name).or_else(|| self.offered.tool((self.wire.unqualified_name)(name)?)) {
             Some(tool) => self.job(
                 tool.name(),
@@ -104,7 +108,7 @@ impl<'o, 'c> CallReader<'o, 'c> {
         ValidArguments::check(schemas, capability, arguments, &self.suggestions)
     }
 
-    fn unknown(&self, name: &str, message: String) -> Job<'c> {
+    fn unknown(&self, name: &str, message: String) -> Box<Job<'c>> {
         self.job(name, None, Err(Refusal::unknown_tool(message)))
     }
 
@@ -113,7 +117,7 @@ impl<'o, 'c> CallReader<'o, 'c> {
         name: &str,
         position: Option<usize>,
         arguments: Result<ValidArguments, Refusal>,
-    ) -> Job<'c> {
+    ) -> Box<Job<'c>> {
         let audience = &self.offered.audience;
         let envelope = Envelope::new(name.to_owned());
         Job::new(

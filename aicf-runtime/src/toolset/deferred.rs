@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt;
 use std::marker::PhantomData;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
@@ -16,17 +16,15 @@ use super::turn::{OtherCall, Searched, Turn};
 use super::{listing, response};
 use crate::diagnostic::Diagnostic;
 use crate::json::JsonSource;
-use crate::provider::SEMANTIC_KERNEL_PLUGIN;
+use crate::provider::search_tool;
 use crate::selection::Tool;
 use crate::tables::{CapabilityInfo, Provider};
 
-const DESCRIPTION: &str = "Find more tools. Most are not listed until you search for them, so search before you say that something cannot be done.";
 const RESULTS: usize = 5;
 
 /// The capabilities that a model has found in one conversation, in that order. It is plain data for the host to
 /// keep: a JSON array of ids. An id of a tool that is not on offer has no effect.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(transparent)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Found(Vec<String>);
 
 impl Found {
@@ -42,6 +40,18 @@ impl Found {
     /// The ids.
     pub fn ids(&self) -> &[String] {
         &self.0
+    }
+}
+
+impl Serialize for Found {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Found {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Vec::deserialize(deserializer).map(Self)
     }
 }
 
@@ -88,8 +98,10 @@ impl<'c, B> Deferred<'c, B> {
             self.offered.tools().into_iter().partition(|tool| is_pinned(&self.offered, tool));
         let entry = |tool: Tool<'_>| listing::entry(provider, tool.name(), tool.descriptor());
         let mut entries: Vec<_> = pinned.into_iter().map(entry).collect();
-        if let Some(deferral) = self.offered.deferral.as_ref().filter(|_| !others.is_empty()) {
-            let descriptor = search_tool(provider, &deferral.name).to_string();
+        if let Some(deferral) = &self.offered.deferral
+            && !others.is_empty()
+        {
+            let descriptor = search_tool::descriptor(provider, &deferral.name).to_string();
             entries.push(listing::entry(provider, &deferral.name, &descriptor));
         }
         if matches!(provider, Provider::Anthropic | Provider::OpenAi) {
@@ -132,37 +144,6 @@ impl<B> fmt::Debug for Deferred<'_, B> {
 
 fn is_pinned(offered: &Offered<'_>, tool: &Tool<'_>) -> bool {
     offered.deferral.as_ref().is_some_and(|deferral| deferral.pinned.binary_search(&tool.position).is_ok())
-}
-
-fn search_tool(provider: Provider, name: &str) -> Value {
-    let query = json!({ "type": "string", "description": "What you want to do, in a few words." });
-    let schema = json!({ "type": "object", "properties": { "query": query }, "required": ["query"] });
-    let function = |key: &str| json!({ "name": name, "description": DESCRIPTION, key: schema });
-    match provider {
-        Provider::OpenAi => {
-            let mut closed = schema.clone();
-            closed["additionalProperties"] = false.into();
-            json!({ "type": "tool_search", "execution": "client", "description": DESCRIPTION, "parameters": closed })
-        }
-        Provider::OpenAiChat => json!({ "type": "function", "function": function("parameters") }),
-        Provider::Anthropic => function("input_schema"),
-        Provider::Gemini => function("parameters"),
-        Provider::Mcp => function("inputSchema"),
-        Provider::AiSdk => json!({ "description": DESCRIPTION, "inputSchema": schema }),
-        Provider::LangChain => {
-            json!({ "name": name, "description": DESCRIPTION, "schema": schema, "parameters": schema })
-        }
-        Provider::Bedrock => {
-            json!({ "toolSpec": { "name": name, "description": DESCRIPTION, "inputSchema": { "json": schema } } })
-        }
-        Provider::SemanticKernel => json!({
-            "name": name,
-            "plugin_name": SEMANTIC_KERNEL_PLUGIN,
-            "description": DESCRIPTION,
-            "is_prompt": false,
-            "parameters": [{ "name": "query", "is_required": true, "schema_data": query }],
-        }),
-    }
 }
 
 fn answer(offered: &Offered<'_>, call: &OtherCall) -> Searched {

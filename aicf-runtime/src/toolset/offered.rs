@@ -65,7 +65,8 @@ impl<'c> Offered<'c> {
         })
     }
 
-    /// A name of the bundle stays aicf's, on offer or not, so that no call gets round the gate by it.
+    /// A name of the bundle stays aicf's, on offer or not, so that no call gets round the gate by it. In
+    /// another namespace it is another name.
     pub fn is_hosts_own(&self, call: &RawCall<'_>) -> bool {
         let name = call.name.map_or("", Json::text);
         call.is_foreign

@@ -30,6 +30,7 @@ fn answer<T>(provider: Provider, outcome: &Outcome, write: fn(Answer<'_>) -> T) 
     write(Answer {
         id: envelope.call_id.as_ref(),
         name: &envelope.tool_name,
+        namespace: None,
         issuer: envelope.issuer.as_deref(),
         payload: payload.root(),
         media_parts,

@@ -8,10 +8,9 @@ use super::offered::Offered;
 use crate::diagnostic::Diagnostic;
 use crate::provider::wire;
 use crate::selection::{ExclusionReason, Tool};
+use crate::serde_object::serialize_fields;
 use crate::tables::{AutonomyTier, CapabilityType, RiskTier};
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
 struct Binding<'c> {
     tool_name: &'c str,
     capability_id: &'c str,
@@ -24,14 +23,31 @@ struct Binding<'c> {
     normalized_input_schema: &'c RawValue,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
+serialize_fields!(Binding<'_> {
+    tool_name: "toolName",
+    capability_id: "capabilityId",
+    capability_type: "capabilityType",
+    autonomy_tier: "autonomyTier",
+    risk_tier: "riskTier",
+    restricted: "restricted",
+    path: "path",
+    input_schema: "inputSchema",
+    normalized_input_schema: "normalizedInputSchema",
+});
+
 struct Excluded<'c> {
     capability_id: &'c str,
     reason: ExclusionReason,
     path: &'c str,
     diagnostics: Vec<Diagnostic>,
 }
+
+serialize_fields!(Excluded<'_> {
+    capability_id: "capabilityId",
+    reason: "reason",
+    path: "path",
+    diagnostics: "diagnostics",
+});
 
 fn binding(tool: Tool<'_>) -> serde_json::Result<Binding<'_>> {
     let capability = tool.capability();

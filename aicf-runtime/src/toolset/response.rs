@@ -52,7 +52,7 @@ fn entries(provider: Provider, response: Json<'_>) -> Result<Vec<Json<'_>>, Diag
 }
 
 /// aicf's calls, with the ids that the provider gave them.
-pub(super) fn jobs<'c>(offered: &Offered<'c>, response: Json<'_>) -> Result<Vec<Job<'c>>, Diagnostic> {
+pub(super) fn jobs<'c>(offered: &Offered<'c>, response: Json<'_>) -> Result<Vec<Box<Job<'c>>>, Diagnostic> {
     let provider = offered.audience.provider;
     let reader = CallReader::new(offered);
     let calls =
@@ -81,7 +81,10 @@ pub(super) fn turn<'c, B>(offered: &Offered<'c>, response: Json<'_>) -> Result<T
         let call = (wire.read_call)(entry);
         let mut call_id = call.id.and_then(CallId::read);
         let is_usable = call.id.is_some_and(|id| !id.text().trim().is_empty() && used_ids.insert(id.text()));
-        if let Some(place) = call.id_place.filter(|_| wire.needs_ids && !is_usable) {
+        if let Some(place) = call.id_place
+            && wire.needs_ids
+            && !is_usable
+        {
             let fresh = short_id();
             call_id = Some(fresh.as_str().into());
             echo.set_id(place, fresh);
@@ -92,7 +95,8 @@ pub(super) fn turn<'c, B>(offered: &Offered<'c>, response: Json<'_>) -> Result<T
                 if call.is_search { "tool_search" } else { call.name.map_or("", Json::text) }.to_owned();
             let issuer = call.issuer.map(|issuer| echo.copy(issuer));
             let arguments = hosts_arguments(&call, &echo);
-            let other = OtherCall { name, call_id, arguments, issuer, provider, position };
+            let namespace = call.namespace.map(str::to_owned);
+            let other = OtherCall { name, namespace, call_id, arguments, issuer, provider, position };
             match deferral {
                 Some(deferral) => turn.searches.push((deferral.answer)(offered, &other)),
                 None => turn.others.push(other),

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::reply;
@@ -11,6 +11,7 @@ use crate::dispatch::Call;
 use crate::json::Document;
 use crate::outcome::Outcome;
 use crate::provider::{Answer, CallId, wire};
+use crate::serde_object::serialize_object;
 use crate::tables::Provider;
 
 /// The model's turn, from a response that is whole: the messages to append, the calls to dispatch, and the
@@ -135,19 +136,14 @@ impl<B> fmt::Debug for Turn<'_, B> {
 }
 
 /// A call to a tool of the host's own. Nothing of it has been checked. It serializes as its name and its id.
-#[derive(Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone)]
 pub struct OtherCall {
     pub(super) name: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) namespace: Option<String>,
     pub(super) call_id: Option<CallId>,
-    #[serde(skip)]
     pub(super) arguments: Value,
-    #[serde(skip)]
     pub(super) issuer: Option<Value>,
-    #[serde(skip)]
     pub(super) provider: Provider,
-    #[serde(skip)]
     pub(super) position: usize,
 }
 
@@ -155,6 +151,12 @@ impl OtherCall {
     /// The name of the tool that was called.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Its namespace on Responses, or its plugin on Semantic Kernel. With one, its name may also be that of a
+    /// tool of the bundle, and it is still not a call to that tool.
+    pub fn namespace(&self) -> Option<&str> {
+        self.namespace.as_deref()
     }
 
     /// The id, as the turn's messages have it.
@@ -187,6 +189,7 @@ impl OtherCall {
         self.native_result((wire(self.provider).result)(Answer {
             id: self.id(),
             name: &self.name,
+            namespace: self.namespace(),
             issuer: self.issuer.as_ref(),
             payload: payload.root(),
             media_parts: Vec::new(),
@@ -194,6 +197,15 @@ impl OtherCall {
             is_error,
             is_unknown_tool: false,
         }))
+    }
+}
+
+impl Serialize for OtherCall {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serialize_object!(serializer, "OtherCall", {
+            "name" => self.name,
+            "callId" => self.call_id; unless self.call_id.is_none(),
+        })
     }
 }
 

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -57,9 +58,12 @@ pub struct Hosted<T>(T);
 
 impl<T: DeserializeOwned> Decode for Hosted<T> {
     fn decode(json: Json<'_>) -> Result<Self, Mismatch> {
-        serde_json::from_value(json.to_value())
-            .map(Self)
-            .map_err(|error| Mismatch::refused(json, &error.to_string()))
+        // A model chooses the value, and the call must get its answer whatever the host's code does with it.
+        match catch_unwind(AssertUnwindSafe(|| serde_json::from_value(json.to_value()))) {
+            Ok(Ok(value)) => Ok(Self(value)),
+            Ok(Err(error)) => Err(Mismatch::refused(json, &error.to_string())),
+            Err(_) => Err(Mismatch::refused(json, "it could not be read")),
+        }
     }
 }
 

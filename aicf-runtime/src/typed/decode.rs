@@ -7,8 +7,7 @@ use serde_json::Value;
 use super::Maybe;
 use crate::json::{Json, Number, shown};
 use crate::schema::{Violation, position_from};
-use crate::tables::{Id, Presence, Schemas};
-use crate::text::{backticked, printable, shorten};
+use crate::text::{printable, shorten};
 
 /// JSON that the Rust type does not take. Validated JSON causes one only in a type of the host's own.
 #[derive(Debug)]
@@ -44,61 +43,27 @@ pub trait Decode: Sized {
     }
 }
 
-/// Decodes one of the slots that [`fields`] filled.
-#[inline]
-pub fn decode_field<T: Decode>(slot: Option<Json<'_>>, object: Json<'_>) -> Result<T, Mismatch> {
-    match slot {
+/// Decodes a member or an item of `parent`, which may be left out.
+#[inline(always)]
+pub(super) fn decode_part<T: Decode>(part: Option<Json<'_>>, parent: Json<'_>) -> Result<T, Mismatch> {
+    match part {
         Some(json) => T::decode(json),
-        None => T::absent().ok_or_else(|| Mismatch::new(object, "every required property")),
+        None => T::absent().ok_or_else(|| Mismatch::new(parent, "every required property")),
     }
 }
 
-/// Puts the member for each field of the struct `layout` in its slot.
-pub fn fields<'a>(
-    tables: &Schemas,
-    layout: Id,
-    object: Json<'a>,
-    slots: &mut [Option<Json<'a>>],
-) -> Result<(), Mismatch> {
-    if !object.is_object() {
-        return Err(Mismatch::new(object, "an object"));
-    }
-    let (fields, _) = tables.struct_layout(layout);
-    let mut next = 0;
-    let mut filled = 0;
-    for (key, value) in object.members() {
-        if let Some(position) = position_from(fields, next, key, |field| &field.name) {
-            slots[position] = Some(value);
-            next = position + 1;
-            filled += 1;
-        }
-    }
-    if filled == fields.len() {
-        return Ok(());
-    }
-    match fields
-        .iter()
-        .zip(slots)
-        .find(|(field, slot)| slot.is_none() && field.presence == Presence::Required)
-    {
-        Some((field, _)) => Err(Mismatch::new(object, &format!("the property {}", backticked(&field.name)))),
-        None => Ok(()),
-    }
+/// Decodes an enum of strings, given its variants and their names.
+#[inline]
+pub fn decode_name<T: Copy>(json: Json<'_>, variants: &[T], names: &[&str]) -> Result<T, Mismatch> {
+    position_of_name(json, names).map(|position| variants[position])
 }
 
-/// The members of `object` that the struct `layout` has no field for.
-pub fn decode_rest<T: Decode>(
-    tables: &Schemas,
-    layout: Id,
-    object: Json<'_>,
-) -> Result<BTreeMap<String, T>, Mismatch> {
-    let (fields, fixed) = tables.struct_layout(layout);
-    decode_members(object, &|name| {
-        !fields.iter().any(|field| field.name == name) && !fixed.iter().any(|(known, _)| known == name)
-    })
+fn position_of_name(json: Json<'_>, names: &[&str]) -> Result<usize, Mismatch> {
+    position_from(names, 0, json, |name| name)
+        .ok_or_else(|| Mismatch::new(json, "one of the allowed strings"))
 }
 
-fn decode_members<T: Decode>(
+pub(super) fn decode_members<T: Decode>(
     object: Json<'_>,
     wanted: &dyn Fn(&str) -> bool,
 ) -> Result<BTreeMap<String, T>, Mismatch> {
@@ -114,7 +79,7 @@ fn decode_members<T: Decode>(
 macro_rules! decode_scalars {
     ($($type:ty, $expected:literal, |$json:ident| $read:expr;)*) => {$(
         impl Decode for $type {
-            #[inline]
+            #[inline(always)]
             fn decode($json: Json<'_>) -> Result<Self, Mismatch> {
                 $read.ok_or_else(|| Mismatch::new($json, $expected))
             }
@@ -203,7 +168,7 @@ macro_rules! decode_tuples {
                 if items.len() != $length {
                     return Err(Mismatch::new(json, concat!("an array of ", $length, " items")));
                 }
-                Ok(($(decode_field::<$item>(items.next(), json)?,)+))
+                Ok(($(decode_part::<$item>(items.next(), json)?,)+))
             }
         }
     )*};

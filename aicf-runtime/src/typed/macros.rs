@@ -1,38 +1,37 @@
 //! The impls of generated types. They only pair Rust fields and variants with a row of the layout
 //! table, which costs a host far less build time than serde's derives would. Their
 //! functions are `#[inline]` so that, like generic ones, they are compiled only where they are used.
+//!
+//! Every generated module has `__aicf` and `__schemas` in scope. Short paths save rustc time and memory.
 
-/// Makes a struct, whose fields follow its layout, convertible.
+/// Makes a struct, whose fields follow its layout, convertible. They come in groups of up to `MAX_GROUP`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __struct {
-    ($tables:ident[$layout:literal], $type:ident { $($field:ident $(as $codec:ty)?),* } $(, $rest:ident $(as $rest_codec:ty)?)?) => {
-        impl $crate::__private::generated::Decode for $type {
+    ($layout:literal, $type:ident, $count:literal $([$($field:ident $(as $codec:ty)?),*])+ $(, $rest:ident $(as $rest_codec:ty)?)?) => {
+        impl __aicf::Decode for $type {
             #[inline]
-            fn decode(json: $crate::__private::generated::Json<'_>) -> ::core::result::Result<Self, $crate::__private::generated::Mismatch> {
-                let mut slots = [::core::option::Option::None; _];
-                if let ::core::result::Result::Err(mismatch) = $crate::__private::generated::fields(&$tables.tables.schemas, $layout, json, &mut slots) {
-                    return ::core::result::Result::Err(mismatch);
-                }
-                let [$($field),*] = slots;
-                ::core::result::Result::Ok(Self {
-                    $($field: match $crate::__private::generated::decode_field($field, json) {
-                        ::core::result::Result::Ok(value) => $(<$codec as $crate::__private::generated::Codec<_>>::unwrap)?(value),
-                        ::core::result::Result::Err(mismatch) => return ::core::result::Result::Err(mismatch),
-                    },)*
-                    $($rest: $(<$rest_codec as $crate::__private::generated::Codec<_>>::unwrap)?($crate::__private::generated::decode_rest(&$tables.tables.schemas, $layout, json)?),)?
+            fn decode(json: __aicf::Json<'_>) -> __aicf::Decoded<Self> {
+                let mut fields = __aicf::Fields::<$count>::of(__schemas(), $layout, json);
+                $(let ($($field,)*) = match fields.decode() {
+                    __aicf::Ok(group) => group,
+                    __aicf::Err(mismatch) => return __aicf::Err(mismatch),
+                };)+
+                __aicf::Ok(Self {
+                    $($($field: $(<$codec as __aicf::Codec<_>>::unwrap)?($field),)*)+
+                    $($rest: $(<$rest_codec as __aicf::Codec<_>>::unwrap)?(__aicf::decode_rest(__schemas(), $layout, json)?),)?
                 })
             }
         }
 
-        impl $crate::__private::generated::Encode for $type {
+        impl __aicf::Encode for $type {
             #[inline]
-            fn encode(&self, out: &mut $crate::__private::generated::Builder<'_>) {
-                $crate::__private::generated::encode_struct(&$tables.tables.schemas, $layout, &[$($(&<$codec as $crate::__private::generated::Codec<_>>::wrap)?(&self.$field)),*], &[$($(&<$rest_codec>::members)?(&self.$rest))?], out);
+            fn encode(&self, out: &mut __aicf::Builder<'_>) {
+                __aicf::encode_struct(__schemas(), $layout, &[$($($(&<$codec as __aicf::Codec<_>>::wrap)?(&self.$field),)*)+], &[$($(&<$rest_codec>::members)?(&self.$rest))?], out);
             }
         }
 
-        $crate::__serde!($tables[$layout], $type);
+$crate::__serde!($layout, $type);
     };
 }
 
@@ -40,27 +39,27 @@ macro_rules! __struct {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __union {
-    ($tables:ident[$layout:literal], $type:ident { $($variant:ident = $position:literal $(as $codec:ty)?),* }) => {
-        impl $crate::__private::generated::Decode for $type {
+    ($layout:literal, $type:ident { $($variant:ident = $position:literal $(as $codec:ty)?),* }) => {
+        impl __aicf::Decode for $type {
             #[inline]
-            fn decode(json: $crate::__private::generated::Json<'_>) -> ::core::result::Result<Self, $crate::__private::generated::Mismatch> {
-                match $crate::__private::generated::variant(&$tables.tables.schemas, $layout, json) {
-                    $(::core::option::Option::Some($position) => $crate::__private::generated::Decode::decode(json)$(.map(<$codec as $crate::__private::generated::Codec<_>>::unwrap))?.map(Self::$variant),)*
-                    _ => ::core::result::Result::Err($crate::__private::generated::Mismatch::new(json, "one of the allowed forms")),
+            fn decode(json: __aicf::Json<'_>) -> __aicf::Decoded<Self> {
+                match __aicf::variant(__schemas(), $layout, json) {
+                    $(__aicf::Some($position) => __aicf::Decode::decode(json)$(.map(<$codec as __aicf::Codec<_>>::unwrap))?.map(Self::$variant),)*
+                    _ => __aicf::Err(__aicf::Mismatch::new(json, "one of the allowed forms")),
                 }
             }
         }
 
-        impl $crate::__private::generated::Encode for $type {
+        impl __aicf::Encode for $type {
             #[inline]
-            fn encode(&self, out: &mut $crate::__private::generated::Builder<'_>) {
+            fn encode(&self, out: &mut __aicf::Builder<'_>) {
                 match self {
-                    $(Self::$variant(value) => $crate::__private::generated::Encode::encode($(&<$codec as $crate::__private::generated::Codec<_>>::wrap)?(value), out),)*
+                    $(Self::$variant(value) => __aicf::Encode::encode($(&<$codec as __aicf::Codec<_>>::wrap)?(value), out),)*
                 }
             }
         }
 
-        $crate::__serde!($tables[$layout], $type);
+        $crate::__serde!($layout, $type);
     };
 }
 
@@ -71,19 +70,16 @@ macro_rules! __strings {
     ($type:ident { $($variant:ident = $name:literal),* }) => {
         $crate::__names!($type { $($variant = $name),* });
 
-        impl $crate::__private::generated::Decode for $type {
+        impl __aicf::Decode for $type {
             #[inline]
-            fn decode(json: $crate::__private::generated::Json<'_>) -> ::core::result::Result<Self, $crate::__private::generated::Mismatch> {
-                match json.as_str().map(::core::str::FromStr::from_str) {
-                    ::core::option::Option::Some(::core::result::Result::Ok(variant)) => ::core::result::Result::Ok(variant),
-                    _ => ::core::result::Result::Err($crate::__private::generated::Mismatch::new(json, "one of the allowed strings")),
-                }
-            }
+            fn decode(json: __aicf::Json<'_>) -> __aicf::Decoded<Self> {
+                                __aicf::decode_name(json, Self::ALL, Self::NAMES)
+}
         }
 
-        impl $crate::__private::generated::Encode for $type {
+        impl __aicf::Encode for $type {
             #[inline]
-            fn encode(&self, out: &mut $crate::__private::generated::Builder<'_>) {
+            fn encode(&self, out: &mut __aicf::Builder<'_>) {
                 out.string(self.as_str());
             }
         }
@@ -94,14 +90,14 @@ macro_rules! __strings {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __default {
-    ($tables:ident[$layout:literal], $type:ident) => {
+    ($layout:literal, $type:ident) => {
         impl ::core::default::Default for $type {
             #[inline]
             fn default() -> Self {
-                match $crate::__private::generated::default_of(&$tables.tables.schemas, $layout) {
-                    ::core::option::Option::Some(value) => value,
+                match __aicf::default_of(__schemas(), $layout) {
+                    __aicf::Some(value) => value,
                     // No field is required, and the generator has validated each default against its schema.
-                    ::core::option::Option::None => {
+                    __aicf::None => {
                         ::core::unreachable!("a type of `types` in aicf.yaml refuses its schema's default")
                     }
                 }
@@ -113,21 +109,16 @@ macro_rules! __default {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __serde {
-    ($tables:ident[$layout:literal], $type:ident) => {
-        impl $crate::__private::generated::Serialize for $type {
-            fn serialize<S: $crate::__private::generated::Serializer>(
-                &self,
-                serializer: S,
-            ) -> ::core::result::Result<S::Ok, S::Error> {
-                $crate::__private::generated::serialize(self, serializer)
+    ($layout:literal, $type:ident) => {
+        impl __aicf::Serialize for $type {
+            fn serialize<S: __aicf::Serializer>(&self, serializer: S) -> __aicf::Result<S::Ok, S::Error> {
+                __aicf::serialize(self, serializer)
             }
         }
 
-        impl<'de> $crate::__private::generated::Deserialize<'de> for $type {
-            fn deserialize<D: $crate::__private::generated::Deserializer<'de>>(
-                deserializer: D,
-            ) -> ::core::result::Result<Self, D::Error> {
-                $crate::__private::generated::deserialize(&$tables.tables.schemas, $layout, deserializer)
+        impl<'de> __aicf::Deserialize<'de> for $type {
+            fn deserialize<D: __aicf::Deserializer<'de>>(deserializer: D) -> __aicf::Result<Self, D::Error> {
+                __aicf::deserialize(__schemas(), $layout, deserializer)
             }
         }
     };

@@ -1,9 +1,9 @@
 //! Making a value what its Rust type will hold: defaults filled in, a `number` rounded to an `f64`, a
-//! uuid in lower case, and no null that only stands for absence. This is the only place that does so.
+//! uuid in lower case, and no null where that is the default. This is the only place that does so.
 
 use super::places::{Place, Places, chosen_layout, item_layout};
 use crate::json::{Builder, Document, Json, Number};
-use crate::schema::{Violation, unknown_property};
+use crate::schema::{MAX_VIOLATIONS, Violation, unknown_property};
 use crate::tables::{Field, Id, Layout, Presence, Schemas, Shape};
 use crate::text::Suggestions;
 
@@ -13,7 +13,6 @@ const MAX_DECODED_BYTES: usize = 256 << 20;
 const VALUE_BYTES: usize = 32;
 /// Every integer up to this is exactly an `f64`.
 const MAX_EXACT_INTEGER: u64 = 1 << 53;
-const MAX_VIOLATIONS: usize = 20;
 
 /// What normalizing a value came to.
 #[derive(Default)]
@@ -34,7 +33,7 @@ pub fn needs_no_normalizing(shape: &Shape, document: &Document<'_>, declared: us
     let has_place_for_all = || shape.is_closed || shape.stays_valid && declared == document.member_count();
     shape.is_verbatim
         && has_place_for_all()
-        && !document.has_large_integer()
+        && !document.has_inexact_number()
         && document.node_count().saturating_mul(shape.largest as usize + VALUE_BYTES) <= MAX_DECODED_BYTES
 }
 
@@ -133,6 +132,11 @@ impl Survey<'_> {
     fn visit_number(&mut self, layout: &Layout, number: Number, value: Json<'_>) {
         let (min, max) = match (layout, number) {
             (_, Number::Signed(small)) if small.unsigned_abs() <= MAX_EXACT_INTEGER => return,
+            _ if value.has_lost_its_fraction() => {
+                self.found.is_rounded = true;
+                self.needs_change = true;
+                return;
+            }
             (Layout::Float, _) => {
                 let is_rounded = Number::from_f64(number.as_f64()) != number || value.is_rounded();
                 self.found.is_rounded |= is_rounded;
@@ -184,13 +188,16 @@ fn rewrite(tables: &Schemas, id: Id, value: Json<'_>, out: &mut Builder<'_>) {
     let layout = chosen_layout(tables, id, value);
     match (layout, value.as_number(), value.as_str()) {
         (Layout::Float, Some(number), _) => out.number(Number::from_f64(number.as_f64())),
+        (_, Some(number), _) if value.has_lost_its_fraction() => {
+            out.number(Number::from_f64(number.as_f64()))
+        }
         (Layout::Uuid, _, Some(text)) => out.string(&text.to_ascii_lowercase()),
-        (Layout::List(_) | Layout::Tuple(_), ..) if value.is_array() => out.array(|out| {
+        _ if value.is_array() => out.array(|out| {
             for (position, item) in value.items().enumerate() {
                 rewrite(tables, item_layout(layout, position), item, out);
             }
         }),
-        (Layout::Object { .. }, ..) if value.is_object() => out.object(|out| {
+        _ if value.is_object() => out.object(|out| {
             let mut places = Places::of(tables, layout);
             for (key, member) in value.members() {
                 let layout = match places.find(key) {

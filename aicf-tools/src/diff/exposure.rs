@@ -33,10 +33,22 @@ pub(super) fn compare(old: Version<'_>, new: Version<'_>, changes: &mut Changes<
         }
     }
 
-    let (old_masks, new_masks) = (old.info.compiled.masks, new.info.compiled.masks);
+    let (old_rows, new_rows) = (&old.info.compiled, &new.info.compiled);
     for (path, old_level, new_level, old_mask, new_mask) in [
-        ("observability.log_inputs", old.info.log_inputs, new.info.log_inputs, old_masks.0, new_masks.0),
-        ("observability.log_outputs", old.info.log_outputs, new.info.log_outputs, old_masks.1, new_masks.1),
+        (
+            "observability.log_inputs",
+            old.info.log_inputs,
+            new.info.log_inputs,
+            old_rows.input_mask,
+            new_rows.input_mask,
+        ),
+        (
+            "observability.log_outputs",
+            old.info.log_outputs,
+            new.info.log_outputs,
+            old_rows.output_mask,
+            new_rows.output_mask,
+        ),
     ] {
         if old_level != new_level {
             changes.add(

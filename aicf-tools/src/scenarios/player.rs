@@ -104,7 +104,7 @@ impl<'p> Player<'p> {
     }
 
     /// The call of the step at `position`.
-    fn job(&self, position: usize, context: &Context) -> Job<'_> {
+    fn job(&self, position: usize, context: &Context) -> Box<Job<'_>> {
         let step = &self.scenario.steps[position];
         // Loading the bundle has checked the id.
         let capability =
@@ -127,7 +127,7 @@ impl<'p> Player<'p> {
         }
     }
 
-    fn run(&self, job: Job<'_>, approval: Option<aicf_runtime::Approval>, script: Script<'_>) -> Ending {
+    fn run(&self, job: Box<Job<'_>>, approval: Option<aicf_runtime::Approval>, script: Script<'_>) -> Ending {
         let arguments = job.canonical_arguments();
         self.stage.run(job, approval, script).map_or_else(stalled, |run| Ending::Gate(run, arguments))
     }

@@ -29,7 +29,7 @@ pub struct Script<'s> {
 pub enum Run {
     Ended(Outcome),
     /// The handler has started on this decision, and does not end.
-    Running(Decision<'static>),
+    Running(Arc<Decision<'static>>),
 }
 
 pub struct Stage<'c> {
@@ -93,7 +93,13 @@ impl<'c> Stage<'c> {
     }
 
     /// A model's call to the capability at `position`, whether or not it is on offer.
-    pub fn model_job(&self, position: usize, arguments: &str, context: &Context, call_id: &str) -> Job<'_> {
+    pub fn model_job(
+        &self,
+        position: usize,
+        arguments: &str,
+        context: &Context,
+        call_id: &str,
+    ) -> Box<Job<'_>> {
         let toolset = self.toolset(context);
         let names = self
             .catalog
@@ -117,7 +123,7 @@ impl<'c> Stage<'c> {
         }
     }
 
-    pub fn run(&self, job: Job<'_>, approval: Option<Approval>, script: Script<'_>) -> Option<Run> {
+    pub fn run(&self, job: Box<Job<'_>>, approval: Option<Approval>, script: Script<'_>) -> Option<Run> {
         let started = OnceLock::new();
         let mut bind = |position: usize, _: Json<'_>, _: &Context| {
             let mut host = Host::new(Box::new(|permit| {

@@ -1,11 +1,12 @@
 //! An approval, and what it covers.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::need::Need;
 use super::subject::{Subject, digest_of};
 use super::version::{FORMAT_VERSION, deserialize_known};
 use crate::policy::Reason;
+use crate::serde_object::stored_fields;
 use crate::tables::{MissingBehavior, Policy};
 use crate::text::non_blank;
 
@@ -14,13 +15,12 @@ use crate::text::non_blank;
 ///
 /// It carries a digest of that call, not a signature: whoever can write to the host's store can
 /// approve. It serializes, so that approving and resuming can happen in different processes.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(transparent)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
-pub struct Approval(#[serde(deserialize_with = "deserialize_known")] Box<Stored>);
+pub struct Approval(Box<StoredApproval>);
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-struct Stored {
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct StoredApproval {
     format_version: u64,
     id: String,
     digest: String,
@@ -28,11 +28,12 @@ struct Stored {
     rules: Vec<Option<String>>,
     deadline: Option<u64>,
     /// All that version 2 added.
-    #[serde(skip_serializing_if = "Option::is_none")]
     review: Option<Reviewed>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+stored_fields!(StoredApproval { format_version, id, digest, rules, deadline, review; unless Option::is_none });
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Reviewed {
     /// The capability's terms at the time, or `None` for a call that version 1 stored.
     pub terms: Option<String>,
@@ -43,6 +44,8 @@ pub(super) struct Reviewed {
     pub conversation_id: Option<String>,
 }
 
+stored_fields!(Reviewed { terms, conditions, reviewers, amended, conversation_id });
+
 impl Approval {
     pub(super) fn new(
         id: &str,
@@ -51,7 +54,7 @@ impl Approval {
         deadline: Option<u64>,
         review: Reviewed,
     ) -> Self {
-        let mut stored = Stored {
+        let mut stored = StoredApproval {
             format_version: FORMAT_VERSION,
             id: id.to_owned(),
             digest: String::new(),
@@ -97,6 +100,11 @@ impl Approval {
         self.full_review().map(|review| review.conversation_id.as_deref())
     }
 
+    /// Whether it may be of the stored call `id`. Version 1's has an id of the host's own.
+    pub(crate) fn fits_id(&self, id: &str) -> bool {
+        self.0.review.is_none() || self.id() == id
+    }
+
     pub(crate) fn is_for(&self, call: &Subject) -> bool {
         non_blank(&self.0.id).is_some() && self.0.digest_for(call) == self.0.digest
     }
@@ -124,7 +132,19 @@ impl Approval {
     }
 }
 
-impl Stored {
+impl Serialize for Approval {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Approval {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserialize_known(deserializer).map(Self)
+    }
+}
+
+impl StoredApproval {
     fn digest_for(&self, call: &Subject) -> String {
         let of_call = call.digest(&self.rules, self.deadline);
         match &self.review {

@@ -1,0 +1,65 @@
+//! `Serialize` and `Deserialize` for plain structs. serde's derive, with syn, would double the time that this
+//! crate takes to build.
+
+use serde::de::{DeserializeOwned, Error};
+use serde_json::{Map, Value};
+
+/// Serializes values as one object. A member with `unless` is left out if that holds.
+macro_rules! serialize_object {
+    ($serializer:expr, $name:expr, { $($key:expr => $value:expr $(; unless $is_left_out:expr)?),* $(,)? }) => {{
+        use serde::ser::SerializeStruct;
+        let length = 0 $(+ usize::from(true $(&& !$is_left_out)?))*;
+        let mut object = $serializer.serialize_struct($name, length)?;
+        $(if true $(&& !$is_left_out)? {
+            object.serialize_field($key, &$value)?;
+        })*
+        object.end()
+    }};
+}
+
+/// Implements `Serialize`, given the key of each field. One with `unless` is left out if that function says so.
+macro_rules! serialize_fields {
+    ($type:ident $(<$lifetime:lifetime>)? { $($field:ident: $key:expr $(; unless $is_left_out:path)?),* $(,)? }) => {
+        impl serde::Serialize for $type $(<$lifetime>)? {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                let Self { $($field),* } = self;
+                $crate::serde_object::serialize_object!(serializer, stringify!($type), {
+                    $($key => $field $(; unless $is_left_out($field))?),*
+                })
+            }
+        }
+    };
+}
+
+/// Implements both traits for a struct that hosts store, whose keys are its fields' names. A field with `or`
+/// has that value where its key is missing, and an `Option` is then `None`.
+macro_rules! stored_fields {
+    ($type:ident { $($field:ident $(; unless $is_left_out:path)? $(=> or $default:expr)?),* $(,)? }) => {
+        $crate::serde_object::serialize_fields!($type { $($field: stringify!($field) $(; unless $is_left_out)?),* });
+
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let mut members = serde_json::Map::deserialize(deserializer)?;
+                Ok(Self {$(
+                    $field: $crate::serde_object::take(&mut members, stringify!($field), None$(.or(Some($default)))?)?
+                ),*})
+            }
+        }
+    };
+}
+
+pub(crate) use {serialize_fields, serialize_object, stored_fields};
+
+pub(crate) fn take<T: DeserializeOwned, E: Error>(
+    members: &mut Map<String, Value>,
+    key: &'static str,
+    default: Option<T>,
+) -> Result<T, E> {
+    match (members.remove(key), default) {
+        (Some(member), _) => {
+            T::deserialize(member).map_err(|cause| E::custom(format_args!("`{key}`: {cause}")))
+        }
+        (None, Some(default)) => Ok(default),
+        (None, None) => T::deserialize(Value::Null).map_err(|_| E::missing_field(key)),
+    }
+}

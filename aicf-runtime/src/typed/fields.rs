@@ -1,0 +1,126 @@
+//! From an object to the fields of a struct.
+
+use std::collections::BTreeMap;
+
+use super::decode::{decode_members, decode_part};
+use super::{Decode, Mismatch};
+use crate::json::Json;
+use crate::schema::position_from;
+use crate::tables::{Field, Id, Presence, Schemas};
+use crate::text::backticked;
+
+/// The member for each of a struct's `N` fields.
+///
+/// Generated code decodes them in tuples. A statement for each field would have its own way out on an error,
+/// and cost rustc twice as much.
+pub struct Fields<'a, const N: usize> {
+    object: Json<'a>,
+    members: [Option<Json<'a>>; N],
+    /// How many have been decoded.
+    done: usize,
+    /// It is given by the first [`Self::decode`].
+    mismatch: Option<Mismatch>,
+}
+
+impl<'a, const N: usize> Fields<'a, N> {
+    #[inline(always)]
+    pub fn of(tables: &Schemas, layout: Id, object: Json<'a>) -> Self {
+        let mut members = [None; N];
+        let mismatch = find_members(tables.struct_layout(layout).0, object, &mut members).err();
+        Self { object, members, done: 0, mismatch }
+    }
+
+    /// The next fields.
+    #[inline(always)]
+    pub fn decode<G: Group>(&mut self) -> Result<G, Mismatch> {
+        if let Some(mismatch) = self.mismatch.take() {
+            return Err(mismatch);
+        }
+        let start = self.done;
+        self.done += G::LENGTH;
+        G::decode(&self.members[start..self.done], self.object)
+    }
+}
+
+#[inline]
+fn find_members<'a>(
+    fields: &[Field],
+    object: Json<'a>,
+    members: &mut [Option<Json<'a>>],
+) -> Result<(), Mismatch> {
+    let (mut next, mut found) = (0, 0);
+    for (key, value) in object.members() {
+        if let Some(position) = position_from(fields, next, key, |field| &field.name) {
+            members[position] = Some(value);
+            next = position + 1;
+            found += 1;
+        }
+    }
+    if object.is_object() && found == fields.len() { Ok(()) } else { check_required(fields, object, members) }
+}
+
+fn check_required(fields: &[Field], object: Json<'_>, members: &[Option<Json<'_>>]) -> Result<(), Mismatch> {
+    if !object.is_object() {
+        return Err(Mismatch::new(object, "an object"));
+    }
+    for (field, member) in fields.iter().zip(members) {
+        if member.is_none() && field.presence == Presence::Required {
+            return Err(Mismatch::new(object, &format!("the property {}", backticked(&field.name))));
+        }
+    }
+    Ok(())
+}
+
+/// The members of `object` that the struct `layout` has no field for.
+pub fn decode_rest<T: Decode>(
+    tables: &Schemas,
+    layout: Id,
+    object: Json<'_>,
+) -> Result<BTreeMap<String, T>, Mismatch> {
+    let (fields, fixed) = tables.struct_layout(layout);
+    decode_members(object, &|name| {
+        !fields.iter().any(|field| field.name == name) && !fixed.iter().any(|(known, _)| known == name)
+    })
+}
+
+/// A tuple of up to [`MAX_GROUP`] fields in a row.
+pub trait Group: Sized {
+    const LENGTH: usize;
+
+    fn decode(members: &[Option<Json<'_>>], object: Json<'_>) -> Result<Self, Mismatch>;
+}
+
+pub const MAX_GROUP: usize = 8;
+
+impl Group for () {
+    const LENGTH: usize = 0;
+
+    #[inline(always)]
+    fn decode(_: &[Option<Json<'_>>], _: Json<'_>) -> Result<Self, Mismatch> {
+        Ok(())
+    }
+}
+
+macro_rules! groups {
+    ($($length:literal: $($field:ident $position:literal)+;)*) => {$(
+        impl<$($field: Decode),+> Group for ($($field,)+) {
+            const LENGTH: usize = $length;
+
+            #[inline(always)]
+            fn decode(members: &[Option<Json<'_>>], object: Json<'_>) -> Result<Self, Mismatch> {
+                Ok(($(decode_part::<$field>(members[$position], object)?,)+))
+            }
+        }
+    )*};
+}
+
+groups! {
+    1: A 0;
+    2: A 0 B 1;
+    3: A 0 B 1 C 2;
+    4: A 0 B 1 C 2 D 3;
+    5: A 0 B 1 C 2 D 3 E 4;
+    6: A 0 B 1 C 2 D 3 E 4 F 5;
+    7: A 0 B 1 C 2 D 3 E 4 F 5 G 6;
+    8: A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7;
+}
