@@ -155,8 +155,8 @@ impl Checker<'_> {
 
     fn text_test(&mut self, test: TextTest, text: &Syntax, part: &Syntax) -> Checked {
         let (whole, wanted) = (self.text(text)?, self.text(part)?);
-        self.align_constants(part, wanted.id, &whole.ty, false)?;
-        Ok(self.add(Expr::TextTest(test, whole.id, wanted.id), Type::Bool))
+        let (whole, wanted) = (self.in_case_of(&whole, &wanted.ty), self.in_case_of(&wanted, &whole.ty));
+        Ok(self.add(Expr::TextTest(test, whole, wanted), Type::Bool))
     }
 
     fn matches(&mut self, text: &Syntax, pattern: &Syntax) -> Checked {

@@ -12,6 +12,7 @@ mod operators;
 mod parser;
 mod syntax;
 mod types;
+mod uuids;
 
 pub use checker::{Typed, TypedNode, check};
 pub use duration::parse_duration;

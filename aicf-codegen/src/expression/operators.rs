@@ -15,46 +15,17 @@ impl Checker<'_> {
             Operator::Compare(comparison) => {
                 let is_equality = !matches!(comparison, Comparison::Order(_));
                 require_comparable(&first.ty, &second.ty, is_equality, span)?;
-                self.align_constants(right, second.id, &first.ty, is_equality)?;
-                self.align_constants(left, first.id, &second.ty, is_equality)?;
-                Ok(self.add(Expr::Compare(comparison, first.id, second.id), Type::Bool))
+                if is_equality {
+                    require_allowed(right, &first.ty)?;
+                    require_allowed(left, &second.ty)?;
+                }
+                let (first, second) =
+                    (self.in_case_of(&first, &second.ty), self.in_case_of(&second, &first.ty));
+                Ok(self.add(Expr::Compare(comparison, first, second), Type::Bool))
             }
             Operator::In => self.membership((left, first), (right, second), span),
             Operator::Arithmetic(operator) => self.arithmetic(operator, first, second, span),
         }
-    }
-
-    /// Fits the string literals of `syntax`, whose node is `id`, to the `ty` that they are compared with:
-    /// in lower case for a uuid, and if `checks_enum`, among the strings that it can be.
-    pub fn align_constants(
-        &mut self,
-        syntax: &Syntax,
-        id: Id,
-        ty: &Type,
-        checks_enum: bool,
-    ) -> Result<(), Mistake> {
-        match (&syntax.form, self.expr(id).clone(), ty) {
-            (Form::Text(text), _, Type::Text { is_uuid: true, .. }) => {
-                self.typed.nodes[id as usize].expr = Expr::Text(text.to_ascii_lowercase().into());
-            }
-            (Form::Text(text), _, Type::Text { allowed: Some(allowed), .. })
-                if checks_enum && !allowed.contains(text) =>
-            {
-                let help = suggestion(text, allowed.iter().map(String::as_str), "its values are");
-                return mistake(&syntax.span, format!("the other side is never {}", backticked(text)), help);
-            }
-            (Form::List(items), Expr::List(ids), Type::List(item)) => {
-                for (syntax, id) in items.iter().zip(ids.iter()) {
-                    self.align_constants(syntax, *id, &item.ty, checks_enum)?;
-                }
-            }
-            (Form::Choice(parts), Expr::Choice(_, then, otherwise), _) => {
-                self.align_constants(&parts[1], then, ty, false)?;
-                self.align_constants(&parts[2], otherwise, ty, false)?;
-            }
-            _ => {}
-        }
-        Ok(())
     }
 
     fn membership(
@@ -66,8 +37,8 @@ impl Checker<'_> {
         match &container.ty {
             Type::List(member) => {
                 require_comparable(&item.ty, &member.ty, true, span)?;
-                self.align_constants(right, container.id, &Type::list_of(item.ty.clone()), true)?;
-                self.align_constants(left, item.id, &member.ty, true)?;
+                require_allowed(right, &Type::list_of(item.ty.clone()))?;
+                require_allowed(left, &member.ty)?;
             }
             ty if ty.is_open() || ty.is_map() && item.ty.may_be_text() => {}
             ty => {
@@ -79,7 +50,8 @@ impl Checker<'_> {
                 );
             }
         }
-        let expr = self.search_of_literals(item.id, container.id).unwrap_or(Expr::In(item.id, container.id));
+        let (item, container) = self.membership_in_one_case(&item, &container);
+        let expr = self.search_of_literals(item, container).unwrap_or(Expr::In(item, container));
         Ok(self.add(expr, Type::Bool))
     }
 
@@ -152,6 +124,20 @@ fn sorted<T: Ord>(mut values: Vec<T>) -> Vec<T> {
     values.sort_unstable();
     values.dedup();
     values
+}
+
+/// Refuses a string literal in `syntax` that a value of `ty` can never equal.
+fn require_allowed(syntax: &Syntax, ty: &Type) -> Result<(), Mistake> {
+    match (&syntax.form, ty) {
+        (Form::Text(text), Type::Text { allowed: Some(allowed), .. }) if !allowed.contains(text) => {
+            let help = suggestion(text, allowed.iter().map(String::as_str), "its values are");
+            mistake(&syntax.span, format!("the other side is never {}", backticked(text)), help)
+        }
+        (Form::List(items), Type::List(item)) => {
+            items.iter().try_for_each(|syntax| require_allowed(syntax, &item.ty))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn require_comparable(left: &Type, right: &Type, is_equality: bool, span: &Span) -> Result<(), Mistake> {

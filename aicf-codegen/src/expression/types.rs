@@ -59,6 +59,11 @@ impl Type {
         matches!(self, Self::Dynamic | Self::Nothing)
     }
 
+    /// Whether it is a string that is held in lower case.
+    pub fn is_uuid(&self) -> bool {
+        matches!(self, Self::Text { is_uuid: true, .. })
+    }
+
     pub(super) fn may_be_text(&self) -> bool {
         self.is_open() || matches!(self, Self::Text { .. })
     }
