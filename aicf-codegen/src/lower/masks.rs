@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use aicf_runtime::__private::tables::{Id, Mask, Text, Types};
 
-use crate::schema::{Merged, Model, Node, NodeId, Places};
+use crate::schema::{Applicator, Combinator, Keyword, Merged, Model, Node, NodeId, Others, Places};
 use crate::tables::{TableBuilder, push};
 
 /// Whatever lies deeper than this is hidden.
@@ -24,6 +24,7 @@ pub(super) struct Masks<'m> {
 fn mark(node: &Node) -> Option<bool> {
     node.annotation("x-log").map(|value| value.json().as_bool() == Some(true))
 }
+
 impl<'m> Masks<'m> {
     pub fn new(schemas: &'m Model) -> Self {
         let has_marks = schemas.nodes.iter().any(|node| mark(node).is_some());
@@ -41,7 +42,12 @@ impl<'m> Masks<'m> {
     }
 
     fn row(&mut self, places: Places, is_shown: bool, depth: usize, tables: &mut TableBuilder) -> Id {
-        let key = (Model::bounded(places), is_shown);
+        let bounded = Model::bounded(places.clone());
+        // Too many places count as one untyped place, which has lost their marks.
+        if bounded.concat().is_empty() && self.hides(&places, Node::children) {
+            return Mask::HIDDEN;
+        }
+        let key = (bounded, is_shown);
         if let Some(known) = self.known.get_mut(&key) {
             // A schema that holds itself gets its row before its contents.
             return *known.get_or_insert_with(|| push(&mut self.rows, Mask::Hidden));
@@ -72,6 +78,17 @@ impl<'m> Masks<'m> {
                 .any(|id| mark(&self.schemas[*id]) == Some(false))
     }
 
+    /// The schemas that hide something, among those that `pick` finds in any schema of `places`, conditional
+    /// ones too. The places of an item or a member leave out what only may apply to it, and a mask must not.
+    fn hiding(&self, places: &Places, pick: impl Fn(&'m Node) -> Vec<NodeId>) -> Places {
+        if !self.has_marks {
+            return Places::new();
+        }
+        let nodes = self.schemas.reachable(&places.concat(), Node::in_place_children);
+        let picked = nodes.into_iter().flat_map(|id| pick(&self.schemas[id]));
+        picked.map(|id| vec![id]).filter(|place| self.hides(&vec![place.clone()], Node::children)).collect()
+    }
+
     fn mask(
         &mut self,
         places: &Places,
@@ -97,7 +114,8 @@ impl<'m> Masks<'m> {
 
         let constants = tables.constant_set(forms.iter().filter_map(Merged::values).flatten().collect());
         let arrays: Vec<_> = forms.iter().filter(|form| form.types == Types::ARRAY).collect();
-        let item_places = arrays.iter().flat_map(|array| array.item_places()).collect();
+        let mut item_places: Places = arrays.iter().flat_map(|array| array.item_places()).collect();
+        item_places.extend(self.hiding(places, item_schemas));
         let items = (!arrays.is_empty()).then(|| self.row(item_places, is_shown, depth + 1, tables));
 
         let names = schemas.declared_names(places);
@@ -108,24 +126,59 @@ impl<'m> Masks<'m> {
         {
             let mut declared = schemas.mentions(&places.concat());
             let property = |name: &str| {
-                let inner = declared.swap_remove(name).unwrap_or_default();
-                (
-                    Text::Owned(name.to_owned()),
-                    self.row(property_places(schemas, inner), is_shown, depth + 1, tables),
-                )
+                let mut inner = property_places(schemas, declared.swap_remove(name).unwrap_or_default());
+                inner.extend(self.hiding(places, |node| unnamed_member_schemas(schemas, node, Some(name))));
+                (Text::Owned(name.to_owned()), self.row(inner, is_shown, depth + 1, tables))
             };
             properties = Some(names.into_iter().map(property).collect());
-            others = is_shown.then(|| self.row(schemas.any_member(places), true, depth + 1, tables));
+            let key_schemas = |node: &Node| Vec::from_iter(node.applied(Applicator::PropertyNames));
+            if is_shown && self.hiding(places, key_schemas).is_empty() {
+                let mut inner = schemas.any_member(places);
+                inner.extend(self.hiding(places, |node| unnamed_member_schemas(schemas, node, None)));
+                others = Some(self.row(inner, true, depth + 1, tables));
+            }
         }
         Mask::Partial { shows_scalars: is_shown, constants, items, properties, others }
     }
 }
 
+/// The schemas of `node` that may apply to an item.
+fn item_schemas(node: &Node) -> Vec<NodeId> {
+    let of_lists = node.keywords.iter().filter(|keyword| keyword.subject() == Types::ARRAY);
+    of_lists.flat_map(Keyword::children).collect()
+}
+
+/// The schemas of `node` that may apply to a member without naming it. With no `name`, it is any member.
+fn unnamed_member_schemas(schemas: &Model, node: &Node, name: Option<&str>) -> Vec<NodeId> {
+    let declares = |keyword: &Keyword| matches!(keyword, Keyword::Properties(declared) if declared.iter().any(|(own, _)| Some(own.as_str()) == name));
+    let is_declared_here = node.keywords.iter().any(declares);
+    // `unevaluatedProperties` also sees the declarations behind a `$ref` or an `allOf`.
+    let is_evaluated = || {
+        let is_certain =
+            |keyword: &&Keyword| matches!(keyword, Keyword::Ref(_) | Keyword::Combine(Combinator::AllOf, _));
+        let members: Vec<_> = node.keywords.iter().filter(is_certain).flat_map(Keyword::children).collect();
+        is_declared_here || schemas.merge(&members).each_keyword().any(declares)
+    };
+    let mut found = Vec::new();
+    for keyword in &node.keywords {
+        match keyword {
+            Keyword::PatternProperties(patterns) => {
+                let matching = patterns
+                    .iter()
+                    .filter(|(pattern, _)| name.is_none_or(|name| pattern.matches(name) != Some(false)));
+                found.extend(matching.map(|(_, id)| *id));
+            }
+            Keyword::Apply(Applicator::AdditionalProperties, id) if !is_declared_here => found.push(*id),
+            Keyword::Apply(Applicator::UnevaluatedProperties, id) if !is_evaluated() => found.push(*id),
+            _ => {}
+        }
+    }
+    found
+}
+
 /// A tool without arguments logs `{}`, since that is no map.
 fn is_closed(forms: &[Merged<'_>]) -> bool {
-    forms
-        .iter()
-        .all(|form| !form.is_free_form(true) && !matches!(form.others(), crate::schema::Others::Like(_)))
+    forms.iter().all(|form| !form.is_free_form(true) && !matches!(form.others(), Others::Like(_)))
 }
 
 /// Each schema that declares a property is one way for it to be there. One that only adds a constraint, as

@@ -50,6 +50,12 @@ impl EcmaPattern {
         compile_pattern(compiled, 1).map_err(|cause| last_words(&cause))?;
         Ok(pattern)
     }
+
+    /// Whether it matches `text`, or `None` if that takes too many steps to tell.
+    pub fn matches(&self, text: &str) -> Option<bool> {
+        const MAX_STEPS: usize = 1_000_000;
+        compile_pattern(&self.translated, MAX_STEPS).ok()?.is_match(text).ok()
+    }
 }
 
 /// The engine's positions and excerpts are of the translation, so only the end of its message helps.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use aicf_runtime::__private::tables::{Id, Mask, Tables};
+use aicf_runtime::__private::tables::{Id, Mask, Tables, Text};
 use aicf_runtime::{AutonomyTier, CapabilityInfo, CapabilityStatus, LogLevel};
 
 use super::report::ChangeClass::{Breaking, Compatible, Loosened};
@@ -76,16 +76,19 @@ fn reveals(old_tables: &Tables, old: Id, new_tables: &Tables, new: Id) -> bool {
                 pending.extend(inner.map(|mask| (old, *mask)));
             }
             (
-                Mask::Partial { items: old_items, properties: old_properties, .. },
-                Mask::Partial { items, properties, .. },
+                Mask::Partial { items: old_items, properties: old_properties, others: old_others, .. },
+                Mask::Partial { items, properties, others, .. },
             ) => {
                 pending.extend(old_items.zip(*items));
-                for (name, old) in old_properties.iter().flat_map(|properties| properties.iter()) {
-                    let new = properties
-                        .iter()
-                        .flat_map(|properties| properties.iter())
-                        .find(|(other, _)| other == name);
-                    pending.extend(new.map(|(_, new)| (*old, *new)));
+                pending.extend(old_others.zip(*others));
+                let [old_named, new_named] =
+                    [old_properties, properties].map(|named| named.as_deref().unwrap_or_default());
+                // A member that only one version declares is among the other's undeclared ones.
+                for (name, _) in old_named.iter().chain(new_named) {
+                    let mask_in = |named: &[(Text, Id)]| {
+                        named.iter().find(|(own, _)| own == name).map(|(_, mask)| *mask)
+                    };
+                    pending.extend(mask_in(old_named).or(*old_others).zip(mask_in(new_named).or(*others)));
                 }
             }
         }

@@ -2,13 +2,10 @@
 
 use std::collections::HashMap;
 
-use aicf_runtime::__private::tables::compile_pattern;
 use indexmap::{IndexMap, IndexSet};
 
 use super::inclusion::{Gap, Inclusion, Purpose};
 use aicf_codegen::__private::schema::{Applicator, EcmaPattern, Keyword, Merged, Node, NodeId, Others};
-
-const PATTERN_STEPS: usize = 1_000_000;
 
 impl<'m> Inclusion<'m> {
     pub(super) fn compare_properties(&mut self, inner: &Merged<'m>, outer: &Merged<'m>) -> Vec<Gap> {
@@ -162,11 +159,8 @@ impl<'a, 'm> Object<'a, 'm> {
     fn schemas_of(&self, name: &str) -> Vec<NodeId> {
         let mut all = Vec::new();
         for (node, declared) in self.schema.nodes().zip(&self.declared) {
-            let matches = |pattern: &EcmaPattern| {
-                compile_pattern(&pattern.translated, PATTERN_STEPS)
-                    .is_ok_and(|regex| regex.is_match(name).unwrap_or(false))
-            };
-            let matching = patterns(node).filter(|(pattern, _)| matches(pattern)).map(|(_, id)| id);
+            let matching =
+                patterns(node).filter(|(pattern, _)| pattern.matches(name) == Some(true)).map(|(_, id)| id);
             let own: Vec<_> = declared.get(name).copied().into_iter().chain(matching).collect();
             all.extend(node.applied(Applicator::AdditionalProperties).filter(|_| own.is_empty()));
             all.extend(own);
