@@ -32,8 +32,15 @@ pub fn compile(path: impl AsRef<Path>) -> Result<(), Error> {
     let variable = |name| env::var_os(name).map(PathBuf::from).ok_or(Error::NotInBuildScript(name));
     let name = path.as_ref().to_string_lossy();
     let out_dir = variable("OUT_DIR")?;
-    let loaded = Bundle::load_tracked(&variable("CARGO_MANIFEST_DIR")?.join(&path));
-    loaded.watched.iter().for_each(|path| println!("cargo::rerun-if-changed={}", path.display()));
+    let root = variable("CARGO_MANIFEST_DIR")?.join(&path);
+    let loaded = Bundle::load_tracked(&root);
+    let watch = Watch::of(&root, &loaded.files, &out_dir);
+    watch.paths.iter().for_each(|path| println!("cargo::rerun-if-changed={}", path.display()));
+    if !watch.sees_new_entries {
+        println!(
+            "cargo::warning=the bundle `{name}` holds the build's own output, so a file or folder that is added at its top level will go unnoticed; move the bundle into a folder of its own"
+        );
+    }
     let bundle = loaded.bundle?;
     bundle.report().render(false).lines().for_each(|line| println!("cargo::warning={line}"));
 
@@ -58,11 +65,64 @@ pub fn compile(path: impl AsRef<Path>) -> Result<(), Error> {
     Ok(())
 }
 
+/// What Cargo is told to watch. It watches a folder with all that is below it, which is how it sees new files.
+struct Watch {
+    paths: Vec<PathBuf>,
+    sees_new_entries: bool,
+}
+
+impl Watch {
+    /// `files` are those that were read, some of which may lie outside `root`.
+    fn of(root: &Path, files: &[PathBuf], out_dir: &Path) -> Self {
+        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let out_dir = real(out_dir);
+        // A folder that holds the output changes with every build, so its other children take its place.
+        let holds_output = |folder: &Path| out_dir.starts_with(real(folder));
+        let sees_new_entries = !holds_output(root);
+        let mut paths = if sees_new_entries {
+            vec![root.to_owned()]
+        } else {
+            let children = fs::read_dir(root).into_iter().flatten().flatten().map(|child| child.path());
+            children.filter(|child| !holds_output(child) && !child.ends_with(".git")).collect()
+        };
+        paths.sort();
+        let watched: Vec<_> = paths.iter().map(|path| real(path)).collect();
+        let is_covered =
+            |file: &Path| real(file).ancestors().any(|folder| watched.iter().any(|path| path == folder));
+        paths.extend(files.iter().filter(|file| !is_covered(file)).cloned());
+        Self { paths, sees_new_entries }
+    }
+}
+
 /// Leaves an unchanged file's timestamp alone, for whatever else is built from it.
 fn write_if_changed(path: &Path, text: &str) -> Result<(), Error> {
     if fs::read(path).is_ok_and(|known| known == text.as_bytes()) {
         Ok(())
     } else {
         fs::write(path, text).map_err(Error::io(path))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_whole_bundle_is_watched_unless_it_holds_the_output() -> std::io::Result<()> {
+        let folder = tempfile::tempdir()?;
+        let (root, template) = (folder.path().join("aicf"), folder.path().join("description.j2"));
+        for child in [".git", "target/out", "capabilities"] {
+            fs::create_dir_all(root.join(child))?;
+        }
+        let files = [template.clone()];
+
+        let apart = Watch::of(&root, &files, &folder.path().join("out"));
+        assert_eq!((apart.paths, apart.sees_new_entries), (vec![root.clone(), template.clone()], true));
+        let inside = Watch::of(&root, &files, &root.join("target/out"));
+        assert_eq!(
+            (inside.paths, inside.sees_new_entries),
+            (vec![root.join("capabilities"), template], false)
+        );
+        Ok(())
     }
 }

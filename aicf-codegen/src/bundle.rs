@@ -26,8 +26,6 @@ pub struct Loaded {
     pub bundle: Result<Bundle, Error>,
     /// Every file that was read.
     pub files: Vec<PathBuf>,
-    /// The folders and files under which a change can change the bundle.
-    pub watched: Vec<PathBuf>,
 }
 
 impl Bundle {
@@ -61,11 +59,7 @@ impl Bundle {
             Err(Error::Invalid(report))
         };
         let read = files.entries.into_iter().map(|entry| entry.path).filter(|path| path.is_file());
-        Loaded {
-            bundle,
-            files: read.chain(template.clone()).collect(),
-            watched: files.watched.into_iter().chain(template).collect(),
-        }
+        Loaded { bundle, files: read.chain(template).collect() }
     }
 
     /// The model that the tools read.

@@ -44,6 +44,14 @@ named_enum! {
         VacuousScorer = "vacuous_scorer",
         InvalidDefault = "invalid_default",
         UnsupportedSchema = "unsupported_schema",
+        MissingReviewers = "missing_reviewers",
+        UnknownTag = "unknown_tag",
+        UnusedKey = "unused_key",
+        IgnoredFile = "ignored_file",
+        UpperCasePattern = "upper_case_pattern",
+        NegativeAmount = "negative_amount",
+        DuplicateRecord = "duplicate_record",
+        UnboundedRecord = "unbounded_record",
     }
 }
 

@@ -18,6 +18,7 @@ mod load;
 #[allow(missing_docs, reason = "public only for the tools")]
 mod resolve;
 
+#[allow(missing_docs, reason = "public only for the tools")]
 mod check;
 
 mod lower;

@@ -1,8 +1,9 @@
 //! What `aicf-tools` and the fuzz targets need. None of it is part of the API, and all of it can change in
 //! any release.
 
+pub use crate::check::check_mcp_headers;
 pub use crate::diagnostic::Problems;
-pub use crate::load::{Files, parse_any_size, parse_file};
+pub use crate::load::{Files, parse_any_size, parse_file, parse_yaml};
 pub use crate::provider::tool_names;
 pub use crate::source::{Excerpt, SourceFile, Spot};
 pub use crate::tables::TableBuilder;

@@ -97,3 +97,47 @@ fn all_mistakes_are_reported_in_one_run() {
     let codes: Vec<_> = report.errors().iter().map(|error| error.code).collect();
     assert_eq!(codes, [Code::Parse, Code::Schema, Code::Schema, Code::InvalidOutputSchema]);
 }
+
+/// The message of the first error of a bundle that has these files beside a valid capability.
+fn first_error(files: &[(&str, &str)]) -> String {
+    let valid = scratch::manifest("");
+    let folder = scratch::folder([&[("capabilities/find.yaml", valid.as_str())], files].concat());
+    let Err(Error::Invalid(report)) = Bundle::load(folder.path()) else { panic!("no report") };
+    report.errors()[0].message.clone()
+}
+
+#[test]
+fn a_description_template_has_limits() {
+    for (template, limit) in [
+        (
+            "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}x",
+            "1,000,000 steps",
+        ),
+        ("{% for a in range(99999) %}{{ 'x' * 99999 }}{% endfor %}", "8 MiB"),
+        (&"x".repeat(5 << 20), "4 MiB"),
+    ] {
+        let message = first_error(&[("aicf.yaml", "description_template: tool.j2"), ("tool.j2", template)]);
+        assert!(message.contains(limit), "{message}");
+    }
+}
+
+#[test]
+fn a_long_chain_of_references_under_a_discriminator_is_an_error() {
+    let links: String =
+        (0..30_000).map(|link| format!(r##""{link}":{{"$ref":"#/{}"}},"##, link + 1)).collect();
+    let schema =
+        "{ type: object, oneOf: [{ $ref: '../chain.json#/0' }], discriminator: { propertyName: kind } }";
+    let manifest = scratch::manifest(&format!("id: library.book.list\ninput_schema: {schema}"));
+    let chain = format!(r#"{{{links}"30000":{{}}}}"#);
+    let message = first_error(&[("capabilities/list.yaml", &manifest), ("chain.json", &chain)]);
+    assert!(message.contains("64 levels"), "{message}");
+}
+
+#[test]
+fn the_tier_of_a_reviewer_is_checked() {
+    let steps = "[{ call: library.book.find }, { approve: 1, reviewer: { autonomyTier: A9 } }]";
+    let file = format!(
+        "scenarios: [{{ name: n, context: {{ autonomyTier: A1, permissions: [] }}, steps: {steps} }}]"
+    );
+    assert!(first_error(&[("scenarios/all.yaml", &file)]).contains("reviewer.autonomyTier"));
+}

@@ -59,14 +59,21 @@ impl<'a> Links<'a> {
         if let Some(id) = eval.spot.get("capability_under_test") {
             self.expect(&id, Code::UnknownCapabilityUnderTest);
         }
-        let expected = |key: &str| eval.spot.items_at(&format!("expected.{key}"));
-        let listed =
-            ["selected_capabilities.includes", "selected_capabilities.excludes", "tool_call_sequence"]
-                .map(expected);
-        let calls = ["tool_calls", "forbidden_tool_calls"].map(expected).concat();
-        for id in listed.concat().into_iter().chain(calls.iter().filter_map(|call| call.get("capability_id")))
-        {
+        let references = eval.expected.references();
+        for id in references.iter().filter_map(|(path, _)| eval.spot.find(&format!("expected.{path}"))) {
             self.expect(&id, Code::UnknownCapability);
+        }
+        if eval.expected.refusal.as_ref().is_some_and(|refusal| !refusal.required)
+            && let Some(phrases) = eval.spot.find("expected.refusal.reason_contains")
+            && phrases.items().next().is_some()
+        {
+            self.problems
+                .add(
+                    Code::UnusedKey,
+                    &phrases.key(),
+                    "`reason_contains` is not checked, since no refusal is required",
+                )
+                .help("set `required: true`, or remove it");
         }
         for scorer in eval.spot.items_at("scorers").iter().filter_map(|scorer| scorer.get("type")) {
             if let Err(unusable) = listed_expectation(scorer.json().text(), &eval.expected) {

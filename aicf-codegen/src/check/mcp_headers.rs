@@ -19,7 +19,7 @@ fn plain_children(node: &Node) -> impl Iterator<Item = NodeId> {
     node.keywords.iter().filter(is_plain).flat_map(Keyword::children)
 }
 
-pub(super) fn check(schemas: &Model, input: NodeId, problems: &mut Problems) {
+pub fn check_mcp_headers(schemas: &Model, input: NodeId, problems: &mut Problems) {
     let reachable = schemas.reachable(&[input], Node::children);
     if !reachable.iter().any(|id| header(&schemas[*id]).is_some()) {
         return;

@@ -1,11 +1,15 @@
 //! The third stage: whether the parts of a resolved bundle agree with each other. It only reports.
 
 mod capability;
+mod history;
 mod links;
 mod mcp_headers;
 mod offers;
 mod policy;
+mod reviews;
 mod scenarios;
+
+pub use mcp_headers::check_mcp_headers;
 
 use crate::diagnostic::Problems;
 use crate::load::Files;
@@ -17,9 +21,11 @@ pub fn check(files: &Files, bundle: &Resolved, tables: &TableBuilder, problems: 
     manifests.clone().for_each(|manifest| capability::check(manifest, problems));
     links::check(files, manifests.collect(), bundle, problems);
     for capability in &bundle.capabilities {
-        mcp_headers::check(&bundle.schemas, capability.input, problems);
+        check_mcp_headers(&bundle.schemas, capability.input, problems);
     }
     offers::check(bundle, problems);
     policy::check(bundle, problems);
+    reviews::check(bundle, problems);
+    history::check(bundle, problems);
     scenarios::check(bundle, tables, problems);
 }

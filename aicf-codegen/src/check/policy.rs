@@ -7,58 +7,111 @@ use aicf_runtime::__private::text::backticked;
 
 use crate::code::Code;
 use crate::diagnostic::Problems;
-use crate::resolve::Resolved;
+use crate::expression::Typed;
+use crate::resolve::{Condition, Policy, Resolved, Rule};
+use crate::source::Spot;
 
 pub(super) fn check(bundle: &Resolved, problems: &mut Problems) {
     // A shared policy's parts come up once for each capability.
     let mut reported = HashSet::new();
+    let mut is_first = |code: Code, spot: &Spot| reported.insert((code, spot.identity()));
     for policy in bundle.capabilities.iter().map(|capability| &capability.whole_policy) {
-        for rule in policy.rules().filter(|rule| !rule.states_missing) {
-            let Some((when, span)) = rule.when().and_then(|when| Some((when, when.unguarded.clone()?)))
-            else {
-                continue;
-            };
-            if reported.insert(rule.spot.identity()) {
-                let path = &when.source[span.clone()];
+        for rule in policy.rules() {
+            check_guards(rule, &mut is_first, problems);
+            check_patterns(rule, &mut is_first, problems);
+            if let (Condition::Flag, Some(value)) = (&rule.condition, rule.spot.get("value"))
+                && is_first(Code::UnusedKey, &value)
+            {
                 let message = format!(
-                    "{} can be absent, and the rule {} is then undecided",
-                    backticked(path),
+                    "the rule {} has no `field`, so it reads a boolean fact and not this `value`",
                     backticked(rule.own_name())
                 );
-                problems.add(Code::UnguardedField, &rule.spot.nearest("when"), message).within(span).help(
-                    format!("test for it first, as in `has({path}) && …`, or state `missing_behavior`"),
-                );
-            }
-        }
-        if !bundle.is_complete {
-            continue;
-        }
-        for (position, fact) in policy.facts.iter().enumerate().filter(|(_, fact)| !fact.is_attribute) {
-            if !policy.exprs().any(|expr| *expr == Expr::Fact(position as _))
-                && reported.insert(fact.spot.identity())
-            {
                 problems
-                    .add(
-                        Code::UnusedFact,
-                        &fact.spot.key(),
-                        format!("no rule or record reads the fact {}", backticked(&fact.name)),
-                    )
-                    .help(format!("read it as `facts.{}`, or remove it", fact.name));
+                    .add(Code::UnusedKey, &value.key(), message)
+                    .help("add `field` and `operator`, or remove `value`");
             }
         }
-        for record in policy.records() {
-            if record.lists.is_empty() && reported.insert(record.spot.identity()) {
-                problems
-                    .add(
-                        Code::UnusedRecord,
-                        &record.spot.key(),
-                        format!(
-                            "nothing reads the record {}, so it is not written",
-                            backticked(&record.name)
-                        ),
-                    )
-                    .help(format!("read it in a rule, as in `conversation.{}`, or remove it", record.name));
-            }
+        if bundle.is_complete {
+            check_use(policy, &mut is_first, problems);
+        }
+    }
+}
+
+/// Says whether a warning has not been given for a spot before.
+type IsFirst<'f> = &'f mut dyn FnMut(Code, &Spot) -> bool;
+
+fn check_guards(rule: &Rule, is_first: IsFirst<'_>, problems: &mut Problems) {
+    if let Some(Typed { source, unguarded: Some(span), .. }) = rule.when()
+        && !rule.states_missing
+        && is_first(Code::UnguardedField, &rule.spot)
+    {
+        let path = &source[span.clone()];
+        let message = format!(
+            "{} can be absent, and the rule {} is then undecided",
+            backticked(path),
+            backticked(rule.own_name())
+        );
+        problems
+            .add(Code::UnguardedField, &rule.spot.nearest("when"), message)
+            .within(span.clone())
+            .help(format!("test for it first, as in `has({path}) && …`, or state `missing_behavior`"));
+    }
+}
+
+fn check_patterns(rule: &Rule, is_first: IsFirst<'_>, problems: &mut Problems) {
+    let Some(when) = rule.when() else { return };
+    for expr in when.exprs() {
+        let Expr::Matches(text, pattern) = expr else { continue };
+        let source = &when.patterns[*pattern as usize].source;
+        if when.nodes[*text as usize].ty.is_uuid()
+            && wants_upper_case_hex(source)
+            && is_first(Code::UpperCasePattern, &rule.spot)
+        {
+            let message = format!(
+                "a uuid is held in lower case, so the capitals in {} never match",
+                backticked(source)
+            );
+            problems
+                .add(Code::UpperCasePattern, &rule.spot.nearest("when"), message)
+                .help("write the pattern in lower case");
+        }
+    }
+}
+
+/// Whether `pattern` has one of the letters A to F, outside an escape, and nowhere that letter in lower case.
+fn wants_upper_case_hex(pattern: &str) -> bool {
+    let mut letters = HashSet::new();
+    let mut characters = pattern.chars();
+    while let Some(character) = characters.next() {
+        if character == '\\' {
+            characters.next();
+        } else {
+            letters.insert(character);
+        }
+    }
+    let lacks_twin =
+        |capital: char| letters.contains(&capital) && !letters.contains(&capital.to_ascii_lowercase());
+    !pattern.contains("(?i") && ('A'..='F').any(lacks_twin)
+}
+
+fn check_use(policy: &Policy, is_first: IsFirst<'_>, problems: &mut Problems) {
+    for (position, fact) in policy.facts.iter().enumerate().filter(|(_, fact)| !fact.is_attribute) {
+        if !policy.exprs().any(|expr| *expr == Expr::Fact(position as _))
+            && is_first(Code::UnusedFact, &fact.spot)
+        {
+            let message = format!("no rule or record reads the fact {}", backticked(&fact.name));
+            problems
+                .add(Code::UnusedFact, &fact.spot.key(), message)
+                .help(format!("read it as `facts.{}`, or remove it", fact.name));
+        }
+    }
+    for record in policy.records() {
+        if record.lists.is_empty() && is_first(Code::UnusedRecord, &record.spot) {
+            let message =
+                format!("nothing reads the record {}, so it is not written", backticked(&record.name));
+            problems
+                .add(Code::UnusedRecord, &record.spot.key(), message)
+                .help(format!("read it in a rule, as in `conversation.{}`, or remove it", record.name));
         }
     }
 }

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Failure;
-use crate::lower::types::{Body, Plan, Type};
+use crate::lower::types::{Body, Field, Plan, Presence, Type};
 
 const STANDARD: [&str; 3] = ["Clone", "Debug", "PartialEq"];
 const STANDARD_FOR_STRINGS: [&str; 8] =
@@ -44,26 +44,47 @@ impl<'p> Derives<'p> {
     }
 }
 
-/// For each definition, whether it holds an `f64` or a `Value` that lacks the trait `name`.
+/// For each definition, whether it cannot derive the standard trait `name`.
 fn lacking(plan: &Plan, name: &str) -> Vec<bool> {
-    fn lacks(ty: &Type, name: &str, known: &[bool]) -> bool {
-        match ty {
-            Type::Float => matches!(name, "Eq" | "Ord" | "Hash"),
-            Type::Any => matches!(name, "PartialOrd" | "Ord"),
-            Type::Host(..) => false,
-            Type::Named(position) => known[*position],
-            _ => ty.parts().iter().any(|part| lacks(part, name, known)),
-        }
-    }
-    let mut known = vec![false; plan.definitions.len()];
+    // A type that holds itself does so in a box, so it is `Copy` only once all its contents are known to be.
+    let mut known = vec![name == "Copy"; plan.definitions.len()];
     // Contents mostly come after what holds them, so going backwards settles nearly all in one round.
     loop {
         let before = known.clone();
         for (position, definition) in plan.definitions.iter().enumerate().rev() {
-            known[position] = definition.body.types().any(|ty| lacks(ty, name, &known));
+            known[position] = body_lacks(&definition.body, name, &known);
         }
         if known == before {
             return known;
         }
+    }
+}
+
+fn body_lacks(body: &Body, name: &str, known: &[bool]) -> bool {
+    let lacks = |ty: &Type| type_lacks(ty, name, known);
+    match (name, body) {
+        ("Default", Body::Strings(_) | Body::Union(_)) => true,
+        ("Default", Body::Struct { fields, .. }) => {
+            let has_value =
+                |field: &&Field| matches!(field.presence, Presence::Required | Presence::Defaulted(_));
+            !body.has_default() && fields.iter().filter(has_value).any(|field| lacks(&field.ty))
+        }
+        ("Copy", Body::Struct { fields, rest, .. }) => {
+            rest.field().is_some() || fields.iter().any(|field| field.is_boxed || lacks(&field.ty))
+        }
+        ("Copy", Body::Union(variants)) => {
+            variants.iter().any(|variant| variant.is_boxed || lacks(&variant.ty))
+        }
+        _ => body.types().any(lacks),
+    }
+}
+
+fn type_lacks(ty: &Type, name: &str, known: &[bool]) -> bool {
+    match (name, ty) {
+        (_, Type::Host(..)) | ("Default", Type::Nullable(_) | Type::List(_) | Type::Map(_)) => false,
+        (_, Type::Named(position)) => known[*position],
+        ("Eq" | "Ord" | "Hash", Type::Float) | ("PartialOrd" | "Ord", Type::Any) => true,
+        ("Copy", Type::Any | Type::String | Type::Uuid | Type::List(_) | Type::Map(_)) => true,
+        _ => ty.parts().iter().any(|part| type_lacks(part, name, known)),
     }
 }

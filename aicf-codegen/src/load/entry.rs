@@ -9,6 +9,15 @@ use crate::diagnostic::Problems;
 use crate::manifest::FileFormat;
 use crate::source::{SourceFile, Spot};
 
+/// Top-level keys that give a file's kind away, each with that kind, its folder, and the code to report.
+const TYPICAL_KEYS: [(&str, &str, &str, Code); 5] = [
+    ("capability_type", "a capability", "capabilities", Code::MisplacedManifest),
+    ("applies_to", "a shared policy", "policies", Code::MisplacedManifest),
+    ("deny_if", "a shared policy", "policies", Code::IgnoredFile),
+    ("approval_required_if", "a shared policy", "policies", Code::IgnoredFile),
+    ("scenarios", "a file of scenarios", "scenarios", Code::IgnoredFile),
+];
+
 /// One YAML or JSON file of a bundle.
 pub struct Entry {
     /// Its path below the bundle, with `/` between the folders.
@@ -47,23 +56,36 @@ impl Entry {
         read_limited(&self.path).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).lines().all(is_comment))
     }
 
-    /// Reports a file of no kind that looks like a capability or a shared policy.
+    /// Reports a file of no kind that looks like one of some kind.
     pub(super) fn check_is_not_misplaced(&self, problems: &mut Problems) {
-        const TELLTALES: [(&str, &str, &str); 2] = [
-            ("capability_type", "a capability", "capabilities"),
-            ("applies_to", "a shared policy", "policies"),
-        ];
+        if self.relative.eq_ignore_ascii_case("aicf.json") {
+            problems
+                .add_for_path(
+                    Code::IgnoredFile,
+                    &self.path,
+                    "options are read only from `aicf.yaml`, so this file is ignored",
+                )
+                .help("rename it to `aicf.yaml`; its JSON is valid YAML");
+            return;
+        }
         let bytes = read_limited(&self.path).unwrap_or_default();
         let text = str::from_utf8(&bytes).unwrap_or_default();
-        for (key, kind, folder) in TELLTALES.into_iter().filter(|(key, ..)| text.contains(key)) {
-            let file = parse_file(&self.path, &self.relative, None, &bytes, &mut Problems::default());
-            if let Some(value) = file.and_then(|file| Spot::root(&file).get(key)) {
+        if !TYPICAL_KEYS.iter().any(|(key, ..)| text.contains(key)) {
+            return;
+        }
+        let Some(file) = parse_file(&self.path, &self.relative, None, &bytes, &mut Problems::default())
+        else {
+            return;
+        };
+        for (key, kind, folder, code) in TYPICAL_KEYS {
+            if let Some(value) = Spot::root(&file).get(key) {
                 let message = format!(
                     "this looks like {kind}, but it is not under a `{folder}` folder, so it would be ignored"
                 );
-                problems.add(Code::MisplacedManifest, &value.key(), message).help(format!(
+                problems.add(code, &value.key(), message).help(format!(
                     "move it under a folder called `{folder}`, or under `_private` to leave it out"
                 ));
+                return;
             }
         }
     }

@@ -12,15 +12,14 @@ use crate::source::SourceFile;
 /// The files of one bundle, ordered by path.
 pub struct Files {
     pub entries: Vec<Entry>,
-    /// The folders and files whose changes can change the bundle.
-    pub watched: Vec<PathBuf>,
+
     by_real_path: HashMap<PathBuf, usize>,
 }
 
 impl Files {
     pub fn find(root: &Path, problems: &mut Problems) -> Self {
         let before = problems.count();
-        let (entries, watched) = walk::walk(root, problems);
+        let entries = walk::walk(root, problems);
         if problems.count() == before
             && !entries.iter().any(|entry| entry.format == Some(FileFormat::Capability))
         {
@@ -38,7 +37,7 @@ impl Files {
             .for_each(|entry| entry.check_is_not_misplaced(problems));
         let by_real_path =
             entries.iter().enumerate().map(|(position, entry)| (entry.real_path.clone(), position)).collect();
-        Self { entries, watched, by_real_path }
+        Self { entries, by_real_path }
     }
 
     pub fn of_format(&self, format: FileFormat) -> impl Iterator<Item = &Entry> {

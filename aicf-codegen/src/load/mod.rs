@@ -7,5 +7,5 @@ mod walk;
 
 pub use entry::Entry;
 pub use files::Files;
-pub(crate) use parse::read_limited;
-pub use parse::{parse_any_size, parse_file};
+pub(crate) use parse::{MAX_FILE_BYTES, read_limited};
+pub use parse::{parse_any_size, parse_file, parse_yaml};

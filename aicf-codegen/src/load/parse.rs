@@ -13,14 +13,15 @@ use crate::manifest::FileFormat;
 use crate::source::{Excerpt, SourceFile, Spot};
 use crate::yaml;
 
-const MAX_BYTES: usize = 4 << 20;
+pub(crate) const MAX_FILE_BYTES: usize = 4 << 20;
 
 /// Reads a file, but no more of it than shows that it is too large.
 pub(crate) fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
-    let mut bytes =
-        Vec::with_capacity(usize::try_from(file.metadata()?.len()).map_or(0, |size| size.min(MAX_BYTES) + 1));
-    file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    let mut bytes = Vec::with_capacity(
+        usize::try_from(file.metadata()?.len()).map_or(0, |size| size.min(MAX_FILE_BYTES) + 1),
+    );
+    file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
@@ -32,7 +33,7 @@ pub fn parse_file(
     bytes: &[u8],
     problems: &mut Problems,
 ) -> Option<Arc<SourceFile>> {
-    if bytes.len() > MAX_BYTES {
+    if bytes.len() > MAX_FILE_BYTES {
         problems
             .add_for_path(Code::Parse, path, "the file passes the limit of 4 MiB")
             .help("move parts of its schemas to other files, and use `$ref`");
@@ -47,6 +48,25 @@ pub fn parse_any_size(
     relative: &str,
     format: Option<FileFormat>,
     bytes: &[u8],
+    problems: &mut Problems,
+) -> Option<Arc<SourceFile>> {
+    let is_yaml = path.extension().is_some_and(|extension| {
+        extension.eq_ignore_ascii_case("yaml") || extension.eq_ignore_ascii_case("yml")
+    });
+    parse(path, relative, format, bytes, !is_yaml, problems)
+}
+
+/// Parses a file that is not part of a bundle as YAML, whatever its name.
+pub fn parse_yaml(path: &Path, bytes: &[u8], problems: &mut Problems) -> Option<Arc<SourceFile>> {
+    parse(path, "", None, bytes, false, problems)
+}
+
+fn parse(
+    path: &Path,
+    relative: &str,
+    format: Option<FileFormat>,
+    bytes: &[u8],
+    is_json: bool,
     problems: &mut Problems,
 ) -> Option<Arc<SourceFile>> {
     let mut fail = |text: &str, offset: usize, message: String, help: &str| {
@@ -64,9 +84,6 @@ pub fn parse_any_size(
             );
         }
     };
-    let is_json = !path.extension().is_some_and(|extension| {
-        extension.eq_ignore_ascii_case("yaml") || extension.eq_ignore_ascii_case("yml")
-    });
     let parsed = match is_json {
         _ if text.trim().is_empty() => Ok(None),
         true => Document::parse(&text)

@@ -61,13 +61,10 @@ struct Walk {
     pending: VecDeque<Folder>,
     visited: HashSet<(PathBuf, Option<FileFormat>)>,
     by_real_path: BTreeMap<PathBuf, Entry>,
-    /// Each file and folder that was not skipped.
-    seen: Vec<PathBuf>,
-    skipped: Vec<PathBuf>,
 }
 
-/// The bundle's files in order, and the paths that Cargo should watch for changes.
-pub(super) fn walk(root: &Path, problems: &mut Problems) -> (Vec<Entry>, Vec<PathBuf>) {
+/// The bundle's files in order.
+pub(super) fn walk(root: &Path, problems: &mut Problems) -> Vec<Entry> {
     let mut walk = Walk::default();
     match root.canonicalize() {
         Ok(real_path) => {
@@ -99,13 +96,13 @@ pub(super) fn walk(root: &Path, problems: &mut Problems) -> (Vec<Entry>, Vec<Pat
             problems
                 .add_for_path(Code::Parse, root, "the bundle passes the limit of 20,000 files")
                 .help("move other files out of it, or under `_private`");
-            return (Vec::new(), vec![root.to_owned()]);
+            return Vec::new();
         }
     }
-    let watched = walk.watched(root);
+
     let mut entries: Vec<_> = walk.by_real_path.into_values().collect();
     entries.sort_by(|left, right| left.relative.cmp(&right.relative));
-    (entries, watched)
+    entries
 }
 
 impl Walk {
@@ -123,10 +120,9 @@ impl Walk {
             let real_path = linked.unwrap_or_else(|| folder.real_path.join(child.file_name()));
             let relative = format!("{}{name}", folder.relative);
             if is_folder && is_skipped(&name) {
-                self.skipped.push(path);
                 continue;
             }
-            self.seen.push(path.clone());
+
             if is_folder && !folder.real_path.starts_with(&real_path) {
                 let child = Folder { path, real_path, relative: relative + "/", ..*folder }.named(&name);
                 if file_type.is_symlink() {
@@ -152,22 +148,6 @@ impl Walk {
             }
         }
         Ok(())
-    }
-
-    /// Cargo watches a folder with all that is below it, which is how it sees new files. A folder that
-    /// holds build output or `.git` changes on its own, so its other children are watched in its place.
-    fn watched(&self, root: &Path) -> Vec<PathBuf> {
-        let changes_alone = |folder: &&PathBuf| folder.ends_with("target") || folder.ends_with(".git");
-        let unwatchable: HashSet<_> =
-            self.skipped.iter().filter(changes_alone).flat_map(|folder| folder.ancestors()).collect();
-        if unwatchable.is_empty() {
-            return vec![root.to_owned()];
-        }
-        let takes_its_place = |path: &&PathBuf| {
-            !unwatchable.contains(path.as_path())
-                && path.parent().is_some_and(|parent| unwatchable.contains(parent))
-        };
-        self.seen.iter().filter(takes_its_place).cloned().collect()
     }
 }
 

@@ -93,14 +93,30 @@ pub struct Expected {
 impl Expected {
     /// The id of each capability that it names.
     pub fn capability_ids(&self) -> impl Iterator<Item = &str> {
-        let selected = self
-            .selected_capabilities
-            .iter()
-            .flat_map(|selection| selection.includes.iter().chain(&selection.excludes));
-        let listed = selected.chain(&self.tool_call_sequence).flatten();
-        let called = self.tool_calls.iter().flatten().map(|call| &call.capability_id);
-        let forbidden = self.forbidden_tool_calls.iter().flatten().map(|call| &call.capability_id);
-        listed.chain(called).chain(forbidden).map(String::as_str)
+        self.references().into_iter().map(|(_, id)| id)
+    }
+
+    /// Each of those ids, after its dotted path from here.
+    pub(crate) fn references(&self) -> Vec<(String, &str)> {
+        let selection = self.selected_capabilities.as_ref();
+        let lists = [
+            ("selected_capabilities.includes", selection.and_then(|selection| selection.includes.as_ref())),
+            ("selected_capabilities.excludes", selection.and_then(|selection| selection.excludes.as_ref())),
+            ("tool_call_sequence", self.tool_call_sequence.as_ref()),
+        ];
+        let mut found = Vec::new();
+        for (key, ids) in lists {
+            for (position, id) in ids.into_iter().flatten().enumerate() {
+                found.push((format!("{key}.{position}"), id.as_str()));
+            }
+        }
+        for (position, call) in self.tool_calls.iter().flatten().enumerate() {
+            found.push((format!("tool_calls.{position}.capability_id"), &call.capability_id));
+        }
+        for (position, call) in self.forbidden_tool_calls.iter().flatten().enumerate() {
+            found.push((format!("forbidden_tool_calls.{position}.capability_id"), &call.capability_id));
+        }
+        found
     }
 }
 

@@ -1,6 +1,7 @@
 //! A file of scenarios.
 
 use aicf_runtime::__private::text::named_enum;
+use aicf_runtime::AutonomyTier;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -110,7 +111,8 @@ pub struct Reviewer {
     #[serde(default)]
     pub permissions: Vec<String>,
     /// It may be given, as in any context, and plays no part in a review.
-    pub autonomy_tier: Option<String>,
+    #[schemars(with = "Option<String>", extend("enum" = AutonomyTier::NAMES))]
+    pub autonomy_tier: Option<AutonomyTier>,
     /// Likewise.
     pub conversation_id: Option<String>,
 }

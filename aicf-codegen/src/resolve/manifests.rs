@@ -11,10 +11,9 @@ use serde::de::DeserializeOwned;
 
 use crate::code::Code;
 use crate::diagnostic::{Problems, Report};
-use crate::load::{Files, parse_any_size};
+use crate::load::parse_any_size;
 use crate::manifest::FileFormat;
-use crate::manifest::options::BundleOptions;
-use crate::manifest::scenario::ScenarioFile;
+
 use crate::schema::Reader;
 use crate::source::Spot;
 use crate::tables::TableBuilder;
@@ -104,71 +103,4 @@ pub fn read_file<T: DeserializeOwned>(
     let file = parse_any_size(path, "", Some(format), bytes, &mut problems);
     file.and_then(|file| Manifest::read(format, Spot::root(&file), &mut problems))
         .ok_or_else(|| problems.into_report())
-}
-
-pub(super) fn read_options(files: &Files, problems: &mut Problems) -> Option<Manifest<BundleOptions>> {
-    for second in files.of_format(FileFormat::Options).skip(1) {
-        problems
-            .add_for_path(Code::Schema, &second.path, "the bundle has two files of options")
-            .help("keep only `aicf.yaml`");
-    }
-    let entry = files.of_format(FileFormat::Options).next().filter(|entry| !entry.has_only_comments())?;
-    Manifest::read(FileFormat::Options, entry.open(problems)?, problems)
-}
-
-pub(super) fn read_all<T: DeserializeOwned>(
-    files: &Files,
-    format: FileFormat,
-    problems: &mut Problems,
-) -> Vec<Manifest<T>> {
-    files
-        .of_format(format)
-        .filter_map(|entry| Manifest::read(format, entry.open(problems)?, problems))
-        .collect()
-}
-
-/// The valid manifests of one kind, ordered by id, with only the first of any that share one.
-pub(super) fn read_unique<T: DeserializeOwned>(
-    files: &Files,
-    format: FileFormat,
-    problems: &mut Problems,
-) -> Vec<Manifest<T>> {
-    unique(read_all(files, format, problems), format, problems)
-}
-
-pub(super) fn unique<T>(
-    mut manifests: Vec<Manifest<T>>,
-    format: FileFormat,
-    problems: &mut Problems,
-) -> Vec<Manifest<T>> {
-    manifests.sort_by_cached_key(|manifest| manifest.spot.file.id().map(str::to_owned));
-    manifests.dedup_by(|later, first| {
-        let id = later.spot.file.id().filter(|id| first.spot.file.id() == Some(id));
-        if let Some(id) = id {
-            problems
-                .add(
-                    Code::DuplicateId,
-                    &later.spot.nearest("id"),
-                    format!("another {format} has the id {}", backticked(id)),
-                )
-                .help("give each manifest an id of its own")
-                .also(&first.spot.nearest("id"), "first used here");
-        }
-        id.is_some()
-    });
-    manifests
-}
-
-pub(super) fn read_scenarios(files: &Files, problems: &mut Problems) -> Vec<super::Scenario> {
-    let mut scenarios = Vec::new();
-    for file in read_all::<ScenarioFile>(files, FileFormat::Scenarios, problems) {
-        for spot in file.spot.items_at("scenarios") {
-            let steps: Option<_> =
-                spot.items_at("steps").into_iter().map(|step| Manifest::of_part(step, problems)).collect();
-            if let Some((manifest, steps)) = Manifest::of_part(spot, problems).zip(steps) {
-                scenarios.push(super::Scenario { manifest, steps });
-            }
-        }
-    }
-    scenarios
 }

@@ -9,8 +9,10 @@ mod field_paths;
 mod field_rules;
 mod history;
 mod host_types;
+mod kinds;
 mod manifests;
 mod model;
+mod options;
 mod policy;
 mod rules;
 mod schemas;
@@ -36,7 +38,8 @@ use crate::manifest::request::{ContextFile, RequestFile};
 use crate::manifest::results::EvalResults;
 use crate::tables::TableBuilder;
 use description::Describer;
-use manifests::{read_all, read_options, read_scenarios, read_unique, unique};
+use kinds::{read_all, read_scenarios, read_unique, unique};
+use options::read_options;
 use policy::Owners;
 
 /// The validator's rows go into `tables`, since constants and defaults are held against them.
@@ -95,6 +98,7 @@ pub fn resolve(root: &Path, files: &Files, tables: &mut TableBuilder, problems: 
         schemas: model,
         host_types,
         options,
+        template: describer.source,
         template_path: describer.path,
         is_complete: is_complete && has_whole_policies,
     }

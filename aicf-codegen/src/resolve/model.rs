@@ -29,7 +29,9 @@ pub struct Resolved {
     pub scenarios: Vec<Scenario>,
     pub schemas: Model,
     pub host_types: super::HostTypes,
-    /// The file of the bundle's own description template.
+    /// The text of the description template.
+    pub template: String,
+    /// Its file, if it is the bundle's own.
     pub template_path: Option<PathBuf>,
     /// Whether every capability, policy, rule and record is here. If not, a name that seems unknown or
     /// unused may belong to what was left out.

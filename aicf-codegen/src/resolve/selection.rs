@@ -1,5 +1,7 @@
 //! Which capabilities each shared policy applies to, and what its fact source is given.
 
+use std::collections::BTreeSet;
+
 use aicf_runtime::__private::tables::Types;
 use aicf_runtime::__private::text::{backticked, suggestion};
 use indexmap::IndexMap;
@@ -92,6 +94,27 @@ fn report_idle_selectors(
             .help(
                 "a capability must meet every key of `applies_to`; check the spelling of tags and arguments",
             );
+    }
+    if !selects_nothing {
+        report_unknown_tags(policy, capabilities, problems);
+    }
+}
+
+/// One tag that matches is enough for the policy to apply, which hides a slip in another.
+fn report_unknown_tags(
+    policy: &Manifest<policy::SharedPolicy>,
+    capabilities: &[CapabilitySchemas],
+    problems: &mut Problems,
+) {
+    let tags: BTreeSet<_> =
+        capabilities.iter().flat_map(|capability| &capability.manifest.tags).map(String::as_str).collect();
+    for spot in policy.spot.items_at("applies_to.tags") {
+        let tag = spot.json().text();
+        if !tags.contains(tag) {
+            problems
+                .add(Code::UnknownTag, &spot, format!("no capability has the tag {}", backticked(tag)))
+                .help(suggestion(tag, tags.iter().copied(), "the tags are"));
+        }
     }
 }
 

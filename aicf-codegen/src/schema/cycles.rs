@@ -1,15 +1,10 @@
 //! What can only be known once every schema is read: loops, the types of each node, and which
 //! schemas lead to a broken one.
 
-use aicf_runtime::__private::tables::Types;
-
-use super::{Combinator, Keyword, Model, NodeId};
+use super::model::MAX_IN_PLACE_DEPTH;
+use super::{Model, NodeId};
 use crate::code::Code;
 use crate::diagnostic::Problems;
-
-/// How many schemas may apply to one value through each other. It bounds every later recursion
-/// along references and combinators.
-const MAX_IN_PLACE_DEPTH: usize = 64;
 
 #[derive(Clone, Copy)]
 enum State {
@@ -59,8 +54,7 @@ impl Pass<'_> {
             Some(MAX_IN_PLACE_DEPTH) => Some((format!("references and combinators reach the limit of {MAX_IN_PLACE_DEPTH} levels for one value"), "refer to the last schema directly")),
             Some(_) => None,
         };
-        let types =
-            node.keywords.iter().fold(Types::ALL, |types, keyword| types & types_of(self.model, keyword));
+        let types = self.model.types_of(&node.keywords);
         if let Some((message, help)) = &fault {
             self.problems.add(self.codes[id], &node.spot.nearest("$ref"), message).help(*help);
         }
@@ -68,23 +62,6 @@ impl Pass<'_> {
         node.types = types;
         node.is_broken |= fault.is_some();
         self.states[id] = State::Done(height.unwrap_or(0));
-    }
-}
-
-fn types_of(model: &Model, keyword: &Keyword) -> Types {
-    match keyword {
-        Keyword::Type(types) => *types,
-        Keyword::Ref(target) => model[*target].types,
-        Keyword::Combine(Combinator::AllOf, members) => {
-            members.iter().fold(Types::ALL, |types, member| types & model[*member].types)
-        }
-        Keyword::Combine(_, branches) => {
-            branches.iter().fold(Types::NONE, |types, branch| types | model[*branch].types)
-        }
-        Keyword::Apply(super::Applicator::Not, negated) if model[*negated].admits_anything() => Types::NONE,
-        _ => keyword.values().map_or(Types::ALL, |values| {
-            values.iter().fold(Types::NONE, |types, value| types | value.json().types())
-        }),
     }
 }
 

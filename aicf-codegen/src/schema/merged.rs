@@ -6,8 +6,12 @@ use aicf_runtime::__private::json::Json;
 use aicf_runtime::__private::tables::Types;
 use indexmap::{IndexMap, IndexSet};
 
+use super::model::MAX_IN_PLACE_DEPTH;
 use super::{Applicator, Combinator, Count, Keyword, Model, Node, NodeId};
 use crate::source::Spot;
+
+/// The levels that a shared policy's input puts on top of a schema that is within the limit.
+const MAX_ADDED_DEPTH: usize = 2;
 
 /// Schemas with every `$ref` and `allOf` opened up. What it says of a value may be too wide, never too
 /// narrow; the validator has the last word.
@@ -39,7 +43,12 @@ impl Model {
 
 impl<'m> Merged<'m> {
     pub(super) fn add(&mut self, id: NodeId) {
-        if !self.member_set.insert(id) {
+        self.add_at_depth(id, 0);
+    }
+
+    /// A chain that passes the limit is an error, but a `discriminator` is read before that is reported.
+    fn add_at_depth(&mut self, id: NodeId, depth: usize) {
+        if depth > MAX_ADDED_DEPTH + MAX_IN_PLACE_DEPTH || !self.member_set.insert(id) {
             return;
         }
         self.members.push(id);
@@ -47,9 +56,9 @@ impl<'m> Merged<'m> {
         self.types = self.types & node.types;
         for keyword in &node.keywords {
             match keyword {
-                Keyword::Ref(target) => self.add(*target),
+                Keyword::Ref(target) => self.add_at_depth(*target, depth + 1),
                 Keyword::Combine(Combinator::AllOf, members) => {
-                    members.iter().for_each(|member| self.add(*member))
+                    members.iter().for_each(|member| self.add_at_depth(*member, depth + 1))
                 }
                 _ => self.keywords.push((id, keyword)),
             }

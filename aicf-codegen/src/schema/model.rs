@@ -11,6 +11,10 @@ use crate::source::Spot;
 
 pub type NodeId = usize;
 
+/// How many schemas may apply to one value through each other. It bounds every recursion along references
+/// and combinators.
+pub(super) const MAX_IN_PLACE_DEPTH: usize = 64;
+
 /// Every schema of a bundle. References are resolved to ids, and older spellings to 2020-12.
 #[derive(Default)]
 pub struct Model {
@@ -267,17 +271,28 @@ impl Node {
 }
 
 impl Model {
+    /// The types that pass all of `keywords`, once those of the schemas in them are known.
+    pub(super) fn types_of(&self, keywords: &[Keyword]) -> Types {
+        let admitted = |keyword: &Keyword| match keyword {
+            Keyword::Type(types) => *types,
+            Keyword::Ref(target) => self[*target].types,
+            Keyword::Combine(Combinator::AllOf, members) => {
+                members.iter().fold(Types::ALL, |types, member| types & self[*member].types)
+            }
+            Keyword::Combine(_, branches) => {
+                branches.iter().fold(Types::NONE, |types, branch| types | self[*branch].types)
+            }
+            Keyword::Apply(Applicator::Not, negated) if self[*negated].admits_anything() => Types::NONE,
+            _ => keyword.values().map_or(Types::ALL, |values| {
+                values.iter().fold(Types::NONE, |types, value| types | value.json().types())
+            }),
+        };
+        keywords.iter().fold(Types::ALL, |types, keyword| types & admitted(keyword))
+    }
+
     /// Adds a schema that no file spells, over schemas that are there already.
     pub fn add_derived(&mut self, spot: &Spot, keywords: Vec<Keyword>) -> NodeId {
-        let types_of = |keyword: &Keyword| match keyword {
-            Keyword::Type(types) => *types,
-            Keyword::Combine(Combinator::AllOf, ids) => {
-                ids.iter().fold(Types::ALL, |types, id| types & self[*id].types)
-            }
-            Keyword::Combine(_, ids) => ids.iter().fold(Types::NONE, |types, id| types | self[*id].types),
-            _ => Types::ALL,
-        };
-        let types = keywords.iter().fold(Types::ALL, |types, keyword| types & types_of(keyword));
+        let types = self.types_of(&keywords);
         self.nodes.push(Node { spot: spot.clone(), keywords, name: None, types, is_broken: false });
         self.nodes.len() - 1
     }

@@ -150,7 +150,7 @@
 - code: missing_required_idempotency
   capabilities: { find: "capability_type: write_commit\ncommit: true\nidempotency: { required: »false }" }
   message: 'a capability with `lifecycle.commit` must require an idempotency key'
-  help: 'add `idempotency: {required: true}`, with the `key_fields` that make a call unique'
+  help: 'add `idempotency: {required: true, key_fields: [...]}` with the arguments that make two calls the same action; with no `key_fields`, a call is denied unless the host gives it a key'
 - code: invalid_policy_rule
   capabilities: { find: "policy: { deny_if: [{ rule: a, reason: r, field: »copise, operator: gt, value: 1 }] }" }
   message: 'the rule `a` could never work: the input schema declares no field `copise`'
@@ -296,3 +296,88 @@
   capabilities: { find: "input_schema: { type: object, properties: { price: { type: number, x-mcp-header: »Price } } }" }
   message: 'this `x-mcp-header` is on a property that is not a string, an integer or a boolean'
   help: 'remove it, or change the type'
+- code: approval_not_enforced
+  capabilities: { find: "capability_type: compute\nprepare: true\npolicy: { approval_required: »true, reviewers: { count: 2 } }" }
+  message: '`approval_required` never holds up a prepare, and this one names no commit'
+  help: 'name a commit that needs approval in `lifecycle.commit_capability_id`, or hold the prepare itself with a rule under `approval_required_if`'
+- code: unused_key
+  capabilities: { find: "policy: { »reviewers: { count: 2 }, deny_if: [{ rule: closed, reason: r }] }" }
+  message: 'nothing holds a call for these reviewers'
+  help: 'add a rule under `approval_required_if`, set `approval_required: true` unless this is a prepare, or remove `reviewers`'
+- code: unused_key
+  capabilities: { find: "policy: { deny_if: [{ rule: many, reason: r, »value: 5 }] }" }
+  message: 'the rule `many` has no `field`, so it reads a boolean fact and not this `value`'
+  help: 'add `field` and `operator`, or remove `value`'
+- code: unused_key
+  capabilities: { find: "" }
+  files:
+    evals/one.yaml: |
+      { schema_version: "1.0", id: one, input: { user_message: Hi }, scorers: [{ type: no_unapproved_commit }],
+        expected: { refusal: { required: false, »reason_contains: [private] } } }
+  message: '`reason_contains` is not checked, since no refusal is required'
+  help: 'set `required: true`, or remove it'
+- code: missing_reviewers
+  capabilities: { find: "policy: { »reviewers: { count: 2 } }" }
+  files: { policies/all.yaml: "id: all\napplies_to: {}\napproval_required_if: [{ rule: rare, reason: r }]" }
+  message: 'these reviewers do not apply to the shared rule `all.rare`, so the requester can approve alone a call that it holds'
+  help: 'give that rule `reviewers` of its own; the other is at BUNDLE/policies/all.yaml:3:32'
+- code: missing_reviewers
+  files:
+    capabilities/lend.yaml: |
+      { id: library.book.lend, capability_type: write_commit, model_description: Lend., authorization: { permissions: [lend] },
+        idempotency: { required: true }, »policy: { approval_required_if: [{ rule: rare, reason: r, reviewers: { count: 2 } }] } }
+  message: '`approval_required` is true by default, so a call that `rare` does not hold waits too, and the requester can approve it alone'
+  help: 'state `approval_required: true` if that is meant, or `false` to let the rules decide, or add `policy.reviewers`'
+- code: unknown_tag
+  capabilities: { find: "tags: [public, lending]" }
+  files: { policies/all.yaml: "id: all\napplies_to: { tags: [public, »lendng] }" }
+  message: 'no capability has the tag `lendng`'
+  help: 'did you mean `lending`?'
+- code: ignored_file
+  capabilities: { find: "" }
+  files: { aicf.json: '»{ "deny_warnings": true }' }
+  message: 'options are read only from `aicf.yaml`, so this file is ignored'
+  help: 'rename it to `aicf.yaml`; its JSON is valid YAML'
+- code: ignored_file
+  capabilities: { find: "" }
+  files: { scenario/all.yaml: "»scenarios: []" }
+  message: 'this looks like a file of scenarios, but it is not under a `scenarios` folder, so it would be ignored'
+  help: 'move it under a folder called `scenarios`, or under `_private` to leave it out'
+- code: upper_case_pattern
+  capabilities:
+    find: |
+      input_schema: { type: object, required: [id], properties: { id: { type: string, format: uuid } } }
+      policy: { deny_if: [{ rule: a, reason: r, when: "args.id.matches('^[A-Fa-f]')" }, { rule: b, reason: r, when: »"args.id.matches('^ABC')" }] }
+  message: 'a uuid is held in lower case, so the capitals in `^ABC` never match'
+  help: 'write the pattern in lower case'
+- code: negative_amount
+  capabilities:
+    find: |
+      input_schema: { type: object, properties: { copies: { type: integer }, days: { type: integer, minimum: 0 }, shelf: { type: integer } } }
+      records: { before: { »loans: { n: args.copies * 2, days: args.days, shelf: args.shelf } } }
+      policy: { deny_if: [{ rule: many, reason: r, when: "conversation.loans.filter(l, l.shelf > 0).map(l, l.n).sum() + conversation.loans.map(l, l.days).sum() > 9" }] }
+  message: 'a call of `library.book.find` can record a negative amount in `loans`, which lowers its sum'
+  help: 'give the argument a `minimum` of 0 or more'
+- code: unbounded_record
+  capabilities:
+    find: |
+      input_schema: { type: object, properties: { copies: { type: array, items: { type: integer, minimum: 1 } } } }
+      records: { before: { »loans: "args.copies.map(n, n * 2)" } }
+      policy: { deny_if: [{ rule: many, reason: r, when: conversation.loans.sum() > 9 }] }
+  message: 'one call of `library.book.find` can record any number of entries in `loans`, and past 100,000 every call that reads it is denied'
+  help: 'give the list in the arguments a `maxItems`'
+- code: duplicate_record
+  capabilities: { find: "records: { before: { »found: true } }" }
+  files: { policies/all.yaml: "id: all\napplies_to: {}\nrecords: { before: { found: true } }\ndeny_if: [{ rule: again, reason: r, when: size(conversation.found) > 3 }]" }
+  message: 'each call of `library.book.find` is recorded in `found` twice'
+  help: 'remove one of the two records; the other is at BUNDLE/policies/all.yaml:3:22'
+- code: schema
+  capabilities: { find: "" }
+  files: { aicf.yaml: "derives: [»fn]" }
+  message: '`fn` is not the path of a derive macro'
+  help: 'write one such as `PartialOrd` or `::schemars::JsonSchema`, with no Rust keyword in it'
+- code: schema
+  capabilities: { find: "" }
+  files: { aicf.yaml: "derives: [Eq, »Ord]" }
+  message: '`Ord` cannot be derived without `Eq` and `PartialOrd`'
+  help: 'write `derives: [Eq, PartialOrd, Ord]`'

@@ -1,0 +1,190 @@
+//! Records through which a count or a budget would not hold.
+
+use std::collections::BTreeSet;
+
+use aicf_runtime::__private::tables::{Arithmetic, Bound, Expr, Function, Id, Macro, Number, Types};
+use aicf_runtime::__private::text::backticked;
+
+use crate::code::Code;
+use crate::diagnostic::Problems;
+use crate::expression::{Type, Typed};
+use crate::resolve::{Capability, Policy, Record, RecordValue, Resolved, Rule};
+use crate::schema::{Count, Keyword, Merged, Model, NodeId, Places};
+
+/// A record's name, with the member of its entries if they are mappings.
+type Amount<'b> = (&'b str, Option<&'b str>);
+
+pub(super) fn check(bundle: &Resolved, problems: &mut Problems) {
+    let summed: BTreeSet<_> =
+        bundle.capabilities.iter().flat_map(|capability| summed_by(&capability.whole_policy)).collect();
+    for capability in &bundle.capabilities {
+        let written: Vec<_> =
+            capability.whole_policy.records().filter(|record| !record.lists.is_empty()).collect();
+        for (position, record) in written.iter().enumerate() {
+            check_values(&bundle.schemas, capability, record, &summed, problems);
+            if let Some(first) = written[..position]
+                .iter()
+                .find(|other| other.name == record.name && other.owner != record.owner)
+            {
+                let message = format!(
+                    "each call of `{}` is recorded in {} twice",
+                    capability.id,
+                    backticked(&record.name)
+                );
+                problems
+                    .add(Code::DuplicateRecord, &first.spot.key(), message)
+                    .help("remove one of the two records")
+                    .also(&record.spot.key(), "records it too");
+            }
+        }
+    }
+}
+
+fn check_values(
+    schemas: &Model,
+    capability: &Capability,
+    record: &Record,
+    summed: &BTreeSet<Amount<'_>>,
+    problems: &mut Problems,
+) {
+    let values = match &record.value {
+        RecordValue::Scalars(typed) => vec![(None, typed)],
+        RecordValue::Mapping(members) => {
+            members.iter().map(|(name, typed)| (Some(name.as_str()), typed)).collect()
+        }
+    };
+    let (id, name) = (&capability.id, backticked(&record.name));
+    for (member, typed) in values {
+        let value = Value { schemas, input: capability.input, typed };
+        let root = typed.nodes.len() as Id - 1;
+        if summed.contains(&(&record.name, member)) && value.may_be_negative(root) {
+            let message =
+                format!("a call of `{id}` can record a negative amount in {name}, which lowers its sum");
+            problems
+                .add(Code::NegativeAmount, &record.spot.key(), message)
+                .help("give the argument a `minimum` of 0 or more");
+        }
+        if matches!(typed.ty(), Type::List(_)) && value.is_unbounded(root) {
+            let message = format!(
+                "one call of `{id}` can record any number of entries in {name}, and past 100,000 every call that reads it is denied"
+            );
+            problems
+                .add(Code::UnboundedRecord, &record.spot.key(), message)
+                .help("give the list in the arguments a `maxItems`");
+        }
+    }
+}
+
+/// What the policy's rules add up, as in `user.spent.sum()` or `user.refunds.map(r, r.cents).sum()`.
+fn summed_by(policy: &Policy) -> Vec<Amount<'_>> {
+    let mut amounts = Vec::new();
+    for when in policy.rules().filter_map(Rule::when) {
+        let expr = |id: Id| &when.nodes[id as usize].expr;
+        for sum in when.exprs() {
+            let Expr::Call(Function::Sum | Function::SumOfDoubles, operand) = sum else { continue };
+            let (mut list, mut member) = (*operand, None);
+            if let Expr::Macro(Macro::Map, entries, body) = expr(list) {
+                let body = if let Expr::Call(Function::Double, inner) = expr(*body) { inner } else { body };
+                match expr(*body) {
+                    Expr::Select(_, name) => member = Some(&**name),
+                    Expr::Variable(0) => {}
+                    _ => continue,
+                }
+                list = *entries;
+            }
+            while let Expr::Macro(Macro::Filter, entries, _) = expr(list) {
+                list = *entries;
+            }
+            if let Expr::History(slot, _) = expr(list) {
+                amounts.push((&*policy.lists[*slot as usize].name, member));
+            }
+        }
+    }
+    amounts
+}
+
+/// One expression of a record. Only what comes from the arguments is in doubt, since a model chooses it.
+struct Value<'v> {
+    schemas: &'v Model,
+    input: NodeId,
+    typed: &'v Typed,
+}
+
+impl Value<'_> {
+    fn expr(&self, id: Id) -> &Expr {
+        &self.typed.nodes[id as usize].expr
+    }
+
+    /// The schemas of a node that is a part of the arguments. `item` has those of a macro's variable.
+    fn places(&self, id: Id, item: &Places) -> Places {
+        match self.expr(id) {
+            Expr::Argument(name) => self.schemas.property(&vec![vec![self.input]], name, true).places,
+            Expr::Select(object, name) => {
+                self.schemas.property(&self.places(*object, item), name, false).places
+            }
+            Expr::Macro(Macro::Filter, list, _) => self.places(*list, item),
+            Expr::Variable(0) => item.clone(),
+            _ => Places::new(),
+        }
+    }
+
+    fn items(&self, lists: &Places) -> Places {
+        let forms = self.schemas.forms(lists);
+        forms.iter().filter(|form| form.types == Types::ARRAY).flat_map(Merged::item_places).collect()
+    }
+
+    fn may_be_negative(&self, root: Id) -> bool {
+        let mut pending = vec![(root, Places::new())];
+        while let Some((id, item)) = pending.pop() {
+            match self.expr(id) {
+                Expr::Call(
+                    Function::Double | Function::Int | Function::Sum | Function::SumOfDoubles,
+                    inner,
+                ) => pending.push((*inner, item)),
+                Expr::Arithmetic(
+                    Arithmetic::Add | Arithmetic::Multiply | Arithmetic::Divide,
+                    left,
+                    right,
+                ) => {
+                    pending.extend([(*left, item.clone()), (*right, item)]);
+                }
+                Expr::Macro(Macro::Map, list, body) => {
+                    pending.push((*body, self.items(&self.places(*list, &item))))
+                }
+                _ => {
+                    let mut places = self.places(id, &item);
+                    places.extend(self.items(&places));
+                    if self.schemas.forms(&places).iter().any(admits_negative) {
+                        return true;
+                    }
+                }
+            }
+        }
+        false
+    }
+
+    fn is_unbounded(&self, list: Id) -> bool {
+        match self.expr(list) {
+            Expr::Macro(Macro::Map | Macro::Filter, inner, _) => self.is_unbounded(*inner),
+            Expr::Arithmetic(_, left, right) | Expr::Choice(_, left, right) => {
+                self.is_unbounded(*left) || self.is_unbounded(*right)
+            }
+            _ => {
+                let has_no_end =
+                    |form: &Merged<'_>| form.types == Types::ARRAY && form.count(Count::MaxItems).is_none();
+                self.schemas.forms(&self.places(list, &Places::new())).iter().any(has_no_end)
+            }
+        }
+    }
+}
+
+fn admits_negative(form: &Merged<'_>) -> bool {
+    let zero = Number::Signed(0);
+    let rules_out = |keyword: &Keyword| matches!(keyword, Keyword::Bound(Bound::AtLeast | Bound::Above, limit) if *limit >= zero);
+    let is_negative = |value: Number| value < zero;
+    form.types.overlaps(Types::NUMBER)
+        && !form.each_keyword().any(rules_out)
+        && form
+            .values()
+            .is_none_or(|values| values.iter().filter_map(|value| value.as_number()).any(is_negative))
+}

@@ -1,0 +1,90 @@
+//! Whether the approvals and the reviewers that a capability asks for are the ones that its calls get.
+
+use aicf_runtime::__private::tables::MissingBehavior;
+use aicf_runtime::__private::text::backticked;
+use aicf_runtime::{CapabilityType, Operation};
+
+use crate::code::Code;
+use crate::diagnostic::Problems;
+use crate::resolve::{Capability, Resolved, Rule};
+use crate::source::Spot;
+
+pub(super) fn check(bundle: &Resolved, problems: &mut Problems) {
+    // A rule that was left out may be the one that holds the call.
+    if !bundle.is_complete {
+        return;
+    }
+    for capability in &bundle.capabilities {
+        let stated_flag = capability.manifest.spot.find("policy.approval_required");
+        let is_prepare = capability.operation() == Operation::Prepare;
+        let reviewers = capability.manifest.spot.find("policy.reviewers");
+        match (capability.policy.approval_required, stated_flag, reviewers) {
+            (true, Some(flag), _) if is_prepare && !may_wait(capability) => {
+                report_unlinked_prepare(capability, &flag, problems);
+            }
+            (true, None, None) if !is_prepare => check_default_approval(capability, problems),
+            (always, _, Some(reviewers)) if !always || is_prepare => {
+                check_reviewers(capability, &reviewers, problems)
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The rules that can make a call wait.
+fn holding_rules(capability: &Capability) -> impl Iterator<Item = &Rule> {
+    let policy = &capability.whole_policy;
+    let when_undecided =
+        policy.deny_if.iter().filter(|rule| rule.missing == MissingBehavior::ApprovalRequired);
+    policy.approval_required_if.iter().chain(when_undecided)
+}
+
+/// Whether a rule can hold a prepare, or it names a commit that can wait in its place.
+fn may_wait(prepare: &Capability) -> bool {
+    prepare.lifecycle.commit_capability_id.is_some() || holding_rules(prepare).next().is_some()
+}
+
+fn report_unlinked_prepare(prepare: &Capability, flag: &Spot, problems: &mut Problems) {
+    // That is `missing_commit_capability_reference`, which has the same fix.
+    if prepare.capability_type == CapabilityType::WritePrepareOnly && prepare.lifecycle.approve {
+        return;
+    }
+    problems
+        .add(Code::ApprovalNotEnforced, flag, "`approval_required` never holds up a prepare, and this one names no commit")
+        .help("name a commit that needs approval in `lifecycle.commit_capability_id`, or hold the prepare itself with a rule under `approval_required_if`");
+}
+
+/// A rule with reviewers suggests that other calls are meant to run, or to have reviewers too.
+fn check_default_approval(capability: &Capability, problems: &mut Problems) {
+    let rules = &capability.whole_policy.approval_required_if;
+    if let Some(rule) = rules.iter().find(|rule| rule.owner.is_none() && rule.reviewers.is_some()) {
+        let message = format!(
+            "`approval_required` is true by default, so a call that {} does not hold waits too, and the requester can approve it alone",
+            backticked(&rule.name)
+        );
+        problems
+            .add(Code::MissingReviewers, &capability.manifest.spot.nearest("policy").key(), message)
+            .help("state `approval_required: true` if that is meant, or `false` to let the rules decide, or add `policy.reviewers`");
+    }
+}
+
+/// For a capability whose calls only rules can hold.
+fn check_reviewers(capability: &Capability, reviewers: &Spot, problems: &mut Problems) {
+    let mut defaulted =
+        holding_rules(capability).filter(|rule| rule.spot.get("reviewers").is_none()).peekable();
+    if defaulted.peek().is_none() {
+        problems
+            .add(Code::UnusedKey, &reviewers.key(), "nothing holds a call for these reviewers")
+            .help("add a rule under `approval_required_if`, set `approval_required: true` unless this is a prepare, or remove `reviewers`");
+    }
+    for rule in defaulted.filter(|rule| rule.owner.is_some()) {
+        let message = format!(
+            "these reviewers do not apply to the shared rule {}, so the requester can approve alone a call that it holds",
+            backticked(&rule.name)
+        );
+        problems
+            .add(Code::MissingReviewers, &reviewers.key(), message)
+            .help("give that rule `reviewers` of its own")
+            .also(&rule.spot.nearest("rule"), "has no reviewers");
+    }
+}
