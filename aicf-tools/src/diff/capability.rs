@@ -11,7 +11,7 @@ use aicf_runtime::{CapabilityInfo, CapabilityStatus, LifecycleStep, Provider};
 use super::pairs::paired;
 use super::report::ChangeClass::{self, Breaking, Compatible, Loosened};
 use super::report::{Change, Changes};
-use super::schemas::{Inclusion, Purpose, Sameness, losses};
+use super::schemas::{Purpose, Sameness, differences, is_within, losses};
 use super::version::Version;
 use super::{exposure, policy};
 use crate::Bundle;
@@ -53,7 +53,10 @@ pub fn changes(old: &Bundle, new: &Bundle) -> Vec<Change> {
                     matches!(info.status, CapabilityStatus::Deprecated | CapabilityStatus::Disabled);
                 changes.add(Breaking, "", format!("removed while {}", info.status));
             }
-            (None, Some(Version { info, .. })) => {
+            (None, Some(new @ Version { info, .. })) => {
+                // With no version to rise from, it announces a loosening by starting above 1.
+                changes.is_announced = major(&info.version) > major("1");
+                policy::report_new_writer(old, new, &mut changes);
                 changes.add(
                     Compatible,
                     "",
@@ -76,8 +79,7 @@ fn major(version: &str) -> (usize, &str) {
 
 /// Whether `path` is one of `places`, or lies inside one.
 fn is_guarded(places: &[String], path: &str) -> bool {
-    let mut rests = places.iter().filter_map(|place| path.strip_prefix(place));
-    rests.any(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+    places.iter().any(|place| is_within(path, place))
 }
 
 fn loosened_if(is_looser: bool) -> ChangeClass {
@@ -175,7 +177,8 @@ impl Changes<'_> {
         );
     }
 
-    /// `guarded` has the places in the input that a rule reads in a way that the diff cannot follow.
+    /// `guarded` has the places in the input that are recorded, or that a rule reads in a way that the diff
+    /// cannot follow.
     fn schemas(&mut self, old: Version<'_>, new: Version<'_>, guarded: &[String]) {
         let (old_input, new_input) =
             ((old.schemas(), old.resolved.input), (new.schemas(), new.resolved.input));
@@ -210,35 +213,16 @@ impl Changes<'_> {
         purpose: Purpose,
         guarded: &[String],
     ) {
-        let narrowing = if purpose == Purpose::Calls { Breaking } else { Compatible };
-        let widening = |path: &str| {
-            if purpose == Purpose::Calls { loosened_if(is_guarded(guarded, path)) } else { Breaking }
-        };
         if Sameness::to_the_letter(old.0, new.0).holds(old.1, new.1) {
             return;
         }
-        let narrowed = Inclusion::gaps(old, new, purpose);
-        let widened = Inclusion::gaps(new, old, purpose);
-        let narrowed = narrowed.iter().map(|gap| (narrowing, "narrowed", gap, &gap.inner, &gap.outer));
-        let widened = widened.iter().map(|gap| (widening(&gap.path), "widened", gap, &gap.outer, &gap.inner));
-        let mut found: Vec<_> = narrowed.chain(widened).collect();
-        if found.is_empty() {
-            return self.add(Compatible, root, "changed, without narrowing or widening");
-        }
-        // A change that shows in both directions is reported once, as the worse of the two.
-        found.sort_by_key(|(class, ..)| *class);
-        let mut seen = std::collections::HashSet::new();
-        for (class, direction, gap, old, new) in found {
-            if seen.insert((&gap.path, &gap.subject, old, new)) {
-                let direction = if gap.is_certain { direction } else { "cannot be classified" };
-                let values = if old == new { " changed".to_owned() } else { format!(": {old} → {new}") };
-                self.add(
-                    class,
-                    &format!("{root}{}", gap.path),
-                    format!("{direction}: {}{values}", gap.subject),
-                );
+        self.add_differences(root, differences(old, new, purpose), |difference| {
+            match (purpose, difference.is_widening) {
+                (Purpose::Calls, true) => loosened_if(is_guarded(guarded, &difference.path)),
+                (Purpose::Calls, false) | (Purpose::Values, true) => Breaking,
+                (Purpose::Values, false) => Compatible,
             }
-        }
+        });
     }
 
     fn offers(&mut self, old: &CapabilityInfo, new: &CapabilityInfo) {
@@ -261,6 +245,10 @@ impl Changes<'_> {
     }
 
     fn descriptions(&mut self, old: Version<'_>, new: Version<'_>) {
+        let [old_template, new_template] = [old, new].map(|version| &version.bundle.resolved().template);
+        if old_template != new_template && old.info.description != new.info.description {
+            self.add(Compatible, "description", "changed by the description template");
+        }
         if old.info.trace_attributes != new.info.trace_attributes {
             self.add(Compatible, "observability.trace_attributes", "changed");
         }

@@ -1,5 +1,6 @@
 //! The changes between two bundles, as data, text and JSON.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use aicf_runtime::__private::text::{named_enum, printable};
@@ -7,6 +8,8 @@ use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
 use aicf_codegen::FileFormat;
+
+use super::schemas::Difference;
 
 named_enum! {
     /// What a [`Change`] means for those who rely on the bundle.
@@ -80,6 +83,25 @@ impl Changes<'_> {
         self.add(ChangeClass::Loosened, path, message);
         if let Some(added) = self.list.last_mut() {
             added.example = example;
+        }
+    }
+
+    /// Adds the differences in the schema at `root`, each with the class that `classify` gives it.
+    pub fn add_differences(
+        &mut self,
+        root: &str,
+        mut found: Vec<Difference>,
+        classify: impl Fn(&Difference) -> ChangeClass,
+    ) {
+        if found.is_empty() {
+            return self.add(ChangeClass::Compatible, root, "changed, without narrowing or widening");
+        }
+        // A change that shows in both directions is reported once, as the worse of the two.
+        found.sort_by_cached_key(&classify);
+        let mut seen = HashSet::new();
+        for difference in found.iter().filter(|difference| seen.insert((&difference.path, &difference.what)))
+        {
+            self.add(classify(difference), &format!("{root}{}", difference.path), difference.message());
         }
     }
 

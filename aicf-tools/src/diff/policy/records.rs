@@ -4,6 +4,7 @@ use aicf_codegen::__private::resolve::{Record, RecordValue};
 use aicf_runtime::__private::text::backticked;
 
 use super::terms::{FactNames, Terms};
+use crate::Bundle;
 use crate::diff::report::{ChangeClass, Changes};
 use crate::diff::version::Version;
 
@@ -37,11 +38,7 @@ pub(super) fn compare(old: Version<'_>, new: Version<'_>, fact_names: &FactNames
         });
         same.map(|position| added.remove(position)).is_none()
     });
-    let was_read = |name: &str| {
-        let mut lists =
-            old.bundle.resolved().capabilities.iter().flat_map(|capability| &capability.whole_policy.lists);
-        if lists.any(|list| list.name == name) { ChangeClass::Loosened } else { ChangeClass::Compatible }
-    };
+    let was_read = |name: &str| class_of_change(old.bundle, name);
     for (record, path, _) in gone {
         let successor = added
             .iter()
@@ -57,13 +54,49 @@ pub(super) fn compare(old: Version<'_>, new: Version<'_>, fact_names: &FactNames
         changes.add(was_read(&record.name), path, format!("{} {what}", backticked(&record.name)));
     }
     for (record, path, _) in added {
-        // One more writer is one more way to meet a rule that asks for an earlier step.
-        let class = was_read(&record.name);
-        let note = if class == ChangeClass::Loosened {
-            ", and rules that read it may be met in a new way"
-        } else {
-            ""
-        };
-        changes.add(class, path, format!("{} added{note}", backticked(&record.name)));
+        report_added(old.bundle, record, path, changes);
     }
+}
+
+/// Reports the records of a capability that the `old` bundle did not have, where its rules read them.
+pub fn report_new_writer(old: &Bundle, new: Version<'_>, changes: &mut Changes<'_>) {
+    let policy = &new.resolved.whole_policy;
+    for (path, records) in [("records.before", &policy.before), ("records.after", &policy.after)] {
+        for record in records.iter().filter(|record| is_read(old, &record.name)) {
+            report_added(old, record, path, changes);
+        }
+    }
+}
+
+/// One more writer is one more way to meet a rule that asks for an earlier step.
+fn report_added(old: &Bundle, record: &Record, path: &str, changes: &mut Changes<'_>) {
+    let note =
+        if is_read(old, &record.name) { ", and rules that read it may be met in a new way" } else { "" };
+    changes.add(
+        class_of_change(old, &record.name),
+        path,
+        format!("{} added{note}", backticked(&record.name)),
+    );
+}
+
+fn is_read(bundle: &Bundle, name: &str) -> bool {
+    let mut lists =
+        bundle.resolved().capabilities.iter().flat_map(|capability| &capability.whole_policy.lists);
+    lists.any(|list| list.name == name)
+}
+
+fn class_of_change(old: &Bundle, name: &str) -> ChangeClass {
+    if is_read(old, name) { ChangeClass::Loosened } else { ChangeClass::Compatible }
+}
+
+/// The places in the arguments that go into history. A value that is new there, such as a negative amount,
+/// can let a later call through.
+pub(super) fn places_recorded(version: Version<'_>, fact_names: &FactNames) -> Vec<String> {
+    let policy = &version.resolved.whole_policy;
+    let mut places = Vec::new();
+    for typed in policy.records().filter(|record| !record.lists.is_empty()).flat_map(Record::expressions) {
+        let terms = Terms { typed, policy, fact_names };
+        terms.places_read(terms.root(), &[], &mut places);
+    }
+    places
 }

@@ -1,0 +1,54 @@
+//! How two versions of a schema differ, in both directions.
+
+use aicf_codegen::__private::schema::{Model, NodeId};
+
+use super::inclusion::{Gap, Inclusion, Purpose};
+
+/// One way in which the new schema admits more or less than the old one.
+pub struct Difference {
+    /// The place in the value, such as `.lines[].amount`.
+    pub path: String,
+    /// What changed, and from what to what.
+    pub what: String,
+    pub is_widening: bool,
+    /// Whether it is known to go in that direction.
+    pub is_certain: bool,
+}
+
+impl Difference {
+    fn new(gap: Gap, is_widening: bool) -> Self {
+        let Gap { path, subject, inner, outer, is_certain } = gap;
+        let (old, new) = if is_widening { (outer, inner) } else { (inner, outer) };
+        let what =
+            if old == new { format!("{subject} changed") } else { format!("{subject}: {old} → {new}") };
+        Self { path, what, is_widening, is_certain }
+    }
+
+    pub fn is_within(&self, place: &str) -> bool {
+        is_within(&self.path, place)
+    }
+
+    pub fn encloses(&self, place: &str) -> bool {
+        is_within(place, &self.path)
+    }
+
+    pub fn message(&self) -> String {
+        let direction = match (self.is_certain, self.is_widening) {
+            (false, _) => "cannot be classified",
+            (true, true) => "widened",
+            (true, false) => "narrowed",
+        };
+        format!("{direction}: {}", self.what)
+    }
+}
+
+/// Whether `path` is `place`, or lies inside it.
+pub fn is_within(path: &str, place: &str) -> bool {
+    path.strip_prefix(place).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+}
+
+pub fn differences(old: (&Model, NodeId), new: (&Model, NodeId), purpose: Purpose) -> Vec<Difference> {
+    let narrowed = Inclusion::gaps(old, new, purpose).into_iter().map(|gap| Difference::new(gap, false));
+    let widened = Inclusion::gaps(new, old, purpose).into_iter().map(|gap| Difference::new(gap, true));
+    narrowed.chain(widened).collect()
+}
