@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod console;
 mod failure;
+mod provider;
 
 use std::process::ExitCode;
 

@@ -29,5 +29,8 @@ pub const STARTER_ENTITY: &str = include_str!("../scaffold/entity.yaml");
 /// The eval of a starter bundle.
 pub const STARTER_EVAL: &str = include_str!("../scaffold/eval.yaml");
 
+/// The scenarios of a starter bundle.
+pub const STARTER_SCENARIOS: &str = include_str!("../scaffold/scenarios.yaml");
+
 /// The page of `aicf inspect --format html`.
 pub const REVIEW_PAGE: &str = include_str!("../review.html.j2");

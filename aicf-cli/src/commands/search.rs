@@ -1,11 +1,9 @@
 //! `aicf search`
 
-use aicf_runtime::Provider;
-
 use super::Outcome;
 use crate::arguments::{Audience, BundlePath};
-use crate::console;
 use crate::failure::Failure;
+use crate::{console, provider};
 
 /// Rank the tools on offer for each query, given as JSON strings on the lines of standard input
 #[derive(clap::Args)]
@@ -25,7 +23,7 @@ impl Search {
         let lines = self.audience.input_lines()?;
         let bundle = self.bundle.load()?;
         let toolset = bundle.catalog().untyped_toolset(
-            Provider::Mcp,
+            provider::choose(&bundle, None)?,
             &self.audience.read_context()?,
             self.audience.options(),
         );

@@ -5,6 +5,7 @@ use aicf_tools::scenarios;
 
 use super::Outcome;
 use crate::arguments::{BundlePath, Format, one_of};
+use crate::provider;
 
 /// Run a bundle's scenarios through the gate, with no model and no handler
 #[derive(clap::Args)]
@@ -15,14 +16,15 @@ pub struct Test {
     /// How to print the result
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
-    /// Whose tools are offered, and whose tool results are shown
-    #[arg(long, default_value = "mcp", value_parser = one_of::<Provider>(Provider::NAMES))]
-    provider: Provider,
+    /// Whose tools are offered, and whose tool results are shown [default: mcp, or else the bundle's first]
+    #[arg(long, value_parser = one_of::<Provider>(Provider::NAMES))]
+    provider: Option<Provider>,
 }
 
 impl Test {
     pub fn run(self) -> Outcome {
-        let report = scenarios::run(&self.bundle.load()?, self.provider);
+        let bundle = self.bundle.load()?;
+        let report = scenarios::run(&bundle, provider::choose(&bundle, self.provider)?);
         self.format.print(&report)?;
         Ok(report.passed())
     }

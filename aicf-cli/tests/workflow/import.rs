@@ -143,3 +143,32 @@ fn input_that_is_no_list_of_tools_writes_nothing() {
             .contains("cannot start an id")
     );
 }
+
+#[test]
+fn a_tool_with_a_header_that_loading_would_refuse_is_skipped() {
+    let project = Project::new();
+    let schema =
+        json!({ "type": "object", "properties": { "price": { "type": "number", "x-mcp-header": "Price" } } });
+    project.write("tools.json", json!([{ "name": "quote", "inputSchema": schema }]));
+    assert!(
+        project.aicf("import tools.json --domain shop --out aicf").exits(1).stderr.contains("x-mcp-header")
+    );
+}
+
+#[test]
+fn an_invisible_character_beyond_the_basic_plane_is_escaped_and_kept() {
+    let project = Project::new();
+    project.write("tools.json", json!([{ "name": "quote", "description": "x\u{e0041}y" }]));
+    project.aicf("import tools.json --domain shop --out aicf").exits(0);
+    assert!(project.read("aicf/capabilities/shop.tools.quote.yaml").contains(r"x\U000e0041y"));
+    assert_eq!(project.aicf("expand").exits(0).json()[0]["model_description"], "x\u{e0041}y");
+}
+
+#[test]
+fn a_mistake_in_yaml_is_shown_under_the_name_of_its_file() {
+    let project = Project::new();
+    project.write("tools.json", "a: b: c");
+    assert!(
+        project.aicf("import tools.json --domain shop --out aicf").exits(1).stderr.contains("tools.json:1")
+    );
+}

@@ -5,10 +5,14 @@
 mod diff_policy;
 mod diff_schemas;
 mod diff_soundness;
+mod diff_sources;
 mod eval;
 mod generate;
 mod help;
+mod hidden;
 mod import;
 mod page;
 mod project;
+mod providers;
 mod scaffold;
+mod uuids;

@@ -41,3 +41,46 @@ fn manifest_text_stays_text() {
     assert!(!page.contains("<script") && !page.contains('\u{202e}'));
     assert!(page.contains("&lt;script&gt;{{ 7 * 7 }}"));
 }
+
+#[test]
+fn an_undecided_deny_rule_is_described_as_it_acts() {
+    let project = Project::new();
+    let rules = json!([
+        { "rule": "asks", "reason": "R.", "when": "args.n > 1", "missing_behavior": "approval_required", "reviewers": { "count": 3 } },
+        { "rule": "skips", "reason": "R.", "when": "args.n * 2 > 9", "missing_behavior": "ignore" },
+    ]);
+    let input = json!({ "properties": { "n": { "type": "integer" } } });
+    project.capability(
+        "aicf",
+        "shop.cart.look",
+        &json!({ "input_schema": input, "policy": { "deny_if": rules } }),
+    );
+    let page = project.aicf("inspect --format html").exits(0).stdout;
+    for expected in [
+        "the call needs approval. It takes 3 reviewers",
+        "is absent, the rule is skipped. If it is undecided for another cause, the call is denied.",
+    ] {
+        assert!(page.contains(expected), "{expected}\n{page}");
+    }
+}
+
+#[test]
+fn the_text_summary_lists_rules_records_and_shared_policies() {
+    let project = Project::new();
+    project.capability("aicf", "shop.cart.look", &json!({ "policy": { "approval_required": true } }));
+    let rule = json!({ "rule": "twice", "reason": "R.", "when": "size(conversation.looks) > 1", "reviewers": { "count": 2 } });
+    let policy = json!({ "id": "rate", "applies_to": {}, "records": { "before": { "looks": true } }, "approval_required_if": [rule] });
+    project.write("aicf/policies/rate.json", policy);
+    let expected = "
+Policies:
+- shop.cart.look
+  - approval_required
+  - hold rate.twice: size(conversation.looks) > 1; takes 2 reviewers, other than the requester
+  - record looks before: true (from rate)
+
+Shared policies:
+- rate: shop.cart.look
+";
+    let text = project.aicf("inspect").exits(0).stdout;
+    assert!(text.ends_with(expected), "{text}");
+}

@@ -71,6 +71,16 @@ impl Project {
         self.write(&format!("{bundle}/capabilities/{id}.json"), manifest);
     }
 
+    /// Writes a scenario of `steps` into the bundle `aicf`, for a caller who may use its capabilities.
+    pub fn scenario(&self, steps: &Value) {
+        let context = json!({ "autonomyTier": "A2", "userId": "u", "tenantId": "t", "conversationId": "c", "permissions": ["shop.use"] });
+        self.write("context.json", &context);
+        self.write(
+            "aicf/scenarios/all.json",
+            json!({ "scenarios": [{ "name": "all", "context": context, "steps": steps }] }),
+        );
+    }
+
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_aicf"));
         command

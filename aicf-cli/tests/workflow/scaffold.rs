@@ -58,7 +58,7 @@ fn each_file_points_editors_to_a_schema_that_exists() {
     let project = Project::new();
     let printed = project.aicf("init tools").exits(0).stdout;
     let files: Vec<_> = printed.lines().filter_map(|line| line.strip_prefix("Created ")).collect();
-    assert_eq!(files.len(), 4);
+    assert_eq!(files.len(), 5);
     for file in files {
         let text = project.read(file);
         let schema = text.lines().next().unwrap().strip_prefix("# yaml-language-server: $schema=").unwrap();
@@ -106,4 +106,19 @@ fn new_refuses_a_taken_or_malformed_id() {
     }
     assert_eq!(fs::read_dir(project.path("tools/capabilities")).unwrap().count(), 1);
     assert!(project.aicf("new a.b.c --type read").exits(2).stderr.contains("read_data"));
+}
+
+#[test]
+fn the_starter_bundle_passes_its_own_scenarios() {
+    let project = Project::new();
+    project.aicf("init").exits(0);
+    project.aicf("test").exits(0);
+}
+
+#[test]
+fn new_refuses_an_id_whose_tool_name_another_capability_states() {
+    let project = Project::new();
+    project.capability("aicf", "shop.order.get", &serde_json::json!({ "tool_name": "aicf_shop_cart_get" }));
+    let run = project.aicf("new shop.cart.get --type compute").exits(1);
+    assert!(run.stderr.contains("already has a tool called `aicf_shop_cart_get`"), "{run:?}");
 }

@@ -56,15 +56,21 @@ impl<'p> Destination<'p> {
         self.root.join("capabilities").join(format!("{id}.yaml"))
     }
 
-    /// Why a capability `id` cannot be added, if it cannot.
-    pub fn conflict(&self, id: &str) -> Option<String> {
+    /// Why a capability `id` cannot be added with this `tool_name`, if it cannot.
+    pub fn conflict(&self, id: &str, tool_name: Option<&str>) -> Option<String> {
         let clash = |other: &PathBuf| {
             format!(
                 "{} already has the id `{id}`, or one with the same tool name",
                 backticked(&other.to_string_lossy())
             )
         };
-        self.capabilities.get(&flattened(id)).map(clash).or_else(|| occupied(&self.capability_path(id)))
+        let taken_name = || {
+            let name =
+                tool_names(&self.name_prefix, id, tool_name).into_iter().find(|name| self.has_tool(name))?;
+            Some(format!("the bundle already has a tool called `{name}`"))
+        };
+        let same_id = self.capabilities.get(&flattened(id)).map(clash);
+        same_id.or_else(|| occupied(&self.capability_path(id))).or_else(taken_name)
     }
 
     /// Writes the JSON Schema that the first line of a `format` file points editors to, unless it is there.

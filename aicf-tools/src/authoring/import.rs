@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use aicf_codegen::__private::resolve::{read_capability, read_capability_schemas};
-use aicf_codegen::__private::{Problems, Spot, parse_file};
+use aicf_codegen::__private::{Problems, Spot, check_mcp_headers, parse_file};
 use aicf_codegen::FileFormat;
 use aicf_runtime::__private::json::{Document, Json};
 use aicf_runtime::__private::text::{backticked, printable};
@@ -100,14 +100,7 @@ pub fn import(
         let is_free =
             |name: &&str| is_tool_name(name) && !destination.has_tool(name) && !taken.contains(*name);
         let tool_name = tool.name().filter(is_free);
-        let clash = || {
-            let name = destination.derived_names(&id).into_iter().find(|name| destination.has_tool(name))?;
-            tool_name.is_none().then(|| format!("the bundle already has a tool called `{name}`"))
-        };
-        match destination
-            .conflict(&id)
-            .or_else(clash)
-            .map_or_else(|| manifest(*tool, &id, tool_name, &file), Err)
+        match destination.conflict(&id, tool_name).map_or_else(|| manifest(*tool, &id, tool_name, &file), Err)
         {
             Ok(text) => {
                 create(&file, &text)?;
@@ -192,19 +185,19 @@ fn check(text: &str, file: &Path, original: [Option<Json<'_>>; 2]) -> Result<(),
     let manifest = source.and_then(|source| {
         read_capability(Spot::root(&source), Some(&serde_json::Map::new()), &mut problems)
     });
-    let schemas = manifest
-        .as_ref()
-        .map(|manifest| [manifest.spot.nearest("input_schema"), manifest.spot.nearest("output_schema")]);
-    read_capability_schemas(Vec::from_iter(manifest), &mut problems);
+    let written = ["input_schema", "output_schema"].map(|key| manifest.as_ref()?.spot.get(key));
+    let schemas = read_capability_schemas(Vec::from_iter(manifest), &mut problems);
+    for capability in &schemas.capabilities {
+        check_mcp_headers(&schemas.model, capability.input, &mut problems);
+    }
     if let [first, rest @ ..] = problems.into_report().errors() {
         let more = if rest.is_empty() { String::new() } else { format!(" (and {} more)", rest.len()) };
         return Err(format!("{}: {}{more}", first.code, first.message));
     }
-    let is_kept = schemas
+    let is_kept = written
         .iter()
-        .flatten()
         .zip(original)
-        .all(|(written, original)| original.is_none_or(|original| original == written.json()));
+        .all(|(written, original)| original.is_none() || original == written.as_ref().map(Spot::json));
     is_kept.then_some(()).ok_or_else(|| {
         "YAML would change its schema, as it does a key called `<<`; write this manifest as JSON".to_owned()
     })

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use aicf_codegen::__private::{Excerpt, Problems, parse_any_size};
+use aicf_codegen::__private::{Excerpt, Problems, parse_yaml};
 use aicf_codegen::Code;
 use aicf_runtime::__private::json::{Document, Json};
 
@@ -17,12 +17,7 @@ pub fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<Document<'static>>, Error>
     let mut problems = Problems::default();
     let text = str::from_utf8(bytes).map(|text| text.trim_start_matches('\u{feff}'));
     let Some(text) = text.ok().filter(|text| text.trim_start().starts_with(['{', '['])) else {
-        let name = if path.extension().is_some_and(|end| end == "yml") {
-            path.into()
-        } else {
-            path.with_extension("yaml")
-        };
-        let file = parse_any_size(&name, "", None, bytes, &mut problems);
+        let file = parse_yaml(path, bytes, &mut problems);
         return file.map(|file| vec![file.document.clone()]).ok_or_else(|| problems.into_report().into());
     };
 

@@ -36,7 +36,7 @@ pub struct NewCapability {
     pub handler: String,
 }
 
-/// Writes a valid starter bundle into `bundle`: a capability, an entity, an eval and `aicf.yaml`.
+/// Writes a valid starter bundle into `bundle`: a capability, an entity, an eval, a scenario and `aicf.yaml`.
 ///
 /// # Errors
 ///
@@ -53,9 +53,16 @@ pub fn init(bundle: impl AsRef<Path>) -> Result<Starter, Error> {
         (FileFormat::Capability, destination.capability_path(STARTER_ID), draft.render()?),
         (FileFormat::Entity, bundle.join("entities/Note.yaml"), aicf_templates::STARTER_ENTITY.to_owned()),
         (FileFormat::Eval, bundle.join(STARTER_EVAL), aicf_templates::STARTER_EVAL.to_owned()),
+        (
+            FileFormat::Scenarios,
+            bundle.join("scenarios/notes.yaml"),
+            aicf_templates::STARTER_SCENARIOS.to_owned(),
+        ),
     ];
-    if let Some(conflict) =
-        files.iter().find_map(|(_, path, _)| occupied(path)).or_else(|| destination.conflict(STARTER_ID))
+    if let Some(conflict) = files
+        .iter()
+        .find_map(|(_, path, _)| occupied(path))
+        .or_else(|| destination.conflict(STARTER_ID, None))
     {
         return Err(Error::Request(format!(
             "{conflict}, so nothing was written; give another folder, or add to this one with `aicf new`"
@@ -65,9 +72,7 @@ pub fn init(bundle: impl AsRef<Path>) -> Result<Starter, Error> {
         create(path, text)?;
         destination.provide_schema(*format)?;
     }
-    [FileFormat::Policy, FileFormat::Scenarios]
-        .into_iter()
-        .try_for_each(|format| destination.provide_schema(format))?;
+    destination.provide_schema(FileFormat::Policy)?;
     let context = json!({ "runtime": dependency("aicf-runtime"), "codegen": dependency("aicf-codegen"), "bundle": format!("{:?}", bundle.to_string_lossy()) });
     Ok(Starter {
         files: files.map(|(_, path, _)| path).into(),
@@ -103,7 +108,7 @@ pub fn new_capability(
         )));
     }
     let destination = Destination::open(bundle.as_ref());
-    if let Some(conflict) = destination.conflict(id) {
+    if let Some(conflict) = destination.conflict(id, None) {
         return Err(Error::Request(format!("{conflict}; choose another id")));
     }
     let file = destination.capability_path(id);

@@ -15,14 +15,18 @@ pub fn string(text: &str) -> String {
     if is_bare {
         return text.to_owned();
     }
-    // JSON lets these stand as they are, but YAML or a reader of the file would trip over them.
+    // JSON lets these stand as they are, but YAML would trip over them, or a reader of the file would not see them.
     let is_awkward = |c: char| {
-        matches!(c, '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+        matches!(c, '\u{feff}' | '\u{fffe}' | '\u{ffff}' | '\u{e0000}'..='\u{e007f}')
             || !c.is_ascii_graphic() && printable(c.encode_utf8(&mut [0; 4])).starts_with('\\')
     };
     let mut escaped = String::new();
     for c in quoted(text).chars() {
-        if is_awkward(c) { escaped.push_str(&format!("\\u{:04x}", u32::from(c))) } else { escaped.push(c) }
+        match u32::from(c) {
+            _ if !is_awkward(c) => escaped.push(c),
+            code @ ..=0xffff => escaped.push_str(&format!("\\u{code:04x}")),
+            code => escaped.push_str(&format!("\\U{code:08x}")),
+        }
     }
     escaped
 }

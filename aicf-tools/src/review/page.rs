@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use aicf_codegen::__private::resolve::{Condition, FieldCondition, FieldTest, Rule};
+use aicf_runtime::__private::engine::Effect;
 use aicf_runtime::__private::tables::{MissingBehavior, Offer};
 use aicf_runtime::__private::text::printable;
 use aicf_runtime::{AutonomyTier, CapabilityInfo, Operation, Provider, RiskTier};
@@ -42,7 +43,7 @@ pub fn page(bundle: &Bundle) -> Result<String, Error> {
 }
 
 fn card(bundle: &Bundle, resolved: &Capability, info: &CapabilityInfo) -> Value {
-    let rules = |rules: &[Rule]| rules.iter().map(rule).collect::<Value>();
+    let rules = |rules: &[Rule], effect| rules.iter().map(|one| rule(one, effect)).collect::<Value>();
     let commit = info.commit_capability_id.as_ref().and_then(|id| bundle.catalog().capability(id));
     let under_test =
         crate::eval::evals(bundle).filter(|eval| eval.capability_under_test.as_deref() == Some(&info.id));
@@ -70,8 +71,8 @@ fn card(bundle: &Bundle, resolved: &Capability, info: &CapabilityInfo) -> Value 
         "prepares": info.operation() == Operation::Prepare,
         "approval": approval(info),
         "commit": commit.map(|commit| json!({ "id": commit.id, "approval": approval(commit) })),
-        "deny_if": rules(&resolved.whole_policy.deny_if),
-        "approval_if": rules(&resolved.whole_policy.approval_required_if),
+        "deny_if": rules(&resolved.whole_policy.deny_if, Effect::Deny),
+        "approval_if": rules(&resolved.whole_policy.approval_required_if, Effect::Hold),
         "policy": PolicyView::of(resolved),
         "needs_key": info.idempotency_required,
         "key_fields": resolved.key_fields(),
@@ -82,14 +83,29 @@ fn card(bundle: &Bundle, resolved: &Capability, info: &CapabilityInfo) -> Value 
     })
 }
 
-fn rule(rule: &Rule) -> Value {
+fn rule(rule: &Rule, effect: Effect) -> Value {
+    let missing = rule.missing;
     let undecided = match &rule.condition {
-        Condition::Field(FieldCondition { test: FieldTest::Exists, .. }) => None,
-        Condition::Field(_) => Some("that field is missing"),
-        Condition::Flag => Some("that fact is missing"),
-        Condition::When(_) => Some("that is undecided"),
+        Condition::Field(FieldCondition { test: FieldTest::Exists, .. }) => Vec::new(),
+        Condition::Field(_) => vec![("that field is missing", missing)],
+        Condition::Flag => vec![("that fact is missing", missing)],
+        // `ignore` covers only absence.
+        Condition::When(_) if missing == MissingBehavior::Ignore => {
+            let default = if effect == Effect::Deny {
+                MissingBehavior::Deny
+            } else {
+                MissingBehavior::ApprovalRequired
+            };
+            vec![("a value that it needs is absent", missing), ("it is undecided for another cause", default)]
+        }
+        Condition::When(_) => vec![("that is undecided", missing)],
     };
-    json!({ "view": RuleView::of(rule), "trigger": trigger(rule), "undecided": undecided })
+    json!({
+        "view": RuleView::of(rule),
+        "trigger": trigger(rule),
+        "undecided": undecided.iter().map(|(cause, effect)| json!([cause, effect.as_str()])).collect::<Value>(),
+        "can_hold": effect == Effect::Hold || missing == MissingBehavior::ApprovalRequired,
+    })
 }
 
 /// When a call waits for a person. `approval_required` does not hold up a prepare.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use aicf_runtime::__private::text::printable;
 use serde::Serialize;
 
 use super::PolicyView;
@@ -31,6 +32,8 @@ pub struct Summary<'b> {
     pub eval_coverage: Vec<Coverage<'b>>,
     /// Each capability's whole policy.
     pub policies: Vec<PolicyView<'b>>,
+    /// The capabilities that each shared policy applies to.
+    pub shared_policies: BTreeMap<&'b str, Vec<&'b str>>,
     /// The bundle's warnings.
     pub warnings: &'b [Diagnostic],
 }
@@ -48,7 +51,7 @@ pub struct Coverage<'b> {
     pub red_team: usize,
 }
 
-/// Counts, capabilities by type and by risk, entities, eval coverage and warnings.
+/// Counts, capabilities by type and by risk, entities, eval coverage, warnings and policies.
 pub fn summary(bundle: &Bundle) -> Summary<'_> {
     let resolved = bundle.resolved();
     let grouped = |key: fn(&Capability) -> &'static str| {
@@ -64,7 +67,12 @@ pub fn summary(bundle: &Bundle) -> Summary<'_> {
         golden: capability.evals.golden.len(),
         red_team: capability.evals.red_team.len(),
     });
+    let shared_policies = resolved.shared_policies.iter().map(|policy| {
+        let selected = policy.selected.iter().map(|position| resolved.capabilities[*position].id.as_str());
+        (policy.manifest.id.as_str(), selected.collect())
+    });
     Summary {
+        shared_policies: shared_policies.collect(),
         manifest_count: bundle.manifest_count(),
         capabilities: resolved.capabilities.iter().map(|capability| capability.id.as_str()).collect(),
         entities: resolved.entities.iter().map(|entity| entity.id.as_str()).collect(),
@@ -79,6 +87,8 @@ pub fn summary(bundle: &Bundle) -> Summary<'_> {
 
 impl fmt::Display for Summary<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(template::render_text(aicf_templates::SUMMARY, self).map_err(|_| fmt::Error)?.trim_end())
+        let text = template::render_text(aicf_templates::SUMMARY, self).map_err(|_| fmt::Error)?;
+        // A rule's name or condition can hold characters that steer a terminal.
+        f.write_str(&text.trim_end().lines().map(printable).collect::<Vec<_>>().join("\n"))
     }
 }

@@ -1,0 +1,101 @@
+//! `aicf diff` on what feeds a rule that is itself unchanged: facts, attributes and history.
+
+use serde_json::{Value, json};
+
+use crate::project::{Project, assert_classes};
+
+fn denies(when: &str) -> Value {
+    json!({ "deny_if": [{ "rule": "guard", "reason": "Why.", "when": when }] })
+}
+
+#[test]
+fn a_new_default_or_a_wider_range_of_a_fact_is_loosened_where_it_is_read() {
+    let fact = |properties: Value| json!({ "facts": { "card": { "type": "object", "properties": properties } }, "policy": denies("facts.card.n * 2 > 9") });
+    let read = |schema: Value| fact(json!({ "n": schema }));
+    let beside = |schema: Value| fact(json!({ "n": { "type": "integer" }, "note": schema }));
+    let (any, positive) = (json!({ "type": "integer" }), json!({ "type": "integer", "minimum": 1 }));
+    assert_classes(&[
+        (
+            read(json!({ "type": "integer", "default": 9 })),
+            read(json!({ "type": "integer", "default": 0 })),
+            "loosened",
+        ),
+        (read(any.clone()), read(json!({ "type": "integer", "default": 0 })), "loosened"),
+        (read(positive.clone()), read(any.clone()), "loosened"),
+        (read(any.clone()), read(positive.clone()), "compatible"),
+        (beside(positive), beside(any.clone()), "compatible"),
+        (read(any), read(json!({ "type": "integer", "description": "More words." })), "unchanged"),
+    ]);
+}
+
+#[test]
+fn a_wider_attribute_of_the_caller_is_loosened() {
+    let project = Project::new();
+    for (bundle, roles) in [("old", "[agent, lead]"), ("new", "[agent, lead, agent_trainee]")] {
+        project.write(&format!("{bundle}/aicf.yaml"), format!("caller: {{ role: {{ enum: {roles} }} }}"));
+        project.capability(
+            bundle,
+            "shop.order.pay",
+            &json!({ "policy": denies("caller.role.endsWith('agent')") }),
+        );
+    }
+    assert!(project.aicf("diff old new").exits(1).stdout.contains("loosened: caller.role: widened"));
+}
+
+#[test]
+fn widening_a_recorded_argument_is_loosened() {
+    let budget = |cents: Value| {
+        json!({
+            "input_schema": { "required": ["cents"], "properties": { "cents": cents } },
+            "records": { "before": { "spent": "args.cents" } },
+            "policy": denies("conversation.spent.sum() > 100"),
+        })
+    };
+    assert_classes(&[(
+        budget(json!({ "type": "integer", "minimum": 1 })),
+        budget(json!({ "type": "integer" })),
+        "loosened",
+    )]);
+}
+
+#[test]
+fn a_new_capability_that_writes_what_rules_read_is_loosened() {
+    let project = Project::new();
+    let writer = json!({ "records": { "before": { "verified": true } } });
+    for bundle in ["old", "new"] {
+        project.capability(bundle, "shop.user.verify", &writer);
+        project.capability(
+            bundle,
+            "shop.user.change",
+            &json!({ "policy": denies("size(conversation.verified) == 0") }),
+        );
+    }
+    project.capability("new", "shop.user.peek", &writer);
+    assert!(
+        project.aicf("diff old new").exits(1).stdout.contains("loosened: records.before: `verified` added")
+    );
+
+    project.capability("new", "shop.user.peek", &json!({ "version": "2.0.0", "records": writer["records"] }));
+    project.aicf("diff old new").exits(0);
+}
+
+#[test]
+fn a_changed_description_template_is_a_change() {
+    let project = Project::new();
+    for (bundle, template) in [("old", "{{ summary }}"), ("new", "{{ id }}")] {
+        project.write(&format!("{bundle}/aicf.yaml"), "description_template: tool.j2");
+        project.write(&format!("{bundle}/tool.j2"), template);
+        project.capability(bundle, "shop.order.pay", &json!({}));
+    }
+    assert!(project.aicf("diff old new").exits(0).stdout.contains("compatible: description: changed"));
+}
+
+#[test]
+fn showing_the_undeclared_members_of_an_object_is_loosened() {
+    let logs = |is_shown: bool| {
+        let member = json!({ "type": "object", "properties": { "name": { "type": "string", "x-log": is_shown }, "key": { "type": "string", "x-log": false } } });
+        let map = json!({ "type": "object", "x-log": true, "additionalProperties": member });
+        json!({ "input_schema": { "properties": { "users": map } }, "observability": { "log_inputs": "redacted" } })
+    };
+    assert_classes(&[(logs(false), logs(true), "loosened")]);
+}
