@@ -1,17 +1,15 @@
 //! The arguments that several commands share.
 
-use std::io::{self, BufRead, Read};
+use std::fmt;
 use std::path::{Path, PathBuf};
-use std::{fmt, fs};
 
-use crate::failure::Failure;
-use aicf_runtime::{Context, Options};
-use aicf_tools::{Bundle, parse_context};
+use aicf_tools::Bundle;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
 use crate::console;
+use crate::failure::Failure;
 
 #[derive(Args)]
 pub struct BundlePath {
@@ -52,90 +50,4 @@ where
     T: std::str::FromStr<Err = aicf_runtime::UnknownName> + Clone + fmt::Debug + Send + Sync + 'static,
 {
     PossibleValuesParser::new(names).try_map(|name| name.parse())
-}
-
-/// Reads a file, or standard input for `-`.
-pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
-    let mut bytes = Vec::new();
-    let read = if path == Path::new("-") {
-        io::stdin().read_to_end(&mut bytes).map(|_| bytes)
-    } else {
-        fs::read(path)
-    };
-    read.map_err(|error| Failure::io(path, error))
-}
-
-#[derive(Args)]
-pub struct Statuses {
-    /// Admit capabilities whose status is draft
-    #[arg(long)]
-    include_draft: bool,
-    /// Admit capabilities whose status is experimental
-    #[arg(long)]
-    include_experimental: bool,
-    /// Admit capabilities whose status is deprecated
-    #[arg(long)]
-    include_deprecated: bool,
-    /// Admit capabilities whose status is disabled
-    #[arg(long)]
-    include_disabled_for_tests: bool,
-}
-
-impl Statuses {
-    pub fn options(&self) -> Options {
-        let Self { include_draft, include_experimental, include_deprecated, include_disabled_for_tests } =
-            *self;
-        Options {
-            include_draft,
-            include_experimental,
-            include_deprecated,
-            include_disabled_for_tests,
-            ..Options::default()
-        }
-    }
-}
-
-/// What settles a toolset, apart from its provider.
-#[derive(Args)]
-pub struct Audience {
-    /// A JSON file that says who is asking, or - for standard input
-    #[arg(long, value_name = "FILE")]
-    pub context: PathBuf,
-    #[command(flatten)]
-    statuses: Statuses,
-    /// Offer restricted capabilities too, where the context's own tier may call them
-    #[arg(long)]
-    include_restricted: bool,
-    /// Exclude a tool if the provider could be told of some constraint in words only
-    #[arg(long)]
-    exact_schemas: bool,
-}
-
-impl Audience {
-    /// The lines of standard input that are not blank, each with its number.
-    pub fn input_lines(
-        &self,
-    ) -> Result<impl Iterator<Item = Result<(usize, Vec<u8>), Failure>> + use<>, Failure> {
-        if self.context == Path::new("-") {
-            return Err(Failure::Message(
-                "standard input holds the lines to read, so give `--context` a file".to_owned(),
-            ));
-        }
-        let lines = (1..).zip(io::stdin().lock().split(b'\n'));
-        let lines = lines.filter(|(_, line)| !line.as_ref().is_ok_and(|line| line.trim_ascii().is_empty()));
-        Ok(lines
-            .map(|(number, line)| Ok((number, line.map_err(|error| Failure::io("standard input", error))?))))
-    }
-
-    pub fn read_context(&self) -> Result<Context, Failure> {
-        Ok(parse_context(&self.context, &read(&self.context)?)?)
-    }
-
-    pub fn options(&self) -> Options {
-        Options {
-            include_restricted: self.include_restricted,
-            exact_schemas: self.exact_schemas,
-            ..self.statuses.options()
-        }
-    }
 }

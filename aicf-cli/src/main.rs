@@ -1,9 +1,11 @@
 //! The `aicf` command. All that it does is a call into `aicf-tools`, `aicf-codegen` or `aicf-runtime`.
 
 mod arguments;
+mod audience;
 mod commands;
 mod console;
 mod failure;
+mod input;
 mod provider;
 
 use std::process::ExitCode;

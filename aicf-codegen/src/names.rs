@@ -83,8 +83,10 @@ pub fn is_keyword(name: &str) -> bool {
 
 /// The name of what a list or a map called `container` holds.
 pub fn element(container: &str, suffix: &str) -> String {
-    let hisses = ["sses", "xes", "ches", "shes", "tuses"].iter().any(|ending| container.ends_with(ending));
-    if let Some(stem) = container.strip_suffix("es").filter(|_| hisses) {
+    let adds_es = ["sses", "xes", "ches", "shes", "tuses"].iter().any(|ending| container.ends_with(ending));
+    if let Some(stem) = container.strip_suffix("es")
+        && adds_es
+    {
         return stem.to_owned();
     }
     let is_plain_plural = container.len() > 3

@@ -4,26 +4,33 @@
 pub use crate::check::check_mcp_headers;
 pub use crate::diagnostic::Problems;
 pub use crate::load::{Files, parse_any_size, parse_file, parse_yaml};
-pub use crate::provider::tool_names;
-pub use crate::source::{Excerpt, SourceFile, Spot};
+pub use crate::provider::{flattened_id, tool_names};
+pub use crate::source::{Excerpt, Spot};
 pub use crate::tables::TableBuilder;
 
 pub mod expression {
-    pub use crate::expression::*;
+    pub use crate::expression::{
+        Environment, Member, Slots, Type, Typed, Visible, check, parse, parse_duration,
+    };
 }
 
 pub mod manifest {
-    pub use crate::manifest::*;
+    pub use crate::manifest::{capability, eval, options, policy, request, results, scenario, scorer};
 }
 
 pub mod names {
-    pub use crate::names::*;
+    pub use crate::names::{is_keyword, snake};
 }
 
 pub mod resolve {
-    pub use crate::resolve::*;
+    pub use crate::resolve::{
+        Capability, Condition, Fact, FieldCondition, FieldTest, Manifest, Policy, Record, RecordValue, Rule,
+        Scenario, expanded, read_capability, read_capability_schemas, read_file, usual_steps,
+    };
 }
 
 pub mod schema {
-    pub use crate::schema::*;
+    pub use crate::schema::{
+        Applicator, Combinator, Count, EcmaPattern, Keyword, Merged, Model, Node, NodeId, Others, Places,
+    };
 }

@@ -7,8 +7,10 @@ use aicf_runtime::ReasonCode;
 use aicf_tools::DecisionRequest;
 
 use super::Outcome;
-use crate::arguments::{BundlePath, Statuses, read};
+use crate::arguments::BundlePath;
+use crate::audience::Statuses;
 use crate::console;
+use crate::input::read;
 
 /// Decide one request; a denial is a result, and exits 0
 #[derive(clap::Args)]

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use aicf_tools::eval::{self, Candidate};
 
 use super::Outcome;
-use crate::arguments::{BundlePath, Format, read};
+use crate::arguments::{BundlePath, Format};
+use crate::input::read;
 
 /// Score what a model did against a bundle's evals
 #[derive(clap::Args)]

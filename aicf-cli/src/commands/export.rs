@@ -4,7 +4,8 @@ use crate::failure::Failure;
 use aicf_runtime::Provider;
 
 use super::Outcome;
-use crate::arguments::{Audience, BundlePath};
+use crate::arguments::BundlePath;
+use crate::audience::Audience;
 use crate::console;
 
 #[derive(clap::Args)]

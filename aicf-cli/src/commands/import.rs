@@ -6,8 +6,8 @@ use crate::failure::Failure;
 use aicf_tools::authoring;
 
 use super::Outcome;
-use crate::arguments::read;
 use crate::console;
+use crate::input::read;
 
 /// Turn any provider's tools into draft manifests
 #[derive(clap::Args)]

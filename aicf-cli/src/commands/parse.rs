@@ -8,7 +8,8 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::Outcome;
-use crate::arguments::{Audience, BundlePath, one_of};
+use crate::arguments::{BundlePath, one_of};
+use crate::audience::Audience;
 use crate::console;
 
 /// Validate a model's calls, given as JSON Lines on standard input

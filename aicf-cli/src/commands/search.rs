@@ -1,7 +1,8 @@
 //! `aicf search`
 
 use super::Outcome;
-use crate::arguments::{Audience, BundlePath};
+use crate::arguments::BundlePath;
+use crate::audience::Audience;
 use crate::failure::Failure;
 use crate::{console, provider};
 

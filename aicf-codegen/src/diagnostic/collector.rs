@@ -20,13 +20,13 @@ pub struct Problem {
     code: Code,
     message: String,
     help: Option<String>,
-    place: Place,
+    location: Location,
     /// The bytes of a string value that are at fault.
     part: Option<Range<usize>>,
     other: Option<(Spot, &'static str)>,
 }
 
-enum Place {
+enum Location {
     Value(Spot),
     /// In a file that could not be parsed, or a folder.
     Text(Excerpt),
@@ -46,8 +46,8 @@ impl Problem {
 
     /// Whether it is a warning that its own file, or the whole bundle, says to `allow`.
     fn is_allowed(&self, everywhere: &[Code]) -> bool {
-        let own = match &self.place {
-            Place::Value(spot) if spot.file.format.is_some() => spot.file.document.root().get("allow"),
+        let own = match &self.location {
+            Location::Value(spot) if spot.file.format.is_some() => spot.file.document.root().get("allow"),
             _ => None,
         };
         let is_allowed_here =
@@ -62,13 +62,13 @@ impl Problem {
     }
 
     fn place(self) -> Diagnostic {
-        let (excerpt, kind, id) = match self.place {
-            Place::Value(spot) => (
+        let (excerpt, kind, id) = match self.location {
+            Location::Value(spot) => (
                 self.part.map_or_else(|| spot.excerpt(), |part| spot.excerpt_within(part)),
                 spot.file.format.map(|format| format.as_str()),
                 spot.file.id().map(str::to_owned),
             ),
-            Place::Text(excerpt) => (excerpt, None, None),
+            Location::Text(excerpt) => (excerpt, None, None),
         };
         let other = self.other.map(|(spot, label)| spot.excerpt().labelled(label));
         let help = match &other {
@@ -98,11 +98,11 @@ pub struct Problems(Vec<Problem>);
 
 impl Problems {
     pub fn add(&mut self, code: Code, at: &Spot, message: impl Into<String>) -> &mut Problem {
-        self.push(code, Place::Value(at.clone()), message.into())
+        self.push(code, Location::Value(at.clone()), message.into())
     }
 
     pub fn add_in_text(&mut self, code: Code, excerpt: Excerpt, message: impl Into<String>) -> &mut Problem {
-        self.push(code, Place::Text(excerpt), message.into())
+        self.push(code, Location::Text(excerpt), message.into())
     }
 
     /// A problem with a file or a folder as a whole.
@@ -110,8 +110,8 @@ impl Problems {
         self.add_in_text(code, Excerpt::new(path, "", 0), message)
     }
 
-    fn push(&mut self, code: Code, place: Place, message: String) -> &mut Problem {
-        self.0.push_mut(Problem { code, message, help: None, place, part: None, other: None })
+    fn push(&mut self, code: Code, location: Location, message: String) -> &mut Problem {
+        self.0.push_mut(Problem { code, message, help: None, location, part: None, other: None })
     }
 
     pub fn count(&self) -> usize {
@@ -129,7 +129,7 @@ impl Problems {
         let mut files: HashMap<_, (usize, usize, Option<Problem>)> = HashMap::new();
         let mut diagnostics = Vec::new();
         for problem in self.0 {
-            if let Place::Value(spot) = &problem.place {
+            if let Location::Value(spot) = &problem.location {
                 let (bytes_read, unplaced, first_unplaced) =
                     files.entry(Arc::as_ptr(&spot.file)).or_default();
                 *bytes_read += spot.file.text.len();

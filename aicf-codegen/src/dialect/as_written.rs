@@ -38,10 +38,7 @@ impl<'m> Renderer<'m> {
         if node.is_false() {
             return Ok(Draft { object: Object::default().with("not", "{}"), ..Draft::default() });
         }
-        let target = node
-            .keywords
-            .iter()
-            .find_map(|keyword| if let Keyword::Ref(target) = keyword { Some(*target) } else { None });
+        let target = node.ref_target();
         // A reference with nothing beside it but a type and annotations is replaced by its target.
         let is_alias = node
             .keywords
@@ -63,11 +60,13 @@ impl<'m> Renderer<'m> {
                 _ => self.write_keyword(&mut draft, keyword)?,
             }
         }
-        if let Some(target) = target.filter(|_| replaced.is_none()) {
+        if let (Some(target), None) = (target, replaced) {
             let is_alone = draft.object.0.is_empty();
-            match self.reference_to(target).filter(|_| is_alone || !self.rules.is_for_gemini) {
-                Some(reference) => draft.object.set("$ref", reference),
-                None => append(&mut draft.object, Combinator::AllOf.as_str(), self.written(target)?),
+            match self.reference_to(target) {
+                Some(reference) if is_alone || !self.rules.is_for_gemini => {
+                    draft.object.set("$ref", reference)
+                }
+                _ => self.add_to_all_of(&mut draft, &[target])?,
             }
         }
         self.complete(&mut draft, id);
@@ -91,9 +90,13 @@ impl<'m> Renderer<'m> {
         match keyword {
             Keyword::Description(text) => {
                 draft.description = Some(text);
-                // Holds its place among the keys.
-                draft.object.set("description", "");
+                draft.object.reserve("description");
             }
+            Keyword::Properties(declared) => {
+                draft.properties = self.named(declared.iter().map(|(name, id)| (name.as_str(), *id)))?;
+                draft.object.set("properties", draft.properties.to_json());
+            }
+            Keyword::Combine(Combinator::AllOf, members) => self.add_to_all_of(draft, members)?,
             Keyword::Const(value) if self.rules.is_for_gemini => {
                 draft.object.set("enum", array([value.json().to_text()]))
             }
@@ -109,6 +112,14 @@ impl<'m> Renderer<'m> {
             self.result.omissions.truncate(omissions);
             self.omit(draft, keyword);
         }
+        Ok(())
+    }
+
+    fn add_to_all_of(&mut self, draft: &mut Draft<'m>, members: &[NodeId]) -> Result<(), Unfit> {
+        for member in members {
+            draft.all_of.push(self.written(*member)?);
+        }
+        draft.object.set("allOf", array(draft.all_of.iter().cloned()));
         Ok(())
     }
 
@@ -134,26 +145,29 @@ impl<'m> Renderer<'m> {
             }
         }
         if self.rules.is_for_gemini {
-            let names = |is_wanted: fn(&Keyword) -> bool| {
-                node.keywords
-                    .iter()
-                    .filter(move |keyword| is_wanted(keyword))
-                    .flat_map(Keyword::mentions)
-                    .map(|(name, _)| name)
-            };
-            let declared: BTreeSet<_> = names(|keyword| matches!(keyword, Keyword::Properties(_))).collect();
-            for name in names(|keyword| matches!(keyword, Keyword::Required(_)))
-                .filter(|name| !declared.contains(name))
-            {
-                let schema = draft
-                    .object
-                    .get("additionalProperties")
-                    .filter(|schema| schema.starts_with('{'))
-                    .unwrap_or("{}");
-                let (member, known) =
-                    (format!("{}:{schema}", quoted(name)), draft.object.get("properties").unwrap_or("{}"));
-                draft.object.set("properties", extended(known, &member));
-            }
+            self.declare_required(draft, node);
+        }
+    }
+
+    /// Gives each required name that has no schema of its own that of the other members.
+    fn declare_required(&self, draft: &mut Draft<'m>, node: &Node) {
+        let names = |is_wanted: fn(&Keyword) -> bool| {
+            let keywords = node.keywords.iter().filter(move |keyword| is_wanted(keyword));
+            keywords.flat_map(Keyword::mentions).map(|(name, _)| name)
+        };
+        let declared: BTreeSet<_> = names(|keyword| matches!(keyword, Keyword::Properties(_))).collect();
+        let others = node.applied(Applicator::AdditionalProperties);
+        let has_schema = others.is_some_and(|id| self.model[id].spot.json().is_object());
+        let schema = match draft.object.get("additionalProperties") {
+            Some(schema) if has_schema => schema.to_owned(),
+            _ => "{}".to_owned(),
+        };
+        let mut undeclared = names(|keyword| matches!(keyword, Keyword::Required(_)))
+            .filter(|name| !declared.contains(name))
+            .peekable();
+        if undeclared.peek().is_some() {
+            undeclared.for_each(|name| draft.properties.push(name, &schema));
+            draft.object.set("properties", draft.properties.to_json());
         }
     }
 
@@ -190,22 +204,22 @@ impl<'m> Renderer<'m> {
                 array(ids.iter().map(|id| self.written(*id)).collect::<Result<Vec<_>, _>>()?)
             }
             Keyword::Properties(named) | Keyword::DependentSchemas(named) => {
-                self.named(named.iter().map(|(name, id)| (name.as_str(), *id)))?
+                self.named(named.iter().map(|(name, id)| (name.as_str(), *id)))?.to_json()
             }
             Keyword::PatternProperties(patterns) => {
-                self.named(patterns.iter().map(|(pattern, id)| (pattern.source.as_str(), *id)))?
+                self.named(patterns.iter().map(|(pattern, id)| (pattern.source.as_str(), *id)))?.to_json()
             }
         })
     }
 
-    fn named(&mut self, schemas: impl Iterator<Item = (&'m str, NodeId)>) -> Result<String, Unfit> {
+    fn named(&mut self, schemas: impl Iterator<Item = (&'m str, NodeId)>) -> Result<Object, Unfit> {
         let mut object = Object::default();
         for (name, id) in schemas {
             self.path.push(name);
             object.push(name, self.written(id)?);
             self.path.pop();
         }
-        Ok(object.to_json())
+        Ok(object)
     }
 
     /// Whether `start` leads back to itself with no way out that Gemini can see.
@@ -238,14 +252,4 @@ impl<'m> Renderer<'m> {
         };
         model.reachable(&unavoidable(&model[start]).collect::<Vec<_>>(), unavoidable).contains(&start)
     }
-}
-
-fn append(object: &mut Object, key: &str, item: String) {
-    object.set(key, extended(object.get(key).unwrap_or("[]"), &item));
-}
-
-/// The text of an array or an object, with one more entry.
-fn extended(container: &str, entry: &str) -> String {
-    let (open, close) = container.split_at(container.len() - 1);
-    format!("{open}{}{entry}{close}", if open.len() > 1 { "," } else { "" })
 }

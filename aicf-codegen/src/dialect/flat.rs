@@ -5,23 +5,24 @@ use aicf_runtime::__private::json::quoted;
 use aicf_runtime::__private::tables::Types;
 
 use super::as_written::type_json;
-use super::renderer::{Draft, Renderer, Unfit};
-use super::table::Form;
+use super::renderer::{Draft, Renderer, Tally, Unfit};
+use super::table::Structure;
 use super::{Object, array};
-use crate::schema::{Alternative, Applicator, Combinator, Discriminator, Keyword, Merged, NodeId, Others};
+use crate::schema::{
+    Alternative, Applicator, Combinator, Discriminator, Keyword, MAX_ALTERNATIVES, Merged, NodeId, Others,
+};
 
-/// More than this in one `anyOf` would pass what the strict modes can compile.
-const MAX_ALTERNATIVES: usize = 256;
+// OpenAI's limits on one strict schema.
+const MAX_STRICT_PROPERTIES: usize = 5000;
+const MAX_STRICT_ENUM_VALUES: usize = 1000;
+const MAX_STRICT_CHARACTERS: usize = 120_000;
+const MAX_STRICT_DEPTH: usize = 10;
+/// An `enum` with more values than this may have only [`MAX_LONG_ENUM_CHARACTERS`].
+const LONG_ENUM_VALUES: usize = 250;
+const MAX_LONG_ENUM_CHARACTERS: usize = 15_000;
 
-/// What counts towards OpenAI's limits for one strict schema.
-#[derive(Default)]
-pub(super) struct Tally {
-    schemas: usize,
-    depth: usize,
-    properties: usize,
-    enum_values: usize,
-    characters: usize,
-}
+/// For the other flat forms.
+const MAX_DEPTH: usize = 32;
 
 impl<'m> Renderer<'m> {
     pub fn flat_root(&mut self) -> Result<Draft<'m>, Unfit> {
@@ -38,8 +39,10 @@ impl<'m> Renderer<'m> {
 
     pub fn check_limits(&self) -> Result<(), Unfit> {
         let Tally { properties, enum_values, characters, .. } = self.tally;
-        let is_over = self.rules.form == Form::AllRequired
-            && (properties > 5000 || enum_values > 1000 || characters > 120_000);
+        let is_over = self.rules.structure == Structure::AllRequired
+            && (properties > MAX_STRICT_PROPERTIES
+                || enum_values > MAX_STRICT_ENUM_VALUES
+                || characters > MAX_STRICT_CHARACTERS);
         if is_over { Err("it is larger than strict mode allows".to_owned()) } else { Ok(()) }
     }
 
@@ -69,10 +72,11 @@ impl<'m> Renderer<'m> {
             return self.unfit("has too many alternatives");
         };
 
-        let (mut drafts, mut is_nullable) = (Vec::new(), adds_null);
+        let mut drafts = Vec::new();
+        let mut is_nullable = adds_null;
         for alternative in &alternatives {
             let mut draft = match (reference_of(self, &alternative.merged), alternative.merged.types) {
-                (Some(id), _) if self.rules.form == Form::AllRequired => {
+                (Some(id), _) if self.rules.structure == Structure::AllRequired => {
                     drafts.extend(self.reference_to(id).map(|reference| Draft {
                         object: Object::default().with("$ref", reference),
                         ..Draft::default()
@@ -115,7 +119,7 @@ impl<'m> Renderer<'m> {
         is_nullable: bool,
         whole: &Merged<'m>,
     ) -> Result<Draft<'m>, Unfit> {
-        let is_open_api = self.rules.form == Form::OpenApi;
+        let is_open_api = self.rules.structure == Structure::OpenApi;
         if is_nullable && !is_open_api {
             drafts.push(Draft { object: Object::default().with_text("type", "null"), ..Draft::default() });
         }
@@ -160,7 +164,9 @@ impl<'m> Renderer<'m> {
             Draft { object: Object::default().with("type", type_json(merged.types)), ..Draft::default() };
         if matches!(merged.types, Types::OBJECT | Types::ARRAY) {
             self.tally.depth += 1;
-            if self.tally.depth > if self.rules.form == Form::AllRequired { 10 } else { 32 } {
+            let max_depth =
+                if self.rules.structure == Structure::AllRequired { MAX_STRICT_DEPTH } else { MAX_DEPTH };
+            if self.tally.depth > max_depth {
                 return self.unfit("is nested too deep");
             }
             if merged.types == Types::OBJECT {
@@ -206,7 +212,7 @@ impl<'m> Renderer<'m> {
         }
         if merged.types.overlaps(Types::OBJECT | Types::ARRAY)
             || !(self.rules.keeps)(keyword)
-            || values.len() > 250 && characters > 15_000
+            || values.len() > LONG_ENUM_VALUES && characters > MAX_LONG_ENUM_CHARACTERS
         {
             self.omit(draft, keyword);
         } else if draft.object.get("enum").is_none() {
@@ -227,17 +233,17 @@ impl<'m> Renderer<'m> {
     }
 
     fn members(&mut self, object: &Merged<'m>, draft: &mut Draft<'m>) -> Result<(), Unfit> {
-        let (form, is_root, required, others) = (
-            self.rules.form,
-            self.tally.depth == 1 && self.path.is_empty(),
-            object.required(),
-            object.others(),
-        );
+        let structure = self.rules.structure;
+        let is_root = self.tally.depth == 1 && self.path.is_empty();
+        let required = object.required();
+        let others = object.others();
         let mut properties = object.properties();
         let conditional = self.model.mentions(&object.conditionals());
         let is_undeclared = |name: &&str| !properties.contains_key(name);
         if matches!(others, Others::Like(_))
-            || properties.is_empty() && !is_root && (others == Others::Unstated || form == Form::OpenApi)
+            || properties.is_empty()
+                && !is_root
+                && (others == Others::Unstated || structure == Structure::OpenApi)
         {
             return self.unfit("is a map or a free-form object");
         }
@@ -251,16 +257,18 @@ impl<'m> Renderer<'m> {
         properties.retain(|name, schemas| {
             required.contains(name) || !schemas.iter().any(|schema| self.model[*schema].is_false())
         });
-        if form == Form::RequiredFirst {
+        if structure == Structure::RequiredFirst {
             properties.sort_by_key(|name, _| !required.contains(name));
         }
 
-        let (mut rendered, presence_matters) = (Object::default(), object.presence_matters(&[]));
+        let mut rendered = Object::default();
+        let presence_matters = object.presence_matters(&[]);
         for (name, schemas) in &properties {
             self.check_name(name)?;
             self.path.push(name);
-            let (property, is_optional) = (self.model.merge(schemas), !required.contains(name));
-            let becomes_required = is_optional && form == Form::AllRequired;
+            let property = self.model.merge(schemas);
+            let is_optional = !required.contains(name);
+            let becomes_required = is_optional && structure == Structure::AllRequired;
             let admits_null = property.types.overlaps(Types::NULL);
             if becomes_required
                 && admits_null
@@ -282,11 +290,11 @@ impl<'m> Renderer<'m> {
             array(
                 properties
                     .keys()
-                    .filter(|name| form == Form::AllRequired || required.contains(*name))
+                    .filter(|name| structure == Structure::AllRequired || required.contains(*name))
                     .map(|name| quoted(name)),
             ),
         );
-        if form != Form::OpenApi {
+        if structure != Structure::OpenApi {
             draft.object.push("additionalProperties", "false");
             self.result.is_rewritten |= others != Others::Forbidden;
         }

@@ -24,6 +24,13 @@ impl Object {
         }
     }
 
+    /// Gives `key` its place among the keys, for a value that is set later.
+    pub fn reserve(&mut self, key: &str) {
+        if self.get(key).is_none() {
+            self.push(key, "null");
+        }
+    }
+
     pub fn take(&mut self, key: &str) -> Option<String> {
         Some(self.0.remove(self.0.iter().position(|(known, _)| known == key)?).1)
     }

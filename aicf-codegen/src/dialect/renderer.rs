@@ -4,7 +4,7 @@ use aicf_runtime::__private::json::quoted;
 use aicf_runtime::__private::text::{backticked, shorten};
 use indexmap::IndexSet;
 
-use super::table::{Form, Rules};
+use super::table::{Rules, Structure};
 use super::{Dialect, Object, References, array};
 use crate::schema::{Keyword, Model, NodeId};
 
@@ -40,8 +40,18 @@ pub(super) struct Renderer<'m> {
     pub used: IndexSet<NodeId>,
     /// The properties on the way to the current schema.
     pub path: Vec<&'m str>,
-    pub tally: super::flat::Tally,
+    pub tally: Tally,
     pub result: Rendered,
+}
+
+/// What counts towards OpenAI's limits for one strict schema.
+#[derive(Default)]
+pub(super) struct Tally {
+    pub schemas: usize,
+    pub depth: usize,
+    pub properties: usize,
+    pub enum_values: usize,
+    pub characters: usize,
 }
 
 /// A schema on its way to text.
@@ -53,6 +63,9 @@ pub(super) struct Draft<'m> {
     pub notes: Vec<String>,
     /// The branches of an `anyOf` beside which nothing may stand. Each gets what is said of the whole.
     pub branches: Vec<Draft<'m>>,
+    /// What `object` has under `properties` and under `allOf`, in a form as written, which may add to them.
+    pub properties: Object,
+    pub all_of: Vec<String>,
 }
 
 impl Draft<'_> {
@@ -96,7 +109,7 @@ impl Draft<'_> {
 /// Why the dialect cannot carry the schema's shape.
 pub fn render(model: &Model, references: &References, dialect: Dialect) -> Result<Rendered, Unfit> {
     let mut renderer = Renderer::new(model, references, dialect);
-    let is_flat = renderer.rules.form != Form::AsWritten;
+    let is_flat = renderer.rules.structure != Structure::AsWritten;
     let mut root = if is_flat { renderer.flat_root()? } else { renderer.written_root()? }.finish();
     let mut definitions = Object::default();
     while let Some(id) = renderer.used.get_index(definitions.0.len()).copied() {
@@ -113,8 +126,16 @@ pub fn render(model: &Model, references: &References, dialect: Dialect) -> Resul
 
 impl<'m> Renderer<'m> {
     fn new(model: &'m Model, references: &'m References, dialect: Dialect) -> Self {
-        let (used, path, tally, result) = Default::default();
-        Self { model, references, dialect, rules: dialect.rules(), used, path, tally, result }
+        Self {
+            model,
+            references,
+            dialect,
+            rules: dialect.rules(),
+            used: IndexSet::new(),
+            path: Vec::new(),
+            tally: Tally::default(),
+            result: Rendered::default(),
+        }
     }
 
     /// The `$ref` to `id` as JSON, if it is a kept schema.

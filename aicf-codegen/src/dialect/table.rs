@@ -25,7 +25,7 @@ Anthropic = "Anthropic",
 }
 
 pub(super) struct Rules {
-    pub form: Form,
+    pub structure: Structure,
     /// Whether a keyword may be sent. For a flat form, that is beyond those that give it its shape.
     pub keeps: fn(&Keyword) -> bool,
     /// Whether the root must do without `anyOf`, `oneOf` and `allOf`.
@@ -42,7 +42,7 @@ pub(super) struct Rules {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Form {
+pub(super) enum Structure {
     /// The author's structure.
     AsWritten,
     /// Flat, with closed objects whose properties are all required and, if they were optional, nullable.
@@ -59,7 +59,7 @@ const OPENAI_FORMATS: &[&str] =
 impl Dialect {
     pub(super) fn rules(self) -> Rules {
         let exact = Rules {
-            form: Form::AsWritten,
+            structure: Structure::AsWritten,
             keeps: |_| true,
             merges_root: false,
             is_for_openai: false,
@@ -72,21 +72,23 @@ impl Dialect {
         match self {
             Self::Exact => exact,
             Self::OpenAi => openai,
-            Self::OpenAiStrict => Rules { form: Form::AllRequired, keeps: openai_strict_keeps, ..openai },
+            Self::OpenAiStrict => {
+                Rules { structure: Structure::AllRequired, keeps: openai_strict_keeps, ..openai }
+            }
             Self::Chat => Rules {
                 keeps: |keyword| openai_keeps(keyword) && is_plain(keyword),
                 has_plain_patterns: true,
                 ..openai
             },
             Self::ChatStrict => Rules {
-                form: Form::AllRequired,
+                structure: Structure::AllRequired,
                 keeps: |keyword| openai_strict_keeps(keyword) && is_plain(keyword),
                 has_plain_patterns: true,
                 ..openai
             },
             Self::Anthropic => Rules { allows_name: is_anthropic_name, ..for_models },
             Self::AnthropicStrict => Rules {
-                form: Form::RequiredFirst,
+                structure: Structure::RequiredFirst,
                 keeps: anthropic_strict_keeps,
                 allows_name: |name, _| is_anthropic_name(name, true),
                 ..for_models
@@ -97,7 +99,7 @@ impl Dialect {
                 ..exact
             },
             Self::GeminiOpenApi => Rules {
-                form: Form::OpenApi,
+                structure: Structure::OpenApi,
                 keeps: openapi_keeps,
                 is_for_gemini: true,
                 allows_name: is_gemini_name,

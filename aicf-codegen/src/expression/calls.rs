@@ -8,7 +8,7 @@ use aicf_runtime::__private::text::{backticked, suggestion};
 
 use super::checker::{Checked, Checker, Operand, Variable};
 use super::mistake::{Mistake, Span, mistake};
-use super::syntax::{Form, Syntax, Word};
+use super::syntax::{Construct, Syntax, Word};
 use super::{Member, Type, parse_duration};
 use crate::schema::EcmaPattern;
 
@@ -113,7 +113,7 @@ impl Checker<'_> {
     }
 
     fn has(&mut self, member: &Syntax, span: &Span) -> Checked {
-        if !matches!(member.form, Form::Select(..)) || self.history_list(member).is_some() {
+        if !matches!(member.construct, Construct::Select(..)) || self.history_list(member).is_some() {
             let help = "write it as in `has(args.note)`; for a key of a map, `'key' in map`; for history, `size(..) > 0`";
             return mistake(span, "`has` takes a property", help);
         }

@@ -6,7 +6,7 @@ use aicf_runtime::__private::tables::{Expr, Function, Id, Macro};
 use aicf_runtime::__private::text::backticked;
 
 use super::mistake::{Mistake, Span, mistake};
-use super::syntax::{Form, Syntax};
+use super::syntax::{Construct, Syntax};
 use super::{Environment, Member, Parsed, Slots, Type};
 use crate::schema::EcmaPattern;
 
@@ -125,31 +125,31 @@ impl Checker<'_> {
     }
 
     pub fn operand(&mut self, syntax: &Syntax) -> Checked {
-        match &syntax.form {
-            Form::Bool(value) => Ok(self.add(Expr::Bool(*value), Type::Bool)),
-            Form::Int(value) => Ok(self.add(Expr::Int(*value), Type::Int)),
-            Form::Double(value) => Ok(self.add(Expr::Double(value.to_bits()), Type::Double)),
-            Form::Text(text) => Ok(self.add(Expr::Text(text.clone().into()), Type::TEXT)),
-            Form::List(items) => self.list(items),
-            Form::Name(name) => self.name(name, &syntax.span),
-            Form::Select(object, name) => self.select(object, name, &syntax.span),
-            Form::Index(container, key) => self.index(container, key, &syntax.span),
-            Form::Call { target, name, arguments } => {
+        match &syntax.construct {
+            Construct::Bool(value) => Ok(self.add(Expr::Bool(*value), Type::Bool)),
+            Construct::Int(value) => Ok(self.add(Expr::Int(*value), Type::Int)),
+            Construct::Double(value) => Ok(self.add(Expr::Double(value.to_bits()), Type::Double)),
+            Construct::Text(text) => Ok(self.add(Expr::Text(text.clone().into()), Type::TEXT)),
+            Construct::List(items) => self.list(items),
+            Construct::Name(name) => self.name(name, &syntax.span),
+            Construct::Select(object, name) => self.select(object, name, &syntax.span),
+            Construct::Index(container, key) => self.index(container, key, &syntax.span),
+            Construct::Call { target, name, arguments } => {
                 self.call(target.as_deref(), name, arguments, &syntax.span)
             }
-            Form::Not(operand) => {
+            Construct::Not(operand) => {
                 let operand = self.boolean(operand, "the operand of `!`")?;
                 Ok(self.add(Expr::Not(operand), Type::Bool))
             }
-            Form::Negate(operand) => self.negation(operand),
-            Form::And(operands) => self
+            Construct::Negate(operand) => self.negation(operand),
+            Construct::And(operands) => self
                 .booleans(operands, "an operand of `&&`")
                 .map(|ids| self.add(Expr::And(ids.into()), Type::Bool)),
-            Form::Or(operands) => self
+            Construct::Or(operands) => self
                 .booleans(operands, "an operand of `||`")
                 .map(|ids| self.add(Expr::Or(ids.into()), Type::Bool)),
-            Form::Choice(parts) => self.choice(parts),
-            Form::Binary(operator, sides) => self.binary(*operator, sides, &syntax.span),
+            Construct::Choice(parts) => self.choice(parts),
+            Construct::Binary(operator, sides) => self.binary(*operator, sides, &syntax.span),
         }
     }
 

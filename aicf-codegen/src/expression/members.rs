@@ -4,9 +4,9 @@ use aicf_runtime::__private::tables::{Expr, Id, Name, Scope};
 use aicf_runtime::__private::text::{backticked, suggestion};
 
 use super::checker::{Checked, Checker, Operand, Path};
-use super::mistake::{Mistake, Span, mistake};
-use super::syntax::{Form, Syntax, Word};
-use super::{Member, Type, Visible, type_of};
+use super::mistake::{Mistake, Span, Undeclared, mistake};
+use super::syntax::{Construct, Syntax, Word};
+use super::{Member, Type, Visible, type_of, type_of_property};
 use crate::schema::{NodeId, Places, Spelling};
 
 const ROOTS: [&str; 7] = ["args", "facts", "caller", "now", "conversation", "user", "tenant"];
@@ -64,7 +64,7 @@ impl Checker<'_> {
 
     /// The scope and the name, if `syntax` is a list of history.
     pub fn history_list<'s>(&self, syntax: &'s Syntax) -> Option<(Scope, &'s Word)> {
-        let Form::Select(scope, name) = &syntax.form else { return None };
+        let Construct::Select(scope, name) = &syntax.construct else { return None };
         Some((self.root_name(scope)?.parse().ok()?, name))
     }
 
@@ -119,7 +119,12 @@ impl Checker<'_> {
                 let known = attributes.iter().map(|attribute| attribute.name).chain(CALLER_PARTS);
                 let help =
                     suggestion(unknown, known, "declare it under `caller` in `aicf.yaml`; the caller has");
-                mistake(&name.span, format!("the caller has no {}", backticked(unknown)), help)
+                Err(Mistake {
+                    span: name.span.clone(),
+                    message: format!("the caller has no {}", backticked(unknown)),
+                    help,
+                    undeclared: Some(Undeclared::Attribute),
+                })
             }
         }
     }
@@ -135,7 +140,7 @@ impl Checker<'_> {
                     entries.keys().map(String::as_str),
                     "add it under some `records`; the records are",
                 ),
-                is_unknown_record: true,
+                undeclared: Some(Undeclared::Record),
             });
         };
         let list = self.slots.list(scope, &name.text) as Id;
@@ -218,9 +223,7 @@ impl Checker<'_> {
                 help,
             );
         }
-        let member = type_of(schemas, &found.places, is_plain);
-        let is_always_there = found.is_required || is_plain && found.is_filled_in;
-        Ok(Member { is_optional: member.is_optional || !is_always_there, ..member })
+        Ok(type_of_property(schemas, &found, is_plain))
     }
 
     pub fn index(&mut self, container: &Syntax, key: &Syntax, span: &Span) -> Checked {

@@ -10,8 +10,15 @@ pub struct Mistake {
     pub span: Span,
     pub message: String,
     pub help: String,
-    /// Whether it is a name in history that no record writes.
-    pub is_unknown_record: bool,
+    /// What it names, if the mistake is that no file declares that.
+    pub undeclared: Option<Undeclared>,
+}
+
+/// What another file than the expression's own declares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Undeclared {
+    Record,
+    Attribute,
 }
 
 pub(super) fn mistake<T>(
@@ -19,5 +26,5 @@ pub(super) fn mistake<T>(
     message: impl Into<String>,
     help: impl Into<String>,
 ) -> Result<T, Mistake> {
-    Err(Mistake { span: span.clone(), message: message.into(), help: help.into(), is_unknown_record: false })
+    Err(Mistake { span: span.clone(), message: message.into(), help: help.into(), undeclared: None })
 }

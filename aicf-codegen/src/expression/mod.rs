@@ -14,10 +14,10 @@ mod syntax;
 mod types;
 mod uuids;
 
-pub use checker::{Typed, TypedNode, check};
+pub use checker::{Typed, check};
 pub use duration::parse_duration;
 pub use environment::{Environment, Slots, Visible};
 pub use members::CALLER_PARTS;
-pub use mistake::Mistake;
+pub use mistake::{Mistake, Undeclared};
 pub use parser::{Parsed, parse};
-pub use types::{Member, Type, type_of};
+pub use types::{Member, Type, type_of, type_of_property};

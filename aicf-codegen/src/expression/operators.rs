@@ -6,7 +6,7 @@ use aicf_runtime::__private::text::{backticked, suggestion};
 use super::Type;
 use super::checker::{Checked, Checker, Operand};
 use super::mistake::{Mistake, Span, mistake};
-use super::syntax::{Form, Operator, Syntax};
+use super::syntax::{Construct, Operator, Syntax};
 
 impl Checker<'_> {
     pub fn binary(&mut self, operator: Operator, [left, right]: &[Syntax; 2], span: &Span) -> Checked {
@@ -128,12 +128,12 @@ fn sorted<T: Ord>(mut values: Vec<T>) -> Vec<T> {
 
 /// Refuses a string literal in `syntax` that a value of `ty` can never equal.
 fn require_allowed(syntax: &Syntax, ty: &Type) -> Result<(), Mistake> {
-    match (&syntax.form, ty) {
-        (Form::Text(text), Type::Text { allowed: Some(allowed), .. }) if !allowed.contains(text) => {
+    match (&syntax.construct, ty) {
+        (Construct::Text(text), Type::Text { allowed: Some(allowed), .. }) if !allowed.contains(text) => {
             let help = suggestion(text, allowed.iter().map(String::as_str), "its values are");
             mistake(&syntax.span, format!("the other side is never {}", backticked(text)), help)
         }
-        (Form::List(items), Type::List(item)) => {
+        (Construct::List(items), Type::List(item)) => {
             items.iter().try_for_each(|syntax| require_allowed(syntax, &item.ty))
         }
         _ => Ok(()),

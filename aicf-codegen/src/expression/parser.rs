@@ -1,11 +1,11 @@
 //! From tokens to syntax, by CEL's grammar.
 
-use aicf_runtime::__private::tables::{Arithmetic, Bound, Comparison, Scope};
+use aicf_runtime::__private::tables::{Arithmetic, Bound, Comparison};
 use aicf_runtime::__private::text::backticked;
 
 use super::lexer::{Token, tokens};
 use super::mistake::{Mistake, Span, mistake};
-use super::syntax::{Form, Operator, Syntax, Word};
+use super::syntax::{Construct, Operator, Syntax, Word};
 
 const MAX_BYTES: usize = 4096;
 const MAX_LEVELS: usize = 64;
@@ -36,22 +36,6 @@ pub struct Parsed {
     pub(super) root: Syntax,
     /// Its tokens joined by spaces, which is the same whatever the layout and the comments.
     pub(super) spelling: String,
-}
-
-impl Parsed {
-    /// The names that it may read from history.
-    pub fn history_names(&self) -> Vec<&str> {
-        let (mut names, mut pending) = (Vec::new(), vec![&self.root]);
-        while let Some(syntax) = pending.pop() {
-            if let Form::Select(scope, name) = &syntax.form
-                && scope.as_name().is_some_and(|scope| Scope::NAMES.contains(&scope))
-            {
-                names.push(name.text.as_str());
-            }
-            pending.extend(syntax.form.operands());
-        }
-        names
-    }
 }
 
 pub fn parse(source: &str) -> Result<Parsed, Mistake> {
@@ -120,10 +104,10 @@ impl Parser<'_> {
     }
 
     /// The syntax from `start` to the last token that was taken.
-    fn finish(&self, start: usize, form: Form) -> Parse {
+    fn finish(&self, start: usize, construct: Construct) -> Parse {
         let span = start..self.tokens[self.next - 1].1.end;
-        let depth = 1 + form.operands().iter().map(|operand| operand.depth).max().unwrap_or(0);
-        if depth > MAX_LEVELS { too_deep(&span) } else { Ok(Syntax { form, span, depth }) }
+        let depth = 1 + construct.operands().iter().map(|operand| operand.depth).max().unwrap_or(0);
+        if depth > MAX_LEVELS { too_deep(&span) } else { Ok(Syntax { construct, span, depth }) }
     }
 
     fn expression(&mut self) -> Parse {
@@ -137,21 +121,23 @@ impl Parser<'_> {
             let then = self.disjunction()?;
             self.expect(":")?;
             let otherwise = self.expression()?;
-            syntax = self.finish(start, Form::Choice(Box::new([syntax, then, otherwise])))?;
+            syntax = self.finish(start, Construct::Choice(Box::new([syntax, then, otherwise])))?;
         }
         self.open -= 1;
         Ok(syntax)
     }
 
     fn disjunction(&mut self) -> Parse {
-        self.chain("||", Form::Or, |parser| parser.chain("&&", Form::And, |parser| parser.binary(0)))
+        self.chain("||", Construct::Or, |parser| {
+            parser.chain("&&", Construct::And, |parser| parser.binary(0))
+        })
     }
 
     /// One operand, or several that `symbol` joins on one level.
     fn chain(
         &mut self,
         symbol: &str,
-        join: fn(Vec<Syntax>) -> Form,
+        join: fn(Vec<Syntax>) -> Construct,
         operand: fn(&mut Self) -> Parse,
     ) -> Parse {
         let start = self.span().start;
@@ -168,7 +154,7 @@ impl Parser<'_> {
         let mut left = self.binary(level + 1)?;
         while let Some((_, operator)) = operators.iter().find(|(symbol, _)| self.eat(symbol)) {
             let right = self.binary(level + 1)?;
-            left = self.finish(start, Form::Binary(*operator, Box::new([left, right])))?;
+            left = self.finish(start, Construct::Binary(*operator, Box::new([left, right])))?;
         }
         Ok(left)
     }
@@ -181,8 +167,8 @@ impl Parser<'_> {
         }
         let mut syntax = self.member()?;
         for (prefix, span) in prefixes.into_iter().rev() {
-            let form = if prefix == Token::Symbol("!") { Form::Not } else { Form::Negate };
-            syntax = self.finish(span.start, form(Box::new(syntax)))?;
+            let construct = if prefix == Token::Symbol("!") { Construct::Not } else { Construct::Negate };
+            syntax = self.finish(span.start, construct(Box::new(syntax)))?;
         }
         Ok(syntax)
     }
@@ -198,21 +184,21 @@ impl Parser<'_> {
         let start = self.span().start;
         let mut syntax = self.primary()?;
         loop {
-            let form = if self.eat(".") {
+            let construct = if self.eat(".") {
                 let name = self.word()?;
                 if self.eat("(") {
-                    Form::Call { target: Some(Box::new(syntax)), name, arguments: self.list(")")? }
+                    Construct::Call { target: Some(Box::new(syntax)), name, arguments: self.list(")")? }
                 } else {
-                    Form::Select(Box::new(syntax), name)
+                    Construct::Select(Box::new(syntax), name)
                 }
             } else if self.eat("[") {
                 let key = self.expression()?;
                 self.expect("]")?;
-                Form::Index(Box::new(syntax), Box::new(key))
+                Construct::Index(Box::new(syntax), Box::new(key))
             } else {
                 return Ok(syntax);
             };
-            syntax = self.finish(start, form)?;
+            syntax = self.finish(start, construct)?;
         }
     }
 
@@ -238,25 +224,25 @@ impl Parser<'_> {
 
     fn primary(&mut self) -> Parse {
         let start = self.span().start;
-        let form = if self.eat("(") {
+        let construct = if self.eat("(") {
             let inner = self.expression()?;
             self.expect(")")?;
             return Ok(inner);
         } else if self.eat("[") {
-            Form::List(self.list("]")?)
+            Construct::List(self.list("]")?)
         } else if matches!(self.peek(), Token::Word(word) if word != "in") {
             self.name_or_call()?
         } else {
             self.literal()?
         };
-        self.finish(start, form)
+        self.finish(start, construct)
     }
 
-    fn name_or_call(&mut self) -> Result<Form, Mistake> {
+    fn name_or_call(&mut self) -> Result<Construct, Mistake> {
         let name = self.word()?;
         Ok(match name.text.as_str() {
-            "true" => Form::Bool(true),
-            "false" => Form::Bool(false),
+            "true" => Construct::Bool(true),
+            "false" => Construct::Bool(false),
             "null" => {
                 return mistake(
                     &name.span,
@@ -264,19 +250,19 @@ impl Parser<'_> {
                     "test it with `has(a.b)`",
                 );
             }
-            _ if self.eat("(") => Form::Call { target: None, name, arguments: self.list(")")? },
-            _ => Form::Name(name.text),
+            _ if self.eat("(") => Construct::Call { target: None, name, arguments: self.list(")")? },
+            _ => Construct::Name(name.text),
         })
     }
 
-    fn literal(&mut self) -> Result<Form, Mistake> {
+    fn literal(&mut self) -> Result<Construct, Mistake> {
         let is_negative = self.is_at_negative_number() && self.eat("-");
-        let form = match self.peek() {
-            Token::Text(text) => Form::Text(text.clone()),
-            Token::Double(value) => Form::Double(if is_negative { -value } else { *value }),
+        let construct = match self.peek() {
+            Token::Text(text) => Construct::Text(text.clone()),
+            Token::Double(value) => Construct::Double(if is_negative { -value } else { *value }),
             Token::Int(magnitude) => {
                 match i64::try_from(i128::from(*magnitude) * if is_negative { -1 } else { 1 }) {
-                    Ok(value) => Form::Int(value),
+                    Ok(value) => Construct::Int(value),
                     Err(_) => {
                         return mistake(
                             &self.span(),
@@ -289,7 +275,7 @@ impl Parser<'_> {
             _ => return self.unexpected("a value"),
         };
         self.next += 1;
-        Ok(form)
+        Ok(construct)
     }
 }
 

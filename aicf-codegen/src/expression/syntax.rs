@@ -6,7 +6,7 @@ use super::mistake::Span;
 
 #[derive(Clone, Debug)]
 pub(super) struct Syntax {
-    pub form: Form,
+    pub construct: Construct,
     pub span: Span,
     /// How many levels it has, itself included.
     pub depth: usize,
@@ -19,7 +19,7 @@ pub(super) struct Word {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Form {
+pub(super) enum Construct {
     Bool(bool),
     Int(i64),
     Double(f64),
@@ -44,7 +44,7 @@ pub(super) enum Operator {
     Arithmetic(Arithmetic),
 }
 
-impl Form {
+impl Construct {
     pub fn operands(&self) -> Vec<&Syntax> {
         match self {
             Self::Bool(_) | Self::Int(_) | Self::Double(_) | Self::Text(_) | Self::Name(_) => Vec::new(),
@@ -60,10 +60,10 @@ impl Form {
 
 impl Syntax {
     pub fn as_name(&self) -> Option<&str> {
-        if let Form::Name(name) = &self.form { Some(name) } else { None }
+        if let Construct::Name(name) = &self.construct { Some(name) } else { None }
     }
 
     pub fn as_text(&self) -> Option<&str> {
-        if let Form::Text(text) = &self.form { Some(text) } else { None }
+        if let Construct::Text(text) = &self.construct { Some(text) } else { None }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use aicf_runtime::__private::tables::Types;
 
-use crate::schema::{Applicator, Merged, Model, Places};
+use crate::schema::{Applicator, Merged, Model, Places, Step};
 
 /// A list of lists can hold itself, so past this depth its items are untyped.
 const MAX_LIST_DEPTH: usize = 8;
@@ -127,6 +127,14 @@ impl fmt::Display for Type {
 /// What a value holds that passes the schemas of one of `places`. It is optional if it can be null.
 pub fn type_of(model: &Model, places: &Places, is_plain: bool) -> Member {
     type_at_depth(model, places, is_plain, 0)
+}
+
+/// What the property at the end of `step` holds, in an object that `is_plain` or not.
+pub fn type_of_property(model: &Model, step: &Step<'_>, is_plain: bool) -> Member {
+    let member = type_of(model, &step.places, is_plain);
+    // A default under a union or a condition may be left unfilled.
+    let is_always_there = step.is_required || is_plain && step.is_filled_in;
+    Member { is_optional: member.is_optional || !is_always_there, ..member }
 }
 
 fn type_at_depth(model: &Model, places: &Places, is_plain: bool, depth: usize) -> Member {

@@ -14,7 +14,7 @@ use super::policy::{Reviewers, Rule, records};
 
 pub const ID_PATTERN: &str = r"^[a-z][a-z0-9_]*(\.[a-z][a-z0-9_]*){2,}$";
 
-const TOOL_NAME_PATTERN: &str = "^[A-Za-z_][A-Za-z0-9_-]{0,57}$";
+pub const TOOL_NAME_PATTERN: &str = "^[A-Za-z_][A-Za-z0-9_-]{0,57}$";
 
 /// One thing that a model or the application may do.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]

@@ -8,7 +8,8 @@ const PARTIAL: [&str; 5] = ["authorization", "side_effects", "lifecycle", "idemp
 /// The keys that `defaults` in `aicf.yaml` can give.
 const DEFAULTED: [&str; 5] = ["authorization", "observability", "owner", "domain", "status"];
 
-/// Makes the format of a short manifest from the `full` one, and gives what it no longer requires.
+/// Turns `full`, the JSON Schema of a 1.0 manifest, into that of a short one by taking out most of its `required`
+/// lists. It returns a schema of just those lists, for a manifest that states `schema_version`.
 pub(super) fn relax(full: &mut Value) -> Value {
     let mut demands = json!({ "required": full["required"], "properties": {} });
     full["required"] = json!(["id", "capability_type", "model_description"]);

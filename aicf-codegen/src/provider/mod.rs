@@ -18,7 +18,7 @@ use aicf_runtime::__private::tables::{
 };
 use aicf_runtime::Provider;
 
-pub use names::tool_names;
+pub use names::{flattened_id, tool_names};
 
 use crate::dialect::{Dialect, Object, References, Rendered, render};
 use crate::manifest::capability::Capability;

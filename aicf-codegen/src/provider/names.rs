@@ -13,7 +13,7 @@ pub(super) fn tool_name(prefix: &str, id: &str, exact: Option<&str>, provider: P
     // Semantic Kernel sends its plugin's name and a separator of up to two characters in front.
     let limit =
         MAX_LENGTH - if provider == Provider::SemanticKernel { SEMANTIC_KERNEL_PLUGIN.len() + 2 } else { 0 };
-    let name = format!("{prefix}{}", id.replace('.', "_"));
+    let name = format!("{prefix}{}", flattened_id(id));
     if name.len() <= limit {
         name
     } else {
@@ -28,4 +28,9 @@ pub fn tool_names(prefix: &str, id: &str, exact: Option<&str>) -> Vec<String> {
     names.sort();
     names.dedup();
     names
+}
+
+/// What an id becomes in a tool name.
+pub fn flattened_id(id: &str) -> String {
+    id.replace('.', "_")
 }

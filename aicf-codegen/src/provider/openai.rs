@@ -2,6 +2,7 @@
 
 use super::{Descriptors, Subject, descriptor};
 use crate::dialect::{Dialect, Object};
+use crate::schema::{Keyword, Node};
 
 pub(super) fn responses(subject: &Subject<'_>, name: &str) -> Descriptors {
     describe(subject, [Dialect::OpenAiStrict, Dialect::OpenAi], |function| {
@@ -13,7 +14,11 @@ pub(super) fn responses(subject: &Subject<'_>, name: &str) -> Descriptors {
 
 pub(super) fn chat(subject: &Subject<'_>, name: &str) -> Descriptors {
     // The two dialects differ only in patterns, and most schemas have none.
-    let has_pattern = subject.schema(Dialect::Exact)?.json.contains("\"pattern\":");
+    let nodes = subject.model.reachable(&[subject.input], Node::children);
+    let has_pattern = nodes
+        .iter()
+        .flat_map(|id| &subject.model[*id].keywords)
+        .any(|keyword| matches!(keyword, Keyword::Pattern(_)));
     let dialects = if has_pattern {
         [Dialect::ChatStrict, Dialect::Chat]
     } else {

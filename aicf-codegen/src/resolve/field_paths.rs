@@ -3,7 +3,7 @@
 use aicf_runtime::__private::tables::{List, Text};
 use aicf_runtime::__private::text::{backticked, suggestion};
 
-use crate::expression::{Member, type_of};
+use crate::expression::{Member, Type, type_of, type_of_property};
 use crate::schema::{Model, NodeId, Places};
 
 /// A step this close to a declared name is taken for a slip, even where the object is open.
@@ -69,13 +69,8 @@ fn follow(schemas: &Model, input: NodeId, text: &str) -> Result<Field, WrongPath
             doubt.get_or_insert_with(undeclared);
         }
 
-        is_plain &= matches!(
-            type_of(schemas, &places, true).ty,
-            crate::expression::Type::Object { is_plain: true, .. }
-        );
-        let member = type_of(schemas, &step.places, is_plain);
-        let is_always_there = step.is_required || is_plain && step.is_filled_in;
-        steps.push(Member { is_optional: member.is_optional || !is_always_there, ..member });
+        is_plain &= matches!(type_of(schemas, &places, true).ty, Type::Object { is_plain: true, .. });
+        steps.push(type_of_property(schemas, &step, is_plain));
         places = step.places;
         path.push(Text::Owned(segment.to_owned()));
         rest = remaining[segment.len()..].strip_prefix('.');

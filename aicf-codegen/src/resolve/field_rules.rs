@@ -30,7 +30,9 @@ impl FieldRule<'_> {
         let value = self.spot.get("value");
         let test = self.test(&field, operator, value.as_ref())?;
         let mut text = format!("{} {operator}", field.path.join("."));
-        if let Some(value) = value.filter(|_| operator != Operator::Exists) {
+        if let Some(value) = value
+            && operator != Operator::Exists
+        {
             text = format!("{text} {}", value.json().to_text());
         }
         Ok(FieldCondition { path: field.path, test, steps: field.steps, text })

@@ -7,7 +7,7 @@ use aicf_runtime::__private::tables::{
     Bound, Expr, HistoryList, Id, List, MissingBehavior, Number, Offer, Text,
 };
 
-use super::Manifest;
+use super::{HostTypes, Manifest};
 use crate::expression::{Member, Typed};
 use crate::manifest::policy::Reviewers;
 use crate::manifest::{self, options::BundleOptions};
@@ -28,7 +28,7 @@ pub struct Resolved {
     /// In the order of their files.
     pub scenarios: Vec<Scenario>,
     pub schemas: Model,
-    pub host_types: super::HostTypes,
+    pub host_types: HostTypes,
     /// The text of the description template.
     pub template: String,
     /// Its file, if it is the bundle's own.

@@ -12,7 +12,7 @@ use super::written::{Fault, Written, record_subject, rule_subject};
 use super::{Fact, Policy, SharedPolicy, history};
 use crate::code::Code;
 use crate::diagnostic::Problems;
-use crate::expression::{Environment, Slots, Type, Visible};
+use crate::expression::{Environment, Slots, Type, Undeclared, Visible};
 use crate::manifest::options::{BundleOptions, UnknownArguments};
 use crate::source::Spot;
 use crate::tables::TableBuilder;
@@ -65,8 +65,15 @@ impl Owners<'_> {
         let names = || own.iter().chain(&shared).flat_map(|written| &written.record_names);
 
         let walk = |entries: &BTreeMap<String, Type>, includes_rules: bool, problems: &mut Problems| {
-            let (found, failed) = Default::default();
-            let mut round = Round { owners: self, tables, entries, includes_rules, found, failed, problems };
+            let mut round = Round {
+                owners: self,
+                tables,
+                entries,
+                includes_rules,
+                found: EntryTypes::default(),
+                failed: HashSet::new(),
+                problems,
+            };
             let policies: Vec<_> = (0..capabilities.len())
                 .map(|position| round.policy(position, &own[position], &shared))
                 .collect();
@@ -185,8 +192,11 @@ impl Round<'_> {
 
     fn report(&mut self, target: &Target<'_>, spot: &Spot, fault: Fault, code: Code, mut subject: String) {
         // A file that has its own error may be what writes the record, or declares the attribute.
-        let may_be_elsewhere = fault.is_unknown_record && !self.owners.is_complete
-            || !self.owners.schemas.has_sound_caller && fault.at.json().text().contains("caller");
+        let may_be_elsewhere = match fault.undeclared {
+            Some(Undeclared::Record) => !self.owners.is_complete,
+            Some(Undeclared::Attribute) => !self.owners.schemas.has_sound_caller,
+            None => false,
+        };
         if self.failed.insert(spot.identity()) && !may_be_elsewhere {
             if target.owner.is_some() {
                 subject += &format!(" for {}", backticked(&target.capability.manifest.id));

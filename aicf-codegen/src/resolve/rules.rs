@@ -8,7 +8,7 @@ use aicf_runtime::RiskTier;
 use super::field_rules::FieldRule;
 use super::model::qualified;
 use super::schemas::CapabilitySchemas;
-use super::written::{Expression, Fault, Form, WrittenRecord, WrittenRule, fault};
+use super::written::{Expression, Fault, WrittenCondition, WrittenRecord, WrittenRule, fault};
 use super::{Condition, Record, RecordValue, Rule};
 use crate::expression::{Environment, Slots, Type, Typed, check};
 use crate::manifest::policy::Operator;
@@ -27,10 +27,10 @@ pub(super) struct Target<'t> {
 
 impl Target<'_> {
     pub fn rule(&self, written: &WrittenRule, effect: Effect, slots: &mut Slots) -> Result<Rule, Fault> {
-        let WrittenRule { manifest: rule, form } = written;
+        let WrittenRule { manifest: rule, condition: stated } = written;
         let is_declared_fact = self.environment.facts.iter().any(|fact| fact.name == rule.rule);
-        let condition = match form {
-            Form::Flag if is_declared_fact => {
+        let condition = match stated {
+            WrittenCondition::Flag if is_declared_fact => {
                 let help = format!("give the rule a condition, such as `when: facts.{}`", rule.rule);
                 return fault(
                     &rule.spot.nearest("rule"),
@@ -38,15 +38,15 @@ impl Target<'_> {
                     help,
                 );
             }
-            Form::Flag => Condition::Flag,
-            Form::Field(name, operator) => {
+            WrittenCondition::Flag => Condition::Flag,
+            WrittenCondition::Field(name, operator) => {
                 let Environment { schemas, input, .. } = self.environment;
                 Condition::Field(
                     FieldRule { schemas, tables: self.tables, input, spot: &rule.spot }
                         .resolve(name, *operator)?,
                 )
             }
-            Form::When(when) => Condition::When(typed(when, true, self.environment, slots)?),
+            WrittenCondition::When(when) => Condition::When(typed(when, true, self.environment, slots)?),
         };
         if let Some(reviewers) = rule.spot.get("reviewers") {
             if effect == Effect::Deny && rule.missing_behavior != Some(MissingBehavior::ApprovalRequired) {
@@ -65,19 +65,21 @@ impl Target<'_> {
             owner: self.owner.map(str::to_owned),
             condition,
             reads_flag: !is_declared_fact,
-            missing: rule.missing_behavior.unwrap_or_else(|| self.default_missing(form, effect)),
+            missing: rule.missing_behavior.unwrap_or_else(|| self.default_missing(stated, effect)),
             states_missing: rule.missing_behavior.is_some(),
             reviewers: rule.reviewers.clone().or_else(|| inherited.clone()),
             spot: rule.spot.clone(),
         })
     }
 
-    fn default_missing(&self, form: &Form, effect: Effect) -> MissingBehavior {
-        match (effect, form) {
+    fn default_missing(&self, stated: &WrittenCondition, effect: Effect) -> MissingBehavior {
+        match (effect, stated) {
             (Effect::Deny, _) => MissingBehavior::Deny,
             // Leaving a field out must not be a way around "anything but this value".
-            (_, Form::Field(_, Operator::Neq | Operator::NotIn)) => MissingBehavior::ApprovalRequired,
-            (_, Form::Field(..)) if self.capability.manifest.risk_tier < RiskTier::Medium => {
+            (_, WrittenCondition::Field(_, Operator::Neq | Operator::NotIn)) => {
+                MissingBehavior::ApprovalRequired
+            }
+            (_, WrittenCondition::Field(..)) if self.capability.manifest.risk_tier < RiskTier::Medium => {
                 MissingBehavior::Ignore
             }
             _ => MissingBehavior::ApprovalRequired,

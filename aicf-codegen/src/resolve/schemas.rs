@@ -11,6 +11,7 @@ use crate::code::Code;
 use crate::diagnostic::Problems;
 use crate::expression::CALLER_PARTS;
 use crate::load::Files;
+use crate::manifest::FileFormat;
 use crate::manifest::capability::Capability;
 use crate::manifest::options::BundleOptions;
 use crate::manifest::policy::SharedPolicy;
@@ -57,7 +58,7 @@ pub(super) fn read(
 ) -> Schemas {
     let mut schemas = read_with(Some(files), manifests, policies, options, problems);
     // An `aicf.yaml` with a mistake may be where an attribute is declared.
-    let mut files_of_options = files.of_format(crate::manifest::FileFormat::Options);
+    let mut files_of_options = files.of_format(FileFormat::Options);
     schemas.has_sound_caller &= options.is_some() || files_of_options.all(|entry| entry.has_only_comments());
     schemas
 }
@@ -134,17 +135,19 @@ fn takes_an_object(model: &Model, capability: &CapabilitySchemas, problems: &mut
     if input.is_broken || input.types == Types::OBJECT {
         return !input.is_broken;
     }
-    let stated = capability.manifest.spot.nearest("input_schema.type");
-    let message = match stated.json().text() {
-        "object" if input.is_never() => "`input_schema` admits no object at all".to_owned(),
-        "object" => "`input_schema` is nullable, but arguments are always an object".to_owned(),
-        _ => format!(
-            "`input_schema` has the type {}, but arguments are always an object",
-            shown(stated.json())
-        ),
+    let manifest = &capability.manifest.spot;
+    let message = match manifest.find("input_schema.type") {
+        Some(stated) if stated.json().text() != "object" => {
+            format!(
+                "`input_schema` has the type {}, but arguments are always an object",
+                shown(stated.json())
+            )
+        }
+        _ if input.is_never() => "`input_schema` admits no object at all".to_owned(),
+        _ => "`input_schema` is nullable, but arguments are always an object".to_owned(),
     };
     problems
-        .add(Code::Unsupported, &stated, message)
+        .add(Code::Unsupported, &manifest.nearest("input_schema.type"), message)
         .help("write `type: object`, and put the value under `properties`");
     false
 }

@@ -1,7 +1,7 @@
 //! Filling in what a short manifest leaves out.
 
 use aicf_runtime::__private::json::Json;
-use aicf_runtime::{AutonomyTier, CapabilityType, LifecycleStep, RiskTier, SideEffect};
+use aicf_runtime::{AutonomyTier, CapabilityType, LifecycleStep, Operation, RiskTier, SideEffect};
 use indexmap::IndexSet;
 use serde_json::{Map, Value, json};
 
@@ -43,7 +43,8 @@ pub fn read_capability(
         return None;
     }
     let high_impact = manifest.changes().find(|effect| effect.is_high_impact());
-    if let Some(effect) = high_impact.filter(|_| !manifest.lifecycle.commit && manifest.lifecycle.prepare)
+    if let Some(effect) = high_impact
+        && manifest.operation() == Operation::Prepare
         && !states_who_decides(manifest.spot.json())
     {
         let message = format!(

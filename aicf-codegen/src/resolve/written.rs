@@ -7,7 +7,7 @@ use aicf_runtime::__private::text::backticked;
 use super::Manifest;
 use crate::code::Code;
 use crate::diagnostic::Problems;
-use crate::expression::{Mistake, Parsed, parse};
+use crate::expression::{Mistake, Parsed, Undeclared, parse};
 use crate::manifest::policy::{Operator, Rule};
 use crate::source::Spot;
 
@@ -18,18 +18,12 @@ pub(super) struct Fault {
     pub part: Option<Range<usize>>,
     pub message: String,
     pub help: String,
-    pub is_unknown_record: bool,
+    pub undeclared: Option<Undeclared>,
 }
 
 impl Fault {
     pub fn new(at: &Spot, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self {
-            at: at.clone(),
-            part: None,
-            message: message.into(),
-            help: help.into(),
-            is_unknown_record: false,
-        }
+        Self { at: at.clone(), part: None, message: message.into(), help: help.into(), undeclared: None }
     }
 
     pub fn in_expression(at: &Spot, mistake: Mistake) -> Self {
@@ -39,13 +33,13 @@ impl Fault {
             part,
             message: mistake.message,
             help: mistake.help,
-            is_unknown_record: mistake.is_unknown_record,
+            undeclared: mistake.undeclared,
         }
     }
 
     /// `subject` says which rule or record it is.
     pub fn report(self, code: Code, subject: &str, problems: &mut Problems) {
-        let code = if self.is_unknown_record { Code::InvalidRecord } else { code };
+        let code = if self.undeclared == Some(Undeclared::Record) { Code::InvalidRecord } else { code };
         let problem = problems.add(code, &self.at, format!("{subject}: {}", self.message)).help(self.help);
         if let Some(part) = self.part {
             problem.within(part);
@@ -67,10 +61,10 @@ pub(super) struct Written {
 
 pub(super) struct WrittenRule {
     pub manifest: Manifest<Rule>,
-    pub form: Form,
+    pub condition: WrittenCondition,
 }
 
-pub(super) enum Form {
+pub(super) enum WrittenCondition {
     Flag,
     Field(String, Operator),
     When(Expression),
@@ -122,15 +116,15 @@ fn read_rules(spots: Vec<Spot>, problems: &mut Problems) -> Vec<WrittenRule> {
     let mut rules = Vec::new();
     for spot in spots {
         let Some(manifest) = Manifest::<Rule>::of_part(spot, problems) else { continue };
-        match form_of(&manifest) {
-            Ok(form) => rules.push(WrittenRule { manifest, form }),
+        match condition_of(&manifest) {
+            Ok(condition) => rules.push(WrittenRule { manifest, condition }),
             Err(fault) => fault.report(Code::InvalidPolicyRule, &rule_subject(&manifest.rule), problems),
         }
     }
     rules
 }
 
-fn form_of(rule: &Manifest<Rule>) -> Result<Form, Fault> {
+fn condition_of(rule: &Manifest<Rule>) -> Result<WrittenCondition, Fault> {
     if let Some(when) = rule.spot.get("when") {
         return match ["field", "operator", "value"].into_iter().find(|key| rule.spot.get(key).is_some()) {
             Some(key) => fault(
@@ -138,12 +132,12 @@ fn form_of(rule: &Manifest<Rule>) -> Result<Form, Fault> {
                 format!("it has both `when` and `{key}`"),
                 "put the whole condition under `when`",
             ),
-            None => expression(when).map(Form::When),
+            None => expression(when).map(WrittenCondition::When),
         };
     }
     match (&rule.field, rule.operator) {
-        (Some(field), Some(operator)) => Ok(Form::Field(field.clone(), operator)),
-        (None, None) => Ok(Form::Flag),
+        (Some(field), Some(operator)) => Ok(WrittenCondition::Field(field.clone(), operator)),
+        (None, None) => Ok(WrittenCondition::Flag),
         (Some(_), None) => {
             let help = format!("add one of {}", Operator::NAMES.join(", "));
             fault(&rule.spot.nearest("field"), "it has a `field` but no `operator`", help)

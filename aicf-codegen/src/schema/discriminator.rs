@@ -21,7 +21,8 @@ impl Reader<'_> {
             |keyword: &Keyword| matches!(keyword, Keyword::Combine(Combinator::OneOf | Combinator::AnyOf, _));
         let Some(position) = node.keywords.iter().position(is_union) else { return };
         let branches = node.keywords[position].children();
-        let Some(targets) = branches.iter().map(|branch| self.target_of(*branch)).collect::<Option<Vec<_>>>()
+        let Some(targets) =
+            branches.iter().map(|branch| self.model[*branch].ref_target()).collect::<Option<Vec<_>>>()
         else {
             return;
         };
@@ -39,13 +40,6 @@ impl Reader<'_> {
         }
         // Its mapping names definitions that a provider's schema no longer has.
         keywords.retain(|keyword| keyword.name() != "discriminator");
-    }
-
-    fn target_of(&self, branch: NodeId) -> Option<NodeId> {
-        self.model[branch].keywords.iter().find_map(|keyword| match keyword {
-            Keyword::Ref(target) => Some(*target),
-            _ => None,
-        })
     }
 
     /// Each value of `mapping`, with the schema that it picks by a reference or by a definition's name.

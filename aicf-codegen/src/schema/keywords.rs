@@ -43,8 +43,8 @@ const CONSTRAINTS: &[&str] = &[
 impl Reader<'_> {
     /// Adds what the member `name` of `schema` means to `keywords`.
     pub(super) fn keyword(&mut self, schema: &Spot, name: &str, value: &Spot, keywords: &mut Vec<Keyword>) {
-        let (json, sibling) = (value.json(), |name| schema.json().get(name));
-        let is_exclusive = |name| sibling(name).and_then(|flag| flag.as_bool()) == Some(true);
+        let json = value.json();
+        let sibling = |name| schema.json().get(name);
         let keyword = match name {
             "type" => self.types(value).map(Keyword::Type),
             "description" => self.text(name, value).map(Keyword::Description),
@@ -59,19 +59,9 @@ impl Reader<'_> {
             "pattern" => self.text(name, value).and_then(|_| self.pattern(value)).map(Keyword::Pattern),
             "$ref" => self.text(name, value).and_then(|_| self.reference(value)).map(Keyword::Ref),
 
-            "minimum" => self.bound(
-                name,
-                value,
-                if is_exclusive("exclusiveMinimum") { Bound::Above } else { Bound::AtLeast },
-            ),
-            "maximum" => self.bound(
-                name,
-                value,
-                if is_exclusive("exclusiveMaximum") { Bound::Below } else { Bound::AtMost },
-            ),
-            "exclusiveMinimum" | "exclusiveMaximum" if json.as_bool().is_some() => None,
-            "exclusiveMinimum" => self.bound(name, value, Bound::Above),
-            "exclusiveMaximum" => self.bound(name, value, Bound::Below),
+            "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" => {
+                self.bound(schema, name, value)
+            }
             "multipleOf" => self
                 .expect(
                     name,
@@ -95,6 +85,14 @@ impl Reader<'_> {
             "dependentSchemas" => self.named_schemas(name, value).map(Keyword::DependentSchemas),
             "dependentRequired" | "dependencies" => return self.dependencies(name, value, keywords),
 
+            _ => self.structural_keyword(schema, name, value),
+        };
+        keywords.extend(keyword);
+    }
+
+    /// The keywords that organize or annotate a schema, and assert nothing.
+    fn structural_keyword(&mut self, schema: &Spot, name: &str, value: &Spot) -> Option<Keyword> {
+        match name {
             "$defs" | "definitions" => self.named_schemas(name, value).and(None),
             "$schema" | "$comment" | "$anchor" | "$dynamicAnchor" => self.text(name, value).and(None),
             "$id" if resource_root(schema).index == schema.index => self.text(name, value).and(None),
@@ -114,8 +112,7 @@ impl Reader<'_> {
                 self.text(name, value).map(|_| Keyword::Annotation(name.to_owned(), value.clone()))
             }
             _ => self.other_keyword(name, value),
-        };
-        keywords.extend(keyword);
+        }
     }
 
     fn other_keyword(&mut self, name: &str, value: &Spot) -> Option<Keyword> {
@@ -186,7 +183,18 @@ impl Reader<'_> {
         self.expect(name, value, "`true` or `false`", value.json().as_bool())
     }
 
-    fn bound(&mut self, name: &str, value: &Spot, bound: Bound) -> Option<Keyword> {
+    /// In older drafts, `exclusiveMinimum: true` only changes the `minimum` beside it.
+    fn bound(&mut self, schema: &Spot, name: &str, value: &Spot) -> Option<Keyword> {
+        let is_true = |key| schema.json().get(key).and_then(|flag| flag.as_bool()) == Some(true);
+        let bound = match name {
+            "minimum" if is_true("exclusiveMinimum") => Bound::Above,
+            "minimum" => Bound::AtLeast,
+            "maximum" if is_true("exclusiveMaximum") => Bound::Below,
+            "maximum" => Bound::AtMost,
+            _ if value.json().as_bool().is_some() => return None,
+            "exclusiveMinimum" => Bound::Above,
+            _ => Bound::Below,
+        };
         self.expect(name, value, "a number", value.json().as_number())
             .map(|limit| Keyword::Bound(bound, limit))
     }

@@ -155,7 +155,7 @@ impl<'m> Merged<'m> {
     /// The tightest bound on a count.
     pub fn count(&self, count: Count) -> Option<u32> {
         let limits = self.nodes().filter_map(|node| node.count(count));
-        if count.as_str().starts_with("min") { limits.max() } else { limits.min() }
+        if count.is_minimum() { limits.max() } else { limits.min() }
     }
 
     pub fn pattern_schemas(&self) -> Vec<NodeId> {

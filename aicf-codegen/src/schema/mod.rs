@@ -2,6 +2,7 @@
 //! dialect are all made from it, never from raw JSON.
 
 mod alphabet;
+mod comparison;
 mod cycles;
 mod discriminator;
 mod keywords;
@@ -16,7 +17,7 @@ mod unions;
 
 pub use merged::{Merged, Others};
 pub use model::{Applicator, Combinator, Count, Keyword, Model, Node, NodeId};
-pub use paths::{Places, Spelling};
+pub use paths::{Places, Spelling, Step};
 pub use pattern::EcmaPattern;
 pub use reader::Reader;
-pub use unions::{Alternative, Discriminator};
+pub use unions::{Alternative, Discriminator, MAX_ALTERNATIVES};

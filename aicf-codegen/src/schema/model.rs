@@ -83,6 +83,12 @@ named_enum! {
     }
 }
 
+impl Count {
+    pub fn is_minimum(self) -> bool {
+        matches!(self, Self::MinLength | Self::MinItems | Self::MinContains | Self::MinProperties)
+    }
+}
+
 named_enum! {
     /// The keywords that hold one schema.
     pub enum Applicator {
@@ -221,6 +227,13 @@ impl Node {
             Keyword::Apply(applicator, id) if *applicator == wanted => Some(*id),
             _ => None,
         })
+    }
+
+    /// The schema that its `$ref` points to.
+    pub fn ref_target(&self) -> Option<NodeId> {
+        self.keywords
+            .iter()
+            .find_map(|keyword| if let Keyword::Ref(target) = keyword { Some(*target) } else { None })
     }
 
     /// The value of a keyword that asserts nothing.

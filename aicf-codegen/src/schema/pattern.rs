@@ -47,7 +47,7 @@ impl EcmaPattern {
             pattern.abridged = abridge(&pattern.translated, &atoms);
         }
         let compiled = pattern.abridged.as_ref().map_or(&pattern.translated, |(_, abridged)| abridged);
-        compile_pattern(compiled, 1).map_err(|cause| last_words(&cause))?;
+        compile_pattern(compiled, 1).map_err(|cause| engine_cause(&cause))?;
         Ok(pattern)
     }
 
@@ -59,7 +59,7 @@ impl EcmaPattern {
 }
 
 /// The engine's positions and excerpts are of the translation, so only the end of its message helps.
-fn last_words(cause: &str) -> String {
+fn engine_cause(cause: &str) -> String {
     if cause.contains("NFA") || cause.contains("too big") {
         return "with its repetitions written out, it passes the limit of 10 MiB, or about 100,000 characters".to_owned();
     }

@@ -83,7 +83,7 @@ impl Reader<'_> {
             [.., parent, _] => matches!(parent.as_str(), "$defs" | "definitions" | "schemas"),
             _ => true,
         };
-        Some((target, segments.last().cloned().filter(|_| is_definition)))
+        Some((target, if is_definition { segments.last().cloned() } else { None }))
     }
 
     fn find_anchor(&mut self, value: &Spot, root: &Spot, name: &str) -> Option<Spot> {

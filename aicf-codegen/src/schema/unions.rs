@@ -6,10 +6,11 @@ use aicf_runtime::__private::tables::Types;
 
 use indexmap::IndexMap;
 
-use super::{Combinator, Keyword, Merged, NodeId, Others};
+use super::{Combinator, Keyword, Merged, Node, NodeId};
 
-/// Nested unions multiply, and past this many alternatives they are left whole.
-const MAX_ALTERNATIVES: usize = 256;
+/// Nested unions multiply, and past this many alternatives they are left whole. More in one `anyOf` would also
+/// pass what the strict modes can compile.
+pub const MAX_ALTERNATIVES: usize = 256;
 const MAX_CONSTANTS: usize = 2000;
 
 /// One way to satisfy a schema: a single type, with a branch chosen in each union that shapes it.
@@ -44,15 +45,19 @@ pub struct Discriminator<'m> {
 
 impl<'m> Discriminator<'m> {
     pub fn of(objects: &[&Merged<'m>]) -> Option<Self> {
+        if objects.len() < 2 || objects.iter().any(|object| object.types != Types::OBJECT) {
+            return None;
+        }
         let shapes: Vec<_> =
             objects.iter().map(|object| (object, object.properties(), object.required())).collect();
-        let (_, candidates, _) = shapes
-            .first()
-            .filter(|_| objects.len() > 1 && objects.iter().all(|object| object.types == Types::OBJECT))?;
+        let (_, candidates, _) = shapes.first()?;
         candidates.keys().find_map(|tag| {
             let mut seen = HashSet::new();
             let cases = shapes.iter().map(|(object, properties, required)| {
-                let property = object.model.merge(properties.get(tag).filter(|_| required.contains(tag))?);
+                if !required.contains(tag) {
+                    return None;
+                }
+                let property = object.model.merge(properties.get(tag)?);
                 property.strings().filter(|strings| {
                     property.types == Types::STRING && strings.iter().all(|string| seen.insert(*string))
                 })
@@ -90,13 +95,13 @@ impl<'m> Merged<'m> {
     /// Each way to satisfy these schemas, or `None` if there are too many. `is_whole` says which
     /// schemas not to take apart any further.
     pub fn alternatives(&self, is_whole: impl Fn(&Merged<'m>) -> bool) -> Option<Vec<Alternative<'m>>> {
-        let (mut found, mut pending) =
-            (Vec::new(), vec![Alternative { merged: self.clone(), branches: Vec::new() }]);
+        let mut found = Vec::new();
+        let mut pending = vec![Alternative { merged: self.clone(), branches: Vec::new() }];
         // A documented enum is one long union of constants, which multiplies nothing.
         let is_constant = |branch: &NodeId| {
             self.model[*branch].keywords.iter().any(|keyword| matches!(keyword, Keyword::Const(_)))
         };
-        let nested = self.model.reachable(&self.conditionals(), super::Node::in_place_children);
+        let nested = self.model.reachable(&self.conditionals(), Node::in_place_children);
         let limit = MAX_ALTERNATIVES + nested.into_iter().filter(is_constant).count().min(MAX_CONSTANTS);
         let mut fuel = 4 * limit;
         while let Some(next) = pending.pop() {
@@ -123,67 +128,5 @@ impl<'m> Merged<'m> {
             }
         }
         (found.len() <= limit).then_some(found)
-    }
-
-    /// The outermost member that `is_candidate` and that says all there is to say about the value, such as
-    /// the definition behind a bare `$ref`.
-    pub fn defining_member(&self, is_candidate: impl Fn(NodeId) -> bool) -> Option<NodeId> {
-        let mut candidates = self.members.iter().copied().filter(|id| is_candidate(*id)).peekable();
-        candidates.peek()?;
-        let constraining = self.constraining_members();
-        candidates.find(|id| {
-            let own = self.model.merge(&[*id]);
-            constraining.iter().all(|member| own.member_set.contains(member))
-        })
-    }
-
-    /// Whether it is plain that no value passes both, going by types, listed values and required properties.
-    /// `other` may be of another model.
-    pub fn is_disjoint_from(&self, other: &Merged<'_>) -> bool {
-        let by_value = |left: &Merged<'_>, right: &Merged<'_>| {
-            let values = left.values().zip(right.values());
-            !left.types.overlaps(right.types)
-                || values.is_some_and(|(left, right)| {
-                    !left.iter().any(|value| right.iter().any(|other| other == value))
-                })
-        };
-        let by_property = |demanding: &Merged<'_>, other: &Merged<'_>| {
-            let (own, others) = (demanding.properties(), other.properties());
-            demanding.required().iter().any(|name| match others.get(name) {
-                Some(ids) => own
-                    .get(name)
-                    .is_some_and(|own| by_value(&demanding.model.merge(own), &other.model.merge(ids))),
-                None => other.others() == Others::Forbidden && other.conditionals().is_empty(),
-            })
-        };
-        by_value(self, other)
-            || self.types & other.types == Types::OBJECT
-                && (by_property(self, other) || by_property(other, self))
-    }
-
-    /// The members that some value could fail, in order.
-    pub fn asserting_members(&self) -> Vec<NodeId> {
-        let assertions =
-            self.keywords.iter().filter(|(_, keyword)| !keyword.is_annotation() && !self.is_settled(keyword));
-        let mut members: Vec<_> = assertions.map(|(member, _)| *member).collect();
-        members.sort_unstable();
-        members.dedup();
-        members
-    }
-
-    /// The members that say something about the value's shape or range. Two places that have the same
-    /// ones, whatever references lie between, hold the same thing.
-    pub fn constraining_members(&self) -> Vec<NodeId> {
-        let mut members = self.asserting_members();
-        // `type` beside a `$ref` adds nothing that `types` does not say.
-        let only_has_type = |member: &NodeId| {
-            self.model[*member].keywords.iter().all(|keyword| {
-                keyword.is_annotation() || matches!(keyword, Keyword::Type(_) | Keyword::Ref(_))
-            })
-        };
-        if !members.iter().all(only_has_type) {
-            members.retain(|member| !only_has_type(member));
-        }
-        members
     }
 }

@@ -28,16 +28,15 @@ pub struct TableBuilder {
 
 impl Default for TableBuilder {
     fn default() -> Self {
-        let (schema_ids, rows, patterns, pattern_ids, constants, constant_ids, runnable) = Default::default();
         let mut tables = Self {
             schemas: Vec::new(),
-            schema_ids,
-            rows,
-            patterns,
-            pattern_ids,
-            constants,
-            constant_ids,
-            runnable,
+            schema_ids: HashMap::new(),
+            rows: Vec::new(),
+            patterns: Vec::new(),
+            pattern_ids: HashMap::new(),
+            constants: Vec::new(),
+            constant_ids: HashMap::new(),
+            runnable: Schemas::default(),
         };
         for types in [Types::ALL, Types::NONE] {
             tables.intern(Schema { types, checks: Vec::new().into() });

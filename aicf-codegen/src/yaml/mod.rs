@@ -50,7 +50,7 @@ fn excessive_brackets(text: &str) -> Option<usize> {
         let starts_token = previous.is_ascii_whitespace() || b"[{,:".contains(&previous);
         match (closer, byte) {
             (Some(b'"'), b'"') if previous == b'\\' => {}
-            (Some(end), _) => closer = closer.filter(|_| byte != end && byte != b'\n'),
+            (Some(end), _) if byte == end || byte == b'\n' => closer = None,
             (None, b'"' | b'\'') if starts_token => closer = Some(byte),
             (None, b'#') if previous.is_ascii_whitespace() => closer = Some(b'\n'),
             (None, b'[' | b'{') => depth += 1,

@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use aicf_codegen::__private::manifest::options::BundleOptions;
-use aicf_codegen::__private::{Files, Problems, tool_names};
+use aicf_codegen::__private::{Files, Problems, flattened_id, tool_names};
 use aicf_codegen::FileFormat;
 use aicf_runtime::__private::json::Json;
 use aicf_runtime::__private::text::backticked;
@@ -38,7 +38,7 @@ impl<'p> Destination<'p> {
             let Some(id) = manifest.file.id() else { continue };
             let exact = manifest.json().get("tool_name").map(Json::text);
             destination.tool_names.extend(tool_names(&destination.name_prefix, id, exact));
-            destination.capabilities.insert(flattened(id), entry.path.clone());
+            destination.capabilities.insert(flattened_id(id), entry.path.clone());
         }
         destination
     }
@@ -69,7 +69,7 @@ impl<'p> Destination<'p> {
                 tool_names(&self.name_prefix, id, tool_name).into_iter().find(|name| self.has_tool(name))?;
             Some(format!("the bundle already has a tool called `{name}`"))
         };
-        let same_id = self.capabilities.get(&flattened(id)).map(clash);
+        let same_id = self.capabilities.get(&flattened_id(id)).map(clash);
         same_id.or_else(|| occupied(&self.capability_path(id))).or_else(taken_name)
     }
 
@@ -83,10 +83,6 @@ impl<'p> Destination<'p> {
             create(&path, &format!("{:#}\n", format.json_schema()))
         }
     }
-}
-
-fn flattened(id: &str) -> String {
-    id.replace('.', "_")
 }
 
 /// Says so if something is at `path`, even a link to nothing.

@@ -50,12 +50,3 @@ impl Draft {
         template::render_text(aicf_templates::CAPABILITY, self)
     }
 }
-
-/// Whether `text` is at least `count` lower-case words joined by dots.
-pub fn is_dotted_words(text: &str, count: usize) -> bool {
-    let is_word = |word: &str| {
-        word.starts_with(|c: char| c.is_ascii_lowercase())
-            && word.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_'))
-    };
-    text.split('.').all(is_word) && text.split('.').count() >= count
-}

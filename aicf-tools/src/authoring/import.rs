@@ -13,15 +13,15 @@ use aicf_runtime::CapabilityType;
 use heck::ToSnakeCase;
 
 use super::destination::{Destination, create};
-use super::draft::{Draft, Source, is_dotted_words};
+use super::draft::{Draft, Source};
 use super::listing::{Listing, parse};
+use super::names::{is_part_of_id, is_tool_name};
 use super::tool::Tool;
 use super::yaml;
 use crate::Error;
 
 /// The id is also the file's name, which file systems limit.
 const MAX_WORD_BYTES: usize = 100;
-const MAX_TOOL_NAME_BYTES: usize = 58;
 
 /// What [`import`] did with each tool. It displays as a count.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -76,7 +76,7 @@ pub fn import(
     domain: &str,
     out: impl AsRef<Path>,
 ) -> Result<Import, Error> {
-    if !is_dotted_words(domain, 1) {
+    if !is_part_of_id(domain) {
         return Err(Error::Request(format!(
             "{} cannot start an id; write a lower-case word, such as `github`",
             backticked(domain)
@@ -120,12 +120,6 @@ pub fn import(
     Ok(import)
 }
 
-fn is_tool_name(name: &str) -> bool {
-    name.len() <= MAX_TOOL_NAME_BYTES
-        && name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
-}
-
 /// The last word of each tool's id. A repeat gets a number that makes it no other tool's word.
 fn distinct_words(tools: &[Tool<'_>]) -> Vec<String> {
     let words: Vec<_> = tools.iter().map(|tool| word(tool.name().unwrap_or_default())).collect();
@@ -149,7 +143,7 @@ fn distinct_words(tools: &[Tool<'_>]) -> Vec<String> {
 fn word(name: &str) -> String {
     let mut word = deunicode::deunicode(name).to_snake_case();
     word.truncate(MAX_WORD_BYTES);
-    if is_dotted_words(&word, 1) { word } else { format!("tool_{word}").trim_end_matches('_').to_owned() }
+    if is_part_of_id(&word) { word } else { format!("tool_{word}").trim_end_matches('_').to_owned() }
 }
 
 /// The text of a valid manifest for `tool`, or why there is none.

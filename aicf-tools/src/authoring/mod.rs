@@ -18,6 +18,7 @@ mod destination;
 mod draft;
 mod import;
 mod listing;
+mod names;
 mod scaffold;
 mod tool;
 mod yaml;

@@ -8,7 +8,8 @@ use aicf_runtime::CapabilityType;
 use serde_json::json;
 
 use super::destination::{Destination, create, occupied};
-use super::draft::{Draft, is_dotted_words};
+use super::draft::Draft;
+use super::names::is_id;
 use crate::{Error, template};
 use aicf_codegen::__private::names;
 use aicf_codegen::FileFormat;
@@ -101,7 +102,7 @@ pub fn new_capability(
     id: &str,
     capability_type: CapabilityType,
 ) -> Result<NewCapability, Error> {
-    if !is_dotted_words(id, 3) {
+    if !is_id(id) {
         return Err(Error::Request(format!(
             "{} is not a capability id; write three or more lower-case words joined by dots, such as `shop.order.get`",
             backticked(id)

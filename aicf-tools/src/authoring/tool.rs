@@ -75,20 +75,25 @@ impl<'j> Tool<'j> {
         let examples =
             ["input_examples", "inputExamples"].into_iter().find_map(|key| Some((key, self.get(key)?)));
         Some(Document::build(|out| {
-            match examples.filter(|_| schema.is_object() && schema.get("examples").is_none()) {
-                Some((key, examples)) => out.object(|out| {
-                    write_keywords(out, schema);
-                    out.key("examples");
-                    // The AI SDK wraps each one.
-                    let unwrapped = |example: Json<'j>| {
-                        example.get("input").filter(|_| key == "inputExamples").unwrap_or(example)
-                    };
-                    out.array(|out| {
-                        examples.items().for_each(|example| out.copy(unwrapped(example), &|_| true))
-                    });
-                }),
-                None if schema.is_array() => write_parameters(out, schema),
-                None => write_schema(out, schema),
+            match examples {
+                Some((key, examples)) if schema.is_object() && schema.get("examples").is_none() => out
+                    .object(|out| {
+                        write_keywords(out, schema);
+                        out.key("examples");
+                        // The AI SDK wraps each one.
+                        let unwrapped = |example: Json<'j>| {
+                            if key == "inputExamples" {
+                                example.get("input").unwrap_or(example)
+                            } else {
+                                example
+                            }
+                        };
+                        out.array(|out| {
+                            examples.items().for_each(|example| out.copy(unwrapped(example), &|_| true))
+                        });
+                    }),
+                _ if schema.is_array() => write_parameters(out, schema),
+                _ => write_schema(out, schema),
             }
         }))
     }

@@ -55,7 +55,8 @@ fn judge(expectation: Expectation<'_>, candidate: &Candidate, catalog: &Catalog)
         }
         Expectation::CallsEqual { calls, reads_args_match } => {
             return match_calls(calls, candidate, Likeness::Exact, |call| {
-                call.args_exact.as_ref().or(call.args_match.as_ref().filter(|_| reads_args_match))
+                let fallback = if reads_args_match { call.args_match.as_ref() } else { None };
+                call.args_exact.as_ref().or(fallback)
             });
         }
         Expectation::OnlyFields(calls) => return only_fields(calls, candidate),

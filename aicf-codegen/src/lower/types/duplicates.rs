@@ -5,6 +5,9 @@ use std::collections::HashMap;
 
 use super::Plan;
 
+/// How many earlier types of its name a type is compared with, so that many namesakes take linear time.
+const MAX_CANDIDATES: usize = 16;
+
 /// Merges the definitions that have the same module, the same natural name, and the
 /// same contents.
 pub(super) fn merge(plan: &mut Plan) {
@@ -14,11 +17,12 @@ pub(super) fn merge(plan: &mut Plan) {
     for position in (0..plan.definitions.len()).rev() {
         plan.definitions[position].body.types_mut().for_each(|ty| ty.renumber(&resolved(&targets)));
         let definition = &plan.definitions[position];
-        let namesakes = by_name.entry((definition.module, definition.natural_name.clone())).or_default();
+        let Some(name) = &definition.natural_name else { continue };
+        let namesakes = by_name.entry((definition.module, name.clone())).or_default();
         match namesakes
             .iter_mut()
             .rev()
-            .take(16)
+            .take(MAX_CANDIDATES)
             .find(|other| plan.definitions[**other].body == definition.body)
         {
             // The earlier one stays, since it has the shorter name.

@@ -1,9 +1,9 @@
-//! Which values the host's own types hold, and the aliases of shared scalars.
+//! Which values the host's own types hold.
 
-use super::planner::{Place, Planner};
-use super::scalars::plain_scalar;
-use super::{Alias, HostType, Type};
-use crate::names;
+use super::planner::Planner;
+
+use super::{HostType, Type};
+
 use crate::schema::{Keyword, Merged};
 
 impl<'m> Planner<'m> {
@@ -33,27 +33,6 @@ impl<'m> Planner<'m> {
         match by_schema.or_else(|| merged.outermost(by_format)) {
             Some(host) => Type::Host(host, Box::new(held)),
             None => held,
-        }
-    }
-
-    /// They come last, so that they take no name that a struct or an enum has.
-    pub(super) fn add_aliases(&mut self) {
-        for (id, node) in self.model.nodes.iter().enumerate() {
-            let Some(name) = node.name.as_deref().filter(|_| node.spot.file.format.is_none()) else {
-                continue;
-            };
-            let merged = self.model.merge(&[id]);
-            if plain_scalar(&merged).is_some() && !self.host_types.by_schema.contains_key(&id) {
-                let module = self.plan.modules.of_shared_file(&node.spot.file.relative);
-                let name = self.plan.modules.claim_type_name(module, &names::pascal(name), "");
-                let ty = self.type_of(&merged, &Place::default());
-                self.plan.aliases.push(Alias {
-                    module,
-                    name,
-                    doc: merged.description().map(str::to_owned),
-                    ty,
-                });
-            }
         }
     }
 }

@@ -3,6 +3,7 @@
 //! A type only has to hold every valid value without loss; the validator keeps the others out. Where no
 //! type can, that one node becomes a `serde_json::Value`.
 
+mod aliases;
 mod defaults;
 mod duplicates;
 mod hosted;

@@ -60,8 +60,8 @@ pub struct Alias {
 pub struct Definition {
     pub module: ModuleId,
     pub name: String,
-    /// The name that it would have if no other type had taken it.
-    pub natural_name: String,
+    /// The name that it would have if no other type had taken it. A root has none, and is never merged.
+    pub natural_name: Option<String>,
     pub doc: Option<String>,
     pub body: Body,
     /// About how many bytes a value takes in place.

@@ -29,7 +29,7 @@ pub(super) enum Root {
 
 /// Where a value is, as far as its type depends on that.
 #[derive(Clone, Default)]
-pub(super) struct Place {
+pub(super) struct Site {
     /// What to call a type that is made for it.
     pub name: String,
     /// The name of the type around it, which goes in front if `name` is taken.
@@ -48,8 +48,8 @@ pub(super) struct Place {
     pub ignores_defaults: bool,
 }
 
-impl Place {
-    /// The place of a part of this value.
+impl Site {
+    /// The site of a part of this value.
     pub fn inner(&self, name: String) -> Self {
         let Self { module, ignores_defaults, .. } = *self;
         Self {
@@ -92,7 +92,7 @@ pub(super) struct Planner<'m> {
     pub in_arguments: Vec<bool>,
     pub keeps_unknown_members: bool,
     known: HashMap<Key, Type>,
-    unfinished: VecDeque<(usize, Place, Unfinished<'m>)>,
+    unfinished: VecDeque<(usize, Site, Unfinished<'m>)>,
 }
 
 impl<'m> Planner<'m> {
@@ -125,28 +125,28 @@ impl<'m> Planner<'m> {
 
     pub fn add_root(&mut self, schema: NodeId, module: ModuleId, root: Root) {
         let named =
-            |name: &str| Place { name: name.to_owned(), parent: name.to_owned(), module, ..Place::default() };
-        let place = match root {
+            |name: &str| Site { name: name.to_owned(), parent: name.to_owned(), module, ..Site::default() };
+        let site = match root {
             Root::Fixed(name) => named(name),
-            Root::PolicyInput => Place { ignores_defaults: true, ..named("Input") },
+            Root::PolicyInput => Site { ignores_defaults: true, ..named("Input") },
             Root::Fact(name) => named("Facts").inner(name),
         };
-        let ty = self.type_of(&self.model.merge(&[schema]), &place);
+        let ty = self.type_of(&self.model.merge(&[schema]), &site);
         self.plan.roots.insert(schema, ty);
-        while let Some((definition, place, unfinished)) = self.unfinished.pop_front() {
+        while let Some((definition, site, unfinished)) = self.unfinished.pop_front() {
             self.plan.definitions[definition].body = match unfinished {
-                Unfinished::Struct(object) => self.struct_body(&object, &place),
-                Unfinished::Union(alternatives) => self.union_body(alternatives, &place),
+                Unfinished::Struct(object) => self.struct_body(&object, &site),
+                Unfinished::Union(alternatives) => self.union_body(alternatives, &site),
             };
         }
     }
 
-    pub fn type_of(&mut self, merged: &Merged<'m>, place: &Place) -> Type {
-        let generated = self.generated_type(merged, place);
+    pub fn type_of(&mut self, merged: &Merged<'m>, site: &Site) -> Type {
+        let generated = self.generated_type(merged, site);
         self.hosted(merged, generated)
     }
 
-    fn generated_type(&mut self, merged: &Merged<'m>, place: &Place) -> Type {
+    fn generated_type(&mut self, merged: &Merged<'m>, site: &Site) -> Type {
         if let Some(scalar) = plain_scalar(merged) {
             return scalar;
         }
@@ -158,31 +158,30 @@ impl<'m> Planner<'m> {
                 .filter(|id| self.model.merge(&[*id]).constraining_members() != schemas)
                 .collect()
         };
-        let place =
-            &Place { conditions: others(&place.conditions), rivals: others(&place.rivals), ..place.clone() };
+        let site =
+            &Site { conditions: others(&site.conditions), rivals: others(&site.rivals), ..site.clone() };
         let key = Key {
             schemas,
             types: merged.types,
-            neighbours: [place.conditions.clone(), place.rivals.clone(), place.siblings.clone()],
-            tag: place.tag.clone(),
-            is_empty_root: place.depth == 0 && merged.is_free_form(false),
-            ignores_defaults: place.ignores_defaults,
+            neighbours: [site.conditions.clone(), site.rivals.clone(), site.siblings.clone()],
+            tag: site.tag.clone(),
+            is_empty_root: site.depth == 0 && merged.is_free_form(false),
+            ignores_defaults: site.ignores_defaults,
         };
         if let Some(known) = self.known.get(&key) {
             return known.clone();
         }
-        if place.depth > MAX_DEPTH || self.known.len() > 1000 + DEFINITIONS_PER_NODE * self.model.nodes.len()
-        {
+        if site.depth > MAX_DEPTH || self.known.len() > 1000 + DEFINITIONS_PER_NODE * self.model.nodes.len() {
             return Type::Any;
         }
         // A list of itself would be an endless type, so its items are untyped.
         self.known.insert(key.clone(), Type::Any);
-        let ty = self.new_type(merged, place);
+        let ty = self.new_type(merged, site);
         self.known.insert(key, ty.clone());
         ty
     }
 
-    fn new_type(&mut self, merged: &Merged<'m>, place: &Place) -> Type {
+    fn new_type(&mut self, merged: &Merged<'m>, site: &Site) -> Type {
         let Some(mut alternatives) = merged
             .alternatives(Merged::is_untyped)
             .filter(|all| !all.iter().any(|one| one.merged.types == Types::ALL))
@@ -198,57 +197,57 @@ impl<'m> Planner<'m> {
         alternatives.retain(|alternative| alternative.merged.types != Types::NULL);
         let is_nullable = alternatives.len() < count;
         // A nullable root is an alias, which takes the root's name for itself.
-        let renamed = (is_nullable && place.depth == 0).then(|| Place {
-            name: format!("{}Value", place.name),
+        let renamed = (is_nullable && site.depth == 0).then(|| Site {
+            name: format!("{}Value", site.name),
             depth: 1,
-            ..place.clone()
+            ..site.clone()
         });
-        let place = renamed.as_ref().unwrap_or(place);
+        let site = renamed.as_ref().unwrap_or(site);
         let ty = match &alternatives[..] {
             [] => return if is_nullable { Type::Null } else { Type::Any },
-            [only] if count == 1 && only.branches.is_empty() => self.single_type(&only.merged, place),
+            [only] if count == 1 && only.branches.is_empty() => self.single_type(&only.merged, site),
             [only] => self.type_of(
                 &only.merged,
-                &Place { name: self.own_name(merged).unwrap_or_else(|| place.name.clone()), ..place.clone() },
+                &Site { name: self.own_name(merged).unwrap_or_else(|| site.name.clone()), ..site.clone() },
             ),
             _ if Alternative::by_kind(&alternatives).len() == 1
                 && !alternatives[0].merged.types.overlaps(Types::ARRAY | Types::OBJECT) =>
             {
-                self.scalar_type(merged, &alternatives, place)
+                self.scalar_type(merged, &alternatives, site)
             }
-            _ => self.define(merged, place, Unfinished::Union(alternatives)),
+            _ => self.define(merged, site, Unfinished::Union(alternatives)),
         };
         if is_nullable && ty != Type::Any { Type::Nullable(Box::new(ty)) } else { ty }
     }
 
     /// The type of a schema that has one JSON type and no union left.
-    fn single_type(&mut self, merged: &Merged<'m>, place: &Place) -> Type {
+    fn single_type(&mut self, merged: &Merged<'m>, site: &Site) -> Type {
         match merged.types {
-            Types::ARRAY => self.array_type(merged, place),
+            Types::ARRAY => self.array_type(merged, site),
             Types::OBJECT if merged.values().is_some() && merged.properties().is_empty() => {
                 Type::Map(Box::new(Type::Any))
             }
-            Types::OBJECT if merged.is_free_form(place.depth == 0) && merged.required().is_empty() => {
+            Types::OBJECT if merged.is_free_form(site.depth == 0) && merged.required().is_empty() => {
                 Type::Map(Box::new(Type::Any))
             }
             Types::OBJECT => match merged.others() {
                 Others::Like(schemas) if merged.properties().is_empty() => {
-                    Type::Map(Box::new(self.element_type(&schemas, merged, place, "Value")))
+                    Type::Map(Box::new(self.element_type(&schemas, merged, site, "Value")))
                 }
-                _ => self.define(merged, place, Unfinished::Struct(merged.clone())),
+                _ => self.define(merged, site, Unfinished::Struct(merged.clone())),
             },
             _ => self.scalar_type(
                 merged,
                 &[Alternative { merged: merged.clone(), branches: Vec::new() }],
-                place,
+                site,
             ),
         }
     }
 
-    fn array_type(&mut self, array: &Merged<'m>, place: &Place) -> Type {
+    fn array_type(&mut self, array: &Merged<'m>, site: &Site) -> Type {
         let rest = array.applied(Applicator::Items);
         let Some(leading) = array.prefix_items() else {
-            return Type::List(Box::new(self.element_type(&rest, array, place, "Item")));
+            return Type::List(Box::new(self.element_type(&rest, array, site, "Item")));
         };
         let length = leading.len() as u32;
         let ends_there = |id: &NodeId| {
@@ -258,7 +257,7 @@ impl<'m> Planner<'m> {
         let is_bounded = array.count(Count::MaxItems).is_some_and(|max| max <= length)
             || array.members.iter().any(ends_there);
         let items: Vec<_> =
-            leading.iter().map(|item| self.element_type(&[*item], array, place, "Item")).collect();
+            leading.iter().map(|item| self.element_type(&[*item], array, site, "Item")).collect();
         match &items[..] {
             [_, _, ..] if is_bounded && length <= 6 && array.count(Count::MinItems) == Some(length) => {
                 Type::Tuple(items)
@@ -275,7 +274,7 @@ impl<'m> Planner<'m> {
         &mut self,
         schemas: &[NodeId],
         container: &Merged<'m>,
-        place: &Place,
+        site: &Site,
         suffix: &str,
     ) -> Type {
         let inside = |outer: &[NodeId]| -> Vec<_> {
@@ -286,14 +285,14 @@ impl<'m> Planner<'m> {
                 .flat_map(|id| &self.model[id].keywords);
             keywords.filter(|keyword| !keyword.applies_in_place()).flat_map(Keyword::children).collect()
         };
-        let mut conditions = inside(&[container.conditionals(), place.conditions.clone()].concat());
+        let mut conditions = inside(&[container.conditionals(), site.conditions.clone()].concat());
         conditions
             .extend(container.applied(Applicator::Contains).into_iter().chain(container.pattern_schemas()));
-        let name = names::element(&self.own_name(container).unwrap_or_else(|| place.name.clone()), suffix);
-        let inner = Place {
+        let name = names::element(&self.own_name(container).unwrap_or_else(|| site.name.clone()), suffix);
+        let inner = Site {
             conditions: self.naming_properties(conditions),
-            rivals: self.naming_properties(inside(&place.rivals)),
-            ..place.inner(name)
+            rivals: self.naming_properties(inside(&site.rivals)),
+            ..site.inner(name)
         };
         self.type_of(&self.model.merge(schemas), &inner)
     }
@@ -321,26 +320,24 @@ impl<'m> Planner<'m> {
         merged.defining_member(|id| self.model[id].name.is_some())
     }
 
-    /// Names a new type, and gives the place of its contents.
-    pub fn declare(&mut self, merged: &Merged<'m>, place: &Place, body: Body) -> (usize, Place) {
+    /// Names a new type, and gives the site of its contents.
+    pub fn declare(&mut self, merged: &Merged<'m>, site: &Site, body: Body) -> (usize, Site) {
         let definition = self.definition_of(merged);
         let shared_file = definition.map(|id| &self.model[id].spot.file).filter(|file| file.format.is_none());
-        let module =
-            shared_file.map_or(place.module, |file| self.plan.modules.of_shared_file(&file.relative));
-        let is_root = place.depth == 0 && module == place.module;
+        let module = shared_file.map_or(site.module, |file| self.plan.modules.of_shared_file(&file.relative));
+        let is_root = site.depth == 0 && module == site.module;
         let natural_name = if is_root {
-            place.parent.clone()
+            site.parent.clone()
         } else {
-            self.own_name(merged).unwrap_or_else(|| place.name.clone())
+            self.own_name(merged).unwrap_or_else(|| site.name.clone())
         };
-        let parent = if module == place.module { &place.parent } else { "" };
+        let parent = if module == site.module { &site.parent } else { "" };
         let name = if is_root {
             natural_name.clone()
         } else {
             self.plan.modules.claim_type_name(module, &natural_name, parent)
         };
-        // No other type may be merged into the one that has a root's name.
-        let natural_name = if is_root { format!("{name} itself") } else { natural_name };
+        let natural_name = (!is_root).then_some(natural_name);
         let doc = definition.map_or(merged.description(), |id| self.model.merge(&[id]).description());
         self.plan.definitions.push(Definition {
             module,
@@ -350,12 +347,12 @@ impl<'m> Planner<'m> {
             body,
             size: 0,
         });
-        (self.plan.definitions.len() - 1, Place { parent: name, module, ..place.clone() })
+        (self.plan.definitions.len() - 1, Site { parent: name, module, ..site.clone() })
     }
 
-    fn define(&mut self, merged: &Merged<'m>, place: &Place, unfinished: Unfinished<'m>) -> Type {
-        let (definition, place) = self.declare(merged, place, Body::default());
-        self.unfinished.push_back((definition, place, unfinished));
+    fn define(&mut self, merged: &Merged<'m>, site: &Site, unfinished: Unfinished<'m>) -> Type {
+        let (definition, site) = self.declare(merged, site, Body::default());
+        self.unfinished.push_back((definition, site, unfinished));
         Type::Named(definition)
     }
 }

@@ -6,31 +6,31 @@ use aicf_runtime::__private::json::Json;
 use aicf_runtime::__private::tables::{Number, Types};
 use indexmap::IndexMap;
 
-use super::planner::{Place, Planner};
+use super::planner::{Planner, Site};
 use super::{Body, Field, Presence, Rest, Type};
 use crate::names::{self, Namespace};
 use crate::schema::{Applicator, Keyword, Merged, Model, Node, NodeId, Others};
 use crate::source::Spot;
 
 impl<'m> Planner<'m> {
-    pub(super) fn struct_body(&mut self, object: &Merged<'m>, place: &Place) -> Body {
+    pub(super) fn struct_body(&mut self, object: &Merged<'m>, site: &Site) -> Body {
         let model = self.model;
         let required = object.required();
-        let conditions = [object.conditionals(), place.conditions.clone()].concat();
+        let conditions = [object.conditionals(), site.conditions.clone()].concat();
         let by_conditions = model.mentions(&conditions);
-        let by_rivals = model.mentions(&place.rivals);
-        let (fixed, members) = split_properties(object, &by_conditions, place.tag.as_deref());
+        let by_rivals = model.mentions(&site.rivals);
+        let (fixed, members) = split_properties(object, &by_conditions, site.tag.as_deref());
 
         let mut namespace = Namespace::default();
         let field_names = namespace.claim_all(members.iter().map(|(name, _)| *name), names::snake);
         // Where presence matters, a property stays as the caller left it, so that valid stays valid.
-        let presence_matters = object.presence_matters(&[&place.conditions[..], &place.rivals].concat());
+        let presence_matters = object.presence_matters(&[&site.conditions[..], &site.rivals].concat());
         let mut conditions_on_all = schemas_for_any_name(model, &conditions);
         conditions_on_all.extend(object.pattern_schemas());
         if object.constraining_members().len() > 1 {
             conditions_on_all.extend(object.applied(Applicator::AdditionalProperties));
         }
-        let rivals_of_all = schemas_for_any_name(model, &place.rivals);
+        let rivals_of_all = schemas_for_any_name(model, &site.rivals);
 
         let mut fields = Vec::new();
         for ((wire_name, property), name) in members.into_iter().zip(field_names) {
@@ -39,15 +39,16 @@ impl<'m> Planner<'m> {
                     [named.get(wire_name).map_or(&[][..], Vec::as_slice), general].concat(),
                 )
             };
-            let inner = Place {
+            let inner = Site {
                 conditions: with_own(&conditions_on_all, &by_conditions),
                 rivals: with_own(&rivals_of_all, &by_rivals),
-                ..place.inner(names::pascal(wire_name))
+                ..site.inner(names::pascal(wire_name))
             };
             let ty = self.type_of(&property, &inner);
-            let default = if place.ignores_defaults { None } else { self.valid_default(&property) };
+            let is_left_unfilled = presence_matters(wire_name);
+            let default = if site.ignores_defaults { None } else { self.valid_default(&property) };
             let presence =
-                presence(&ty, required.contains(wire_name), default.filter(|_| !presence_matters(wire_name)));
+                presence(&ty, required.contains(wire_name), if is_left_unfilled { None } else { default });
             let is_unfilled = matches!(presence, Presence::Optional | Presence::ThreeState);
             fields.push(Field {
                 wire_name: wire_name.to_owned(),
@@ -66,7 +67,7 @@ impl<'m> Planner<'m> {
             .map(|field| field.wire_name.as_str())
             .chain(fixed.iter().map(|(name, _)| name.as_str()));
         let rest =
-            self.rest(object, place, &conditions, own_names.collect(), namespace.claim("extra".to_owned()));
+            self.rest(object, site, &conditions, own_names.collect(), namespace.claim("extra".to_owned()));
         Body::Struct { fields, fixed, rest }
     }
 
@@ -81,36 +82,36 @@ impl<'m> Planner<'m> {
     fn rest(
         &mut self,
         object: &Merged<'m>,
-        place: &Place,
+        site: &Site,
         conditions: &[NodeId],
         own_names: BTreeSet<&str>,
         name: String,
     ) -> Rest {
         let model = self.model;
         if let Others::Like(schemas) = object.others() {
-            let outer = Place { name: place.parent.clone(), ..place.clone() };
+            let outer = Site { name: site.parent.clone(), ..site.clone() };
             return Rest::Declared(name, self.element_type(&schemas, object, &outer, "Extra"));
         }
         if is_closed(object) {
             return Rest::Closed;
         }
-        if object.is_free_form(place.depth == 0)
+        if object.is_free_form(site.depth == 0)
             || object.values().is_some()
             || provide_for_others(model, conditions)
         {
             return Rest::Declared(name, Type::Any);
         }
-        if place.ignores_defaults || !object.members.iter().any(|id| self.in_arguments[*id]) {
+        if site.ignores_defaults || !object.members.iter().any(|id| self.in_arguments[*id]) {
             return Rest::Refused;
         }
         if self.keeps_unknown_members && object.others() == Others::Unstated
-            || provide_for_others(model, &place.rivals)
+            || provide_for_others(model, &site.rivals)
         {
             return Rest::Overflow(name, None);
         }
         // Each variant lists its own names too, so that all of them share one list.
         let mut names: BTreeSet<_> =
-            model.mentions(&[&place.rivals[..], &place.siblings].concat()).into_keys().collect();
+            model.mentions(&[&site.rivals[..], &site.siblings].concat()).into_keys().collect();
         if names.is_subset(&own_names) {
             return Rest::Refused;
         }

@@ -3,11 +3,14 @@
 use aicf_runtime::__private::tables::Types;
 use indexmap::IndexMap;
 
-use super::planner::{Place, Planner};
+use super::planner::{Planner, Site};
 use super::scalars::integer_type;
 use super::{Body, Selector, StringVariant, Type, Variant};
 use crate::names::{self, Namespace};
 use crate::schema::{Alternative, Discriminator, Merged, Others};
+
+/// A longer `title` is a sentence, and makes no name.
+const MAX_TITLE_BYTES: usize = 40;
 
 impl<'m> Planner<'m> {
     /// One type for alternatives that are all strings, all numbers or all booleans.
@@ -15,12 +18,12 @@ impl<'m> Planner<'m> {
         &mut self,
         whole: &Merged<'m>,
         alternatives: &[Alternative<'m>],
-        place: &Place,
+        site: &Site,
     ) -> Type {
         let all: Vec<_> = alternatives.iter().map(|alternative| &alternative.merged).collect();
         match all.iter().fold(Types::NONE, |types, merged| types | merged.types) {
             Types::STRING if all.iter().all(|merged| merged.is_uuid()) => Type::Uuid,
-            Types::STRING => self.string_enum(whole, alternatives, place).unwrap_or(Type::String),
+            Types::STRING => self.string_enum(whole, alternatives, site).unwrap_or(Type::String),
             Types::BOOLEAN => Type::Bool,
             Types::INTEGER => integer_type(&all),
             _ => Type::Float,
@@ -31,12 +34,12 @@ impl<'m> Planner<'m> {
         &mut self,
         whole: &Merged<'m>,
         alternatives: &[Alternative<'m>],
-        place: &Place,
+        site: &Site,
     ) -> Option<Type> {
         let mut docs = IndexMap::new();
         for alternative in alternatives {
             let strings = alternative.merged.strings()?;
-            let doc = self.branch_doc(alternative).filter(|_| strings.len() == 1);
+            let doc = if strings.len() == 1 { self.branch_doc(alternative) } else { None };
             docs.extend(strings.into_iter().map(|string| (string, doc.clone())));
         }
         let names = Namespace::with(&["ALL", "NAMES"]).claim_all(docs.keys().copied(), names::pascal);
@@ -46,7 +49,7 @@ impl<'m> Planner<'m> {
             .map(|((value, doc), name)| StringVariant { value: value.to_owned(), name, doc })
             .collect();
         let (definition, _) =
-            (!variants.is_empty()).then(|| self.declare(whole, place, Body::Strings(variants)))?;
+            (!variants.is_empty()).then(|| self.declare(whole, site, Body::Strings(variants)))?;
         Some(Type::Named(definition))
     }
 
@@ -57,14 +60,14 @@ impl<'m> Planner<'m> {
             .map(str::to_owned)
     }
 
-    pub(super) fn union_body(&mut self, alternatives: Vec<Alternative<'m>>, place: &Place) -> Body {
+    pub(super) fn union_body(&mut self, alternatives: Vec<Alternative<'m>>, site: &Site) -> Body {
         let mut variants = Vec::new();
         for (types, alternatives) in Alternative::by_kind(&alternatives) {
             if types.overlaps(Types::ARRAY | Types::OBJECT) {
-                variants.extend(self.container_variants(types, &alternatives, place));
+                variants.extend(self.container_variants(types, &alternatives, site));
                 continue;
             }
-            let inner = place.inner(format!("{}Name", place.parent));
+            let inner = site.inner(format!("{}Name", site.parent));
             let ty = match &alternatives[..] {
                 [only] => self.type_of(&only.merged, &inner),
                 _ => self.scalar_type(&self.model.merge(&[]), &alternatives, &inner),
@@ -94,46 +97,27 @@ impl<'m> Planner<'m> {
         &mut self,
         types: Types,
         alternatives: &[Alternative<'m>],
-        place: &Place,
+        site: &Site,
     ) -> Vec<Variant> {
         let discriminator = Discriminator::of(
             &alternatives.iter().map(|alternative| &alternative.merged).collect::<Vec<_>>(),
         );
         let variant = |(position, alternative): (usize, &Alternative<'m>)| {
             let branch = self.model.merge(alternative.branches.last().map_or(&[], std::slice::from_ref));
-            let other_branches = alternatives
-                .iter()
-                .flat_map(|other| &other.branches)
-                .filter(|other| !alternative.branches.contains(other));
-            let other_branches: Vec<_> = other_branches.copied().collect();
-            let (selector, fallback_name) = match &discriminator {
+            let (selector, by_shape) = match &discriminator {
                 Some(Discriminator { tag, cases }) => (
                     Selector::Tag(tag.to_string(), cases[position].iter().map(ToString::to_string).collect()),
                     cases[position].first().copied(),
                 ),
                 None if alternatives.len() == 1 => (Selector::Type, None),
-                None => {
-                    let is_distinctive = |name: &&str| {
-                        !alternatives.iter().all(|other| other.merged.properties().contains_key(name))
-                    };
-                    let properties = branch.properties();
-                    let constant = properties
-                        .values()
-                        .filter_map(|schemas| self.model.merge(schemas).strings())
-                        .find(|strings| strings.len() == 1);
-                    let distinctive = || {
-                        branch.required().into_iter().chain(properties.keys().copied()).find(is_distinctive)
-                    };
-                    (
-                        Selector::Branches(alternative.branches.clone()),
-                        constant.map(|strings| strings[0]).or_else(distinctive),
-                    )
-                }
+                None => (
+                    Selector::Branches(alternative.branches.clone()),
+                    distinctive_word(&branch, alternatives),
+                ),
             };
-            let titled = self
-                .own_name(&branch)
-                .or_else(|| branch.title().filter(|title| title.len() <= 40).map(names::pascal));
-            let by_shape = fallback_name.map(names::pascal);
+            let title = branch.title().filter(|title| title.len() <= MAX_TITLE_BYTES);
+            let titled = self.own_name(&branch).or_else(|| title.map(names::pascal));
+            let by_shape = by_shape.map(names::pascal);
             let name = if discriminator.is_some() {
                 by_shape.or(titled.clone())
             } else {
@@ -142,26 +126,52 @@ impl<'m> Planner<'m> {
             let name =
                 name.unwrap_or_else(|| if types == Types::ARRAY { "List" } else { "Object" }.to_owned());
             let type_name = match titled {
-                None if types == Types::ARRAY => place.parent.clone(),
-                titled => titled.unwrap_or_else(|| format!("{}{name}", place.parent)),
+                None if types == Types::ARRAY => site.parent.clone(),
+                titled => titled.unwrap_or_else(|| format!("{}{name}", site.parent)),
             };
-            let is_inline = |tag: &&str| self.definition_of(&alternative.merged).is_none() && !tag.is_empty();
-            let tag = discriminator.as_ref().map(|found| found.tag).filter(is_inline).map(str::to_owned);
-            let mut inner = Place {
-                tag,
-                conditions: self.naming_properties(place.conditions.clone()),
-                rivals: place.rivals.clone(),
-                ..place.inner(type_name)
-            };
-            if discriminator.is_none() {
-                // A value may fit the other branches too, and then has their properties.
-                inner.rivals = self.naming_properties([inner.rivals, other_branches].concat());
-            } else if alternative.merged.others() == Others::Unstated {
-                inner.siblings = other_branches;
-            }
+            let tag = discriminator.as_ref().map(|found| found.tag);
+            let inner = self.variant_site(alternative, alternatives, tag, site, type_name);
             let ty = self.type_of(&alternative.merged, &inner);
             Variant { name, doc: self.branch_doc(alternative), types, selector, ty, is_boxed: false }
         };
         alternatives.iter().enumerate().map(variant).collect()
     }
+
+    /// The site of what a variant holds. `tag` is the property that tells `alternatives` apart, if one does.
+    fn variant_site(
+        &self,
+        alternative: &Alternative<'m>,
+        alternatives: &[Alternative<'m>],
+        tag: Option<&str>,
+        union: &Site,
+        type_name: String,
+    ) -> Site {
+        let all_branches = alternatives.iter().flat_map(|other| &other.branches).copied();
+        let other_branches: Vec<_> =
+            all_branches.filter(|other| !alternative.branches.contains(other)).collect();
+        let is_inline = |tag: &&str| self.definition_of(&alternative.merged).is_none() && !tag.is_empty();
+        let mut inner = Site {
+            tag: tag.filter(is_inline).map(str::to_owned),
+            conditions: self.naming_properties(union.conditions.clone()),
+            rivals: union.rivals.clone(),
+            ..union.inner(type_name)
+        };
+        if tag.is_none() {
+            // A value may fit the other branches too, and then has their properties.
+            inner.rivals = self.naming_properties([inner.rivals, other_branches].concat());
+        } else if alternative.merged.others() == Others::Unstated {
+            inner.siblings = other_branches;
+        }
+        inner
+    }
+}
+
+/// A word to name an untagged `branch` by: a constant that it has, or a property that some alternative lacks.
+fn distinctive_word<'m>(branch: &Merged<'m>, alternatives: &[Alternative<'m>]) -> Option<&'m str> {
+    let properties = branch.properties();
+    let mut listed = properties.values().filter_map(|schemas| branch.model.merge(schemas).strings());
+    let constant = listed.find(|strings| strings.len() == 1).map(|strings| strings[0]);
+    let is_distinctive =
+        |name: &&str| !alternatives.iter().all(|other| other.merged.properties().contains_key(name));
+    constant.or_else(|| branch.required().into_iter().chain(properties.keys().copied()).find(is_distinctive))
 }

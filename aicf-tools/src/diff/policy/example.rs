@@ -18,6 +18,19 @@ use crate::diff::version::Version;
 use crate::scenarios::stage::{Run, Script, Stage};
 
 const MAX_ATTEMPTS: usize = 1000;
+/// The last attempt in each round of this many keeps the sampled arguments, in place of the search's.
+const ROUND: usize = 4;
+/// How many of the rules' numbers are combined with each other.
+const MAX_COMBINED_NUMBERS: usize = 16;
+/// A double holds every integer below this.
+const MAX_EXACT_NUMBER: f64 = 1e15;
+
+#[derive(PartialEq, PartialOrd)]
+enum Strictness {
+    Runs,
+    Held,
+    Denied,
+}
 
 /// `cases` is what the search found. It leaves out the other arguments, and says nothing of what an opaque
 /// term reads, so those are drawn from the rules' own constants until the gate agrees.
@@ -36,9 +49,13 @@ pub(super) fn find_example(
         for (id, case) in cases {
             match &variables[*id].source {
                 // The search's own values can clash with what an opaque term needs.
-                Source::Argument(path) if attempt % 4 != 3 => {
-                    sampler.put(&mut arguments, new.resolved.input, path, case)
-                }
+                Source::Argument(path) if attempt % ROUND != ROUND - 1 => sampler.put(
+                    &mut arguments,
+                    new.resolved.input,
+                    path,
+                    case,
+                    variables[*id].is_any_other_text(case),
+                ),
                 Source::Fact(name, path) => {
                     put(&mut facts, &[std::slice::from_ref(name), path].concat(), case)
                 }
@@ -88,15 +105,13 @@ fn sampler<'b>(old: Version<'b>, new: Version<'b>, variables: &IndexMap<String, 
     }
     // A limit on a product or a quotient is reached by the limit over, or times, the other constant.
     let mut scaled = Vec::new();
-    for (limit, factor) in numbers
-        .iter()
-        .take(16)
-        .flat_map(|limit| numbers.iter().take(16).map(move |factor| (limit.as_f64(), factor.as_f64())))
-    {
+    for (limit, factor) in numbers.iter().take(MAX_COMBINED_NUMBERS).flat_map(|limit| {
+        numbers.iter().take(MAX_COMBINED_NUMBERS).map(move |factor| (limit.as_f64(), factor.as_f64()))
+    }) {
         scaled.extend(
             [(limit / factor).floor(), limit * factor, limit - factor]
                 .into_iter()
-                .filter(|value| value.abs() < 1e15)
+                .filter(|value| value.abs() < MAX_EXACT_NUMBER)
                 .map(Number::from_f64),
         );
     }
@@ -107,9 +122,8 @@ fn sampler<'b>(old: Version<'b>, new: Version<'b>, variables: &IndexMap<String, 
     Sampler::new(new.schemas(), numbers, texts)
 }
 
-/// 0 for a call that runs, 1 for one that is held and 2 for a denial, with the rules that decided. An invalid
-/// call has none.
-fn strictness(version: Version<'_>, example: &Example) -> Option<(u8, Vec<String>)> {
+/// How the call is treated, with the rules that decided. An invalid call has no answer.
+fn strictness(version: Version<'_>, example: &Example) -> Option<(Strictness, Vec<String>)> {
     let stage = Stage::new(version.bundle.catalog(), Provider::Mcp, SystemTime::UNIX_EPOCH);
     let context = Context::new(AutonomyTier::A0)
         .user("user")
@@ -131,9 +145,9 @@ fn strictness(version: Version<'_>, example: &Example) -> Option<(u8, Vec<String
     let Run::Ended(outcome) = stage.run(job, None, script)? else { return None };
     let level = match outcome {
         Outcome::Refused(_) => return None,
-        Outcome::Denied(_) => 2,
-        Outcome::Pending(_) => 1,
-        _ => 0,
+        Outcome::Denied(_) => Strictness::Denied,
+        Outcome::Pending(_) => Strictness::Held,
+        _ => Strictness::Runs,
     };
     Some((level, outcome.decision().deciding_rules()))
 }

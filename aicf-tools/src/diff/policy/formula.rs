@@ -99,6 +99,12 @@ pub struct Variable {
 }
 
 impl Variable {
+    /// Whether `case` stands for all the strings that no rule and no `enum` names.
+    pub fn is_any_other_text(&self, case: &Case) -> bool {
+        let mut allowed = self.ranges.iter().flatten().flat_map(|range| range.allowed.iter().flatten());
+        matches!(case, Case::Text(text) if !self.constants.contains(case) && !allowed.any(|named| named == text))
+    }
+
     /// A value from each of its cases that either version admits.
     pub fn cases(&self) -> Vec<Case> {
         let ranges = || self.ranges.iter().flatten();

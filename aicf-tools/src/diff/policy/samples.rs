@@ -7,7 +7,9 @@ use serde_json::{Map, Value};
 
 use super::formula::{Case, neighbours};
 
+/// Below this, only what is required is sampled.
 const MAX_DEPTH: usize = 6;
+const MAX_REQUIRED_DEPTH: usize = 24;
 const MAX_LENGTH: usize = 1000;
 /// One sample stops growing at this many values.
 const MAX_VALUES: usize = 5000;
@@ -59,9 +61,12 @@ impl<'m> Sampler<'m> {
 
     pub fn sample(&mut self, places: &Places, depth: usize) -> Value {
         self.values_left = if depth == 0 { MAX_VALUES } else { self.values_left.saturating_sub(1) };
+        if depth >= MAX_REQUIRED_DEPTH || self.values_left == 0 {
+            return Value::Null;
+        }
         let mut forms = self.schemas.forms(places);
         forms.retain(|form| form.types != Types::NULL);
-        let Some(form) = self.pick(&forms).filter(|_| depth < 4 * MAX_DEPTH && self.values_left > 0) else {
+        let Some(form) = self.pick(&forms) else {
             return Value::Null;
         };
         if let Some(value) = form.values().and_then(|values| self.pick(&values)) {
@@ -76,8 +81,16 @@ impl<'m> Sampler<'m> {
         }
     }
 
-    /// Makes the property at `path` of `target`, which is a sample of `schema`, what `case` says.
-    pub fn put(&mut self, mut target: &mut Value, schema: NodeId, path: &[String], case: &Case) {
+    /// Makes the property at `path` of `target`, which is a sample of `schema`, what `case` says. If that
+    /// `is_any_other_text`, the sampled string stays, since it keeps to the schema's pattern.
+    pub fn put(
+        &mut self,
+        mut target: &mut Value,
+        schema: NodeId,
+        path: &[String],
+        case: &Case,
+        is_any_other_text: bool,
+    ) {
         let mut places = vec![vec![schema]];
         for (depth, name) in path.iter().enumerate() {
             let Value::Object(members) = target else { return };
@@ -88,10 +101,9 @@ impl<'m> Sampler<'m> {
             }
             target = members.entry(name).or_insert_with(|| self.sample(&places, depth + 1));
         }
-        // The search's stand-in for "any other string" may break a pattern that the sample keeps to.
-        let is_placeholder =
-            matches!(case, Case::Text(text) if text.starts_with("other") && !self.texts.contains(text));
-        if let Some(value) = value_of(case).filter(|_| !is_placeholder) {
+        if let Some(value) = value_of(case)
+            && !is_any_other_text
+        {
             *target = value;
         }
     }

@@ -11,8 +11,11 @@ use super::translation::{NEW, OLD};
 /// Past this many choices, the search gives up.
 const MAX_CHOICES: usize = 200_000;
 
-/// A variable, or its stand-in. Where the new version admits a value that the old one refused, the old
-/// rules read any value that they did admit, so that escaping a rule by widening the input shows.
+/// Something that the search chooses a case for. Each variable has two slots: its value in the call, and a
+/// stand-in for a version whose schema refuses that value.
+///
+/// If `currency` gains `JPY`, no old rule ever saw `JPY`. The old rules then read the stand-in, which can be
+/// any old currency, so a rule that caught `EUR` and misses `JPY` is found to be escaped.
 #[derive(Clone, Copy)]
 pub struct Slot(usize);
 
@@ -36,7 +39,8 @@ pub struct Search<'s> {
     cases: Vec<Vec<Case>>,
     /// The position of each slot's case. The stand-ins come after the variables.
     chosen: Vec<Option<usize>>,
-    /// For an `exists` and its answer, the least answer that another over the same list then has.
+    /// What the answer of one `exists` implies for others over the same list, as the least [`Truth`] that each
+    /// can then have. If `exists(x, x > 9)` is true, `exists(x, x > 5)` must be true too.
     floors: HashMap<(VariableId, Truth), Vec<(VariableId, Truth)>>,
     choices_left: usize,
 }

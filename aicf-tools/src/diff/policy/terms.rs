@@ -214,8 +214,10 @@ impl<'t> Terms<'t> {
         };
         match self.expr(id) {
             Expr::Macro(_, list, body) => {
-                let item =
-                    place(*list).filter(|_| matches!(self.ty(*list), Type::List(_))).map(|list| list + "[]");
+                let item = match self.ty(*list) {
+                    Type::List(_) => place(*list).map(|list| list + "[]"),
+                    _ => None,
+                };
                 if item.is_none() {
                     self.places_read(*list, items, found);
                 }

@@ -6,7 +6,7 @@ use aicf_codegen::__private::resolve::{Condition, FieldCondition, FieldTest, Rul
 use aicf_codegen::__private::schema::Keyword;
 use aicf_runtime::__private::engine::layouts_at;
 use aicf_runtime::__private::json::{Kind as JsonKind, canonical};
-use aicf_runtime::__private::tables::{Bound, Comparison, Expr, Id, Layout, Macro, Number, Presence};
+use aicf_runtime::__private::tables::{Bound, Comparison, Expr, Id, Layout, Macro, Number, Presence, Text};
 use indexmap::IndexMap;
 
 use super::formula::{Case, Formula, Kind, Range, Source, Test, Truth, Variable, VariableId};
@@ -169,7 +169,7 @@ impl Translator<'_> {
         )
     }
 
-    fn may_be_unfilled(&self, path: &[aicf_runtime::__private::tables::Text]) -> bool {
+    fn may_be_unfilled(&self, path: &[Text]) -> bool {
         let tables = &self.version.bundle.catalog().tables.schemas;
         (0..path.len()).any(|depth| {
             let mut layouts = layouts_at(tables, self.version.info.compiled.input.layout, &path[..depth]);
@@ -254,7 +254,8 @@ impl Translator<'_> {
         if let Expr::Choice(condition, then, otherwise) = terms.expr(other) {
             let then = self.comparison(terms, comparison, subject, *then, scope)?;
             let otherwise = self.comparison(terms, comparison, subject, *otherwise, scope)?;
-            // If both the subject and the choice are undecided, an error in either counts.
+            // Splitting `a > (c ? 1 : 2)` into `c ? a > 1 : a > 2` would lose an error in `a` when `c` is absent,
+            // and `missing_behavior: ignore` treats the two differently.
             let has_one_cause = !terms.can_fail(subject) || !terms.may_be_absent(*condition);
             return has_one_cause
                 .then(|| Formula::choice(self.formula(terms, *condition, scope), then, otherwise));
@@ -399,7 +400,8 @@ impl Translator<'_> {
         let list_key = format!("{list_key} in {scope:?}");
         let variable = self.variable(format!("exists({list_key},{formula:?})"), Source::Other, range);
         self.variables[variable].quantifier = Some((list_key, formula));
-        // The list's own absence or error comes before any item's.
+        // "Among no constants" is false for any list, and undecided for one that is absent or fails. As the
+        // condition of a choice, it passes on that undecided answer and otherwise leaves it to the items.
         let has_list = self.apply(
             terms,
             list,

@@ -66,9 +66,7 @@ impl<'m> Inclusion<'m> {
         let is_met = match keyword {
             Keyword::Bound(bound, number) => return unmet_limit(Limit(*bound, *number), inner, is_integer),
             Keyword::Count(Count::MinContains | Count::MaxContains, _) => true,
-            Keyword::Count(count, limit) if count.as_str().starts_with("min") => {
-                inner.count(*count).unwrap_or(0) >= *limit
-            }
+            Keyword::Count(count, limit) if count.is_minimum() => inner.count(*count).unwrap_or(0) >= *limit,
             Keyword::Count(count, limit) => inner.count(*count).is_some_and(|own| own <= *limit),
             Keyword::MultipleOf(divisor) => {
                 let steps = inner

@@ -117,10 +117,10 @@ impl<'m> Inclusion<'m> {
 /// An `unevaluated` keyword does not see what the schemas beside and around its own evaluate, which
 /// merging them hides.
 fn doubt_nested(keyword: Applicator, outer: &Merged<'_>) -> Vec<Gap> {
-    let essence = outer.constraining_members();
+    let constraining = outer.constraining_members();
     let sees_all = |id: &NodeId| {
         let within = outer.model.reachable(&[*id], Node::in_place_children);
-        essence.iter().all(|member| within.contains(member))
+        constraining.iter().all(|member| within.contains(member))
     };
     let is_clear =
         outer.members.iter().filter(|id| outer.model[**id].applied(keyword).is_some()).all(sees_all);
@@ -162,7 +162,9 @@ impl<'a, 'm> Object<'a, 'm> {
             let matching =
                 patterns(node).filter(|(pattern, _)| pattern.matches(name) == Some(true)).map(|(_, id)| id);
             let own: Vec<_> = declared.get(name).copied().into_iter().chain(matching).collect();
-            all.extend(node.applied(Applicator::AdditionalProperties).filter(|_| own.is_empty()));
+            if own.is_empty() {
+                all.extend(node.applied(Applicator::AdditionalProperties));
+            }
             all.extend(own);
         }
         all

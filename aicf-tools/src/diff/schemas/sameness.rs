@@ -38,9 +38,12 @@ impl<'m> Sameness<'m> {
                 continue;
             }
             let (left, right) = (self.keywords(self.left, pair.0), self.keywords(self.right, pair.1));
+            if left.len() != right.len() {
+                return false;
+            }
             let children: Option<Vec<_>> =
                 left.iter().zip(&right).map(|(left, right)| corresponding(left, right)).collect();
-            let Some(children) = children.filter(|_| left.len() == right.len()) else { return false };
+            let Some(children) = children else { return false };
             pending.extend(children.into_iter().flatten());
         }
         true
