@@ -78,7 +78,10 @@ impl Entry {
             return;
         };
         for (key, kind, folder, code) in TYPICAL_KEYS {
-            if let Some(value) = Spot::root(&file).get(key) {
+            // A file of shared schemas may have a definition of such a name, which is no list.
+            if let Some(value) = Spot::root(&file).get(key)
+                && (!code.is_warning() || value.json().is_array())
+            {
                 let message = format!(
                     "this looks like {kind}, but it is not under a `{folder}` folder, so it would be ignored"
                 );
