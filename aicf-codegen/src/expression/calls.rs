@@ -8,7 +8,7 @@ use aicf_runtime::__private::text::{backticked, suggestion};
 
 use super::checker::{Checked, Checker, Operand, Variable};
 use super::mistake::{Mistake, Span, mistake};
-use super::syntax::{Form, Syntax, Word};
+use super::syntax::{Construct, Syntax, Word};
 use super::{Member, Type, parse_duration};
 use crate::schema::EcmaPattern;
 
@@ -113,7 +113,7 @@ impl Checker<'_> {
     }
 
     fn has(&mut self, member: &Syntax, span: &Span) -> Checked {
-        if !matches!(member.form, Form::Select(..)) || self.history_list(member).is_some() {
+        if !matches!(member.construct, Construct::Select(..)) || self.history_list(member).is_some() {
             let help = "write it as in `has(args.note)`; for a key of a map, `'key' in map`; for history, `size(..) > 0`";
             return mistake(span, "`has` takes a property", help);
         }
@@ -155,8 +155,8 @@ impl Checker<'_> {
 
     fn text_test(&mut self, test: TextTest, text: &Syntax, part: &Syntax) -> Checked {
         let (whole, wanted) = (self.text(text)?, self.text(part)?);
-        self.align_constants(part, wanted.id, &whole.ty, false)?;
-        Ok(self.add(Expr::TextTest(test, whole.id, wanted.id), Type::Bool))
+        let (whole, wanted) = (self.in_case_of(&whole, &wanted.ty), self.in_case_of(&wanted, &whole.ty));
+        Ok(self.add(Expr::TextTest(test, whole, wanted), Type::Bool))
     }
 
     fn matches(&mut self, text: &Syntax, pattern: &Syntax) -> Checked {

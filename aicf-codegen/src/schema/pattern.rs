@@ -47,13 +47,19 @@ impl EcmaPattern {
             pattern.abridged = abridge(&pattern.translated, &atoms);
         }
         let compiled = pattern.abridged.as_ref().map_or(&pattern.translated, |(_, abridged)| abridged);
-        compile_pattern(compiled, 1).map_err(|cause| last_words(&cause))?;
+        compile_pattern(compiled, 1).map_err(|cause| engine_cause(&cause))?;
         Ok(pattern)
+    }
+
+    /// Whether it matches `text`, or `None` if that takes too many steps to tell.
+    pub fn matches(&self, text: &str) -> Option<bool> {
+        const MAX_STEPS: usize = 1_000_000;
+        compile_pattern(&self.translated, MAX_STEPS).ok()?.is_match(text).ok()
     }
 }
 
 /// The engine's positions and excerpts are of the translation, so only the end of its message helps.
-fn last_words(cause: &str) -> String {
+fn engine_cause(cause: &str) -> String {
     if cause.contains("NFA") || cause.contains("too big") {
         return "with its repetitions written out, it passes the limit of 10 MiB, or about 100,000 characters".to_owned();
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use aicf_codegen::__private::resolve::{read_capability, read_capability_schemas};
-use aicf_codegen::__private::{Problems, Spot, parse_file};
+use aicf_codegen::__private::{Problems, Spot, check_mcp_headers, parse_file};
 use aicf_codegen::FileFormat;
 use aicf_runtime::__private::json::{Document, Json};
 use aicf_runtime::__private::text::{backticked, printable};
@@ -13,15 +13,15 @@ use aicf_runtime::CapabilityType;
 use heck::ToSnakeCase;
 
 use super::destination::{Destination, create};
-use super::draft::{Draft, Source, is_dotted_words};
+use super::draft::{Draft, Source};
 use super::listing::{Listing, parse};
+use super::names::{is_part_of_id, is_tool_name};
 use super::tool::Tool;
 use super::yaml;
 use crate::Error;
 
 /// The id is also the file's name, which file systems limit.
 const MAX_WORD_BYTES: usize = 100;
-const MAX_TOOL_NAME_BYTES: usize = 58;
 
 /// What [`import`] did with each tool. It displays as a count.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -76,7 +76,7 @@ pub fn import(
     domain: &str,
     out: impl AsRef<Path>,
 ) -> Result<Import, Error> {
-    if !is_dotted_words(domain, 1) {
+    if !is_part_of_id(domain) {
         return Err(Error::Request(format!(
             "{} cannot start an id; write a lower-case word, such as `github`",
             backticked(domain)
@@ -100,14 +100,7 @@ pub fn import(
         let is_free =
             |name: &&str| is_tool_name(name) && !destination.has_tool(name) && !taken.contains(*name);
         let tool_name = tool.name().filter(is_free);
-        let clash = || {
-            let name = destination.derived_names(&id).into_iter().find(|name| destination.has_tool(name))?;
-            tool_name.is_none().then(|| format!("the bundle already has a tool called `{name}`"))
-        };
-        match destination
-            .conflict(&id)
-            .or_else(clash)
-            .map_or_else(|| manifest(*tool, &id, tool_name, &file), Err)
+        match destination.conflict(&id, tool_name).map_or_else(|| manifest(*tool, &id, tool_name, &file), Err)
         {
             Ok(text) => {
                 create(&file, &text)?;
@@ -125,12 +118,6 @@ pub fn import(
         destination.provide_schema(FileFormat::Capability)?;
     }
     Ok(import)
-}
-
-fn is_tool_name(name: &str) -> bool {
-    name.len() <= MAX_TOOL_NAME_BYTES
-        && name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
 }
 
 /// The last word of each tool's id. A repeat gets a number that makes it no other tool's word.
@@ -156,7 +143,7 @@ fn distinct_words(tools: &[Tool<'_>]) -> Vec<String> {
 fn word(name: &str) -> String {
     let mut word = deunicode::deunicode(name).to_snake_case();
     word.truncate(MAX_WORD_BYTES);
-    if is_dotted_words(&word, 1) { word } else { format!("tool_{word}").trim_end_matches('_').to_owned() }
+    if is_part_of_id(&word) { word } else { format!("tool_{word}").trim_end_matches('_').to_owned() }
 }
 
 /// The text of a valid manifest for `tool`, or why there is none.
@@ -192,19 +179,19 @@ fn check(text: &str, file: &Path, original: [Option<Json<'_>>; 2]) -> Result<(),
     let manifest = source.and_then(|source| {
         read_capability(Spot::root(&source), Some(&serde_json::Map::new()), &mut problems)
     });
-    let schemas = manifest
-        .as_ref()
-        .map(|manifest| [manifest.spot.nearest("input_schema"), manifest.spot.nearest("output_schema")]);
-    read_capability_schemas(Vec::from_iter(manifest), &mut problems);
+    let written = ["input_schema", "output_schema"].map(|key| manifest.as_ref()?.spot.get(key));
+    let schemas = read_capability_schemas(Vec::from_iter(manifest), &mut problems);
+    for capability in &schemas.capabilities {
+        check_mcp_headers(&schemas.model, capability.input, &mut problems);
+    }
     if let [first, rest @ ..] = problems.into_report().errors() {
         let more = if rest.is_empty() { String::new() } else { format!(" (and {} more)", rest.len()) };
         return Err(format!("{}: {}{more}", first.code, first.message));
     }
-    let is_kept = schemas
+    let is_kept = written
         .iter()
-        .flatten()
         .zip(original)
-        .all(|(written, original)| original.is_none_or(|original| original == written.json()));
+        .all(|(written, original)| original.is_none() || original == written.as_ref().map(Spot::json));
     is_kept.then_some(()).ok_or_else(|| {
         "YAML would change its schema, as it does a key called `<<`; write this manifest as JSON".to_owned()
     })
