@@ -12,8 +12,8 @@ pub use self::__generated::*;
     reason = "generated"
 )]
 mod __generated {
-    use super::{__aicf, __tables::CATALOG};
-    __aicf::generated_by!("0.2.0");
+    use super::{__aicf, __tables::{CATALOG, __schemas}};
+    __aicf::generated_by!("0.2.0", 562201361u32);
     /// The bundle: its toolsets, decisions, calls and metadata.
     pub static REGISTRY: __aicf::Registry<Input> = __aicf::Registry::new(&CATALOG);
     /// The tools of this bundle that one caller is offered.
@@ -37,12 +37,12 @@ mod __generated {
         AwkwardShapeUnions(awkward::shape::unions::Input),
     }
     __aicf::impl_bundle!(
-        CATALOG, Input { AwkwardShapeCollections =
-        awkward::shape::collections::Capability, AwkwardShapeFields =
-        awkward::shape::fields::Capability, AwkwardShapeNames =
-        awkward::shape::names::Capability, AwkwardShapeProse =
-        awkward::shape::prose::Capability, AwkwardShapeScalars =
-        awkward::shape::scalars::Capability, AwkwardShapeUnions =
+        CATALOG, Input { 0 => AwkwardShapeCollections =
+        awkward::shape::collections::Capability, 1 => AwkwardShapeFields =
+        awkward::shape::fields::Capability, 2 => AwkwardShapeNames =
+        awkward::shape::names::Capability, 3 => AwkwardShapeProse =
+        awkward::shape::prose::Capability, 4 => AwkwardShapeScalars =
+        awkward::shape::scalars::Capability, 5 => AwkwardShapeUnions =
         awkward::shape::unions::Capability }
     );
     impl Input {
@@ -97,17 +97,17 @@ mod __generated {
     __aicf::impl_names!(Permission { ShapeRead = "shape.read" });
     /// The capabilities under `awkward`.
     pub mod awkward {
-        use super::{__aicf, CATALOG};
+        use super::{__aicf, __schemas};
         /// The capabilities under `awkward.shape`.
         pub mod shape {
-            use super::{__aicf, CATALOG};
+            use super::{__aicf, __schemas};
             /// `awkward.shape.collections`: Awkward collections
             ///
             /// Maps, tuples, recursion and shared files.
             ///
             /// Its risk is low, and a caller needs `shape.read`.
             pub mod collections {
-                use super::{__aicf, CATALOG};
+                use super::{__aicf, __schemas};
                 /// Stands for this capability in `Handler`, `FactSource` and `Registry::call`.
                 #[derive(Clone, Copy, Debug)]
                 pub struct Capability;
@@ -189,10 +189,10 @@ mod __generated {
                     >,
                 }
                 __aicf::impl_struct!(
-                    CATALOG[1], Input { counts, gaps, free, open, headers, point, entry,
-                    command, single, grid, tags, again, filter, nest, tree, price }
+                    1, Input, 16[counts, gaps, free, open, headers, point, entry,
+                    command] [single, grid, tags, again, filter, nest, tree, price]
                 );
-                __aicf::impl_default!(CATALOG[1], Input);
+                __aicf::impl_default!(1, Input);
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct Open {
@@ -204,8 +204,8 @@ mod __generated {
                         __aicf::Value,
                     >,
                 }
-                __aicf::impl_struct!(CATALOG[2], Open { id }, extra);
-                __aicf::impl_default!(CATALOG[2], Open);
+                __aicf::impl_struct!(2, Open, 1[id], extra);
+                __aicf::impl_default!(2, Open);
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct Headers {
@@ -217,8 +217,8 @@ mod __generated {
                         __aicf::Value,
                     >,
                 }
-                __aicf::impl_struct!(CATALOG[3], Headers { host }, extra);
-                __aicf::impl_default!(CATALOG[3], Headers);
+                __aicf::impl_struct!(3, Headers, 1[host], extra);
+                __aicf::impl_default!(3, Headers);
                 /// A value that takes one of several forms.
                 #[derive(Clone, Debug, PartialEq)]
                 pub enum Filter {
@@ -229,21 +229,21 @@ mod __generated {
                     /// The `All` form.
                     All(FilterAll),
                 }
-                __aicf::impl_union!(CATALOG[4], Filter { String = 0, Not = 1, All = 2 });
+                __aicf::impl_union!(4, Filter { String = 0, Not = 1, All = 2 });
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct FilterNot {
                     /// The property `not`.
                     pub not: ::std::boxed::Box<Filter>,
                 }
-                __aicf::impl_struct!(CATALOG[7], FilterNot { not });
+                __aicf::impl_struct!(7, FilterNot, 1[not]);
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct FilterAll {
                     /// The property `all`.
                     pub all: ::std::vec::Vec<Filter>,
                 }
-                __aicf::impl_struct!(CATALOG[8], FilterAll { all });
+                __aicf::impl_struct!(8, FilterAll, 1[all]);
             }
             /// `awkward.shape.fields`: Awkward fields
             ///
@@ -251,7 +251,7 @@ mod __generated {
             ///
             /// Its risk is low, and a caller needs `shape.read`.
             pub mod fields {
-                use super::{__aicf, CATALOG};
+                use super::{__aicf, __schemas};
                 /// Stands for this capability in `Handler`, `FactSource` and `Registry::call`.
                 #[derive(Clone, Copy, Debug)]
                 pub struct Capability;
@@ -303,8 +303,8 @@ mod __generated {
                     pub undeclared: ::std::option::Option<Undeclared>,
                 }
                 __aicf::impl_struct!(
-                    CATALOG[9], Input { cleared, optional, owner, openapi, pydantic,
-                    limit, order, retries, page, anything, nothing, undeclared }
+                    9, Input, 12[cleared, optional, owner, openapi, pydantic, limit,
+                    order, retries] [page, anything, nothing, undeclared]
                 );
                 /// One of a fixed set of strings.
                 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -323,8 +323,8 @@ mod __generated {
                     /// If it is left out, it is `50`.
                     pub size: i64,
                 }
-                __aicf::impl_struct!(CATALOG[10], Page { size });
-                __aicf::impl_default!(CATALOG[10], Page);
+                __aicf::impl_struct!(10, Page, 1[size]);
+                __aicf::impl_default!(10, Page);
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct Undeclared {
@@ -336,7 +336,7 @@ mod __generated {
                         __aicf::Value,
                     >,
                 }
-                __aicf::impl_struct!(CATALOG[11], Undeclared { token }, extra);
+                __aicf::impl_struct!(11, Undeclared, 1[token], extra);
             }
             /// `awkward.shape.names`: Awkward names
             ///
@@ -344,7 +344,7 @@ mod __generated {
             ///
             /// Its risk is low, and a caller needs `shape.read`.
             pub mod names {
-                use super::{__aicf, CATALOG};
+                use super::{__aicf, __schemas};
                 /// Stands for this capability in `Handler`, `FactSource` and `Registry::call`.
                 #[derive(Clone, Copy, Debug)]
                 pub struct Capability;
@@ -430,13 +430,13 @@ mod __generated {
                     pub second: ::std::option::Option<Second>,
                 }
                 __aicf::impl_struct!(
-                    CATALOG[12], Input { r#type, self_, self_2, crate_, r#gen, _2fa,
-                    select_2, select, r#ref, plus_1, minus_1, empty, underscore,
-                    user_id_2, user_id, user_id_3, grosse, ming_qian, slight_smile,
-                    a_b_c, say_x, json, slots, value, title, sign, result, option,
-                    string, input, capability, first, second }
+                    12, Input, 33[r#type, self_, self_2, crate_, r#gen, _2fa, select_2,
+                    select] [r#ref, plus_1, minus_1, empty, underscore, user_id_2,
+                    user_id, user_id_3] [grosse, ming_qian, slight_smile, a_b_c, say_x,
+                    json, slots, value] [title, sign, result, option, string, input,
+                    capability, first] [second]
                 );
-                __aicf::impl_default!(CATALOG[12], Input);
+                __aicf::impl_default!(12, Input);
                 /// One of a fixed set of strings.
                 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
                 pub enum Sign {
@@ -494,8 +494,8 @@ mod __generated {
                     /// The property `Some`.
                     pub some: ::std::option::Option<::std::string::String>,
                 }
-                __aicf::impl_struct!(CATALOG[13], InputOption { some });
-                __aicf::impl_default!(CATALOG[13], InputOption);
+                __aicf::impl_struct!(13, InputOption, 1[some]);
+                __aicf::impl_default!(13, InputOption);
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct InputString {
@@ -507,8 +507,8 @@ mod __generated {
                         i64,
                     >,
                 }
-                __aicf::impl_struct!(CATALOG[14], InputString { extra }, extra_2);
-                __aicf::impl_default!(CATALOG[14], InputString);
+                __aicf::impl_struct!(14, InputString, 1[extra], extra_2);
+                __aicf::impl_default!(14, InputString);
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct Input2 {
@@ -517,8 +517,8 @@ mod __generated {
                         ::std::vec::Vec<::std::string::String>,
                     >,
                 }
-                __aicf::impl_struct!(CATALOG[15], Input2 { vec });
-                __aicf::impl_default!(CATALOG[15], Input2);
+                __aicf::impl_struct!(15, Input2, 1[vec]);
+                __aicf::impl_default!(15, Input2);
                 /// One of a fixed set of strings.
                 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
                 pub enum InputCapability {
@@ -534,16 +534,16 @@ mod __generated {
                     /// The property `a`.
                     pub a: ::std::option::Option<::std::string::String>,
                 }
-                __aicf::impl_struct!(CATALOG[16], First { a });
-                __aicf::impl_default!(CATALOG[16], First);
+                __aicf::impl_struct!(16, First, 1[a]);
+                __aicf::impl_default!(16, First);
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct Second {
                     /// The property `b`.
                     pub b: ::std::option::Option<i64>,
                 }
-                __aicf::impl_struct!(CATALOG[17], Second { b });
-                __aicf::impl_default!(CATALOG[17], Second);
+                __aicf::impl_struct!(17, Second, 1[b]);
+                __aicf::impl_default!(17, Second);
             }
             /// `awkward.shape.prose`: Awkward prose
             ///
@@ -551,7 +551,7 @@ mod __generated {
             ///
             /// Its risk is low, and a caller needs `shape.read`.
             pub mod prose {
-                use super::{__aicf, CATALOG};
+                use super::{__aicf, __schemas};
                 /// Stands for this capability in `Handler`, `FactSource` and `Registry::call`.
                 #[derive(Clone, Copy, Debug)]
                 pub struct Capability;
@@ -607,10 +607,10 @@ mod __generated {
                     pub name_less_tag_greater: ::std::string::String,
                 }
                 __aicf::impl_struct!(
-                    CATALOG[18], Input { indented, links, tags, urls, unclosed, choice,
-                    name_less_tag_greater }
+                    18, Input, 7[indented, links, tags, urls, unclosed, choice,
+                    name_less_tag_greater]
                 );
-                __aicf::impl_default!(CATALOG[18], Input);
+                __aicf::impl_default!(18, Input);
                 /// \`\`\`\`text
                 /// \`\`\`
                 /// \`\`\`\`
@@ -637,8 +637,8 @@ mod __generated {
                     /// The property `done`.
                     pub done: ::std::option::Option<bool>,
                 }
-                __aicf::impl_struct!(CATALOG[19], Output { done });
-                __aicf::impl_default!(CATALOG[19], Output);
+                __aicf::impl_struct!(19, Output, 1[done]);
+                __aicf::impl_default!(19, Output);
             }
             /// `awkward.shape.scalars`: Awkward scalars
             ///
@@ -646,7 +646,7 @@ mod __generated {
             ///
             /// Its risk is low, and a caller needs `shape.read`.
             pub mod scalars {
-                use super::{__aicf, CATALOG};
+                use super::{__aicf, __schemas};
                 /// Stands for this capability in `Handler`, `FactSource` and `Registry::call`.
                 #[derive(Clone, Copy, Debug)]
                 pub struct Capability;
@@ -699,17 +699,17 @@ mod __generated {
                     pub day: ::std::option::Option<::std::string::String>,
                 }
                 __aicf::impl_struct!(
-                    CATALOG[20], Input { signed, unsigned, below, ratio, level, price,
-                    initials, pin, word, day }
+                    20, Input, 10[signed, unsigned, below, ratio, level, price, initials,
+                    pin] [word, day]
                 );
-                __aicf::impl_default!(CATALOG[20], Input);
+                __aicf::impl_default!(20, Input);
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct OutputValue {
                     /// The property `total`.
                     pub total: i64,
                 }
-                __aicf::impl_struct!(CATALOG[21], OutputValue { total });
+                __aicf::impl_struct!(21, OutputValue, 1[total]);
             }
             /// `awkward.shape.unions`: Awkward unions
             ///
@@ -717,7 +717,7 @@ mod __generated {
             ///
             /// Its risk is low, and a caller needs `shape.read`.
             pub mod unions {
-                use super::{__aicf, CATALOG};
+                use super::{__aicf, __schemas};
                 /// Stands for this capability in `Handler`, `FactSource` and `Registry::call`.
                 #[derive(Clone, Copy, Debug)]
                 pub struct Capability;
@@ -769,11 +769,11 @@ mod __generated {
                     pub not_text: ::std::option::Option<__aicf::Value>,
                 }
                 __aicf::impl_struct!(
-                    CATALOG[22], Input { by_type, one_or_many, whole_or_not,
-                    known_or_free, mixed_values, titled, tagged, numbered, by_key,
-                    overlapping, lists, nested, either, extended, conditional, not_text }
+                    22, Input, 16[by_type, one_or_many, whole_or_not, known_or_free,
+                    mixed_values, titled, tagged, numbered] [by_key, overlapping, lists,
+                    nested, either, extended, conditional, not_text]
                 );
-                __aicf::impl_default!(CATALOG[22], Input);
+                __aicf::impl_default!(22, Input);
                 /// A value that takes one of several forms.
                 #[derive(Clone, Debug, PartialEq)]
                 pub enum ByType {
@@ -784,9 +784,7 @@ mod __generated {
                     /// The `Boolean` form.
                     Boolean(bool),
                 }
-                __aicf::impl_union!(
-                    CATALOG[23], ByType { String = 0, Integer = 1, Boolean = 2 }
-                );
+                __aicf::impl_union!(23, ByType { String = 0, Integer = 1, Boolean = 2 });
                 /// A value that takes one of several forms.
                 #[derive(Clone, Debug, PartialEq)]
                 pub enum OneOrMany {
@@ -795,7 +793,7 @@ mod __generated {
                     /// The `List` form.
                     List(::std::vec::Vec<::std::string::String>),
                 }
-                __aicf::impl_union!(CATALOG[24], OneOrMany { String = 0, List = 1 });
+                __aicf::impl_union!(24, OneOrMany { String = 0, List = 1 });
                 /// A value that takes one of several forms.
                 #[derive(Clone, Debug, PartialEq)]
                 pub enum MixedValues {
@@ -816,8 +814,8 @@ mod __generated {
                     Boolean(bool),
                 }
                 __aicf::impl_union!(
-                    CATALOG[25], MixedValues { Object = 0, List = 1, Name = 2, Integer =
-                    3, Boolean = 4 }
+                    25, MixedValues { Object = 0, List = 1, Name = 2, Integer = 3,
+                    Boolean = 4 }
                 );
                 /// One of a fixed set of strings.
                 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -838,9 +836,7 @@ mod __generated {
                     /// The `Dot` form.
                     Dot(TaggedDot),
                 }
-                __aicf::impl_union!(
-                    CATALOG[26], Tagged { Circle = 0, Square = 1, Dot = 2 }
-                );
+                __aicf::impl_union!(26, Tagged { Circle = 0, Square = 1, Dot = 2 });
                 /// A value that takes one of several forms.
                 #[derive(Clone, Debug, PartialEq)]
                 pub enum Numbered {
@@ -849,7 +845,7 @@ mod __generated {
                     /// The `Object2` form.
                     Object2(NumberedObject2),
                 }
-                __aicf::impl_union!(CATALOG[27], Numbered { Object = 0, Object2 = 1 });
+                __aicf::impl_union!(27, Numbered { Object = 0, Object2 = 1 });
                 /// A value that takes one of several forms.
                 #[derive(Clone, Debug, PartialEq)]
                 pub enum ByKey {
@@ -858,7 +854,7 @@ mod __generated {
                     /// The `Phone` form.
                     Phone(ByKeyPhone),
                 }
-                __aicf::impl_union!(CATALOG[28], ByKey { Email = 0, Phone = 1 });
+                __aicf::impl_union!(28, ByKey { Email = 0, Phone = 1 });
                 /// A value that takes one of several forms.
                 #[derive(Clone, Debug, PartialEq)]
                 pub enum Overlapping {
@@ -867,7 +863,7 @@ mod __generated {
                     /// The `B` form.
                     B(OverlappingB),
                 }
-                __aicf::impl_union!(CATALOG[29], Overlapping { A = 0, B = 1 });
+                __aicf::impl_union!(29, Overlapping { A = 0, B = 1 });
                 /// A value that takes one of several forms.
                 #[derive(Clone, Debug, PartialEq)]
                 pub enum Lists {
@@ -876,7 +872,7 @@ mod __generated {
                     /// The `List2` form.
                     List2(::std::vec::Vec<::std::string::String>),
                 }
-                __aicf::impl_union!(CATALOG[30], Lists { List = 0, List2 = 1 });
+                __aicf::impl_union!(30, Lists { List = 0, List2 = 1 });
                 /// A value that takes one of several forms.
                 #[derive(Clone, Debug, PartialEq)]
                 pub enum Nested {
@@ -887,9 +883,7 @@ mod __generated {
                     /// The `Number` form.
                     Number(f64),
                 }
-                __aicf::impl_union!(
-                    CATALOG[31], Nested { Boolean = 0, String = 1, Number = 2 }
-                );
+                __aicf::impl_union!(31, Nested { Boolean = 0, String = 1, Number = 2 });
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct Either {
@@ -898,8 +892,8 @@ mod __generated {
                     /// The property `slug`.
                     pub slug: ::std::option::Option<::std::string::String>,
                 }
-                __aicf::impl_struct!(CATALOG[32], Either { id, slug });
-                __aicf::impl_default!(CATALOG[32], Either);
+                __aicf::impl_struct!(32, Either, 2[id, slug]);
+                __aicf::impl_default!(32, Either);
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct Extended {
@@ -908,7 +902,7 @@ mod __generated {
                     /// The property `b`.
                     pub b: ::std::option::Option<::std::string::String>,
                 }
-                __aicf::impl_struct!(CATALOG[33], Extended { a, b });
+                __aicf::impl_struct!(33, Extended, 2[a, b]);
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct Conditional {
@@ -919,8 +913,8 @@ mod __generated {
                     /// The property `due`.
                     pub due: ::std::option::Option<__aicf::Value>,
                 }
-                __aicf::impl_struct!(CATALOG[34], Conditional { paid, receipt, due });
-                __aicf::impl_default!(CATALOG[34], Conditional);
+                __aicf::impl_struct!(34, Conditional, 3[paid, receipt, due]);
+                __aicf::impl_default!(34, Conditional);
                 /// One of a fixed set of strings.
                 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
                 pub enum MixedValuesName {
@@ -934,7 +928,7 @@ mod __generated {
                     /// The property `radius`.
                     pub radius: f64,
                 }
-                __aicf::impl_struct!(CATALOG[35], TaggedCircle { radius });
+                __aicf::impl_struct!(35, TaggedCircle, 1[radius]);
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct TaggedSquare {
@@ -943,11 +937,11 @@ mod __generated {
                     /// The property `side`.
                     pub side: i64,
                 }
-                __aicf::impl_struct!(CATALOG[36], TaggedSquare { kind, side });
+                __aicf::impl_struct!(36, TaggedSquare, 2[kind, side]);
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct TaggedDot {}
-                __aicf::impl_struct!(CATALOG[37], TaggedDot {});
+                __aicf::impl_struct!(37, TaggedDot, 0[]);
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct NumberedObject {
@@ -956,7 +950,7 @@ mod __generated {
                     /// The property `a`.
                     pub a: ::std::option::Option<::std::string::String>,
                 }
-                __aicf::impl_struct!(CATALOG[38], NumberedObject { v, a });
+                __aicf::impl_struct!(38, NumberedObject, 2[v, a]);
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct NumberedObject2 {
@@ -965,21 +959,21 @@ mod __generated {
                     /// The property `a`.
                     pub a: ::std::option::Option<i64>,
                 }
-                __aicf::impl_struct!(CATALOG[39], NumberedObject2 { v, a });
+                __aicf::impl_struct!(39, NumberedObject2, 2[v, a]);
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct ByKeyEmail {
                     /// The property `email`.
                     pub email: ::std::string::String,
                 }
-                __aicf::impl_struct!(CATALOG[40], ByKeyEmail { email });
+                __aicf::impl_struct!(40, ByKeyEmail, 1[email]);
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct ByKeyPhone {
                     /// The property `phone`.
                     pub phone: ::std::string::String,
                 }
-                __aicf::impl_struct!(CATALOG[41], ByKeyPhone { phone });
+                __aicf::impl_struct!(41, ByKeyPhone, 1[phone]);
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct OverlappingA {
@@ -991,8 +985,8 @@ mod __generated {
                         __aicf::Value,
                     >,
                 }
-                __aicf::impl_struct!(CATALOG[42], OverlappingA { a }, extra);
-                __aicf::impl_default!(CATALOG[42], OverlappingA);
+                __aicf::impl_struct!(42, OverlappingA, 1[a], extra);
+                __aicf::impl_default!(42, OverlappingA);
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct OverlappingB {
@@ -1004,8 +998,8 @@ mod __generated {
                         __aicf::Value,
                     >,
                 }
-                __aicf::impl_struct!(CATALOG[43], OverlappingB { b }, extra);
-                __aicf::impl_default!(CATALOG[43], OverlappingB);
+                __aicf::impl_struct!(43, OverlappingB, 1[b], extra);
+                __aicf::impl_default!(43, OverlappingB);
                 /// One of a fixed set of strings.
                 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
                 pub enum Kind {
@@ -1020,10 +1014,10 @@ mod __generated {
     }
     /// The types of the schema files that capabilities share.
     pub mod schemas {
-        use super::{__aicf, CATALOG};
+        use super::{__aicf, __schemas};
         /// The types of schemas/money.yaml.
         pub mod money {
-            use super::{__aicf, CATALOG};
+            use super::{__aicf, __schemas};
             /// An object with these properties.
             #[derive(Clone, Debug, PartialEq)]
             pub struct Money {
@@ -1034,7 +1028,7 @@ mod __generated {
                 /// The property `currency`.
                 pub currency: Currency,
             }
-            __aicf::impl_struct!(CATALOG[6], Money { amount, currency });
+            __aicf::impl_struct!(6, Money, 2[amount, currency]);
             /// One of a fixed set of strings.
             #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
             pub enum Currency {
@@ -1047,7 +1041,7 @@ mod __generated {
         }
         /// The types of schemas/tree.json.
         pub mod tree {
-            use super::{__aicf, CATALOG};
+            use super::{__aicf, __schemas};
             /// An object with these properties.
             #[derive(Clone, Debug, PartialEq)]
             pub struct Tree {
@@ -1060,8 +1054,8 @@ mod __generated {
                     ::std::collections::BTreeMap<::std::string::String, Tree>,
                 >,
             }
-            __aicf::impl_struct!(CATALOG[5], Tree { cost, next, branches });
-            __aicf::impl_default!(CATALOG[5], Tree);
+            __aicf::impl_struct!(5, Tree, 3[cost, next, branches]);
+            __aicf::impl_default!(5, Tree);
         }
     }
 }

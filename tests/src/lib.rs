@@ -1,6 +1,7 @@
 //! Runs the Rust blocks of the documentation as doctests. The other tests are in `tests/`.
 
 pub mod awkward;
+pub mod safe;
 
 /// The bundle of the manual's pages on conditions and history.
 pub mod recipes {

@@ -20,7 +20,7 @@ use tools::net::host::{check, resolve};
 /// `net.host.wipe` has no handler.
 static SERVED: Registry<Only<(check::Capability, (resolve::Capability,))>> = tools::REGISTRY.only();
 
-/// Any name but `root`.
+/// Any name but `root`. It has a bug, and panics on `boom`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Label(String);
@@ -29,6 +29,7 @@ impl TryFrom<String> for Label {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
+        assert_ne!(text, "boom");
         if text == "root" { Err("it is reserved") } else { Ok(Self(text)) }
     }
 }
@@ -98,6 +99,7 @@ fn defaults_are_filled_in_before_the_hosts_type_reads_a_value() {
 fn a_value_that_the_type_refuses_is_invalid_at_its_path_before_any_rule() {
     for (arguments, start) in [
         (json!({ "label": "root" }), "/label: `\"root\"` is not accepted: it is reserved"),
+        (json!({ "label": "boom" }), "/label: `\"boom\"` is not accepted"),
         (json!({ "label": "evil", "port": 70000 }), "/port: "),
         (json!({ "label": "db", "ports": { "a": -1 } }), "/ports/a: "),
         (json!({ "label": "db", "other": -1 }), "/other: "),

@@ -1,6 +1,7 @@
 //! A call that waits for approval, as plain data.
 
 use std::fmt;
+use std::ops::Not;
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -72,7 +73,7 @@ stored_fields!(Stored {
     deadline,
     reference,
     amended => or false,
-    has_hosts_key => or false,
+    has_hosts_key; unless Not::not => or false,
     was_resumed,
     issuer; unless Option::is_none,
     max_result_bytes; unless Option::is_none,

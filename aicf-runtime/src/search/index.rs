@@ -3,24 +3,30 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::fields::{Field, WEIGHTS, for_each_text};
-use super::words::{for_each_word, prefix, term};
+use super::words::{for_each_word, grams, term};
 use crate::tables::Tables;
 
-// The textbook values.
-const K1: f32 = 1.2;
-const B: f32 = 0.75;
+/// How slowly a word's count levels off.
+const K1: f32 = 2.0;
+/// How much a field's length counts against its words.
+const B: f32 = 0.9;
 
-/// What sharing only the start of a word counts for, beside sharing its stem.
-const PREFIX_WEIGHT: f32 = 0.5;
+/// What one shared gram counts for, beside a shared stem. A word of six letters has five.
+const GRAM_WEIGHT: f32 = 0.2;
 
 type Counts = [f32; WEIGHTS.len()];
 
+#[derive(Debug, PartialEq, Eq, Hash)]
+enum Term {
+    Stem(String),
+    Gram(String),
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Index {
-    /// Stems, and prefixes with a `*` after them.
-    terms: HashMap<String, usize>,
+    terms: HashMap<Term, usize>,
     /// The terms of each word that a capability has, which spares most of a query's words the stemmer.
-    words: HashMap<String, [Option<usize>; 2]>,
+    words: HashMap<String, Box<[usize]>>,
     /// For each term, the position of each capability that has it, and what it adds to its score.
     postings: Vec<Vec<(u32, f32)>>,
     capabilities: usize,
@@ -36,8 +42,8 @@ impl Index {
             let mut counts: BTreeMap<usize, Counts> = BTreeMap::new();
             for_each_text(capability, tool_name, &mut |field, text| {
                 for_each_word(text, &mut |word| {
-                    for term in index.intern(word).into_iter().flatten() {
-                        counts.entry(term).or_default()[field as usize] += 1.0;
+                    for term in index.intern(word) {
+                        counts.entry(*term).or_default()[field as usize] += 1.0;
                     }
                 });
             });
@@ -51,16 +57,15 @@ impl Index {
         index
     }
 
-    fn intern(&mut self, word: &str) -> [Option<usize>; 2] {
-        if let Some(known) = self.words.get(word) {
-            return *known;
+    fn intern(&mut self, word: &str) -> &[usize] {
+        if !self.words.contains_key(word) {
+            let ids = terms_of(word).into_iter().map(|term| {
+                let next = self.terms.len();
+                *self.terms.entry(term).or_insert(next)
+            });
+            self.words.insert(word.to_owned(), ids.collect());
         }
-        let ids = terms_of(word).map(|term| {
-            let next = self.terms.len();
-            Some(*self.terms.entry(term?).or_insert(next))
-        });
-        self.words.insert(word.to_owned(), ids);
-        ids
+        &self.words[word]
     }
 
     fn weigh(&mut self, documents: &[BTreeMap<usize, Counts>]) {
@@ -83,19 +88,19 @@ impl Index {
         }
         for (term, id) in &self.terms {
             let postings = &mut self.postings[*id];
-            let weight = if term.ends_with('*') { PREFIX_WEIGHT } else { 1.0 };
+            let weight = if matches!(term, Term::Gram(_)) { GRAM_WEIGHT } else { 1.0 };
             let holders = postings.len() as f32;
             let rarity = (1.0 + (total - holders + 0.5) / (holders + 0.5)).ln();
             postings.iter_mut().for_each(|(_, score)| *score *= rarity * weight);
         }
     }
 
-    /// The score of each capability. It is zero for one that has no word of `query`.
+    /// The score of each capability. It is zero for one that shares no term with `query`.
     pub fn scores(&self, query: &str) -> Vec<f32> {
         let mut terms = Vec::new();
-        for_each_word(query, &mut |word| {
-            let unseen = || terms_of(word).map(|term| self.terms.get(&term?).copied());
-            terms.extend(self.words.get(word).copied().unwrap_or_else(unseen).into_iter().flatten());
+        for_each_word(query, &mut |word| match self.words.get(word) {
+            Some(known) => terms.extend_from_slice(known),
+            None => terms.extend(terms_of(word).iter().filter_map(|term| self.terms.get(term))),
         });
         terms.sort_unstable();
         let mut scores = vec![0.0; self.capabilities];
@@ -111,8 +116,7 @@ impl Index {
     }
 }
 
-fn terms_of(word: &str) -> [Option<String>; 2] {
-    let stem = term(word);
-    let prefix = stem.as_ref().and(prefix(word)).map(|start| format!("{start}*"));
-    [stem, prefix]
+fn terms_of(word: &str) -> Vec<Term> {
+    let Some(stem) = term(word) else { return Vec::new() };
+    [Term::Stem(stem)].into_iter().chain(grams(word).into_iter().map(Term::Gram)).collect()
 }

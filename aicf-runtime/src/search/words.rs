@@ -1,4 +1,4 @@
-//! From text to words, and from a word to its term.
+//! From text to words, and from a word to its terms.
 
 use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 /// Anything longer is no word, and is not worth stemming.
 const MAX_WORD_BYTES: usize = 64;
 
-const PREFIX_LENGTH: usize = 4;
+const GRAM_LENGTH: usize = 4;
 
 /// English words that say nothing of a task.
 const STOP_WORDS: &[&str] = &[
@@ -60,11 +60,14 @@ fn split(characters: impl Iterator<Item = char>, add: &mut dyn FnMut(&str)) {
     }
 }
 
-/// The start of a word, which also joins the forms that the stemmer keeps apart, and those of other languages.
-pub(super) fn prefix(word: &str) -> Option<&str> {
-    // A short word is its own start, or matching it would count for less than matching a long one.
-    let end = word.char_indices().nth(PREFIX_LENGTH).map_or(word.len(), |(start, _)| start);
-    Some(&word[..end]).filter(|start| start.chars().all(char::is_alphabetic))
+/// Each run of four characters in a word with a mark at both ends: `^mug` and `mug$`. These join what the stemmer
+/// keeps apart: compounds, abbreviations, slips, and the forms of other languages.
+pub(super) fn grams(word: &str) -> Vec<String> {
+    if !word.chars().all(char::is_alphabetic) {
+        return Vec::new();
+    }
+    let marked: Vec<char> = ['^'].into_iter().chain(word.chars()).chain(['$']).collect();
+    marked.windows(GRAM_LENGTH.min(marked.len())).map(String::from_iter).collect()
 }
 
 /// What a word is indexed under, unless it is a stop word.

@@ -38,7 +38,7 @@ impl Unpacker {
         for (position, byte) in self.0.bytes().enumerate() {
             match byte {
                 b'0'..=b'9' => number = number.wrapping_mul(10).wrapping_add((byte - b'0').into()),
-                b' ' => {
+                b' ' if position > 0 => {
                     self.0 = &self.0[position + 1..];
                     return number;
                 }
@@ -149,5 +149,27 @@ impl<A: Packed, B: Packed> Packed for (A, B) {
 
     fn unpack(row: &mut Unpacker) -> Self {
         (A::unpack(row), B::unpack(row))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::panic::catch_unwind;
+
+    use super::*;
+
+    type Row = (List<Text>, (Option<i64>, f64));
+
+    #[test]
+    fn a_row_comes_back_whole_and_an_edited_one_is_not_used() {
+        let row: Row = (vec!["12 é\n\"".into(), "".into()].into(), (Some(i64::MIN), -0.1));
+        let mut packed = String::new();
+        row.pack(&mut packed);
+        let packed: &str = packed.leak();
+        assert_eq!(*Unpacker::table::<Row>(&[packed]), [row]);
+        for edited in [packed.replace('é', "e"), packed.trim_end().to_owned(), format!("{packed}0 ")] {
+            let edited: &str = edited.leak();
+            assert!(catch_unwind(|| Unpacker::table::<Row>(&[edited])).is_err(), "{edited}");
+        }
     }
 }

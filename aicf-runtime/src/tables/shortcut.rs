@@ -72,3 +72,47 @@ impl Shortcut {
         value.as_number().is_none_or(|number| (self.least..=self.greatest).contains(&number.as_f64()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::json::{Document, Number};
+
+    #[test]
+    fn it_never_admits_a_number_that_the_exact_comparison_refuses() {
+        let texts = [
+            "0",
+            "-0.0",
+            "1e-320",
+            "0.1",
+            "0.10000000000000002",
+            "-1",
+            "1",
+            "9007199254740991",
+            "9007199254740992",
+            "9007199254740993",
+            "-9007199254740993",
+            "18446744073709551615",
+            "1e300",
+        ];
+        let documents = texts.map(|text| Document::parse(text).unwrap());
+        let number = |document: &Document<'_>| -> Number { document.root().as_number().unwrap() };
+        for bound in [Bound::AtLeast, Bound::Above, Bound::AtMost, Bound::Below] {
+            for limit in documents.iter().map(number) {
+                let shortcut = Shortcut::of(&Schema {
+                    types: Types::NUMBER,
+                    checks: vec![Check::Bound(bound, limit)].into(),
+                });
+                for value in &documents {
+                    let passes = bound.admits(number(value).cmp(&limit));
+                    let is_summed_up = limit.as_f64().abs() < MAX_EXACT;
+                    assert_eq!(
+                        shortcut.admits(value.root(), &[]),
+                        passes && is_summed_up,
+                        "{value:?} {bound:?} {limit}"
+                    );
+                }
+            }
+        }
+    }
+}

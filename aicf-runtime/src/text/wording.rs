@@ -57,3 +57,14 @@ pub fn listed(mut entries: impl ExactSizeIterator<Item = String>) -> String {
 pub(crate) fn non_blank<T: AsRef<str>>(text: T) -> Option<T> {
     text.as_ref().contains(|character: char| !character.is_whitespace()).then_some(text)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::printable;
+
+    #[test]
+    fn invisible_text_is_shown_and_emoji_stay_whole() {
+        assert_eq!(printable("a\u{200b}b\u{e0041}\u{61c}"), r"a\u{200b}b\u{e0041}\u{61c}");
+        assert_eq!(printable("👩\u{200d}🔧"), "👩\u{200d}🔧");
+    }
+}

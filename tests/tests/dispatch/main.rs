@@ -29,6 +29,7 @@ mod storage {
 }
 
 mod facts;
+mod safe;
 
 #[path = "../scratch/mod.rs"]
 mod scratch;

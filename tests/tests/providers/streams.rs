@@ -5,7 +5,7 @@ use aicf_runtime::{Diagnostic, DiagnosticCode, Provider};
 use serde_json::{Value, json};
 
 use crate::events::{STREAMED, Sent, chat_delta, events, gemini_part, piece_event};
-use crate::shapes::SEAT;
+use crate::shapes::{SEAT, stop_signals};
 
 const TEXT: &str = "Påske ✈ \"27\"";
 const TICKET: &str = "aicf_trip_ticket_show";
@@ -144,4 +144,88 @@ fn a_block_that_comes_again_runs_nothing() {
         events.splice(start..start, block);
         assert!(fold(provider, &events).unwrap_err().message.contains("second start"), "{provider}");
     }
+}
+
+fn seat_events(provider: Provider) -> Vec<Value> {
+    events(provider, "", &sent()[..1], &mut whole)
+}
+
+#[test]
+fn a_normal_stop_signal_does_not_undo_a_cut() {
+    for provider in [Provider::OpenAi, Provider::OpenAiChat, Provider::Anthropic, Provider::Bedrock] {
+        let mut events = seat_events(provider);
+        let [normal, cut] = [0, 1].map(|which| format!("\"{}\"", stop_signals(provider)[which]));
+        let stop = events.last().unwrap().to_string();
+        events.insert(events.len() - 1, serde_json::from_str(&stop.replace(&normal, &cut)).unwrap());
+        assert_eq!(
+            fold(provider, &events).unwrap_err().code,
+            DiagnosticCode::IncompleteResponse,
+            "{provider}"
+        );
+    }
+}
+
+#[test]
+fn a_second_response_does_not_finish_the_call_of_the_first() {
+    let with_id = |provider, mut event: Value, id: &str| {
+        event[if provider == Provider::Gemini { "responseId" } else { "id" }] = id.into();
+        event
+    };
+    for (provider, start) in [
+        (Provider::OpenAiChat, chat_delta(json!({ "role": "assistant" }))),
+        (Provider::Gemini, gemini_part(json!({ "text": "" }))),
+        (Provider::OpenAi, json!({ "type": "response.created" })),
+    ] {
+        let mut events: Vec<_> =
+            seat_events(provider).into_iter().map(|event| with_id(provider, event, "first")).collect();
+        let stop = events.pop().unwrap();
+        events.extend([start, stop].map(|event| with_id(provider, event, "second")));
+        assert!(fold(provider, &events).unwrap_err().message.contains("another message"), "{provider}");
+    }
+
+    let mut events = seat_events(Provider::OpenAiChat);
+    for (number, event) in events.iter_mut().enumerate() {
+        event["id"] = format!("chunk-{number}").into();
+        event["choices"][0]["delta"]["role"] = "assistant".into();
+    }
+    assert_eq!(fold(Provider::OpenAiChat, &events).unwrap().0, json!([["a", { "row": 17 }]]));
+}
+
+#[test]
+fn a_replayed_item_is_not_a_second_call() {
+    let mut events = seat_events(Provider::OpenAi);
+    let start = events.iter().position(|event| event["type"] == "response.output_item.added").unwrap();
+    events.insert(start, events[start].clone());
+    assert!(fold(Provider::OpenAi, &events).unwrap_err().message.contains("second start"));
+}
+
+#[test]
+fn arguments_are_never_lost_from_a_call_that_is_valid_without_them() {
+    let optional = [("b", TICKET, json!({ "note": "x" }))];
+    for provider in [Provider::Anthropic, Provider::Bedrock] {
+        let as_object = |event: Value| event.to_string().replace(r#""{\"note\":\"x\"}""#, r#"{"note":"x"}"#);
+        let events = events(provider, "", &optional, &mut whole).into_iter().map(as_object);
+        let events: Vec<Value> = events.map(|event| serde_json::from_str(&event).unwrap()).collect();
+        assert!(fold(provider, &events).unwrap_err().message.contains("not text"), "{provider}");
+    }
+
+    let chat = |second: Value| {
+        let pieces = [json!({ "index": 0, "id": "b", "function": { "name": TICKET } }), second];
+        let mut events = pieces.map(|piece| chat_delta(json!({ "tool_calls": [piece] }))).to_vec();
+        events.extend(seat_events(Provider::OpenAiChat).pop());
+        fold(Provider::OpenAiChat, &events).map(|(calls, _)| calls).ok()
+    };
+    let arguments = r#"{"note":"x"}"#;
+    let by_id = json!({ "index": 1, "id": "b", "function": { "arguments": arguments } });
+    assert_eq!(chat(by_id), Some(json!([["b", { "note": "x" }]])));
+    assert_eq!(chat(json!({ "index": 1, "function": { "arguments": arguments } })), None);
+    assert_eq!(chat(json!({ "index": 0, "function": { "name": "_preview", "arguments": arguments } })), None);
+}
+
+#[test]
+fn a_call_that_anthropic_withdraws_stays_withdrawn() {
+    let mut events = seat_events(Provider::Anthropic);
+    let end = events.len() - 2;
+    events.insert(end, json!({ "type": "content_block_stop", "index": 1, "incomplete": true }));
+    assert_eq!(fold(Provider::Anthropic, &events).unwrap().0, json!([]));
 }

@@ -217,3 +217,26 @@ fn a_result_as_text_is_the_same_result() {
         }
     }
 }
+
+#[test]
+fn a_call_to_a_namesake_elsewhere_says_where_it_belongs() {
+    for (provider, key) in [(Provider::OpenAi, "namespace"), (Provider::SemanticKernel, "plugin_name")] {
+        let mut foreign = call(provider, "a", SEAT, &json!({ "row": 17 }));
+        foreign[key] = "theatre".into();
+        let turn = turn_of(&toolset(provider), &[foreign]);
+        let other = &turn.others()[0];
+        assert_eq!((turn.calls().len(), other.namespace()), (0, Some("theatre")), "{provider}");
+        if provider == Provider::SemanticKernel {
+            assert_eq!(turn.reply_with(&[], [other.result(&json!({}))])[0]["items"][0][key], "theatre");
+        }
+    }
+}
+
+#[test]
+fn an_ai_sdk_result_without_a_type_answers_its_call() {
+    let call = json!({ "toolCallId": "a", "toolName": SEAT, "input": { "row": 17 } });
+    let mut result = call.clone();
+    result["output"] = json!({});
+    let step = json!({ "toolCalls": [call], "toolResults": [result] });
+    assert_eq!(toolset(Provider::AiSdk).parse_response(&step).unwrap().len(), 0);
+}

@@ -1,0 +1,11 @@
+id: safe.door.open
+capability_type: write_prepare_only
+model_description: Open the safe.
+authorization: { permissions: [safe] }
+input_schema: { type: object, required: [pin], properties: { pin: { type: string } } }
+idempotency: { key_fields: [pin] }
+observability: { log_inputs: none }
+policy:
+  approval_required_if:
+    - { rule: always, reason: Opening needs a yes., when: args.pin != '' }
+    - { rule: alarm, reason: The alarm is on., reviewers: { permission: guard, amend: [pin] } }
