@@ -81,13 +81,17 @@ def broken_modules(host: Host, modules: Modules) -> set[str]:
 
 
 def cold_ratio(heading: str, over: Host, under: Host) -> float:
-    """Builds each host in an empty target folder."""
+    """Builds each host in an empty target folder.
+
+    cargo builds a path dependency incrementally, unlike one from git or a registry, so that is turned off.
+    """
     seconds, rows = [], []
     for host in [over, under]:
         tree = cargo("tree", "--edges=normal,build", "--prefix=none", cwd=host.root)
         crates = {tuple(line.split()[:2]) for line in tree.splitlines()[1:]}
         with tempfile.TemporaryDirectory() as empty:
-            seconds.append(cost(*cargo_in(Path(empty)), "build", cwd=host.root).cpu_seconds)
+            build = ["env", "CARGO_INCREMENTAL=0", *cargo_in(Path(empty)), "build"]
+            seconds.append(cost(*build, cwd=host.root).cpu_seconds)
         rows.append([host.name, str(len(crates)), f"{seconds[-1]:.1f} s"])
     print_table([heading, "Crates", "CPU time"], rows)
     return seconds[0] / seconds[1]

@@ -3,6 +3,11 @@
 pub mod awkward;
 pub mod safe;
 
+/// The bundle of the page "Getting started".
+pub mod greeting {
+    aicf_runtime::include_aicf!("bundles/greeting");
+}
+
 /// The bundle of the manual's pages on conditions and history.
 pub mod recipes {
     aicf_runtime::include_aicf!("../docs/recipes");

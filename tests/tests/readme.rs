@@ -41,3 +41,9 @@ fn the_error_is_the_one_that_a_slip_gives() {
         assert!(rendered.contains(line.trim_start_matches("  --> ")), "{line}\nis not in\n{rendered}");
     }
 }
+
+#[test]
+fn the_code_of_getting_started_runs_on_the_manifest_that_it_shows() {
+    let manifest = include_str!("../bundles/greeting/capabilities/greet.yaml");
+    assert!(include_str!("../../docs/getting-started.md").contains(&format!("```yaml\n{manifest}```")));
+}

@@ -73,7 +73,7 @@ impl<B: Bundle> Tools<B> {
     /// # Errors
     ///
     /// `-32602` for a tool that is not on offer, or for a request state that is altered or another's. An
-    /// internal error if the host cannot queue the call. Every other failure is a result with `isError`.
+    /// internal error if the host cannot queue the call, or its requester gives no answer. Every other failure is a result with `isError`.
     pub async fn call_tool<H: Approvals>(
         &self,
         host: &H,

@@ -38,24 +38,24 @@ struct Parts {
     permissions: Vec<String>,
     risk_ceiling: Option<RiskTier>,
     allowed_risk_tiers: Option<Vec<RiskTier>>,
-    attachments: Vec<Attachment>,
+    attachments: Vec<Attached>,
 }
 
 /// Two are equal only if one is a clone of the other.
 #[derive(Clone)]
-struct Attachment(Arc<dyn Any + Send + Sync>);
+struct Attached(Arc<dyn Any + Send + Sync>);
 
-impl PartialEq for Attachment {
+impl PartialEq for Attached {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 }
 
-impl Eq for Attachment {}
+impl Eq for Attached {}
 
 // aicf never changes an attachment, so a panic cannot leave one half changed by it.
-impl UnwindSafe for Attachment {}
-impl RefUnwindSafe for Attachment {}
+impl UnwindSafe for Attached {}
+impl RefUnwindSafe for Attached {}
 
 impl Context {
     /// A caller at `tier`, with no user, tenant or permission yet.
@@ -150,7 +150,7 @@ impl Context {
     pub fn attach<T: Any + Send + Sync>(self, value: T) -> Self {
         self.with(|parts| {
             parts.attachments.retain(|attachment| !attachment.0.is::<T>());
-            parts.attachments.push(Attachment(Arc::new(value)));
+            parts.attachments.push(Attached(Arc::new(value)));
         })
     }
 

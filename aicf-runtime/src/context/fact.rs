@@ -36,6 +36,7 @@ impl Fact {
 
     /// The value of a declared fact. Text that is not JSON breaks every schema, and so denies the call.
     pub fn json(source: &(impl JsonSource + ?Sized)) -> Self {
+        // No check passes a number that is not finite.
         let flawed = |_| document_of(&f64::NAN);
         Self::of_document(source.read().map_or_else(flawed, Document::into_owned))
     }

@@ -128,8 +128,12 @@ impl<'a> Evaluator<'a> {
     pub(super) fn matches(&mut self, text: Value<'a>, pattern: Id) -> Result<bool, Undecided> {
         let schemas = &self.tables.schemas;
         let verdict = schemas.is_match(pattern, self.scanned_text(text)?);
-        // A search that was cut off took far more than its length, so it must not be repeated.
-        verdict.map_or_else(|| self.charge(usize::MAX).map(|()| false), Ok)
+        if verdict.is_none() {
+            // A search that was cut off took far more than its length. Using up the steps leaves the rule
+            // undecided, and keeps another from trying again.
+            self.charge(usize::MAX)?;
+        }
+        Ok(verdict == Some(true))
     }
 
     pub(super) fn arithmetic(

@@ -11,7 +11,7 @@ use crate::diagnostic::Diagnostic;
 use crate::error::HandlerError;
 use crate::json::{Document, canonical};
 use crate::outcome::{
-    Completed, Denied, Envelope, Event, EventOutcome, Failed, InvalidOutput, Outcome, Output, Record,
+    Completed, Denied, EndedCall, Envelope, Event, EventOutcome, Failed, InvalidOutput, Outcome, Output,
     Refused, loggable,
 };
 use crate::policy::{Decision, ReasonCode};
@@ -204,11 +204,11 @@ impl<'c> Job<'c> {
         outcome: EventOutcome,
         decision: Arc<Decision<'static>>,
         output: Option<&Output>,
-    ) -> Box<Record> {
+    ) -> Box<EndedCall> {
         self.gate.report(|| self.event(outcome, Some(&decision), output));
         let is_amended = self.past.is_some_and(|past| past.is_amended);
         let arguments = if outcome == EventOutcome::Refused { None } else { self.arguments.ok() };
-        Box::new(Record { envelope: self.envelope, decision, arguments, is_amended })
+        Box::new(EndedCall { envelope: self.envelope, decision, arguments, is_amended })
     }
 
     /// A call that pends again keeps its id, its deadline and its reference, and loses its reviews.

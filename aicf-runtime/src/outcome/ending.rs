@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::output::Attach;
+use super::payload::{Amendment, payload};
 use super::{ErrorCode, ModelError, Output, Returns};
 use crate::approval::PendingCall;
 use crate::arguments::{Arguments, Refusal, ValidArguments};
@@ -80,14 +81,14 @@ impl Envelope {
 }
 
 /// What every ended call has.
-pub(crate) struct Record {
+pub(crate) struct EndedCall {
     pub envelope: Envelope,
     pub decision: Arc<Decision<'static>>,
     pub arguments: Option<ValidArguments>,
     pub is_amended: bool,
 }
 
-impl Record {
+impl EndedCall {
     fn typed<'o, C: Returns>(&self, output: &'o Output) -> Option<&'o C::Value> {
         if self.decision.capability_id() == C::CAPABILITY_ID { output.value.downcast_ref() } else { None }
     }
@@ -110,7 +111,7 @@ debug_by_decision!(Completed, Denied, Refused, Failed, InvalidOutput);
 
 /// See [`Outcome::Completed`].
 pub struct Completed {
-    pub(crate) record: Box<Record>,
+    pub(crate) record: Box<EndedCall>,
     pub(crate) output: Box<Output>,
 }
 
@@ -128,7 +129,7 @@ impl Completed {
 
 /// See [`Outcome::Denied`]. The outcome's decision has the reasons.
 pub struct Denied {
-    pub(crate) record: Box<Record>,
+    pub(crate) record: Box<EndedCall>,
     pub(crate) error: Option<HandlerError>,
     /// What a reviewer who rejected the call wrote for the model.
     pub(crate) note: Option<String>,
@@ -143,7 +144,7 @@ impl Denied {
 
 /// See [`Outcome::Refused`].
 pub struct Refused {
-    pub(crate) record: Box<Record>,
+    pub(crate) record: Box<EndedCall>,
     pub(crate) refusal: Refusal,
 }
 
@@ -156,7 +157,7 @@ impl Refused {
 
 /// See [`Outcome::Failed`].
 pub struct Failed {
-    pub(crate) record: Box<Record>,
+    pub(crate) record: Box<EndedCall>,
     pub(crate) error: HandlerError,
 }
 
@@ -169,7 +170,7 @@ impl Failed {
 
 /// See [`Outcome::InvalidOutput`].
 pub struct InvalidOutput {
-    pub(crate) record: Box<Record>,
+    pub(crate) record: Box<EndedCall>,
     pub(crate) output: Box<Output>,
     pub(crate) diagnostics: Vec<Diagnostic>,
 }
@@ -192,7 +193,7 @@ impl InvalidOutput {
 }
 
 impl Outcome {
-    fn record(&self) -> Result<&Record, &PendingCall> {
+    fn record(&self) -> Result<&EndedCall, &PendingCall> {
         match self {
             Self::Pending(pending) => Err(pending),
             Self::Completed(Completed { record, .. })
@@ -294,40 +295,10 @@ impl Outcome {
 
     pub(crate) fn payload(&self, attach: Attach<'_>) -> Cow<'_, Document<'static>> {
         let is_amended = self.record().map_or_else(PendingCall::is_amended, |record| record.is_amended);
-        if let (Self::Completed(Completed { output, .. }), false) = (self, is_amended) {
-            if output.media.is_empty() {
-                return Cow::Borrowed(&output.document);
-            }
-            return Cow::Owned(Document::build(|out| output.write_for_model(out, attach)));
-        }
         let amended = if is_amended { self.arguments() } else { None };
-        Cow::Owned(Document::build(|out| {
-            out.object(|out| {
-                if let Some(error) = self.model_error() {
-                    out.key("error");
-                    out.object(|out| {
-                        out.key("code");
-                        out.string(error.code.as_str());
-                        out.key("message");
-                        out.string(&error.message);
-                    });
-                }
-                if let Some(arguments) = amended {
-                    out.key("note");
-                    out.string(if self.did_run() {
-                        "A reviewer changed the arguments. Tell the user what was used."
-                    } else {
-                        "A reviewer changed the arguments. The call has not run."
-                    });
-                    out.key("amended_arguments");
-                    out.copy(arguments.document.root(), &|_| true);
-                }
-                if let Self::Completed(completed) = self {
-                    out.key("output");
-                    completed.output.write_for_model(out, attach);
-                }
-            });
-        }))
+        let amendment = amended.as_deref().map(|arguments| Amendment { arguments, did_run: self.did_run() });
+        let output = if let Self::Completed(completed) = self { Some(&*completed.output) } else { None };
+        payload(output, self.model_error(), amendment, attach)
     }
 
     pub(crate) fn valid_output(&self) -> Option<Json<'_>> {

@@ -124,31 +124,31 @@ impl Fault<'_> {
                     ),
                 }
             }
-            Self::NoBranch { causes, branches } => {
-                let causes: Vec<_> =
-                    causes.iter().map(|cause| format!("({})", shorten(&cause.to_string(), 200))).collect();
-                let help =
-                    (!causes.is_empty()).then(|| format!("correct one of these: {}", causes.join(" or ")));
-                (format!("{} fits none of the {branches} allowed forms", shown(value)), help)
-            }
-            Self::Ambiguous(first, second) => {
-                let required = |id: Id| required_names(&tables.schemas[id as usize]);
-                let help = required(first).zip(required(second)).filter(|(first, second)| first != second);
-                let help = help.map(|(first, second)| format!("give either {first} or {second}, not both"));
-                (
-                    format!(
-                        "{} fits more than one of the allowed forms, but must fit exactly one",
-                        shown(value)
-                    ),
-                    help,
-                )
-            }
+            Self::NoBranch { causes, branches } => describe_no_branch(&causes, branches, value),
+            Self::Ambiguous(first, second) => describe_ambiguity([first, second], value, tables),
             Self::Limit(cause) => (
                 format!("{} cannot be checked: {cause}", shown(value)),
                 Some("send a shorter or simpler value".to_owned()),
             ),
         }
     }
+}
+
+fn describe_no_branch(causes: &[Violation], branches: usize, value: Json<'_>) -> (String, Option<String>) {
+    let causes: Vec<_> =
+        causes.iter().map(|cause| format!("({})", shorten(&cause.to_string(), 200))).collect();
+    let help = (!causes.is_empty()).then(|| format!("correct one of these: {}", causes.join(" or ")));
+    (format!("{} fits none of the {branches} allowed forms", shown(value)), help)
+}
+
+fn describe_ambiguity(branches: [Id; 2], value: Json<'_>, tables: &Schemas) -> (String, Option<String>) {
+    let help = match branches.map(|id| required_names(&tables.schemas[id as usize])) {
+        [Some(first), Some(second)] if first != second => {
+            Some(format!("give either {first} or {second}, not both"))
+        }
+        _ => None,
+    };
+    (format!("{} fits more than one of the allowed forms, but must fit exactly one", shown(value)), help)
 }
 
 /// The message and the help for a member that its object does not admit.

@@ -14,18 +14,31 @@ pub(super) fn best<'c>(
     let index = tables.search_index.get_or_init(|| Box::new(Index::new(tables)));
     let mut scores = index.downcast_ref().map_or_else(Vec::new, |index: &Index| index.scores(query));
     let exact = tables.position(query.trim()).or_else(|| tables.position_of_tool(query.trim()));
-    exact.and_then(|position| scores.get_mut(position)).into_iter().for_each(|score| *score = f32::INFINITY);
-
-    let tools = offered.tools();
-    let scored = tools.iter().filter_map(|tool| Some((*scores.get(tool.position)?, tool)));
-    let mut found: Vec<_> = scored.filter(|(score, tool)| *score > 0.0 && is_wanted(tool)).collect();
-    let order = |left: &(f32, &Tool<'_>), right: &(f32, &Tool<'_>)| {
-        right.0.total_cmp(&left.0).then(left.1.position.cmp(&right.1.position))
-    };
-    if limit < found.len() {
-        found.select_nth_unstable_by(limit, order);
-        found.truncate(limit);
+    if let Some(score) = exact.and_then(|position| scores.get_mut(position)) {
+        *score = f32::INFINITY;
     }
-    found.sort_unstable_by(order);
-    found.into_iter().map(|(_, tool)| *tool).collect()
+
+    let mut found = Vec::new();
+    // Tools come in the order that breaks ties, so one that only equals the last of the best has lost.
+    let mut score_to_beat = 0.0;
+    let tools = offered.tools();
+    for tool in tools.iter() {
+        let score = scores.get(tool.position).copied().unwrap_or_default();
+        if score > score_to_beat && is_wanted(tool) {
+            found.push((score, *tool));
+            if found.len() > limit.saturating_mul(2) {
+                keep_best(&mut found, limit);
+                score_to_beat = found.last().map_or(f32::INFINITY, |(score, _)| *score);
+            }
+        }
+    }
+    keep_best(&mut found, limit);
+    found.into_iter().map(|(_, tool)| tool).collect()
+}
+
+fn keep_best(found: &mut Vec<(f32, Tool<'_>)>, limit: usize) {
+    found.sort_unstable_by(|left, right| {
+        right.0.total_cmp(&left.0).then(left.1.position.cmp(&right.1.position))
+    });
+    found.truncate(limit);
 }

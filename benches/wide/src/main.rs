@@ -18,6 +18,7 @@ use serde_json::{Value, json};
 use stopwatch::Race;
 
 const REFUND: &str = "aicf_shop_refund_prepare";
+const QUERY: &str = "find the newest invoices of a project that match the filters";
 
 struct Shop;
 
@@ -137,6 +138,9 @@ fn enter<B: Route<Shop>>(race: &mut Race<'_>, registry: &'static Registry<B>) ->
     };
     check(resume().did_run(), "resume")?;
     race.enter("resume", size, resume);
+
+    check(toolset.search(QUERY, 5).len() == 5, "search")?;
+    race.enter("search", size, move || toolset.search(black_box(QUERY), 5));
 
     race.enter("toolset to request bytes", size, move || {
         serde_json::to_vec(&registry.toolset(Provider::Anthropic, black_box(&context)).tools())

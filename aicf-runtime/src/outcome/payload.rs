@@ -1,0 +1,64 @@
+//! The JSON that answers a model's call.
+
+use std::borrow::Cow;
+
+use super::output::Attach;
+use super::{ModelError, Output};
+use crate::arguments::Arguments;
+use crate::json::{Builder, Document};
+
+/// What a reviewer made of a call's arguments.
+pub(super) struct Amendment<'a> {
+    pub arguments: &'a Arguments<'static>,
+    pub did_run: bool,
+}
+
+/// The bare output if that is all there is to tell, and else an object of the parts.
+pub(super) fn payload<'o>(
+    output: Option<&'o Output>,
+    error: Option<ModelError>,
+    amendment: Option<Amendment<'_>>,
+    attach: Attach<'_>,
+) -> Cow<'o, Document<'static>> {
+    if let (Some(output), None) = (output, &amendment) {
+        if output.media.is_empty() {
+            return Cow::Borrowed(&output.document);
+        }
+        return Cow::Owned(Document::build(|out| output.write_for_model(out, attach)));
+    }
+    Cow::Owned(Document::build(|out| {
+        out.object(|out| {
+            if let Some(error) = error {
+                add_error(&error, out);
+            }
+            if let Some(amendment) = amendment {
+                add_amendment(&amendment, out);
+            }
+            if let Some(output) = output {
+                out.key("output");
+                output.write_for_model(out, attach);
+            }
+        });
+    }))
+}
+
+fn add_error(error: &ModelError, out: &mut Builder<'_>) {
+    out.key("error");
+    out.object(|out| {
+        out.key("code");
+        out.string(error.code.as_str());
+        out.key("message");
+        out.string(&error.message);
+    });
+}
+
+fn add_amendment(amendment: &Amendment<'_>, out: &mut Builder<'_>) {
+    out.key("note");
+    out.string(if amendment.did_run {
+        "A reviewer changed the arguments. Tell the user what was used."
+    } else {
+        "A reviewer changed the arguments. The call has not run."
+    });
+    out.key("amended_arguments");
+    out.copy(amendment.arguments.document.root(), &|_| true);
+}
