@@ -30,7 +30,6 @@ pub(super) struct Player<'p> {
 }
 
 /// What a step came to, and the canonical arguments of its call.
-#[expect(clippy::large_enum_variant, reason = "there is one at a time")]
 enum Ending {
     Gate(Run, Option<String>),
     PartlyApproved(PendingCall),

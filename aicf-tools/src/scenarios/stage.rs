@@ -25,7 +25,6 @@ pub struct Script<'s> {
     pub handler: Option<HandlerEnd>,
 }
 
-#[expect(clippy::large_enum_variant, reason = "there is one at a time")]
 pub enum Run {
     Ended(Outcome),
     /// The handler has started on this decision, and does not end.
