@@ -141,3 +141,31 @@ fn the_tier_of_a_reviewer_is_checked() {
     );
     assert!(first_error(&[("scenarios/all.yaml", &file)]).contains("reviewer.autonomyTier"));
 }
+
+#[test]
+fn a_bundle_that_only_looks_wrong_gets_no_warning() {
+    let manifest = r#"
+id: library.book.find
+capability_type: read_data
+model_description: Find a book.
+authorization: { permissions: [read] }
+input_schema:
+  type: object
+  required: [id, kinds, pair, amounts, count]
+  properties:
+    id: { type: string, format: uuid }
+    kinds: { type: array, uniqueItems: true, items: { enum: [a, b] } }
+    pair: { type: array, prefixItems: [{ type: string }], items: false }
+    amounts: { type: array, items: { type: integer } }
+    count: { type: integer, exclusiveMinimum: -1 }
+records: { before: { kinds: args.kinds, pairs: args.pair, spent: "args.amounts.filter(n, n > 0).sum() + args.count" } }
+policy:
+  deny_if:
+    - { rule: many, reason: r, when: "size(conversation.kinds) + size(conversation.pairs) + conversation.spent.sum() > 9" }
+    - { rule: odd, reason: r, when: "!args.id.matches('^[0-9A-Fa-z-]+$')" }
+"#;
+    let shared = "{ id: all, applies_to: {}, records: { before: { spent: 1 } } }";
+    let files = [("capabilities/find.yaml", manifest.to_owned()), ("policies/all.yaml", shared.to_owned())];
+    let bundle = Bundle::load(scratch::folder(files).path()).unwrap();
+    assert!(bundle.warnings().is_empty(), "{:?}", bundle.warnings());
+}

@@ -99,3 +99,14 @@ fn showing_the_undeclared_members_of_an_object_is_loosened() {
     };
     assert_classes(&[(logs(false), logs(true), "loosened")]);
 }
+
+#[test]
+fn a_uuid_that_is_no_longer_held_in_lower_case_is_loosened() {
+    let (plain, patterned) = (
+        json!({ "type": "string", "format": "uuid" }),
+        json!({ "type": "string", "format": "uuid", "pattern": "-" }),
+    );
+    let fact =
+        |schema| json!({ "facts": { "owner": schema }, "policy": denies("facts.owner.startsWith('a')") });
+    assert_classes(&[(fact(plain), fact(patterned), "loosened")]);
+}

@@ -1,4 +1,4 @@
-//! A rule on a uuid answers the same whatever the letter case of either side.
+//! A rule on a uuid answers the same whatever the letter case of the uuid or of a constant.
 
 use serde_json::json;
 
@@ -8,15 +8,12 @@ const LISTED: &str = "ABCDEF01-0000-4000-8000-00000000000A";
 const OTHER: &str = "FEDCBA01-0000-4000-8000-00000000000B";
 
 #[test]
-fn the_other_side_of_a_comparison_is_put_in_lower_case() {
+fn constants_and_declared_uuids_are_put_in_lower_case() {
     let conditions = [
         "['LISTED'].exists(x, x == args.id)",
         "args.id in ['LISTED'] + ['x']",
         "args.id in ['x', facts.known.one]",
         "args.id in facts.known.list",
-        "args.id in facts.known.with_null",
-        "args.id in facts.known.untyped",
-        "args.id in facts.known.map",
         "facts.known.one == args.id",
         "facts.known.one in [args.id]",
         "[args.id] == facts.known.list",
@@ -24,15 +21,12 @@ fn the_other_side_of_a_comparison_is_put_in_lower_case() {
         "args.id.startsWith('ABC' + 'DEF')",
         "facts.known.one.contains(args.id)",
     ];
-    let (project, text) = (Project::new(), json!({ "type": "string" }));
+    let (project, text) = (Project::new(), json!({ "type": "string", "format": "uuid" }));
     let facts = json!({ "known": { "type": "object", "properties": {
         "one": text,
         "list": { "type": "array", "items": text },
-        "with_null": { "type": "array", "items": { "type": ["string", "null"] } },
-        "untyped": {},
-        "map": { "type": "object", "additionalProperties": { "type": "integer" } },
-    } } });
-    let known = json!({ "known": { "one": LISTED, "list": [LISTED], "with_null": [null, LISTED], "untyped": [LISTED], "map": { LISTED: 1 } } });
+        } } });
+    let known = json!({ "known": { "one": LISTED, "list": [LISTED]} });
     let input = json!({ "required": ["id"], "properties": { "id": { "type": "string", "format": "uuid" } } });
     let mut steps = Vec::new();
     for (number, condition) in conditions.iter().enumerate() {

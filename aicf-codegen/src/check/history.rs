@@ -9,7 +9,7 @@ use crate::code::Code;
 use crate::diagnostic::Problems;
 use crate::expression::{Type, Typed};
 use crate::resolve::{Capability, Policy, Record, RecordValue, Resolved, Rule};
-use crate::schema::{Count, Keyword, Merged, Model, NodeId, Places};
+use crate::schema::{Applicator, Count, Keyword, Merged, Model, NodeId, Places};
 
 /// A record's name, with the member of its entries if they are mappings.
 type Amount<'b> = (&'b str, Option<&'b str>);
@@ -22,10 +22,9 @@ pub(super) fn check(bundle: &Resolved, problems: &mut Problems) {
             capability.whole_policy.records().filter(|record| !record.lists.is_empty()).collect();
         for (position, record) in written.iter().enumerate() {
             check_values(&bundle.schemas, capability, record, &summed, problems);
-            if let Some(first) = written[..position]
-                .iter()
-                .find(|other| other.name == record.name && other.owner != record.owner)
-            {
+            if let Some(first) = written[..position].iter().find(|other| {
+                other.name == record.name && other.owner != record.owner && has_same_value(other, record)
+            }) {
                 let message = format!(
                     "each call of `{}` is recorded in {} twice",
                     capability.id,
@@ -38,6 +37,15 @@ pub(super) fn check(bundle: &Resolved, problems: &mut Problems) {
             }
         }
     }
+}
+
+/// Two records of one name that give different values, such as `args.to` and `args.cc`, are meant to add up.
+fn has_same_value(first: &Record, second: &Record) -> bool {
+    first
+        .expressions()
+        .into_iter()
+        .flat_map(Typed::exprs)
+        .eq(second.expressions().into_iter().flat_map(Typed::exprs))
 }
 
 fn check_values(
@@ -148,6 +156,8 @@ impl Value<'_> {
                 ) => {
                     pending.extend([(*left, item.clone()), (*right, item)]);
                 }
+                // Its test may be what keeps the negative ones out.
+                Expr::Macro(Macro::Filter, ..) => {}
                 Expr::Macro(Macro::Map, list, body) => {
                     pending.push((*body, self.items(&self.places(*list, &item))))
                 }
@@ -163,6 +173,14 @@ impl Value<'_> {
         false
     }
 
+    fn has_last_item(&self, list: &Merged<'_>) -> bool {
+        let item = self.schemas.merge(&list.applied(Applicator::Items));
+        let is_unique = list.each_keyword().any(|keyword| matches!(keyword, Keyword::UniqueItems));
+        list.count(Count::MaxItems).is_some()
+            || item.types == Types::NONE
+            || is_unique && item.values().is_some()
+    }
+
     fn is_unbounded(&self, list: Id) -> bool {
         match self.expr(list) {
             Expr::Macro(Macro::Map | Macro::Filter, inner, _) => self.is_unbounded(*inner),
@@ -170,8 +188,7 @@ impl Value<'_> {
                 self.is_unbounded(*left) || self.is_unbounded(*right)
             }
             _ => {
-                let has_no_end =
-                    |form: &Merged<'_>| form.types == Types::ARRAY && form.count(Count::MaxItems).is_none();
+                let has_no_end = |form: &Merged<'_>| form.types == Types::ARRAY && !self.has_last_item(form);
                 self.schemas.forms(&self.places(list, &Places::new())).iter().any(has_no_end)
             }
         }
@@ -180,7 +197,12 @@ impl Value<'_> {
 
 fn admits_negative(form: &Merged<'_>) -> bool {
     let zero = Number::Signed(0);
-    let rules_out = |keyword: &Keyword| matches!(keyword, Keyword::Bound(Bound::AtLeast | Bound::Above, limit) if *limit >= zero);
+    let is_whole = !form.types.overlaps(Types::FRACTION);
+    let rules_out = |keyword: &Keyword| match keyword {
+        Keyword::Bound(Bound::Above, limit) if is_whole => *limit >= Number::Signed(-1),
+        Keyword::Bound(Bound::AtLeast | Bound::Above, limit) => *limit >= zero,
+        _ => false,
+    };
     let is_negative = |value: Number| value < zero;
     form.types.overlaps(Types::NUMBER)
         && !form.each_keyword().any(rules_out)

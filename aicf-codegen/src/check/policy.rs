@@ -91,7 +91,8 @@ fn wants_upper_case_hex(pattern: &str) -> bool {
     }
     let lacks_twin =
         |capital: char| letters.contains(&capital) && !letters.contains(&capital.to_ascii_lowercase());
-    !pattern.contains("(?i") && ('A'..='F').any(lacks_twin)
+    let may_match_lower_case = ["(?i", "a-z", r"\p{", r"\P{"].iter().any(|part| pattern.contains(part));
+    !may_match_lower_case && ('A'..='F').any(lacks_twin)
 }
 
 fn check_use(policy: &Policy, is_first: IsFirst<'_>, problems: &mut Problems) {

@@ -207,7 +207,12 @@ impl Checker<'_> {
         };
 
         let path = path.map(|path| [path, vec![format!("item {list}")]].concat());
-        self.variables.push(Variable { name: name.to_owned(), item: item.clone(), path });
+        self.variables.push(Variable {
+            name: name.to_owned(),
+            item: item.clone(),
+            path,
+            is_constant: self.is_constant(list),
+        });
         let (body, ty) = match kind {
             Macro::Map => self.operand(body).map(|mapped| (mapped.id, Type::list_of(mapped.ty)))?,
             Macro::Filter => (self.boolean(body, "a filter's test")?, Type::List(Box::new(item))),

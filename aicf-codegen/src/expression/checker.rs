@@ -90,6 +90,8 @@ pub(super) struct Variable {
     pub name: String,
     pub item: Member,
     pub path: Option<Path>,
+    /// Whether it goes through string literals.
+    pub is_constant: bool,
 }
 
 /// The steps from the arguments to a value. Each macro's item is a step of its own.

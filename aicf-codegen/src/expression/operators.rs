@@ -50,7 +50,8 @@ impl Checker<'_> {
                 );
             }
         }
-        let (item, container) = self.membership_in_one_case(&item, &container);
+        let (item, container) =
+            (self.in_case_of(&item, &container.ty), self.in_case_of(&container, &item.ty));
         let expr = self.search_of_literals(item, container).unwrap_or(Expr::In(item, container));
         Ok(self.add(expr, Type::Bool))
     }

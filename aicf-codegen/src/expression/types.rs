@@ -64,6 +64,11 @@ impl Type {
         matches!(self, Self::Text { is_uuid: true, .. })
     }
 
+    /// Whether it is such a string, or a list of them.
+    pub fn holds_uuids(&self) -> bool {
+        self.is_uuid() || matches!(self, Self::List(item) if item.ty.holds_uuids())
+    }
+
     pub(super) fn may_be_text(&self) -> bool {
         self.is_open() || matches!(self, Self::Text { .. })
     }

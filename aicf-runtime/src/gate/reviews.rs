@@ -1,6 +1,7 @@
 //! Taking up a stored call again: to resume, reject or amend it.
 
 use super::host::catching_panics;
+use super::idempotency::derived_key;
 use super::job::{Ending, PendingPast};
 use super::{Claim, Gate, Job, trace};
 use crate::approval::{PendingCall, ReviewError, ReviewErrorKind};
@@ -29,7 +30,9 @@ pub fn resumed_job<'c>(gate: Gate<'c>, pending: &PendingCall, context: Context) 
     options.max_result_bytes = stored.max_result_bytes.unwrap_or(options.max_result_bytes);
     let mut job = Job::new(gate, position, arguments, context, options, stored.call.caller, envelope);
     job.idempotency_key.clone_from(&stored.call.idempotency_key);
-    job.has_hosts_key = stored.has_hosts_key;
+    // Version 1 did not say whose a key is.
+    job.has_hosts_key =
+        stored.has_hosts_key || pending.dates_from_version_1() && !has_derived_key(&job, pending);
     job.past = Some(Box::new(PendingPast {
         id: stored.id.clone(),
         reviewers: pending.reviewers(),
@@ -41,6 +44,21 @@ pub fn resumed_job<'c>(gate: Gate<'c>, pending: &PendingCall, context: Context) 
     job
 }
 
+/// Whether the call has the key that its arguments and its requester give, whoever resumes it.
+fn has_derived_key(job: &Job<'_>, pending: &PendingCall) -> bool {
+    let (Some(capability), Ok(arguments)) = (job.capability(), &job.arguments) else { return true };
+    let key = pending.idempotency_key();
+    key.is_none() || key == derived_key(capability, arguments.value(), &requester(pending)).as_deref()
+}
+
+/// The ids of whoever made the call, with no rights.
+fn requester(pending: &PendingCall) -> Context {
+    Context::new(AutonomyTier::A0)
+        .user(pending.user_id().unwrap_or_default())
+        .tenant(pending.tenant_id().unwrap_or_default())
+        .conversation(pending.conversation_id().unwrap_or_default())
+}
+
 fn check(gate: Gate<'_>, position: usize, written: Arguments<'static>) -> Result<ValidArguments, Refusal> {
     let tables = gate.tables;
     ValidArguments::check(&tables.schemas, &tables.capabilities[position], written, &Suggestions::default())
@@ -48,11 +66,7 @@ fn check(gate: Gate<'_>, position: usize, written: Arguments<'static>) -> Result
 
 /// The job of a stored call that is not going to run, for which the requester's ids are enough.
 fn stored_job<'c>(gate: Gate<'c>, pending: &PendingCall) -> Box<Job<'c>> {
-    let requester = Context::new(AutonomyTier::A0)
-        .user(pending.user_id().unwrap_or_default())
-        .tenant(pending.tenant_id().unwrap_or_default())
-        .conversation(pending.conversation_id().unwrap_or_default());
-    resumed_job(gate, pending, requester)
+    resumed_job(gate, pending, requester(pending))
 }
 
 /// Spends the call, and ends it with a denial.
@@ -98,10 +112,9 @@ pub async fn amend(
     check_types(position, new.value())
         .map_err(|mismatch| ReviewError::invalid(Refusal::of_mismatch(mismatch, new.value())))?;
     // The host's own key stands for the old arguments, and aicf cannot make it another.
-    // Version 1 did not say whose a key is.
-    let is_not_derived = job.idempotency_key.is_some() && job.idempotency_key != job.derived_key();
-    let has_hosts_key = job.has_hosts_key || is_not_derived;
-    if has_hosts_key || !changed_properties(old.value(), new.value()).all(|name| pending.is_amendable(name)) {
+    if job.has_hosts_key
+        || !changed_properties(old.value(), new.value()).all(|name| pending.is_amendable(name))
+    {
         return Err(ReviewErrorKind::NotAmendable.into());
     }
 

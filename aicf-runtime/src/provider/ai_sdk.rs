@@ -33,10 +33,11 @@ fn last_step(response: Json<'_>) -> Json<'_> {
     entries(response.get("steps")).last().unwrap_or(response)
 }
 
-fn is_result(part: Json<'_>) -> bool {
-    let is_bare_result =
-        field(part, &["type"]).is_none() && part.get("output").or(part.get("result")).is_some();
-    is_bare_result || has_type(part, "tool-result") || has_type(part, "tool-error")
+/// An entry of `toolResults` is one even with no `type`.
+fn is_result(step: Json<'_>, part: Json<'_>) -> bool {
+    let is_listed =
+        step.get("toolResults").is_some_and(|list| (list.index()..list.end()).contains(&part.index()));
+    is_listed || has_type(part, "tool-result") || has_type(part, "tool-error")
 }
 
 /// The step's `content`, and the calls and results that only its other lists have.
@@ -45,17 +46,17 @@ fn parts(step: Json<'_>) -> Vec<Json<'_>> {
     if !parts.iter().any(|part| has_type(*part, "tool-call")) {
         parts.extend(entries(step.get("toolCalls")));
     }
-    if !parts.iter().any(|part| is_result(*part)) {
+    if !parts.iter().any(|part| is_result(step, *part)) {
         parts.extend(entries(step.get("toolResults")));
     }
     parts
 }
 
 /// The SDK answers a call that it cannot read with an error of its own, and that is no result of a tool.
-fn answered_ids<'a>(parts: &[Json<'a>]) -> HashSet<&'a str> {
+fn answered_ids<'a>(step: Json<'_>, parts: &[Json<'a>]) -> HashSet<&'a str> {
     let id = |part: &Json<'a>| text_of(*part, "toolCallId");
     let invalid: HashSet<_> = parts.iter().filter(|part| is_true(**part, &["invalid"])).map(id).collect();
-    parts.iter().filter(|part| is_result(**part)).map(id).filter(|id| !invalid.contains(id)).collect()
+    parts.iter().filter(|part| is_result(step, **part)).map(id).filter(|id| !invalid.contains(id)).collect()
 }
 
 fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
@@ -64,9 +65,10 @@ fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
     check_relayed_stop(field(reason, &["unified"]).or(reason))?;
     field(step, &["toolCalls", "content"]).ok_or(Unusable::Lacks("`toolCalls` or `content`"))?;
     let mut parts = parts(step);
-    let answered = answered_ids(&parts);
+    let answered = answered_ids(step, &parts);
     parts.retain(|part| {
-        let is_call = has_type(*part, "tool-call") || field(*part, &["type"]).is_none() && !is_result(*part);
+        let is_call =
+            has_type(*part, "tool-call") || field(*part, &["type"]).is_none() && !is_result(step, *part);
         is_call && !is_true(*part, &["providerExecuted"]) && !answered.contains(text_of(*part, "toolCallId"))
     });
     Ok(parts)
@@ -76,7 +78,7 @@ fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
 fn turn(response: Json<'_>, echo: &Echo) -> Vec<Value> {
     let step = last_step(response);
     let parts = parts(step);
-    let answered = answered_ids(&parts);
+    let answered = answered_ids(step, &parts);
     let (mut said, mut results) = (Vec::new(), Vec::new());
     if !step.get("content").is_some_and(Json::is_array) {
         let text = field(step, &["content", "text"]).map(Json::text).filter(|text| !text.is_empty());
@@ -89,14 +91,14 @@ fn turn(response: Json<'_>, echo: &Echo) -> Vec<Value> {
             copy.insert("providerOptions".to_owned(), metadata);
         }
         let is_message_part = field(step, &["role"]).is_some();
-        if is_result(part) && !is_message_part {
+        if is_result(step, part) && !is_message_part {
             let (kind, key) =
                 if has_type(part, "tool-error") { ("error-json", "error") } else { ("json", "output") };
             let output = json!({ "type": kind, "value": copy.remove(key) });
             copy.remove("input");
             copy.extend([("type".to_owned(), "tool-result".into()), ("output".to_owned(), output)]);
         }
-        if !is_result(part) || is_message_part || is_true(part, &["providerExecuted"]) {
+        if !is_result(step, part) || is_message_part || is_true(part, &["providerExecuted"]) {
             said.push(copy.into());
         } else if answered.contains(text_of(part, "toolCallId")) {
             results.push(copy.into());

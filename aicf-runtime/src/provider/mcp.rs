@@ -62,14 +62,28 @@ fn response(answer: Answer<'_>) -> String {
         out.push_str(&part.to_string());
     }
     out.push(']');
-    // Older clients take only an object, and check it against `outputSchema` even on an error.
-    if let Some(output) = answer.output.filter(|output| output.is_object()) {
+    if let Some(output) = structured_content(&answer) {
         out.push_str(r#","structuredContent":"#);
         output.write(&mut out, usize::MAX);
     }
     out + "}}"
 }
 
-fn result(answer: Answer<'_>) -> Value {
-    Document::parse(&response(answer)).map(|response| response.root().to_value()).unwrap_or_default()
+/// Media can be larger than any text that is parsed, so it joins the response afterwards.
+fn result(mut answer: Answer<'_>) -> Value {
+    let (media, output) = (std::mem::take(&mut answer.media_parts), structured_content(&answer));
+    let text = response(Answer { output: None, ..answer });
+    let mut response = Document::parse(&text).map(|response| response.root().to_value()).unwrap_or_default();
+    if let Some(Value::Array(content)) = response.pointer_mut("/result/content") {
+        content.extend(media);
+    }
+    if let Some(output) = output {
+        response["result"]["structuredContent"] = output.to_value();
+    }
+    response
+}
+
+/// Older clients take only an object, and check it against `outputSchema` even on an error.
+fn structured_content<'a>(answer: &Answer<'a>) -> Option<Json<'a>> {
+    answer.output.filter(|output| output.is_object())
 }

@@ -18,6 +18,10 @@ pub(super) struct Accumulator {
     /// The response's id in the latest event that had one, and whether the event before had it too.
     response_id: String,
     is_id_steady: bool,
+    /// Whether the latest chunk of Chat named its speaker.
+    pub had_role: bool,
+    /// How many calls there were when a second response began after a whole one.
+    calls_of_first_response: Option<usize>,
 }
 
 /// A provider's own number for a choice or a block. It is never used as a position.
@@ -48,6 +52,9 @@ pub(super) struct Choice {
     pub by_id: HashMap<String, usize>,
     /// The stop signal, while nothing has been added to a call since.
     pub stop: Option<Part>,
+    /// Names that followed a call with no arguments, under its index and its id. Each may begin another call,
+    /// or be the rest of that call's name.
+    pub doubtful_names: Vec<String>,
     /// Why this choice is not whole, whatever follows.
     pub failure: Option<Unusable>,
 }
@@ -84,13 +91,25 @@ impl Accumulator {
         }
         let is_same = response_id == self.response_id;
         if may_begin && !is_same && self.is_id_steady && !self.tool_names.is_empty() {
-            return Err(Unusable::another_message());
+            if self.choices.values().any(|choice| choice.stop.is_none()) {
+                return Err(Unusable::another_message());
+            }
+            self.calls_of_first_response.get_or_insert(self.tool_names.len());
         }
         self.is_id_steady = is_same;
         if !is_same {
             response_id.clone_into(&mut self.response_id);
         }
         Ok(())
+    }
+
+    /// Fails if a second response has added a call, which may be the first one's again. One that only reports
+    /// usage does no harm.
+    pub fn check_one_response(&self) -> Result<(), Unusable> {
+        match self.calls_of_first_response {
+            Some(count) if self.tool_names.len() > count => Err(Unusable::another_message()),
+            _ => Ok(()),
+        }
     }
 
     pub fn say(&mut self, choice: Index, piece: &str) {
@@ -110,10 +129,11 @@ impl Choice {
 
     /// Like [`Self::open`], for the call `id`. A start that comes again would make the call run twice.
     pub fn open_call(&mut self, index: Index, id: &str, value: Part) -> Result<usize, Unusable> {
-        let earlier = self.by_id.insert(id.to_owned(), self.blocks.len());
+        let earlier = self.by_id.get(id).copied();
         if !id.is_empty() && index.is_some() && earlier.is_some() && earlier == self.position(index) {
             return Err(Unusable::Stopped("a second start of the same call".to_owned()));
         }
+        self.by_id.insert(id.to_owned(), self.blocks.len());
         Ok(self.open(index, value))
     }
 

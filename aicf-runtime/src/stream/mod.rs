@@ -50,7 +50,8 @@ impl Fold {
         if let Some((flaw, key)) = event.flaws().find(|(flaw, _)| *flaw == Flaw::DuplicateKey) {
             return Err(Unusable::Invalid(format!("an event has the {}", flaw.describe(key.text()))));
         }
-        (self.format.push)(&mut self.accumulator, event)
+        (self.format.push)(&mut self.accumulator, event)?;
+        self.accumulator.check_one_response()
     }
 
     pub fn text(&self) -> &str {
@@ -61,7 +62,13 @@ impl Fold {
         &self.accumulator.tool_names
     }
 
-    pub fn finish(self) -> Result<Document<'static>, Unusable> {
+    /// `is_tool` says whether the model was told of a tool of this name.
+    pub fn finish(self, is_tool: impl Fn(&str) -> bool) -> Result<Document<'static>, Unusable> {
+        let mut doubtful_names = self.accumulator.choices.values().flat_map(|choice| &choice.doubtful_names);
+        if !doubtful_names.all(|name| is_tool(name)) {
+            // Its first piece could be the name of a tool, which would run with no arguments.
+            return Err(Unusable::Invalid("the name of a call came in pieces".to_owned()));
+        }
         let response = (self.format.finish)(self.accumulator)?;
         Ok(Document::build(|out| response.write(out)))
     }

@@ -20,11 +20,12 @@ pub(super) fn push(stream: &mut Accumulator, event: Json<'_>) -> Result<(), Unus
         ("response.created", _) if !stream.tool_names.is_empty() => return Err(Unusable::another_message()),
         ("response.output_text.delta", _) => stream.say(None, text_of(event, "delta")),
         ("response.output_item.added", Some(item)) => {
-            if is_call(item) {
+            stream.only().stop = None;
+            // A start that comes again opens nothing. The item's end replaces it whole, so no piece is doubled.
+            let is_new = stream.only().open_call(index, text_of(item, "call_id"), Part::opened(item)).is_ok();
+            if is_new && is_call(item) {
                 stream.tool_names.push(text_of(item, "name").to_owned());
             }
-            stream.only().stop = None;
-            stream.only().open_call(index, text_of(item, "call_id"), Part::opened(item))?;
         }
         ("response.output_item.done", Some(item)) => {
             let choice = stream.only();

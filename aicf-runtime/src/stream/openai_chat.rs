@@ -1,6 +1,8 @@
 //! The chunks of Chat Completions. Compatible servers leave out or repeat `index`, `id`, `name` and
 //! `finish_reason`.
 
+use std::collections::HashMap;
+
 use super::accumulator::{Accumulator, Choice, index_of};
 use super::part::Part;
 use crate::json::Json;
@@ -12,7 +14,10 @@ pub(super) fn push(stream: &mut Accumulator, chunk: Json<'_>) -> Result<(), Unus
     reject_error(chunk)?;
     let has_role =
         entries(chunk.get("choices")).any(|update| field(update.get("delta"), &["role"]).is_some());
-    stream.identify(text_of(chunk, "id"), has_role)?;
+    // Some servers repeat the role in every chunk, where it marks no beginning.
+    let may_begin = has_role && !stream.had_role;
+    stream.had_role = has_role;
+    stream.identify(text_of(chunk, "id"), may_begin)?;
     for update in entries(chunk.get("choices")) {
         reject_error(update)?;
         let index = index_of(update, "index");
@@ -53,7 +58,6 @@ fn add_call<'a>(choice: &mut Choice, piece: Json<'a>) -> Option<&'a str> {
     let arguments = field(piece.get(kind), &[text_key]).filter(|arguments| arguments.as_str() != Some(""));
 
     let continued = match index {
-        Some(_) if name.is_empty() => choice.position(index).or_else(|| choice.by_id.get(id).copied()),
         Some(_) => choice.position(index),
         None => choice.by_id.get(id).copied().or(choice.blocks.len().checked_sub(1)),
     };
@@ -66,12 +70,11 @@ fn add_call<'a>(choice: &mut Choice, piece: Json<'a>) -> Option<&'a str> {
         Some(position) => position,
         None if id.is_empty() && name.is_empty() && arguments.is_none() => return None,
         None => {
-            // A name in two pieces looks like this, and its first half would be a call with no arguments.
             let is_bare =
-                |earlier: &Part| earlier.get(kind).is_some_and(|function| function.get(text_key).is_none());
+                |call: &Part| call.get(kind).is_some_and(|function| function.get(text_key).is_none());
             let earlier = continued.map(|position| &choice.blocks[position].value);
             if earlier.is_some_and(|earlier| is_bare(earlier) && !differs(earlier.text_of("id").trim(), id)) {
-                choice.fail_on(Err(Unusable::Invalid("a call's name changes midway".to_owned())));
+                choice.doubtful_names.push(name.to_owned());
             }
             choice.stop = None;
             choice.open(index, Part::object([("type", kind.into())]))
@@ -166,16 +169,27 @@ fn join_item(items: &mut Vec<Part>, item: Json<'_>) {
     }
 }
 
+/// Whether a piece with no name and no id of its own stands apart. Another call would run without it.
+fn has_stray_arguments(choice: &Choice) -> bool {
+    let mut holders: HashMap<&str, usize> = HashMap::new();
+    for block in &choice.blocks {
+        *holders.entry(block.value.text_of("id").trim()).or_default() += 1;
+    }
+    let is_stray = |call: &Part| {
+        let id = call.text_of("id").trim();
+        call.get("function").is_some_and(|function| function.text_of("name").is_empty())
+            && (id.is_empty() || holders[id] > 1)
+    };
+    choice.blocks.len() > 1 && choice.blocks.iter().any(|block| is_stray(&block.value))
+}
+
 pub(super) fn finish(mut stream: Accumulator) -> Result<Part, Unusable> {
     let has_call =
         |choice: &Choice| !choice.blocks.is_empty() || choice.message.get("function_call").is_some();
     let with_call = stream.choices.iter().find(|(_, choice)| has_call(choice)).map(|(index, _)| *index);
     let choice = stream.choice(with_call.flatten());
     let stop = choice.take_stop()?;
-    // Such arguments may be part of another call, which would run without them.
-    let is_nameless =
-        |call: &Part| call.get("function").is_some_and(|function| function.text_of("name").is_empty());
-    if choice.blocks.len() > 1 && choice.blocks.iter().any(|block| is_nameless(&block.value)) {
+    if has_stray_arguments(choice) {
         return Err(Unusable::Lacks("name for one of its calls"));
     }
     let mut message = std::mem::take(&mut choice.message);

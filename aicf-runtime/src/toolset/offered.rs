@@ -56,6 +56,12 @@ impl<'c> Offered<'c> {
         self.tool_at(self.gate.tables.position_of_tool(name)?).filter(|tool| tool.name() == name)
     }
 
+    /// Whether a tool on offer, one of the host's own or the search tool has this name.
+    pub fn has_name(&self, name: &str) -> bool {
+        let mut others = self.beside.iter().chain(self.deferral.as_ref().map(|deferral| &deferral.name));
+        self.tool(name).is_some() || others.any(|other| other == name)
+    }
+
     /// The deferral whose search tool `call` is to, if it is.
     pub fn searched_by(&self, call: &RawCall<'_>) -> Option<&Deferral> {
         let name = call.name.map_or("", Json::text);

@@ -82,7 +82,9 @@ impl<'t, 'c, B> Stream<'t, 'c, B> {
             return Err(failure);
         }
         let fold = self.fold.take().ok_or_else(|| self.no_streams())?;
-        let whole = fold.finish().map_err(|cause| explain(cause, self.offered.audience.provider))?;
+        let whole = fold
+            .finish(|name| self.offered.has_name(name))
+            .map_err(|cause| explain(cause, self.offered.audience.provider))?;
         response::turn(self.offered, whole.root())
     }
 

@@ -185,10 +185,27 @@ fn a_second_response_does_not_finish_the_call_of_the_first() {
 
     let mut events = seat_events(Provider::OpenAiChat);
     for (number, event) in events.iter_mut().enumerate() {
-        event["id"] = format!("chunk-{number}").into();
+        event["id"] = format!("clock-{}", number / 2).into();
         event["choices"][0]["delta"]["role"] = "assistant".into();
     }
     assert_eq!(fold(Provider::OpenAiChat, &events).unwrap().0, json!([["a", { "row": 17 }]]));
+}
+
+#[test]
+fn after_a_whole_response_another_id_may_report_usage_but_not_repeat_a_call() {
+    let with_id = |id: &'static str| {
+        move |mut event: Value| {
+            event["id"] = id.into();
+            event
+        }
+    };
+    let mut events: Vec<_> = seat_events(Provider::OpenAiChat).into_iter().map(with_id("first")).collect();
+    events.push(with_id("second")(chat_delta(json!({ "role": "assistant" }))));
+    assert_eq!(fold(Provider::OpenAiChat, &events).unwrap().0, json!([["a", { "row": 17 }]]));
+    let again =
+        crate::events::events(Provider::OpenAiChat, "", &[("z", SEAT, json!({ "row": 17 }))], &mut whole);
+    events.extend(again.into_iter().map(with_id("second")));
+    assert!(fold(Provider::OpenAiChat, &events).unwrap_err().message.contains("another message"));
 }
 
 #[test]
@@ -196,7 +213,11 @@ fn a_replayed_item_is_not_a_second_call() {
     let mut events = seat_events(Provider::OpenAi);
     let start = events.iter().position(|event| event["type"] == "response.output_item.added").unwrap();
     events.insert(start, events[start].clone());
-    assert!(fold(Provider::OpenAi, &events).unwrap_err().message.contains("second start"));
+    let mut last = events.pop().unwrap();
+    let item = last["response"]["output"].take()[0].take();
+    let done = json!({ "type": "response.output_item.done", "output_index": 1, "item": item });
+    events.extend([done.clone(), done, last]);
+    assert_eq!(fold(Provider::OpenAi, &events).unwrap().0, json!([["a", { "row": 17 }]]));
 }
 
 #[test]
@@ -216,10 +237,13 @@ fn arguments_are_never_lost_from_a_call_that_is_valid_without_them() {
         fold(Provider::OpenAiChat, &events).map(|(calls, _)| calls).ok()
     };
     let arguments = r#"{"note":"x"}"#;
-    let by_id = json!({ "index": 1, "id": "b", "function": { "arguments": arguments } });
-    assert_eq!(chat(by_id), Some(json!([["b", { "note": "x" }]])));
+    assert_eq!(chat(json!({ "index": 1, "id": "b", "function": { "arguments": arguments } })), None);
     assert_eq!(chat(json!({ "index": 1, "function": { "arguments": arguments } })), None);
-    assert_eq!(chat(json!({ "index": 0, "function": { "name": "_preview", "arguments": arguments } })), None);
+    let named = |name| json!({ "index": 0, "function": { "name": name, "arguments": arguments } });
+    assert_eq!(chat(named("_preview")), None);
+    assert_eq!(chat(named(SEAT)).unwrap()[0], json!(["b", {}]));
+    let of_its_own = chat(json!({ "index": 1, "id": "c", "function": { "arguments": arguments } }));
+    assert_eq!(of_its_own, Some(json!([["b", {}], ["c", null]])));
 }
 
 #[test]

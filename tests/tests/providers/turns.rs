@@ -237,6 +237,7 @@ fn an_ai_sdk_result_without_a_type_answers_its_call() {
     let call = json!({ "toolCallId": "a", "toolName": SEAT, "input": { "row": 17 } });
     let mut result = call.clone();
     result["output"] = json!({});
-    let step = json!({ "toolCalls": [call], "toolResults": [result] });
-    assert_eq!(toolset(Provider::AiSdk).parse_response(&step).unwrap().len(), 0);
+    let count = |step: Value| toolset(Provider::AiSdk).parse_response(&step).unwrap().len();
+    assert_eq!(count(json!({ "toolCalls": [call], "toolResults": [result] })), 0);
+    assert_eq!(count(json!({ "toolCalls": [result] })), 1);
 }

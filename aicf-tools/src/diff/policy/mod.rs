@@ -3,6 +3,7 @@
 mod example;
 mod facts;
 mod formula;
+mod letter_case;
 mod records;
 mod rules;
 mod samples;
@@ -23,5 +24,6 @@ pub(super) fn compare(old: Version<'_>, new: Version<'_>, changes: &mut Changes<
     let mut guarded = rules::compare(old, new, &fact_names, changes);
     guarded.extend(records::places_recorded(new, &fact_names));
     facts::compare(old, new, &fact_names, changes);
+    letter_case::compare(old, new, &fact_names, changes);
     guarded
 }

@@ -58,12 +58,17 @@ pub(super) fn compare(old: Version<'_>, new: Version<'_>, fact_names: &FactNames
     }
 }
 
-/// Reports the records of a capability that the `old` bundle did not have, where its rules read them.
+/// Reports the records of a capability that the `old` bundle did not have, where its rules read them. Joining
+/// a shared policy's writers, as under a rate limit for all, is what that policy was written for.
 pub fn report_new_writer(old: &Bundle, new: Version<'_>, changes: &mut Changes<'_>) {
+    let is_known =
+        |id: &String| old.resolved().shared_policies.iter().any(|shared| shared.manifest.id == *id);
     let policy = &new.resolved.whole_policy;
     for (path, records) in [("records.before", &policy.before), ("records.after", &policy.after)] {
-        for record in records.iter().filter(|record| is_read(old, &record.name)) {
-            report_added(old, record, path, changes);
+        for record in records {
+            if is_read(old, &record.name) && !record.owner.as_ref().is_some_and(is_known) {
+                report_added(old, record, path, changes);
+            }
         }
     }
 }
