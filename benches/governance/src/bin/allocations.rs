@@ -7,6 +7,8 @@ use governance::conditions::{conditions, evaluator};
 use governance::{REGISTRY, Refund};
 
 fn main() -> Result<(), Box<dyn Error>> {
+    // A bundle is unpacked once, on its first use. `wide_calls` times that.
+    REGISTRY.capabilities();
     let mut is_allowed = false;
     let counted = Refund::ALLOWED.with_request(|request| {
         allocation_counter::measure(|| is_allowed = REGISTRY.decide(request).is_allowed())
