@@ -79,7 +79,7 @@ pub struct Policy {
     pub lists: Vec<HistoryList>,
     pub before: Vec<Record>,
     pub after: Vec<Record>,
-    /// Positions in [`Resolved::shared_policies`].
+    /// Positions in the bundle's shared policies.
     pub shared: Vec<usize>,
 }
 
