@@ -215,22 +215,21 @@ impl Parser<'_> {
         let mut strings = std::mem::take(&mut out.document.strings);
         let start = strings.len() as u32;
         strings.reserve(self.text.len() - from);
-        let mut specials = Specials::new(self.text.as_bytes());
+        let mut specials = Specials::new(self.text.as_bytes(), at);
         loop {
             if from < at {
                 strings.push_str(&self.text[from..at]);
             }
-            match self.byte(at) {
-                b'"' => break,
-                b'\\' => {}
-                _ => return Err(self.error(at, "a control character in a string must be escaped")),
-            }
             from = at + 2;
-            match self.byte(at + 1) {
-                b'u' => from = self.code_point(out, from, &mut strings)?,
-                letter => match ESCAPED[usize::from(letter)] {
-                    byte @ 1..0x80 => strings.push(char::from(byte)),
-                    _ => return Err(self.error(at + 1, "unknown escape")),
+            match self.text.as_bytes().get(at..from) {
+                Some(&[b'\\', letter]) if matches!(ESCAPED[usize::from(letter)], 1..0x80) => {
+                    strings.push(char::from(ESCAPED[usize::from(letter)]));
+                }
+                _ => match (self.byte(at), self.byte(at + 1)) {
+                    (b'"', _) => break,
+                    (b'\\', b'u') => from = self.code_point(out, from, &mut strings)?,
+                    (b'\\', _) => return Err(self.error(at + 1, "unknown escape")),
+                    _ => return Err(self.error(at, "a control character in a string must be escaped")),
                 },
             }
             at = specials.first_from(from);

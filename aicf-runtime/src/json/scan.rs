@@ -47,32 +47,43 @@ fn is_special(byte: u8) -> bool {
 /// Finds special bytes that come close together, by marking those of a whole block at once.
 pub(super) struct Specials<'s> {
     bytes: &'s [u8],
-    /// A bit for each byte of the block that begins at `block_start`.
+    /// A bit for each special byte that is still to come in the block that ends at `block_end`.
     marks: u64,
-    block_start: usize,
+    block_end: usize,
 }
 
+const BLOCK: usize = 64;
+
 impl<'s> Specials<'s> {
-    pub fn new(bytes: &'s [u8]) -> Self {
-        Self { bytes, marks: 0, block_start: 0 }
+    /// For offsets from `start` on.
+    pub fn new(bytes: &'s [u8], start: usize) -> Self {
+        Self { bytes, marks: 0, block_end: start }
     }
 
-    /// Like [`plain_end`], for offsets that never go back.
+    /// Like [`plain_end`], for offsets that lie past the last one found.
     #[inline(always)]
     pub fn first_from(&mut self, at: usize) -> usize {
-        let mut ahead = self.marks.unbounded_shr((at - self.block_start) as u32);
-        if ahead == 0 {
-            ahead = self.bytes.get(at..).and_then(<[u8]>::first_chunk).map_or(0, marks_of);
-            (self.marks, self.block_start) = (ahead, at);
+        loop {
+            while self.marks != 0 {
+                let found = self.block_end - BLOCK + self.marks.trailing_zeros() as usize;
+                self.marks &= self.marks - 1;
+                if found >= at {
+                    return found;
+                }
+            }
+            let Some(block) = self.bytes.get(self.block_end..).and_then(<[u8]>::first_chunk) else {
+                return distant_plain_end(self.bytes, at.max(self.block_end));
+            };
+            self.marks = marks_of(block);
+            self.block_end += BLOCK;
         }
-        if ahead == 0 { distant_plain_end(self.bytes, at) } else { at + ahead.trailing_zeros() as usize }
     }
 }
 
 #[inline(never)]
-fn marks_of(block: &[u8; 64]) -> u64 {
+fn marks_of(block: &[u8; BLOCK]) -> u64 {
     // The compiler makes vector instructions of this loop.
-    let mut flags = [0; 64];
+    let mut flags = [0; BLOCK];
     for (flag, byte) in flags.iter_mut().zip(block) {
         *flag = u8::from(is_special(*byte));
     }
@@ -91,9 +102,10 @@ mod tests {
             for position in 0..150 {
                 let mut bytes = [b'a'; 151];
                 (bytes[position], bytes[150]) = (byte, b'"');
-                let mut specials = Specials::new(&bytes);
+                let is_special = matches!(byte, b'"' | b'\\' | ..0x20);
                 for at in [0, position, position + 1] {
-                    let is_ahead = at <= position && matches!(byte, b'"' | b'\\' | ..0x20);
+                    let mut specials = Specials::new(&bytes, 0);
+                    let is_ahead = at <= position && is_special;
                     let expected = if is_ahead { position } else { 150 };
                     assert_eq!([plain_end(&bytes, at), specials.first_from(at)], [expected; 2]);
                 }
