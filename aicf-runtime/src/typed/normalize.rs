@@ -38,6 +38,7 @@ pub fn needs_no_normalizing(shape: &Shape, document: &Document<'_>, declared: us
 }
 
 /// Normalizes `value` for the Rust type that `layout` describes.
+#[inline]
 pub fn normalize(tables: &Schemas, layout: Id, value: Json<'_>, suggestions: &Suggestions) -> Normalized {
     // Looking first spares most values a copy, and refuses a huge one before it is built.
     let mut survey =
@@ -69,8 +70,22 @@ struct Survey<'t> {
 }
 
 impl Survey<'_> {
-    #[inline]
+    /// Most values are scalars that their type holds as they are, and are spared a call.
+    #[inline(always)]
     fn visit(&mut self, id: Id, value: Json<'_>) {
+        let is_held_as_it_is = match (self.tables.layout(id), value.as_number()) {
+            (Layout::Uuid | Layout::Union { .. } | Layout::Object { .. }, _) => false,
+            (_, Some(number)) => {
+                matches!(number, Number::Signed(small) if small.unsigned_abs() <= MAX_EXACT_INTEGER)
+            }
+            (_, None) => !value.is_array() && !value.is_object(),
+        };
+        if !is_held_as_it_is {
+            self.look_into(id, value);
+        }
+    }
+
+    fn look_into(&mut self, id: Id, value: Json<'_>) {
         if let Layout::Object { size, .. } | Layout::Union { size, .. } = self.tables.layout(id) {
             self.bytes = self.bytes.saturating_add(*size as usize);
         }
