@@ -1,5 +1,5 @@
-//! `Serialize` and `Deserialize` for plain structs. serde's derive, with syn, would double the time that this
-//! crate takes to build.
+//! `Serialize` and `Deserialize` for plain structs. serde's derive would make every host build a procedural
+//! macro and syn.
 
 use serde::de::{DeserializeOwned, Error};
 use serde_json::{Map, Value};

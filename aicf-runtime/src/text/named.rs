@@ -60,8 +60,8 @@ macro_rules! __names {
 
             #[inline]
             fn from_str(name: &str) -> ::core::result::Result<Self, $crate::UnknownName> {
-                                $crate::__private::generated::parse_name(name, Self::ALL, Self::NAMES)
-}
+                $crate::__private::generated::parse_name(name, Self::ALL, Self::NAMES)
+            }
         }
 
         impl $crate::__private::generated::Serialize for $type {

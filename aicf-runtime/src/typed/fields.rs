@@ -12,7 +12,7 @@ use crate::text::backticked;
 /// The member for each of a struct's `N` fields.
 ///
 /// Generated code decodes them in tuples. A statement for each field would have its own way out on an error,
-/// and cost rustc twice as much.
+/// which rustc would have to check for every struct.
 pub struct Fields<'a, const N: usize> {
     object: Json<'a>,
     members: [Option<Json<'a>>; N],

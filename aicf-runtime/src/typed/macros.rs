@@ -31,7 +31,7 @@ macro_rules! __struct {
             }
         }
 
-$crate::__serde!($layout, $type);
+        $crate::__serde!($layout, $type);
     };
 }
 
@@ -73,8 +73,8 @@ macro_rules! __strings {
         impl __aicf::Decode for $type {
             #[inline]
             fn decode(json: __aicf::Json<'_>) -> __aicf::Decoded<Self> {
-                                __aicf::decode_name(json, Self::ALL, Self::NAMES)
-}
+                __aicf::decode_name(json, Self::ALL, Self::NAMES)
+            }
         }
 
         impl __aicf::Encode for $type {
