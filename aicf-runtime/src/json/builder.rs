@@ -42,7 +42,7 @@ impl<'s> Builder<'s> {
     pub fn number(&mut self, number: Number) {
         match number {
             Number::Signed(value) => {
-                self.document.has_inexact_number |= value.unsigned_abs() > 1 << 53;
+                self.document.has_inexact_number |= value.unsigned_abs() > Number::MAX_EXACT;
                 self.push(Node::Signed(value));
             }
             Number::Unsigned(value) => {

@@ -16,6 +16,9 @@ pub enum Number {
 }
 
 impl Number {
+    /// Up to this size, an `f64` holds every integer exactly.
+    pub const MAX_EXACT: u64 = 1 << 53;
+
     pub fn from_integer(value: i128) -> Option<Self> {
         let signed = i64::try_from(value).map(Self::Signed);
         signed.or_else(|_| u64::try_from(value).map(Self::Unsigned)).ok()

@@ -1,6 +1,7 @@
 //! Vercel's AI SDK.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use serde_json::{Value, json};
 
@@ -27,48 +28,63 @@ fn read_call(part: Json<'_>) -> RawCall<'_> {
         .unless(is_true(part, &["providerExecuted"]), "the provider has already run it")
 }
 
-/// Takes an assistant message, or the result of `generateText` or of one of its steps.
-fn last_step(response: Json<'_>) -> Json<'_> {
-    // Serializing a result drops its getters, and leaves only `steps`.
-    entries(response.get("steps")).last().unwrap_or(response)
+/// An assistant message, or the last step of a result of `generateText`.
+struct Step<'a> {
+    json: Json<'a>,
+    /// The nodes of its `toolResults`.
+    listed_results: Range<usize>,
 }
 
-/// An entry of `toolResults` is one even with no `type`.
-fn is_result(step: Json<'_>, part: Json<'_>) -> bool {
-    let is_listed =
-        step.get("toolResults").is_some_and(|list| (list.index()..list.end()).contains(&part.index()));
-    is_listed || has_type(part, "tool-result") || has_type(part, "tool-error")
-}
-
-/// The step's `content`, and the calls and results that only its other lists have.
-fn parts(step: Json<'_>) -> Vec<Json<'_>> {
-    let mut parts: Vec<_> = entries(step.get("content")).collect();
-    if !parts.iter().any(|part| has_type(*part, "tool-call")) {
-        parts.extend(entries(step.get("toolCalls")));
+impl<'a> Step<'a> {
+    fn last_of(response: Json<'a>) -> Self {
+        // Serializing a result drops its getters, and leaves only `steps`.
+        let json = entries(response.get("steps")).last().unwrap_or(response);
+        let listed_results = json.get("toolResults").map_or(0..0, |list| list.index()..list.end());
+        Self { json, listed_results }
     }
-    if !parts.iter().any(|part| is_result(step, *part)) {
-        parts.extend(entries(step.get("toolResults")));
-    }
-    parts
-}
 
-/// The SDK answers a call that it cannot read with an error of its own, and that is no result of a tool.
-fn answered_ids<'a>(step: Json<'_>, parts: &[Json<'a>]) -> HashSet<&'a str> {
-    let id = |part: &Json<'a>| text_of(*part, "toolCallId");
-    let invalid: HashSet<_> = parts.iter().filter(|part| is_true(**part, &["invalid"])).map(id).collect();
-    parts.iter().filter(|part| is_result(step, **part)).map(id).filter(|id| !invalid.contains(id)).collect()
+    /// An entry of `toolResults` is one even with no `type`.
+    fn is_result(&self, part: Json<'_>) -> bool {
+        self.listed_results.contains(&part.index())
+            || has_type(part, "tool-result")
+            || has_type(part, "tool-error")
+    }
+
+    /// Its `content`, and the calls and results that only its other lists have.
+    fn parts(&self) -> Vec<Json<'a>> {
+        let mut parts: Vec<_> = entries(self.json.get("content")).collect();
+        if !parts.iter().any(|part| has_type(*part, "tool-call")) {
+            parts.extend(entries(self.json.get("toolCalls")));
+        }
+        if !parts.iter().any(|part| self.is_result(*part)) {
+            parts.extend(entries(self.json.get("toolResults")));
+        }
+        parts
+    }
+
+    /// The SDK answers a call that it cannot read with an error of its own, and that is no result of a tool.
+    fn answered_ids(&self, parts: &[Json<'a>]) -> HashSet<&'a str> {
+        let id = |part: &Json<'a>| text_of(*part, "toolCallId");
+        let invalid: HashSet<_> = parts.iter().filter(|part| is_true(**part, &["invalid"])).map(id).collect();
+        parts
+            .iter()
+            .filter(|part| self.is_result(**part))
+            .map(id)
+            .filter(|id| !invalid.contains(id))
+            .collect()
+    }
 }
 
 fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
-    let step = last_step(response);
-    let reason = field(step, &["finishReason"]);
+    let step = Step::last_of(response);
+    let reason = field(step.json, &["finishReason"]);
     check_relayed_stop(field(reason, &["unified"]).or(reason))?;
-    field(step, &["toolCalls", "content"]).ok_or(Unusable::Lacks("`toolCalls` or `content`"))?;
-    let mut parts = parts(step);
-    let answered = answered_ids(step, &parts);
+    field(step.json, &["toolCalls", "content"]).ok_or(Unusable::Lacks("`toolCalls` or `content`"))?;
+    let mut parts = step.parts();
+    let answered = step.answered_ids(&parts);
     parts.retain(|part| {
         let is_call =
-            has_type(*part, "tool-call") || field(*part, &["type"]).is_none() && !is_result(step, *part);
+            has_type(*part, "tool-call") || field(*part, &["type"]).is_none() && !step.is_result(*part);
         is_call && !is_true(*part, &["providerExecuted"]) && !answered.contains(text_of(*part, "toolCallId"))
     });
     Ok(parts)
@@ -76,12 +92,13 @@ fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
 
 /// An assistant message, and a tool message with the results that the step already has.
 fn turn(response: Json<'_>, echo: &Echo) -> Vec<Value> {
-    let step = last_step(response);
-    let parts = parts(step);
-    let answered = answered_ids(step, &parts);
+    let step = Step::last_of(response);
+    let parts = step.parts();
+    let answered = step.answered_ids(&parts);
+    let is_message = field(step.json, &["role"]).is_some();
     let (mut said, mut results) = (Vec::new(), Vec::new());
-    if !step.get("content").is_some_and(Json::is_array) {
-        let text = field(step, &["content", "text"]).map(Json::text).filter(|text| !text.is_empty());
+    if !step.json.get("content").is_some_and(Json::is_array) {
+        let text = field(step.json, &["content", "text"]).map(Json::text).filter(|text| !text.is_empty());
         said.extend(text.map(|text| text_part(text.to_owned())));
     }
     for part in parts.into_iter().filter(|part| !has_type(*part, "source")) {
@@ -90,15 +107,14 @@ fn turn(response: Json<'_>, echo: &Echo) -> Vec<Value> {
         if let Some(metadata) = copy.remove("providerMetadata") {
             copy.insert("providerOptions".to_owned(), metadata);
         }
-        let is_message_part = field(step, &["role"]).is_some();
-        if is_result(step, part) && !is_message_part {
+        if step.is_result(part) && !is_message {
             let (kind, key) =
                 if has_type(part, "tool-error") { ("error-json", "error") } else { ("json", "output") };
             let output = json!({ "type": kind, "value": copy.remove(key) });
             copy.remove("input");
             copy.extend([("type".to_owned(), "tool-result".into()), ("output".to_owned(), output)]);
         }
-        if !is_result(step, part) || is_message_part || is_true(part, &["providerExecuted"]) {
+        if !step.is_result(part) || is_message || is_true(part, &["providerExecuted"]) {
             said.push(copy.into());
         } else if answered.contains(text_of(part, "toolCallId")) {
             results.push(copy.into());

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::part::Part;
+use super::responses::Responses;
 use crate::json::{Json, Number};
 use crate::provider::Unusable;
 use crate::provider::members::field;
@@ -15,13 +16,7 @@ pub(super) struct Accumulator {
     /// The visible text of the first choice.
     pub text: String,
     pub tool_names: Vec<String>,
-    /// The response's id in the latest event that had one, and whether the event before had it too.
-    response_id: String,
-    is_id_steady: bool,
-    /// Whether the latest chunk of Chat named its speaker.
-    pub had_role: bool,
-    /// How many calls there were when a second response began after a whole one.
-    calls_of_first_response: Option<usize>,
+    pub responses: Responses,
 }
 
 /// A provider's own number for a choice or a block. It is never used as a position.
@@ -82,34 +77,17 @@ impl Accumulator {
         self.choice(None)
     }
 
-    /// Fails if a second response goes on where a call of the first broke off, as after a reconnection. Some
-    /// servers give each event an id of its own, so a new id counts only after a steady one, and in an
-    /// event that `may_begin` a response.
+    /// Takes the response's id from an event, and fails if a second response goes on where a call of the
+    /// first broke off.
     pub fn identify(&mut self, response_id: &str, may_begin: bool) -> Result<(), Unusable> {
-        if response_id.is_empty() {
-            return Ok(());
-        }
-        let is_same = response_id == self.response_id;
-        if may_begin && !is_same && self.is_id_steady && !self.tool_names.is_empty() {
+        let is_another = self.responses.is_another(response_id, may_begin);
+        if is_another && !self.tool_names.is_empty() {
             if self.choices.values().any(|choice| choice.stop.is_none()) {
                 return Err(Unusable::another_message());
             }
-            self.calls_of_first_response.get_or_insert(self.tool_names.len());
-        }
-        self.is_id_steady = is_same;
-        if !is_same {
-            response_id.clone_into(&mut self.response_id);
+            self.responses.end_first(self.tool_names.len());
         }
         Ok(())
-    }
-
-    /// Fails if a second response has added a call, which may be the first one's again. One that only reports
-    /// usage does no harm.
-    pub fn check_one_response(&self) -> Result<(), Unusable> {
-        match self.calls_of_first_response {
-            Some(count) if self.tool_names.len() > count => Err(Unusable::another_message()),
-            _ => Ok(()),
-        }
     }
 
     pub fn say(&mut self, choice: Index, piece: &str) {

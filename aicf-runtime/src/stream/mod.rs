@@ -9,6 +9,7 @@ mod json_path;
 mod openai;
 mod openai_chat;
 mod part;
+mod responses;
 
 use self::accumulator::Accumulator;
 use self::part::Part;
@@ -51,7 +52,7 @@ impl Fold {
             return Err(Unusable::Invalid(format!("an event has the {}", flaw.describe(key.text()))));
         }
         (self.format.push)(&mut self.accumulator, event)?;
-        self.accumulator.check_one_response()
+        self.accumulator.responses.check_calls(self.tool_names().len())
     }
 
     pub fn text(&self) -> &str {

@@ -14,9 +14,7 @@ pub(super) fn push(stream: &mut Accumulator, chunk: Json<'_>) -> Result<(), Unus
     reject_error(chunk)?;
     let has_role =
         entries(chunk.get("choices")).any(|update| field(update.get("delta"), &["role"]).is_some());
-    // Some servers repeat the role in every chunk, where it marks no beginning.
-    let may_begin = has_role && !stream.had_role;
-    stream.had_role = has_role;
+    let may_begin = stream.responses.is_role_new(has_role);
     stream.identify(text_of(chunk, "id"), may_begin)?;
     for update in entries(chunk.get("choices")) {
         reject_error(update)?;

@@ -4,10 +4,9 @@
 //! a value passes. Whatever it does not admit goes through the row's checks, which alone refuse.
 
 use super::{Bound, Check, Id, Pattern, Schema};
-use crate::json::{Json, Types};
+use crate::json::{Json, Number, Types};
 
-/// Below this, an `f64` is exact for every integer.
-const MAX_EXACT: f64 = (1u64 << 53) as f64;
+const MAX_EXACT: f64 = Number::MAX_EXACT as f64;
 const MAX_BYTES_PER_CHARACTER: usize = 4;
 
 #[derive(Debug)]
@@ -76,7 +75,7 @@ impl Shortcut {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::json::{Document, Number};
+    use crate::json::Document;
 
     #[test]
     fn it_never_admits_a_number_that_the_exact_comparison_refuses() {

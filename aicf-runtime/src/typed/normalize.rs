@@ -11,8 +11,6 @@ use crate::text::Suggestions;
 const MAX_DECODED_BYTES: usize = 256 << 20;
 /// What a string or any other JSON value takes in a Rust collection, apart from its text.
 const VALUE_BYTES: usize = 32;
-/// Every integer up to this is exactly an `f64`.
-const MAX_EXACT_INTEGER: u64 = 1 << 53;
 
 /// What normalizing a value came to.
 #[derive(Default)]
@@ -76,7 +74,7 @@ impl Survey<'_> {
         let is_held_as_it_is = match (self.tables.layout(id), value.as_number()) {
             (Layout::Uuid | Layout::Union { .. } | Layout::Object { .. }, _) => false,
             (_, Some(number)) => {
-                matches!(number, Number::Signed(small) if small.unsigned_abs() <= MAX_EXACT_INTEGER)
+                matches!(number, Number::Signed(small) if small.unsigned_abs() <= Number::MAX_EXACT)
             }
             (_, None) => !value.is_array() && !value.is_object(),
         };
@@ -146,7 +144,7 @@ impl Survey<'_> {
     #[inline]
     fn visit_number(&mut self, layout: &Layout, number: Number, value: Json<'_>) {
         let (min, max) = match (layout, number) {
-            (_, Number::Signed(small)) if small.unsigned_abs() <= MAX_EXACT_INTEGER => return,
+            (_, Number::Signed(small)) if small.unsigned_abs() <= Number::MAX_EXACT => return,
             _ if value.has_lost_its_fraction() => {
                 self.found.is_rounded = true;
                 self.needs_change = true;
