@@ -130,3 +130,19 @@ fn options_that_rename_or_withhold_a_tool_are_breaking() {
         assert_eq!(project.aicf("diff old new --format json").exits(1).json()["changes"][0]["path"], path);
     }
 }
+
+#[test]
+fn a_raised_threshold_has_an_example_that_keeps_to_multiple_of() {
+    for (step, [old, new], example) in
+        [(7.0, [10.0, 20.0], 14.0), (0.1, [0.2, 0.35], 0.3), (250.0, [900.0, 1100.0], 1000.0)]
+    {
+        let [old, new] = [old, new].map(|limit| {
+            let mut manifest = denies("gt", json!(limit));
+            manifest["input_schema"]["properties"]["n"]["multipleOf"] = json!(step);
+            manifest["input_schema"]["required"] = json!(["n"]);
+            manifest
+        });
+        let diff = projects(&old, &new).aicf("diff old new --format json").exits(1).json();
+        assert_eq!(diff["changes"][0]["example"]["n"].as_f64(), Some(example), "{diff}");
+    }
+}

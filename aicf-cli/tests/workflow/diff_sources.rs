@@ -110,3 +110,51 @@ fn a_uuid_that_is_no_longer_held_in_lower_case_is_loosened() {
         |schema| json!({ "facts": { "owner": schema }, "policy": denies("facts.owner.startsWith('a')") });
     assert_classes(&[(fact(plain), fact(patterned), "loosened")]);
 }
+
+#[test]
+fn widening_what_a_condition_reads_of_a_list_or_a_map_is_loosened() {
+    let (positive, any) = (json!({ "type": "integer", "minimum": 1 }), json!({ "type": "integer" }));
+    let lines = |cents: &Value, weight: &Value| {
+        let properties = json!({ "kind": { "type": "string" }, "cents": cents, "weight": weight });
+        json!({ "type": "array", "items": { "type": "object", "required": ["kind", "cents", "weight"], "properties": properties } })
+    };
+    let tuple = |item: &Value| json!({ "type": "array", "prefixItems": [item], "items": positive });
+    let map = |member: &Value| json!({ "type": "object", "additionalProperties": member });
+    let sized = |min: u8, max: u8| json!({ "type": "array", "items": any, "minItems": min, "maxItems": max });
+    let (strict, any_cents, any_weight) =
+        (lines(&positive, &positive), lines(&any, &positive), lines(&positive, &any));
+    let cases = [
+        ("args.v.filter(l, l.kind == 'a').map(l, l.cents).sum() > 100", &strict, &any_cents, "loosened"),
+        ("args.v.filter(l, l.kind == 'a').map(l, l.cents).sum() > 100", &strict, &any_weight, "compatible"),
+        ("args.v.filter(l, l.kind == 'a').exists(l, l.cents > 0)", &strict, &any_cents, "loosened"),
+        ("args.v.filter(l, l.kind == 'a').exists(l, l.cents > 0)", &strict, &any_weight, "compatible"),
+        ("args.v.filter(l, l.kind == 'a')[0].cents > 0", &strict, &any_cents, "loosened"),
+        ("size(args.v.filter(l, l.cents > 0)) > 0", &strict, &any_cents, "loosened"),
+        ("args.v.exists(n, n > 0)", &tuple(&positive), &tuple(&any), "loosened"),
+        ("args.v.cap * 2 > 0", &map(&positive), &map(&any), "loosened"),
+        ("args.v.exists(n, n > 0)", &sized(1, 5), &sized(0, 5), "loosened"),
+        ("size(args.v) >= 1", &sized(1, 5), &sized(0, 5), "loosened"),
+        ("size(args.v) == 5", &sized(1, 5), &sized(1, 9), "loosened"),
+        ("args.v.exists(n, n > 0)", &sized(1, 5), &sized(1, 9), "compatible"),
+    ];
+    let input = |when, v: &Value| json!({ "input_schema": { "required": ["v"], "properties": { "v": v } }, "policy": denies(when) });
+    assert_classes(&cases.map(|(when, old, new, class)| (input(when, old), input(when, new), class)));
+}
+
+#[test]
+fn a_recorded_output_with_another_default_or_letter_case_is_loosened() {
+    let records = |seen: Value, other: Value| {
+        json!({
+            "output_schema": { "properties": { "seen": seen, "other": other } },
+            "records": { "after": { "seen": "output.seen" } },
+            "policy": denies("size(conversation.seen.filter(x, x == 'A')) > 0"),
+        })
+    };
+    let text = |default: &str| json!({ "type": "string", "default": default });
+    let (plain, uuid) = (json!({ "type": "string" }), json!({ "type": "string", "format": "uuid" }));
+    assert_classes(&[
+        (records(text("A"), text("A")), records(text("B"), text("A")), "loosened"),
+        (records(text("A"), text("A")), records(text("A"), text("B")), "compatible"),
+        (records(plain, text("A")), records(uuid, text("A")), "loosened"),
+    ]);
+}

@@ -84,3 +84,34 @@ Shared policies:
     let text = project.aicf("inspect").exits(0).stdout;
     assert!(text.ends_with(expected), "{text}");
 }
+
+#[test]
+fn each_view_has_the_whole_policy_and_no_reviewers_for_a_denial() {
+    let project = Project::new();
+    let rule = json!({ "rule": "twice", "reason": "R.", "when": "size(conversation.looks) > 1", "missing_behavior": "ignore" });
+    let policy = json!({ "approval_required": true, "reviewers": { "count": 2 }, "max_autonomy_tier": "A3", "deny_if": [rule] });
+    let records = json!({ "before": { "looks": "caller.user_id" } });
+    project.capability("aicf", "shop.cart.look", &json!({ "policy": policy, "records": records }));
+
+    let summary = project.aicf("inspect --format json").exits(0).json();
+    let view = &summary["policies"][0];
+    assert_eq!(view["reviewers"], "2 reviewers, other than the requester");
+    assert_eq!(view["maxAutonomyTier"], "A3");
+    assert_eq!(view["denyIf"][0]["reviewers"], json!(null));
+    assert_eq!(view["denyIf"][0]["missingBehavior"], "ignore");
+    assert_eq!(view["denyIf"][0]["file"], "capabilities/shop.cart.look.json");
+    assert_eq!(view["records"][0]["scopes"], json!(["conversation"]));
+
+    let page = project.aicf("inspect --format html").exits(0).stdout;
+    assert!(page.contains("<code>caller.user_id</code>"), "{page}");
+    project.aicf("generate --out tools.rs").exits(0);
+    let code = project.read("tools.rs");
+    for expected in [
+        "needs approval. It takes 2 reviewers",
+        "Its `max_autonomy_tier` is A3.",
+        "(`twice`, `missing_behavior: ignore`). R.\n",
+        "`caller.user_id` as `looks`",
+    ] {
+        assert!(code.contains(expected), "{expected}\n{code}");
+    }
+}

@@ -80,9 +80,7 @@ fn field_groups(fields: &[Field], held: &[Held]) -> Vec<TokenStream> {
 }
 
 fn field(field: &Field, ty: &Held) -> TokenStream {
-    let mut paragraphs = vec![
-        or_else(field.doc.as_deref(), &format!("The property {}.", backticked(&field.wire_name))).to_owned(),
-    ];
+    let mut paragraphs = vec![or_else(field.doc.as_deref(), &presence_doc(field)).to_owned()];
     if !field.bounds.is_empty() {
         paragraphs.push(format!("Bounds: {}.", field.bounds.join(", ")));
     }
@@ -93,6 +91,21 @@ fn field(field: &Field, ty: &Held) -> TokenStream {
     }
     let (docs, name) = (doc(&paragraphs.join("\n\n")), ident(&field.name));
     quote!(#docs pub #name: #ty)
+}
+
+/// What is known of a property with no description.
+fn presence_doc(field: &Field) -> String {
+    let presence = match (&field.presence, &field.ty) {
+        (Presence::Required, Type::Nullable(_)) => "Required, and may be null",
+        (Presence::Required, _) => "Required",
+        (Presence::ThreeState, _) => "Optional, and null is not the same as absent",
+        (Presence::Optional | Presence::NullByDefault | Presence::Defaulted(_), _) => "Optional",
+    };
+    if field.name == field.wire_name {
+        format!("{presence}.")
+    } else {
+        format!("{presence}. In JSON it is {}.", backticked(&field.wire_name))
+    }
 }
 
 fn field_type(field: &Field, present: Held) -> Held {

@@ -2,6 +2,7 @@
 
 use aicf_runtime::__private::text::backticked;
 
+use crate::manifest::policy::Reviewers;
 use crate::resolve::{Capability, Record, Rule};
 
 pub(super) fn overview(capability: &Capability) -> String {
@@ -13,7 +14,11 @@ pub(super) fn overview(capability: &Capability) -> String {
         format!("Its risk is {}, and a caller needs {}.", capability.risk_tier, permissions.join(" and ")),
     ];
     if capability.policy.approval_required {
-        paragraphs.push("Every commit or invocation needs approval.".to_owned());
+        let reviewers = takes(capability.policy.reviewers.as_ref());
+        paragraphs.push(format!("Every commit or invocation needs approval.{reviewers}"));
+    }
+    if let Some(tier) = capability.policy.max_autonomy_tier {
+        paragraphs.push(format!("Its `max_autonomy_tier` is {tier}."));
     }
     let policy = &capability.whole_policy;
     paragraphs.extend(list("It is denied if:", policy.deny_if.iter().map(rule)));
@@ -32,15 +37,20 @@ fn origin(owner: Option<&str>) -> String {
     owner.map_or_else(String::new, |owner| format!(", from the shared policy `{owner}`"))
 }
 
+fn takes(reviewers: Option<&Reviewers>) -> String {
+    reviewers.map_or_else(String::new, |reviewers| format!(" It takes {reviewers}."))
+}
+
 fn rule(rule: &Rule) -> String {
-    let reviewers =
-        rule.reviewers.as_ref().map_or_else(String::new, |reviewers| format!(" It takes {reviewers}."));
+    let missing =
+        if rule.states_missing { format!(", `missing_behavior: {}`", rule.missing) } else { String::new() };
     format!(
-        "`{}` (`{}`{}). {}{reviewers}",
+        "`{}` (`{}`{}{missing}). {}{}",
         rule.condition_text(),
         rule.name,
         origin(rule.owner.as_deref()),
-        rule.reason
+        rule.reason,
+        takes(rule.reviewers.as_ref())
     )
 }
 

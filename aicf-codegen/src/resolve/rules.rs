@@ -48,8 +48,10 @@ impl Target<'_> {
             }
             WrittenCondition::When(when) => Condition::When(typed(when, true, self.environment, slots)?),
         };
+        let can_hold =
+            effect == Effect::Hold || rule.missing_behavior == Some(MissingBehavior::ApprovalRequired);
         if let Some(reviewers) = rule.spot.get("reviewers") {
-            if effect == Effect::Deny && rule.missing_behavior != Some(MissingBehavior::ApprovalRequired) {
+            if !can_hold {
                 return fault(
                     &reviewers.key(),
                     "nobody can approve a denial",
@@ -58,7 +60,8 @@ impl Target<'_> {
             }
             check_amendable(self.environment.schemas, self.capability, &reviewers)?;
         }
-        let inherited = if self.owner.is_none() { &self.capability.manifest.policy.reviewers } else { &None };
+        let inherits = can_hold && self.owner.is_none();
+        let inherited = if inherits { &self.capability.manifest.policy.reviewers } else { &None };
         Ok(Rule {
             name: qualified(self.owner, &rule.rule),
             reason: rule.reason.clone(),

@@ -9,9 +9,10 @@ use aicf_runtime::__private::text::backticked;
 use aicf_runtime::{CapabilityInfo, CapabilityStatus, LifecycleStep, Provider};
 
 use super::pairs::paired;
+use super::policy::Read;
 use super::report::ChangeClass::{self, Breaking, Compatible, Loosened};
 use super::report::{Change, Changes};
-use super::schemas::{Purpose, Sameness, differences, is_within, losses};
+use super::schemas::{Purpose, Sameness, differences, losses};
 use super::version::Version;
 use super::{exposure, policy};
 use crate::Bundle;
@@ -75,11 +76,6 @@ pub fn changes(old: &Bundle, new: &Bundle) -> Vec<Change> {
 fn major(version: &str) -> (usize, &str) {
     let digits = version.split('.').next().unwrap_or_default();
     (digits.len(), digits)
-}
-
-/// Whether `path` is one of `places`, or lies inside one.
-fn is_guarded(places: &[String], path: &str) -> bool {
-    places.iter().any(|place| is_within(path, place))
 }
 
 fn loosened_if(is_looser: bool) -> ChangeClass {
@@ -177,16 +173,17 @@ impl Changes<'_> {
         );
     }
 
-    /// `guarded` has the places in the input that are recorded, or that a rule reads in a way that the diff
+    /// `guarded` has the parts of the input that are recorded, or that a rule reads in a way that the diff
     /// cannot follow.
-    fn schemas(&mut self, old: Version<'_>, new: Version<'_>, guarded: &[String]) {
+    fn schemas(&mut self, old: Version<'_>, new: Version<'_>, guarded: &[Read]) {
         let (old_input, new_input) =
             ((old.schemas(), old.resolved.input), (new.schemas(), new.resolved.input));
         self.schema("input", old_input, new_input, Purpose::Calls, guarded);
         let [old_layout, new_layout] = [old, new]
             .map(|version| (&version.bundle.catalog().tables.schemas, version.info.compiled.input.layout));
-        for (path, _) in
-            losses(new_layout, old_layout).into_iter().filter(|(path, _)| is_guarded(guarded, path))
+        for (path, _) in losses(new_layout, old_layout)
+            .into_iter()
+            .filter(|(path, _)| guarded.iter().any(|read| read.covers(path)))
         {
             self.add(
                 Loosened,
@@ -211,14 +208,16 @@ impl Changes<'_> {
         old: (&Model, NodeId),
         new: (&Model, NodeId),
         purpose: Purpose,
-        guarded: &[String],
+        guarded: &[Read],
     ) {
         if Sameness::to_the_letter(old.0, new.0).holds(old.1, new.1) {
             return;
         }
         self.add_differences(root, differences(old, new, purpose), |difference| {
             match (purpose, difference.is_widening) {
-                (Purpose::Calls, true) => loosened_if(is_guarded(guarded, &difference.path)),
+                (Purpose::Calls, true) => {
+                    loosened_if(guarded.iter().any(|read| read.is_reached_by(difference)))
+                }
                 (Purpose::Calls, false) | (Purpose::Values, true) => Breaking,
                 (Purpose::Values, false) => Compatible,
             }

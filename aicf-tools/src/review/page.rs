@@ -104,7 +104,6 @@ fn rule(rule: &Rule, effect: Effect) -> Value {
         "view": RuleView::of(rule),
         "trigger": trigger(rule),
         "undecided": undecided.iter().map(|(cause, effect)| json!([cause, effect.as_str()])).collect::<Value>(),
-        "can_hold": effect == Effect::Hold || missing == MissingBehavior::ApprovalRequired,
     })
 }
 

@@ -3,6 +3,7 @@
 use aicf_codegen::__private::Spot;
 use aicf_codegen::__private::resolve::{self, Capability, Condition, FieldTest};
 use aicf_runtime::__private::text::backticked;
+use aicf_runtime::AutonomyTier;
 use serde::Serialize;
 
 /// One capability's whole policy: its own rules and records, then those of its shared policies.
@@ -16,6 +17,8 @@ pub struct PolicyView<'b> {
     pub approval_required: bool,
     /// Who may then approve, unless anyone may.
     pub reviewers: Option<String>,
+    /// Its `policy.max_autonomy_tier`.
+    pub max_autonomy_tier: Option<AutonomyTier>,
     /// The rules that deny a call.
     pub deny_if: Vec<RuleView<'b>>,
     /// The rules that hold one for approval.
@@ -81,6 +84,7 @@ impl<'b> PolicyView<'b> {
             capability_id: &capability.id,
             approval_required: capability.policy.approval_required,
             reviewers: capability.policy.reviewers.as_ref().map(ToString::to_string),
+            max_autonomy_tier: capability.policy.max_autonomy_tier,
             deny_if: policy.deny_if.iter().map(RuleView::of).collect(),
             approval_required_if: policy.approval_required_if.iter().map(RuleView::of).collect(),
             facts: policy

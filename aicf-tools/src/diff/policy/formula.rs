@@ -147,7 +147,7 @@ pub fn neighbours(number: Number) -> Vec<Number> {
         i64::try_from(whole).map(Number::Signed).or_else(|_| u64::try_from(whole).map(Number::Unsigned)).ok()
     };
     let mut found: Vec<_> = whole.into_iter().filter_map(exact).collect();
-    if double.abs() >= 2f64.powi(53) {
+    if double.abs() >= Number::MAX_EXACT as f64 {
         found.extend(
             [double.next_down(), double.next_up()]
                 .into_iter()

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use aicf_codegen::__private::resolve::{Policy, Record, Rule};
-use aicf_runtime::__private::tables::{Expr, Id};
+use aicf_runtime::__private::tables::{Expr, Id, Name};
 use aicf_runtime::__private::text::backticked;
 
 use super::terms::{FactNames, Terms};
@@ -31,6 +31,7 @@ fn lower_cased(policy: &Policy, fact_names: &FactNames) -> BTreeMap<String, bool
             let Some((start, steps)) = terms.path(id) else { continue };
             let root = match terms.expr(start) {
                 Expr::Argument(_) => "args".to_owned(),
+                Expr::Name(Name::Output) => "output".to_owned(),
                 Expr::Fact(position) | Expr::Attribute(position) => {
                     policy.facts[*position as usize].full_name()
                 }

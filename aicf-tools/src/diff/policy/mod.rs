@@ -1,29 +1,35 @@
 //! Whether the new policy still catches every call that the old one caught, however either is spelt.
 
 mod example;
-mod facts;
 mod formula;
 mod letter_case;
+mod reads;
 mod records;
 mod rules;
 mod samples;
 mod search;
+mod sources;
 mod terms;
 mod translation;
 
+pub(super) use reads::Read;
 pub(super) use records::report_new_writer;
 
 use super::report::Changes;
 use super::version::Version;
+use reads::Root;
 use terms::FactNames;
 
-/// Adds the changes, and gives the places in the arguments whose widening the comparison cannot vouch for.
-pub(super) fn compare(old: Version<'_>, new: Version<'_>, changes: &mut Changes<'_>) -> Vec<String> {
+/// Adds the changes, and gives the parts of the arguments whose widening the comparison cannot vouch for.
+pub(super) fn compare(old: Version<'_>, new: Version<'_>, changes: &mut Changes<'_>) -> Vec<Read> {
     let fact_names = FactNames::of([&old.resolved.whole_policy, &new.resolved.whole_policy]);
     records::compare(old, new, &fact_names, changes);
     let mut guarded = rules::compare(old, new, &fact_names, changes);
-    guarded.extend(records::places_recorded(new, &fact_names));
-    facts::compare(old, new, &fact_names, changes);
+    let recorded = records::recorded(new, &fact_names);
+    sources::compare_facts(old, new, &fact_names, changes);
+    sources::compare_outputs(old, new, &recorded, changes);
     letter_case::compare(old, new, &fact_names, changes);
+    guarded.extend(recorded);
+    guarded.retain(|read| read.root == Root::Arguments);
     guarded
 }

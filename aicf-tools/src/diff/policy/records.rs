@@ -3,6 +3,7 @@
 use aicf_codegen::__private::resolve::{Record, RecordValue};
 use aicf_runtime::__private::text::backticked;
 
+use super::reads::{Read, reads};
 use super::terms::{FactNames, Terms};
 use crate::Bundle;
 use crate::diff::report::{ChangeClass, Changes};
@@ -94,14 +95,14 @@ fn class_of_change(old: &Bundle, name: &str) -> ChangeClass {
     if is_read(old, name) { ChangeClass::Loosened } else { ChangeClass::Compatible }
 }
 
-/// The places in the arguments that go into history. A value that is new there, such as a negative amount,
-/// can let a later call through.
-pub(super) fn places_recorded(version: Version<'_>, fact_names: &FactNames) -> Vec<String> {
+/// What goes into history that a rule reads. A value that is new there, such as a negative amount, can let a
+/// later call through.
+pub(super) fn recorded(version: Version<'_>, fact_names: &FactNames) -> Vec<Read> {
     let policy = &version.resolved.whole_policy;
-    let mut places = Vec::new();
-    for typed in policy.records().filter(|record| !record.lists.is_empty()).flat_map(Record::expressions) {
-        let terms = Terms { typed, policy, fact_names };
-        terms.places_read(terms.root(), &[], &mut places);
-    }
-    places
+    let read_records = policy.records().filter(|record| !record.lists.is_empty());
+    read_records
+        .flat_map(Record::expressions)
+        .map(|typed| Terms { typed, policy, fact_names })
+        .flat_map(|terms| reads(terms, version.schemas(), terms.root()))
+        .collect()
 }

@@ -9,6 +9,7 @@ use indexmap::IndexMap;
 
 use super::example::find_example;
 use super::formula::{Formula, Truth};
+use super::reads::Read;
 use super::search::{Finding, Progress, Search};
 use super::terms::FactNames;
 use super::translation::{NEW, OLD, Translator};
@@ -142,16 +143,16 @@ pub(super) fn compare(
     new: Version<'_>,
     fact_names: &FactNames,
     changes: &mut Changes<'_>,
-) -> Vec<String> {
+) -> Vec<Read> {
     let mut variables = IndexMap::new();
-    let mut opaque_places = Vec::new();
+    let mut opaque_reads = Vec::new();
     // Switching `approval_required` off is reported as that.
     let has_blanket = |version: Version<'_>| {
         version.info.approval_required && version.info.operation() != Operation::Prepare
     };
     let translator = Translator {
         variables: &mut variables,
-        opaque_places: &mut opaque_places,
+        opaque_reads: &mut opaque_reads,
         fact_names,
         version: old,
         side: OLD,
@@ -159,7 +160,7 @@ pub(super) fn compare(
     let old_guards = guards(old, translator, has_blanket(old) && has_blanket(new));
     let translator = Translator {
         variables: &mut variables,
-        opaque_places: &mut Vec::new(),
+        opaque_reads: &mut Vec::new(),
         fact_names,
         version: new,
         side: NEW,
@@ -201,5 +202,5 @@ pub(super) fn compare(
     for (guard, _) in new_guards.iter().zip(is_successor).filter(|(_, is_successor)| !is_successor) {
         changes.add(ChangeClass::Compatible, guard.path(), format!("{} added", backticked(guard.name())));
     }
-    opaque_places
+    opaque_reads
 }

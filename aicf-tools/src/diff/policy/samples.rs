@@ -156,8 +156,17 @@ impl<'m> Sampler<'m> {
                 candidates.extend(neighbours(*limit));
             }
         }
+        for keyword in form.each_keyword() {
+            if let Keyword::MultipleOf(step) = keyword {
+                candidates = candidates.iter().flat_map(|number| multiples_around(*number, *step)).collect();
+            }
+        }
         let fits = |number: &Number| {
-            let keeps = |keyword: &Keyword| !matches!(keyword, Keyword::Bound(bound, limit) if !bound.admits(number.cmp(limit)));
+            let keeps = |keyword: &Keyword| match keyword {
+                Keyword::Bound(bound, limit) => bound.admits(number.cmp(limit)),
+                Keyword::MultipleOf(step) => number.is_multiple_of(*step),
+                _ => true,
+            };
             (form.types != Types::INTEGER || number.as_integer().is_some()) && form.each_keyword().all(keeps)
         };
         candidates.retain(fits);
@@ -188,6 +197,18 @@ impl<'m> Sampler<'m> {
         }
         self.pick(&fitting).unwrap_or_default()
     }
+}
+
+/// The nearest multiple of `step`, and one to each side of it.
+fn multiples_around(number: Number, step: Number) -> impl Iterator<Item = Number> {
+    let (step, nearest) = (step.as_f64(), (number.as_f64() / step.as_f64()).round());
+    // Dividing gives 0.3 where multiplying by 0.1 would give 0.30000000000000004.
+    let multiple = move |count: f64| if step < 1.0 { count / step.recip() } else { count * step };
+    [nearest, nearest + 1.0, nearest - 1.0]
+        .map(multiple)
+        .into_iter()
+        .filter(|value| value.is_finite())
+        .map(Number::from_f64)
 }
 
 /// A text that `pattern` matches, with each repetition as near to `length` as it may be.

@@ -103,7 +103,7 @@ impl<'t> Terms<'t> {
             Expr::Fact(_)
             | Expr::Attribute(_)
             | Expr::Variable(_)
-            | Expr::Name(Name::UserId | Name::TenantId) => Some((id, Vec::new())),
+            | Expr::Name(Name::UserId | Name::TenantId | Name::Output) => Some((id, Vec::new())),
             Expr::Select(object, name) => {
                 self.path(*object).map(|(start, steps)| (start, [steps, vec![name.to_string()]].concat()))
             }
@@ -196,37 +196,5 @@ impl<'t> Terms<'t> {
     /// An operation on integers is another than the same on doubles.
     pub fn typed_key(self, id: Id, scope: &[String]) -> String {
         format!("{}:{:?}", self.key(id, scope), kind_of(self.ty(id)))
-    }
-
-    /// The places in the arguments whose whole values it reads, as schema changes name them: `.lines[].amount`.
-    pub fn places_read(self, id: Id, items: &[Option<String>], found: &mut Vec<String>) {
-        let place = |id: Id| {
-            if *self.expr(id) == Expr::Name(Name::Args) {
-                return Some(String::new());
-            }
-            let (start, steps) = self.path(id)?;
-            let root = match self.expr(start) {
-                Expr::Argument(_) => String::new(),
-                Expr::Variable(depth) => items.iter().rev().nth(*depth as usize)?.clone()?,
-                _ => return None,
-            };
-            Some(steps.iter().fold(root, |path, step| format!("{path}.{step}")))
-        };
-        match self.expr(id) {
-            Expr::Macro(_, list, body) => {
-                let item = match self.ty(*list) {
-                    Type::List(_) => place(*list).map(|list| list + "[]"),
-                    _ => None,
-                };
-                if item.is_none() {
-                    self.places_read(*list, items, found);
-                }
-                self.places_read(*body, &[items, &[item]].concat(), found);
-            }
-            // A longer list makes its size larger, which the size's own comparison follows.
-            Expr::Call(Function::Size, list) if self.path(*list).is_some() => {}
-            _ if self.path(id).is_some() || self.operands(id).is_empty() => found.extend(place(id)),
-            _ => self.operands(id).into_iter().for_each(|operand| self.places_read(operand, items, found)),
-        }
     }
 }

@@ -10,6 +10,7 @@ use aicf_runtime::__private::tables::{Bound, Comparison, Expr, Id, Layout, Macro
 use indexmap::IndexMap;
 
 use super::formula::{Case, Formula, Kind, Range, Source, Test, Truth, Variable, VariableId};
+use super::reads::{Read, Root, reads};
 use super::terms::{FactNames, Terms, kind_of, path_key};
 use crate::diff::version::Version;
 
@@ -18,8 +19,8 @@ pub const NEW: usize = 1;
 
 pub struct Translator<'t> {
     pub variables: &'t mut IndexMap<String, Variable>,
-    /// The places in the arguments that the formulas do not follow value by value.
-    pub opaque_places: &'t mut Vec<String>,
+    /// What the formulas do not follow value by value.
+    pub opaque_reads: &'t mut Vec<Read>,
     pub fact_names: &'t FactNames,
     pub version: Version<'t>,
     pub side: usize,
@@ -147,7 +148,7 @@ impl Translator<'_> {
                 let has_containers = constants.iter().any(|constant| matches!(constant, Case::Constant(_)));
                 let is_in = matches!(test, FieldTest::In(_));
                 if has_containers && is_in {
-                    self.opaque_places.push(format!(".{}", names.join(".")));
+                    self.opaque_reads.push(Read::whole(Root::Arguments, format!(".{}", names.join("."))));
                 }
                 let among = self.test(
                     variable,
@@ -219,8 +220,14 @@ impl Translator<'_> {
             Expr::InNumbers(item, numbers) => {
                 self.apply(terms, *item, among(numbers.iter().copied().map(Case::Number).collect()), scope)
             }
-            Expr::Macro(Macro::Exists, list, body) => self.exists(terms, *list, *body, false, scope),
-            Expr::Macro(Macro::All, list, body) => self.exists(terms, *list, *body, true, scope).negated(),
+            Expr::Macro(quantifier @ (Macro::Exists | Macro::All), list, body) => {
+                if scope.is_empty() {
+                    self.opaque_reads.extend(reads(terms, self.version.schemas(), id));
+                }
+                let is_all = *quantifier == Macro::All;
+                let exists = self.exists(terms, *list, *body, is_all, scope);
+                if is_all { exists.negated() } else { exists }
+            }
             _ => self.apply(terms, id, among(vec![Case::Bool(true)]), scope),
         }
     }
@@ -356,8 +363,9 @@ impl Translator<'_> {
             is_optional: !needs_every_path && terms.may_be_absent(id),
             ..Range::default()
         };
-        if scope.is_empty() {
-            terms.places_read(id, &[], self.opaque_places);
+        // A list comes here only from its quantifier, which knows better how much of it is read.
+        if scope.is_empty() && !matches!(terms.ty(id), Type::List(_)) {
+            self.opaque_reads.extend(reads(terms, self.version.schemas(), id));
         }
         let variable = self.variable(format!("{key} in {scope:?}"), Source::Other, range);
         let formula = self.test(variable, test);
@@ -382,14 +390,6 @@ impl Translator<'_> {
         let mut formula = self.formula(terms, body, &inner);
         if is_negated {
             formula = formula.negated();
-        }
-        if scope.is_empty() {
-            let place = if let Source::Argument(path) = terms.source(list) {
-                Some(format!(".{}[]", path.join(".")))
-            } else {
-                None
-            };
-            terms.places_read(body, &[place], self.opaque_places);
         }
         let range = Range {
             is_optional: terms.may_be_absent(body),

@@ -1,6 +1,7 @@
 //! How two versions of a schema differ, in both directions.
 
 use aicf_codegen::__private::schema::{Model, NodeId};
+use aicf_runtime::__private::text::backticked;
 
 use super::inclusion::{Gap, Inclusion, Purpose};
 
@@ -8,6 +9,7 @@ use super::inclusion::{Gap, Inclusion, Purpose};
 pub struct Difference {
     /// The place in the value, such as `.lines[].amount`.
     pub path: String,
+    subject: String,
     /// What changed, and from what to what.
     pub what: String,
     pub is_widening: bool,
@@ -21,15 +23,21 @@ impl Difference {
         let (old, new) = if is_widening { (outer, inner) } else { (inner, outer) };
         let what =
             if old == new { format!("{subject} changed") } else { format!("{subject}: {old} → {new}") };
-        Self { path, what, is_widening, is_certain }
+        Self { path, subject, what, is_widening, is_certain }
     }
 
-    pub fn is_within(&self, place: &str) -> bool {
-        is_within(&self.path, place)
+    pub fn is_about(&self, keyword: &str) -> bool {
+        self.subject == backticked(keyword)
     }
 
-    pub fn encloses(&self, place: &str) -> bool {
-        is_within(place, &self.path)
+    /// Its path with `[]` for each position in a tuple, which an expression reads as it does any item.
+    pub fn path_of_any_item(&self) -> String {
+        let segments = self.path.split_inclusive('[');
+        let without_position = |segment| match str::split_once(segment, ']') {
+            Some((position, _)) if position.parse::<usize>().is_ok() => &segment[position.len()..],
+            _ => segment,
+        };
+        segments.map(without_position).collect()
     }
 
     pub fn message(&self) -> String {
