@@ -109,7 +109,7 @@ pub use outcome::{
     Completed, Denied, ErrorCode, Event, EventOutcome, Failed, InvalidOutput, ModelError, Observer, Outcome,
     Refused, Returns,
 };
-pub use policy::{Audit, Decision, Reason, ReasonCode, Request, Status};
+pub use policy::{Audit, Decision, InvalidFact, Reason, ReasonCode, Request, Status};
 pub use provider::CallId;
 pub use registry::Registry;
 pub use selection::{Exclusion, ExclusionReason, Tool, Tools};

@@ -1,6 +1,6 @@
 //! What is PostgreSQL's own.
 
-use sqlx::Postgres;
+use sqlx::{AssertSqlSafe, Postgres};
 
 /// The one at position `n` leads to version `n + 1`. None is ever edited.
 const MIGRATIONS: [&str; 1] = [include_str!("../migrations/postgres/1.sql")];
@@ -20,8 +20,7 @@ async fn begin_locked(
     let mut locks: Vec<_> = keys.iter().map(lock_of).collect();
     // One order for all transactions, so that none can deadlock.
     locks.sort_unstable();
-    // At a stricter level, which may be the server's default, reads would not see what was written during the wait.
-    let mut transaction = pool.begin_with("BEGIN ISOLATION LEVEL READ COMMITTED").await?;
+    let mut transaction = pool.begin_with(AssertSqlSafe(begin(pool.options().get_acquire_timeout()))).await?;
     sqlx::query("SELECT pg_advisory_xact_lock(lock) FROM unnest($1) AS lock")
         .bind(locks)
         .execute(&mut *transaction)
@@ -29,7 +28,21 @@ async fn begin_locked(
     Ok(transaction)
 }
 
+/// At a stricter level, which may be the server's default, reads would not see what was written during the wait.
+/// Without the timeouts, a process that freezes with a lock would come to hold up every connection of the pool.
+fn begin(patience: Duration) -> String {
+    // To the server, 0 is no limit.
+    let millis = patience.as_millis().clamp(1, i32::MAX as u128);
+    format!(
+        "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = {millis}; \
+         SET LOCAL idle_in_transaction_session_timeout = {millis}"
+    )
+}
+
 crate::store::impl_store! {
     /// A [`Store`] in PostgreSQL. Calls wait for each other only if they use the same list.
+    ///
+    /// One that waits longer than the pool's `acquire_timeout` is denied. A process that freezes in its turn
+    /// loses its connection and its locks after as long.
     PostgresStore, Postgres
 }

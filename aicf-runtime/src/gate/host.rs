@@ -22,7 +22,7 @@ use crate::policy::Decision;
     note = "write `impl Clock for {Self} {{ fn now(&self) -> SystemTime {{ SystemTime::now() }} }}`"
 )]
 pub trait Clock: Sync {
-    /// The time. It is asked once for each decision.
+    /// The time. A call with history asks again while it holds the store's lock, so it must be quick.
     fn now(&self) -> SystemTime;
 }
 

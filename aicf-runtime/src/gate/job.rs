@@ -16,6 +16,7 @@ use crate::outcome::{
 };
 use crate::policy::{Decision, ReasonCode};
 use crate::random::unique_id;
+use crate::schema::{Media, find_media};
 use crate::tables::{CapabilityInfo, CapabilityStatus, LogLevel, Operation};
 use crate::text::{Suggestions, non_blank};
 
@@ -206,9 +207,15 @@ impl<'c> Job<'c> {
         output: Option<&Output>,
     ) -> Box<EndedCall> {
         self.gate.report(|| self.event(outcome, Some(&decision), output));
-        let is_amended = self.past.is_some_and(|past| past.is_amended);
+        let is_amended = self.past.as_ref().is_some_and(|past| past.is_amended);
+        let amended_media = if is_amended { self.media_in_arguments() } else { None };
         let arguments = if outcome == EventOutcome::Refused { None } else { self.arguments.ok() };
-        Box::new(EndedCall { envelope: self.envelope, decision, arguments, is_amended })
+        Box::new(EndedCall { envelope: self.envelope, decision, arguments, amended_media })
+    }
+
+    fn media_in_arguments(&self) -> Option<Vec<Media>> {
+        let schema = self.capability()?.compiled.input.schema;
+        Some(find_media(&self.gate.tables.schemas, schema, self.arguments.as_ref().ok()?.value()))
     }
 
     /// A call that pends again keeps its id, its deadline and its reference, and loses its reviews.

@@ -27,20 +27,13 @@ pub(super) struct Ledger<'a> {
     policy: &'a Policy,
     context: &'a Context,
     store: Option<(&'a str, &'a dyn DynStore)>,
-    /// The time of the decision, which every entry of the call dates from.
-    pub now: Option<SystemTime>,
     attempt: u64,
 }
 
 impl<'a> Ledger<'a> {
-    pub fn new(
-        policy: &'a Policy,
-        context: &'a Context,
-        store: Option<(&'a str, &'a dyn DynStore)>,
-        now: Option<SystemTime>,
-    ) -> Self {
+    pub fn new(policy: &'a Policy, context: &'a Context, store: Option<(&'a str, &'a dyn DynStore)>) -> Self {
         let attempt = if policy.lists.is_empty() { 0 } else { random_bits() };
-        Self { policy, context, store, now, attempt }
+        Self { policy, context, store, attempt }
     }
 
     fn records(&self, moment: Moment) -> &'a [Record] {
@@ -84,9 +77,10 @@ impl<'a> Ledger<'a> {
         moment: Moment,
         evaluator: &mut Evaluator<'_>,
         has_output: bool,
+        decided_at: Option<SystemTime>,
     ) -> Result<Vec<Append>, Undecided> {
         let mut appends = Vec::new();
-        let at = self.now.unwrap_or(SystemTime::UNIX_EPOCH);
+        let at = decided_at.unwrap_or(SystemTime::UNIX_EPOCH);
         for record in self.records(moment).iter().filter(|record| has_output || !record.reads_output) {
             let mut values = entries_of(record, evaluator)?;
             for (number, position) in record.lists.iter().enumerate() {
@@ -105,17 +99,17 @@ impl<'a> Ledger<'a> {
     }
 
     /// Reads the lists of `moment`, gives them to `decide`, and adds what that gives, as one atomic step.
-    /// A call that has no list never touches the store.
+    /// A call that has no list never touches the store. The lists hold all that is in a window at `now` or later.
     pub async fn transact<T: Send>(
         &self,
         moment: Moment,
+        now: Option<SystemTime>,
         mut decide: impl FnMut(&Lists<'_>) -> (T, Vec<Append>) + Send,
     ) -> Result<T, HandlerError> {
         if self.policy.lists.is_empty() {
             return Ok(decide(&[]).0);
         }
-        let ((namespace, store), now) =
-            self.store.zip(self.now).ok_or("the host gave no store or no clock")?;
+        let ((namespace, store), now) = self.store.zip(now).ok_or("the host gave no store or no clock")?;
         let (positions, accesses) = self.accesses(moment, namespace, now);
         if accesses.is_empty() {
             return Ok(decide(&[]).0);

@@ -1,6 +1,7 @@
 //! The steps from a valid call to its end.
 
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use super::host::catching_panics;
 use super::job::Ending;
@@ -91,14 +92,30 @@ async fn proceed<'a>(job: &Job<'_>, grant: Option<Grant<'a>>, bind: Bind<'_, 'a>
         typed_facts.push(fetched.typed);
     }
     let declared = DeclaredFacts::check(&job.gate.tables.schemas, &policy.facts, &facts, &job.context)
-        .map_err(|cause| unavailable(HandlerError::new(cause)))?;
+        .map_err(|cause| unavailable(HandlerError::new(*cause)))?;
     let declared = declared.values();
-    let now = catching_panics(async { Ok(clock.map(|clock| clock.now())) }).await.map_err(unavailable)?;
+    let arrived_at =
+        catching_panics(async { Ok(clock.map(|clock| clock.now())) }).await.map_err(unavailable)?;
 
     let (approval, claim) = grant.map(|grant| (grant.approval, grant.claim)).unzip();
-    let ledger = Ledger::new(policy, &job.context, store, now);
-    let case = Case { job, capability, arguments, facts: &facts, declared: &declared, ledger: &ledger };
-    let verdict = ledger.transact(Moment::Before, |lists| case.decide(lists, approval.as_ref())).await;
+    let ledger = Ledger::new(policy, &job.context, store);
+    let mut case = Case {
+        job,
+        capability,
+        arguments,
+        facts: &facts,
+        declared: &declared,
+        ledger: &ledger,
+        now: arrived_at,
+    };
+    let decide = |lists: &Lists<'_>| {
+        // Dated from their arrival, calls that queued at a slow store could each miss the others' entries.
+        if !lists.is_empty() {
+            case.now = clock.map(|clock| clock.now()).max(arrived_at);
+        }
+        case.decide(lists, approval.as_ref())
+    };
+    let verdict = ledger.transact(Moment::Before, arrived_at, decide).await;
     let decision = verdict.map_err(|error| job.denial(ReasonCode::HistoryUnavailable, Some(error)))??;
 
     if let Some(claim) = claim
@@ -197,6 +214,8 @@ struct Case<'j> {
     facts: &'j [(&'j str, Fact)],
     declared: &'j [Option<Json<'j>>],
     ledger: &'j Ledger<'j>,
+    /// The time of the decision, which every entry of the call dates from.
+    now: Option<SystemTime>,
 }
 
 impl Case<'_> {
@@ -212,7 +231,7 @@ impl Case<'_> {
             output,
             context: &self.job.context,
             facts: self.declared,
-            now: self.ledger.now,
+            now: self.now,
             history,
         };
         work(&mut Evaluator::new(self.job.gate.tables, &inputs))
@@ -229,7 +248,7 @@ impl Case<'_> {
         let mut decision = new_decision(&request);
         let entries = self.evaluate(history, None, |evaluator| {
             check_rules(self.capability, &request, evaluator, &mut decision);
-            self.ledger.entries(Moment::Before, evaluator, false)
+            self.ledger.entries(Moment::Before, evaluator, false, self.now)
         });
         check_lifecycle(self.capability, &mut decision);
         let is_recordable = self.job.caller == Caller::Application || self.ledger.has_every_owner();
@@ -299,9 +318,9 @@ impl Case<'_> {
             normalize(schemas, compiled.output.layout, output.document.root(), &Suggestions::default())
                 .changed;
         let value = normalized.as_ref().unwrap_or(&output.document).root();
-        let written = self.ledger.transact(Moment::After, |history| {
+        let written = self.ledger.transact(Moment::After, self.now, |history| {
             match self.evaluate(history, Some(value), |evaluator| {
-                self.ledger.entries(Moment::After, evaluator, output.is_real)
+                self.ledger.entries(Moment::After, evaluator, output.is_real, self.now)
             }) {
                 Ok(entries) => (true, entries),
                 Err(_) => (false, Vec::new()),

@@ -16,6 +16,7 @@ use crate::error::HandlerError;
 use crate::json::{Document, Json};
 use crate::policy::Decision;
 use crate::provider::{Attachment, CallId, wire};
+use crate::schema::Media;
 use crate::tables::Provider;
 use crate::text::{backticked, printable};
 
@@ -85,7 +86,8 @@ pub(crate) struct EndedCall {
     pub envelope: Envelope,
     pub decision: Arc<Decision<'static>>,
     pub arguments: Option<ValidArguments>,
-    pub is_amended: bool,
+    /// The media in the arguments, if a reviewer has changed them.
+    pub amended_media: Option<Vec<Media>>,
 }
 
 impl EndedCall {
@@ -294,9 +296,13 @@ impl Outcome {
     }
 
     pub(crate) fn payload(&self, attach: Attach<'_>) -> Cow<'_, Document<'static>> {
-        let is_amended = self.record().map_or_else(PendingCall::is_amended, |record| record.is_amended);
-        let amended = if is_amended { self.arguments() } else { None };
-        let amendment = amended.as_deref().map(|arguments| Amendment { arguments, did_run: self.did_run() });
+        let amendment = match self.record() {
+            Ok(EndedCall { arguments: Some(arguments), amended_media: Some(media), .. }) => {
+                Some(Amendment { arguments: Some((arguments.value(), media)), did_run: self.did_run() })
+            }
+            Err(pending) if pending.is_amended() => Some(Amendment { arguments: None, did_run: false }),
+            _ => None,
+        };
         let output = if let Self::Completed(completed) = self { Some(&*completed.output) } else { None };
         payload(output, self.model_error(), amendment, attach)
     }

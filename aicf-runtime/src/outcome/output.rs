@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use crate::json::{Builder, Document};
+use crate::json::{Builder, Document, Json};
 use crate::schema::Media;
 use crate::typed::{Codec, document_of};
 
@@ -52,14 +52,7 @@ impl Output {
 
     /// Adds the output as a model reads it: with a marker in the place of each piece of media.
     pub(super) fn write_for_model(&self, out: &mut Builder<'_>, attach: Attach<'_>) {
-        let mut media = self.media.iter().peekable();
-        out.copy_replacing(self.document.root(), &mut |value| {
-            let Media { media_type, .. } = media.next_if(|media| media.index == value.index())?;
-            Some(match attach(media_type, value.text()) {
-                Some(number) => format!("[{media_type}, attachment {number} of this result]"),
-                None => format!("[{media_type}, which could not be shown]"),
-            })
-        });
+        write_with_markers(self.document.root(), &self.media, out, attach);
     }
 
     /// Whether the text that a model would get is longer than `limit` bytes.
@@ -70,4 +63,16 @@ impl Output {
             && Document::build(|out| self.write_for_model(out, &mut |_, _| None)).root().to_text().len()
                 > limit
     }
+}
+
+/// Adds `root` with a marker in the place of each piece of its `media`.
+pub(super) fn write_with_markers(root: Json<'_>, media: &[Media], out: &mut Builder<'_>, attach: Attach<'_>) {
+    let mut media = media.iter().peekable();
+    out.copy_replacing(root, &mut |value| {
+        let Media { media_type, .. } = media.next_if(|media| media.index == value.index())?;
+        Some(match attach(media_type, value.text()) {
+            Some(number) => format!("[{media_type}, attachment {number} of this result]"),
+            None => format!("[{media_type}, which could not be shown]"),
+        })
+    });
 }

@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 
-use super::output::Attach;
+use super::output::{Attach, write_with_markers};
 use super::{ModelError, Output};
-use crate::arguments::Arguments;
-use crate::json::{Builder, Document};
+use crate::json::{Builder, Document, Json};
+use crate::schema::Media;
 
 /// What a reviewer made of a call's arguments.
 pub(super) struct Amendment<'a> {
-    pub arguments: &'a Arguments<'static>,
+    /// With their media. A call that is still pending can be amended again, so it has none to tell.
+    pub arguments: Option<(Json<'a>, &'a [Media])>,
     pub did_run: bool,
 }
 
@@ -59,6 +60,8 @@ fn add_amendment(amendment: &Amendment<'_>, out: &mut Builder<'_>) {
     } else {
         "A reviewer changed the arguments. The call has not run."
     });
-    out.key("amended_arguments");
-    out.copy(amendment.arguments.document.root(), &|_| true);
+    if let Some((arguments, media)) = amendment.arguments {
+        out.key("amended_arguments");
+        write_with_markers(arguments, media, out, &mut |_, _| None);
+    }
 }

@@ -1,11 +1,13 @@
 //! The values of a capability's declared facts, checked and normalized like its arguments.
 
 use std::borrow::Cow;
+use std::fmt;
 
 use smallvec::SmallVec;
 
 use crate::arguments::check_fact;
 use crate::context::{Context, Fact};
+use crate::diagnostic::Diagnostic;
 use crate::json::{Document, Json};
 use crate::tables::{DeclaredFact, Schemas};
 
@@ -16,14 +18,14 @@ pub(crate) struct DeclaredFacts<'a>(SmallVec<[Option<Held<'a>>; 4]>);
 type Held<'a> = Cow<'a, Document<'static>>;
 
 impl<'a> DeclaredFacts<'a> {
-    /// Fails with a description of the first fact that breaks its schema.
+    /// Fails at the first fact that breaks its schema.
     #[inline]
     pub fn check(
         tables: &Schemas,
         declared: &[DeclaredFact],
         facts: &'a [(&str, Fact)],
         context: &'a Context,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, Box<InvalidFact>> {
         let mut checked = Self::default();
         for DeclaredFact { name, shape, is_attribute } in declared {
             let fact = if *is_attribute {
@@ -40,8 +42,7 @@ impl<'a> DeclaredFacts<'a> {
                     checked.0.push(Some(normalized.map_or(Cow::Borrowed(document), Cow::Owned)))
                 }
                 Err(diagnostics) => {
-                    let cause = diagnostics.first().map(ToString::to_string).unwrap_or_default();
-                    return Err(format!("`{name}` breaks its schema: {cause}"));
+                    return Err(Box::new(InvalidFact { name: name.to_string(), diagnostics }));
                 }
             }
         }
@@ -53,3 +54,32 @@ impl<'a> DeclaredFacts<'a> {
         self.0.iter().map(|fact| fact.as_deref().map(Document::root)).collect()
     }
 }
+
+/// The cause of `facts_unavailable` when a fact or an attribute of the caller breaks its schema. Get it by
+/// downcasting [`HandlerError::cause`](crate::HandlerError::cause).
+pub struct InvalidFact {
+    name: String,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl InvalidFact {
+    /// What is wrong, in words that can quote the fact.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+}
+
+/// Without the fact's value.
+impl fmt::Debug for InvalidFact {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("InvalidFact").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Display for InvalidFact {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}` breaks its schema; `InvalidFact::diagnostics` says how", self.name)
+    }
+}
+
+impl std::error::Error for InvalidFact {}

@@ -10,6 +10,7 @@ mod steps;
 
 pub use decision::{Audit, Decision, Status};
 pub(crate) use facts::DeclaredFacts;
+pub use facts::InvalidFact;
 pub use reason::{Reason, ReasonCode};
 pub(crate) use records::entries_of;
 pub use request::Request;

@@ -92,3 +92,24 @@ pub async fn an_id_is_spent_once(store: impl Store + Send + 'static) {
     assert_eq!(successes, 1);
     assert!(store.spend("p2".to_owned()).await.is_ok());
 }
+
+pub async fn lists_in_opposite_orders_never_deadlock(store: impl Store + Send + 'static) {
+    let store = std::sync::Arc::new(store);
+    let names: Vec<_> = (0..40).map(|number| number.to_string()).collect();
+    let transact = |number: usize| {
+        let (store, mut names) = (store.clone(), names.clone());
+        if number % 2 == 1 {
+            names.reverse();
+        }
+        tokio::spawn(async move {
+            let lists: Vec<_> = names
+                .iter()
+                .map(|name| Access { list: ListId { name, ..LIST }, is_read: false, after: None })
+                .collect();
+            store.transact(at_hour(0), &lists, &mut |_| Vec::new()).await
+        })
+    };
+    for task in (0..200).map(transact).collect::<Vec<_>>() {
+        task.await.unwrap().unwrap();
+    }
+}

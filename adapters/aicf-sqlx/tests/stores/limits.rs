@@ -1,11 +1,14 @@
 //! Limits under racing calls.
 
 use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Arc, OnceLock, Weak};
+use std::time::SystemTime;
 
+use aicf_runtime::store::{Access, Decide, ListId};
 use aicf_runtime::{HandlerError, Outcome, ReasonCode, Store};
 use serde_json::json;
 
-use crate::till::{FAILS, FAILS_WITHOUT_EFFECT, Till, at_hour, context, tools};
+use crate::till::{FAILS, FAILS_WITHOUT_EFFECT, NEVER_ENDS, PANICS, Till, at_hour, context, tools};
 
 pub async fn of_100_racing_calls_3_run(store: impl Store + Send + 'static) {
     let till = Till::new(store);
@@ -58,8 +61,62 @@ pub async fn a_failed_claim_lets_nothing_run_and_leaves_nothing(store: impl Stor
 
 pub async fn entries_stay_after_a_failure_unless_it_had_no_effect(store: impl Store + Send + 'static) {
     let (till, context) = (Till::new(store), context("u1", "c1"));
-    for cents in [FAILS_WITHOUT_EFFECT; 5].into_iter().chain([FAILS; 3]) {
+    for cents in [FAILS_WITHOUT_EFFECT; 5].into_iter().chain([FAILS, PANICS]) {
         assert!(matches!(till.pay(&context, cents).await, Outcome::Failed(_)));
     }
+    let dropped = till.start(&context, NEVER_ENDS).await;
+    dropped.abort();
+    assert!(dropped.await.unwrap_err().is_cancelled());
     assert_eq!(till.pay(&context, 1).await.decision().deciding_rules(), ["three"]);
+}
+
+pub async fn a_later_call_reads_the_after_entries(store: impl Store + Send + 'static) {
+    let (till, context) = (Till::new(store), context("u1", "c1"));
+    assert!(till.pay(&context, 18).await.did_run());
+    assert_eq!(till.pay(&context, 1).await.decision().deciding_rules(), ["closed"]);
+}
+
+/// Lets no transaction begin before hour 48, however early its call arrived.
+struct Stalled<S> {
+    store: S,
+    till: OnceLock<Weak<Till<Self>>>,
+}
+
+impl<S: Store + Send> Store for Stalled<S> {
+    async fn transact(
+        &self,
+        now: SystemTime,
+        lists: &[Access<'_>],
+        decide: Decide<'_>,
+    ) -> Result<(), HandlerError> {
+        self.till.get().and_then(Weak::upgrade).unwrap().hours.store(48, SeqCst);
+        self.store.transact(now, lists, decide).await
+    }
+
+    async fn release(&self, lists: &[ListId<'_>], attempt: u64) -> Result<(), HandlerError> {
+        self.store.release(lists, attempt).await
+    }
+
+    async fn spend(&self, id: String) -> Result<(), HandlerError> {
+        self.store.spend(id).await
+    }
+
+    async fn forget_conversation(
+        &self,
+        namespace: &str,
+        tenant: Option<&str>,
+        id: &str,
+    ) -> Result<(), HandlerError> {
+        self.store.forget_conversation(namespace, tenant, id).await
+    }
+}
+
+pub async fn calls_that_queued_in_different_windows_share_one_budget(store: impl Store + Send + 'static) {
+    let till = Till::new(Stalled { store, till: OnceLock::new() });
+    till.store.till.set(Arc::downgrade(&till)).unwrap();
+    for arrival in [0, 24, 48] {
+        till.hours.store(arrival, SeqCst);
+        let _ = till.pay(&context("u1", &arrival.to_string()), 1000).await;
+    }
+    assert_eq!(till.cents_paid.load(SeqCst), 1000);
 }

@@ -29,9 +29,12 @@ macro_rules! every_store {
             contract::lists_that_differ_in_any_part_are_apart,
             contract::releasing_and_forgetting_remove_nothing_else,
             contract::an_id_is_spent_once,
+            contract::lists_in_opposite_orders_never_deadlock,
             limits::of_100_racing_calls_3_run,
             limits::a_budget_is_never_overspent_and_frees_up_with_time,
+            limits::calls_that_queued_in_different_windows_share_one_budget,
             limits::calls_in_crossing_scopes_all_end,
+            limits::a_later_call_reads_the_after_entries,
             limits::a_failed_claim_lets_nothing_run_and_leaves_nothing,
             limits::entries_stay_after_a_failure_unless_it_had_no_effect
         );
@@ -45,7 +48,9 @@ macro_rules! every_database {
             $attributes,
             processes::of_100_calls_from_4_processes_3_run,
             processes::a_process_that_is_killed_keeps_its_entry_and_frees_its_locks,
+            processes::a_frozen_process_gets_calls_denied_and_not_hung,
             processes::nothing_runs_while_the_database_is_away,
+            processes::output_is_withheld_if_the_database_goes_away_in_mid_call,
             tables::version_1_tables_open_whole,
             tables::a_later_version_is_refused,
             tables::expired_entries_are_deleted

@@ -7,10 +7,12 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
 use aicf_runtime::store::{Access, ListId, Scope};
-use aicf_runtime::{ReasonCode, Store};
+use aicf_runtime::{DiagnosticCode, ErrorCode, Outcome, ReasonCode, Store};
 
 use crate::databases::{Database, PostgresSchema, SqliteFile};
-use crate::till::{NEVER_ENDS, Till, at_hour, context};
+use crate::till::{NEVER_ENDS, Till, WAITS, at_hour, context};
+
+const IMPATIENT: Duration = Duration::from_secs(1);
 
 /// What the tests below start as another process.
 #[tokio::test(flavor = "multi_thread", worker_threads = 4)]
@@ -96,8 +98,7 @@ pub async fn a_process_that_is_killed_keeps_its_entry_and_frees_its_locks(databa
 }
 
 pub async fn nothing_runs_while_the_database_is_away(database: impl Database) {
-    let (till, context) =
-        (Till::new(database.try_open(Duration::from_secs(1)).await.unwrap()), context("u1", "c1"));
+    let (till, context) = (Till::new(database.try_open(IMPATIENT).await.unwrap()), context("u1", "c1"));
     assert!(till.pay(&context, 1).await.did_run());
     let try_to_pay = async {
         let outcome = till.pay(&context, 1).await;
@@ -107,6 +108,36 @@ pub async fn nothing_runs_while_the_database_is_away(database: impl Database) {
     database.while_away(try_to_pay).await;
     assert_eq!(till.runs.load(SeqCst), 1);
 
+    for _ in 0..5 {
+        let _ = till.pay(&context, 1).await;
+    }
+    assert_eq!(till.runs.load(SeqCst), 3);
+}
+
+pub async fn a_frozen_process_gets_calls_denied_and_not_hung(database: impl Database) {
+    let (till, context) = (Till::new(database.try_open(IMPATIENT).await.unwrap()), context("u1", "c1"));
+    let mut worker = start(&database, "hang in the transaction");
+    await_line(&mut worker, "stuck");
+    let outcome = till.pay(&context, 1).await;
+    worker.kill().unwrap();
+    worker.wait().unwrap();
+    assert!(outcome.decision().has_reason(ReasonCode::HistoryUnavailable), "{outcome}");
+    assert!(till.pay(&context, 1).await.did_run());
+}
+
+pub async fn output_is_withheld_if_the_database_goes_away_in_mid_call(database: impl Database) {
+    let (till, context) = (Till::new(database.try_open(IMPATIENT).await.unwrap()), context("u1", "c1"));
+    let call = till.start(&context, WAITS).await;
+    let finish = async {
+        till.go_on.notify_one();
+        let outcome = call.await.unwrap();
+        assert_eq!(outcome.model_error().unwrap().code, ErrorCode::InvalidOutput);
+        let Outcome::InvalidOutput(invalid) = outcome else { panic!("{outcome}") };
+        assert_eq!(invalid.diagnostics()[0].code, DiagnosticCode::NotRecorded);
+    };
+    database.while_away(finish).await;
+
+    // Its `before` entry still counts.
     for _ in 0..5 {
         let _ = till.pay(&context, 1).await;
     }

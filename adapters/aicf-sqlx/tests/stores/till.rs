@@ -8,6 +8,8 @@ use aicf_runtime::{
     Allowed, AutonomyTier, Clock, Context, Handler, HandlerError, History, Outcome, Provider, Store,
 };
 use serde_json::{Value, json};
+use tokio::sync::Notify;
+use tokio::task::JoinHandle;
 use tools::till::cash::pay;
 
 pub mod tools {
@@ -18,12 +20,16 @@ pub mod tools {
 pub const FAILS: i64 = 13;
 pub const FAILS_WITHOUT_EFFECT: i64 = 14;
 pub const NEVER_ENDS: i64 = 15;
+pub const PANICS: i64 = 16;
+pub const WAITS: i64 = 17;
 
 pub struct Till<S> {
     pub store: S,
     pub runs: AtomicI64,
     pub cents_paid: AtomicI64,
     pub hours: AtomicU64,
+    /// What a handler that `WAITS` waits for.
+    pub go_on: Notify,
 }
 
 pub fn at_hour(hours: u64) -> SystemTime {
@@ -36,7 +42,7 @@ pub fn context(user: &str, conversation: &str) -> Context {
 
 impl<S: Store + Send + 'static> Till<S> {
     pub fn new(store: S) -> Arc<Self> {
-        Arc::new(Self { store, runs: 0.into(), cents_paid: 0.into(), hours: 0.into() })
+        Arc::new(Self { store, runs: 0.into(), cents_paid: 0.into(), hours: 0.into(), go_on: Notify::new() })
     }
 
     pub async fn call(&self, context: &Context, arguments: Value) -> Outcome {
@@ -49,6 +55,18 @@ impl<S: Store + Send + 'static> Till<S> {
 
     pub async fn pay(&self, context: &Context, cents: i64) -> Outcome {
         self.call(context, json!({ "cents": cents })).await
+    }
+
+    /// Starts a call, and waits until its handler runs.
+    pub async fn start(self: &Arc<Self>, context: &Context, cents: i64) -> JoinHandle<Outcome> {
+        let (till, context) = (Arc::clone(self), context.clone());
+        let runs_before = self.runs.load(SeqCst);
+        let task = tokio::spawn(async move { till.pay(&context, cents).await });
+        while self.runs.load(SeqCst) == runs_before {
+            assert!(!task.is_finished(), "the handler never ran");
+            tokio::task::yield_now().await;
+        }
+        task
     }
 
     /// Makes all the calls at once. None may find the store unavailable.
@@ -88,6 +106,11 @@ impl<S: Store> Handler<pay::Capability> for Till<S> {
             NEVER_ENDS => {
                 println!("\nstuck");
                 std::future::pending().await
+            }
+            PANICS => panic!("the drawer fell out"),
+            WAITS => {
+                self.go_on.notified().await;
+                Ok(pay::Output::default())
             }
             _ => Ok(pay::Output::default()),
         }

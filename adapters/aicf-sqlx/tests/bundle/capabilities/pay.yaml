@@ -17,10 +17,13 @@ observability: { log_inputs: none, log_outputs: none }
 records:
   before:
     paid: args.cents
+  after:
+    settled: args.cents
 policy:
   deny_if:
     - { rule: three, reason: Three in a conversation., when: size(conversation.paid) >= 3 }
     - { rule: hourly, reason: A thousand in an hour., when: "size(user.paid.within('1h')) >= 1000" }
     - { rule: budget, reason: The day's budget is spent., when: "tenant.paid.within('24h').sum() + args.cents > 1000" }
+    - { rule: closed, reason: 18 closes the till., when: 18 in conversation.settled }
   approval_required_if:
     - { rule: asked, reason: A review was asked for., when: args.review }
