@@ -10,7 +10,7 @@ use aicf_runtime::{
 use aicf_sqlx::{PostgresStore, SqliteStore};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
 use sqlx::{PgPool, SqlitePool};
-use stopwatch::Race;
+use stopwatch::{Race, print_mean};
 use tokio::runtime::{Builder, Runtime};
 
 /// `plain` has no history. `read` sums the day's `paid`, and `write` also adds to `calls`, which it does not
@@ -47,32 +47,38 @@ impl<S: Store, C: Capability<Output: Default>> Handler<C> for Host<S> {
     }
 }
 
-/// The entries never expire, so that no store can get rid of those that have left the window.
+/// Adds entries as calls of `age` ago would have, so that those which have left the window have expired too.
 async fn fill(store: &impl Store, tenant: &str, count: usize, age: Duration) -> Result<(), HandlerError> {
     let list = ListId { namespace: "bench", tenant, scope: Scope::Tenant, owner: tenant, name: "paid" };
-    let append = Append { list: 0, entry: Entry::parse(now() - age, "25")?, expires: None, attempt: 0 };
+    let at = now() - age;
+    let append =
+        Append { list: 0, entry: Entry::parse(at, "25")?, expires: Some(at + 24 * HOUR), attempt: 0 };
     store
-        .transact(now(), &[Access { list, is_read: false, after: None }], &mut |_| {
-            vec![append.clone(); count]
-        })
+        .transact(at, &[Access { list, is_read: false, after: None }], &mut |_| vec![append.clone(); count])
         .await
 }
 
 fn measure(name: &str, store: impl Store, runtime: &Runtime) -> Result<(), HandlerError> {
     let host = &Host(store);
+    let caller = |tool: &str, tenant: &str| {
+        let context = Context::new(AutonomyTier::A1).user("u1").tenant(tenant).permissions(["use"]);
+        let toolset = tools::REGISTRY.toolset(Provider::Mcp, &context);
+        let tool = format!("aicf_bench_call_{tool}");
+        let call = move || {
+            let call = toolset.call(&tool, r#"{"order_id":"ORD-20417","cents":25}"#);
+            let outcome = runtime.block_on(call.dispatch(host));
+            outcome.did_run().then(|| toolset.result(&outcome))
+        };
+        if call().is_some() {
+            Ok(call)
+        } else {
+            Err(HandlerError::new(format!("a call did not run on {name}")))
+        }
+    };
     let time = |cases: &[(&str, &str, &str)]| {
         let mut race = Race::default();
         for (case, tool, tenant) in cases {
-            let context = Context::new(AutonomyTier::A1).user("u1").tenant(*tenant).permissions(["use"]);
-            let (toolset, tool) =
-                (tools::REGISTRY.toolset(Provider::Mcp, &context), format!("aicf_bench_call_{tool}"));
-            let call = move || {
-                let outcome = runtime
-                    .block_on(toolset.call(&tool, r#"{"order_id":"ORD-20417","cents":25}"#).dispatch(host));
-                outcome.did_run().then(|| toolset.result(&outcome))
-            };
-            call().ok_or_else(|| HandlerError::new(format!("{case} did not run on {name}")))?;
-            race.enter(case, name, call);
+            race.enter(case, name, caller(tool, tenant)?);
         }
         race.run();
         Ok::<(), HandlerError>(())
@@ -83,10 +89,12 @@ fn measure(name: &str, store: impl Store, runtime: &Runtime) -> Result<(), Handl
     time(&[
         ("no history", "plain", "10"),
         ("reads 10", "read", "10"),
-        ("reads 10, writes 1", "write", "10"),
         ("reads 1,000", "read", "1000"),
         ("reads 10,000", "read", "10000"),
     ])?;
+
+    // Writes sweep expired entries now and then, which the fastest batch would leave out.
+    print_mean("reads 10, writes 1", name, caller("write", "10")?);
 
     runtime.block_on(async {
         for tenant in 0..1000 {
@@ -94,7 +102,9 @@ fn measure(name: &str, store: impl Store, runtime: &Runtime) -> Result<(), Handl
         }
         fill(&host.0, "10", 100_000, 48 * HOUR).await
     })?;
-    time(&[("reads 10, beside 100,000 expired and 100,000 of other tenants", "read", "10")])
+    time(&[("reads 10, beside 100,000 expired and 100,000 of other tenants", "read", "10")])?;
+    print_mean("reads 10, writes 1, beside those", name, caller("write", "10")?);
+    Ok(())
 }
 
 fn main() -> Result<(), HandlerError> {

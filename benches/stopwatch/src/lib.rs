@@ -59,3 +59,14 @@ impl<'a> Race<'a> {
         }
     }
 }
+
+/// Prints the mean time of an operation whose cost comes now and then, in the form that [`Race::run`] has.
+pub fn print_mean<T>(case: &str, contestant: &str, mut operation: impl FnMut() -> T) {
+    const DURATION: Duration = Duration::from_secs(3);
+    let (start, mut count) = (Instant::now(), 0);
+    while start.elapsed() < DURATION {
+        black_box(&operation());
+        count += 1;
+    }
+    println!("{case}\t{contestant}\t{}", start.elapsed().as_secs_f64() * 1e9 / f64::from(count));
+}
