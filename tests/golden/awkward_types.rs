@@ -125,65 +125,65 @@ mod __generated {
                 /// The arguments of a call.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct Input {
-                    /// The property `counts`.
+                    /// Optional.
                     pub counts: ::std::option::Option<
                         ::std::collections::BTreeMap<::std::string::String, i64>,
                     >,
-                    /// The property `gaps`.
+                    /// Optional.
                     pub gaps: ::std::option::Option<
                         ::std::collections::BTreeMap<
                             ::std::string::String,
                             ::std::option::Option<::std::string::String>,
                         >,
                     >,
-                    /// The property `free`.
+                    /// Optional.
                     pub free: ::std::option::Option<
                         ::std::collections::BTreeMap<
                             ::std::string::String,
                             __aicf::Value,
                         >,
                     >,
-                    /// The property `open`.
+                    /// Optional.
                     pub open: ::std::option::Option<Open>,
-                    /// The property `headers`.
+                    /// Optional.
                     pub headers: ::std::option::Option<Headers>,
-                    /// The property `point`.
+                    /// Optional.
                     ///
                     /// Bounds: `minItems` 2.
                     pub point: ::std::option::Option<(f64, f64)>,
-                    /// The property `entry`.
+                    /// Optional.
                     ///
                     /// Bounds: `minItems` 2.
                     pub entry: ::std::option::Option<(::std::string::String, i64)>,
-                    /// The property `command`.
+                    /// Optional.
                     pub command: ::std::option::Option<::std::vec::Vec<__aicf::Value>>,
-                    /// The property `single`.
+                    /// Optional.
                     ///
                     /// Bounds: `minItems` 1, `maxItems` 1.
                     pub single: ::std::option::Option<
                         ::std::vec::Vec<::std::string::String>,
                     >,
-                    /// The property `grid`.
+                    /// Optional.
                     pub grid: ::std::option::Option<
                         ::std::vec::Vec<::std::vec::Vec<::std::option::Option<i64>>>,
                     >,
-                    /// The property `tags`.
+                    /// Optional.
                     ///
                     /// Bounds: no item twice.
                     pub tags: ::std::option::Option<
                         ::std::vec::Vec<::std::string::String>,
                     >,
-                    /// The property `again`.
+                    /// Optional.
                     pub again: ::std::option::Option<::std::boxed::Box<Input>>,
-                    /// The property `filter`.
+                    /// Optional.
                     pub filter: ::std::option::Option<Filter>,
-                    /// The property `nest`.
+                    /// Optional.
                     pub nest: ::std::option::Option<::std::vec::Vec<__aicf::Value>>,
-                    /// The property `tree`.
+                    /// Optional.
                     pub tree: ::std::option::Option<
                         super::super::super::schemas::tree::Tree,
                     >,
-                    /// The property `price`.
+                    /// Optional.
                     pub price: ::std::option::Option<
                         super::super::super::schemas::money::Money,
                     >,
@@ -196,7 +196,7 @@ mod __generated {
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct Open {
-                    /// The property `id`.
+                    /// Optional.
                     pub id: ::std::option::Option<::std::string::String>,
                     /// The properties that have no field of their own.
                     pub extra: ::std::collections::BTreeMap<
@@ -209,7 +209,7 @@ mod __generated {
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct Headers {
-                    /// The property `host`.
+                    /// Optional.
                     pub host: ::std::option::Option<::std::string::String>,
                     /// The properties that have no field of their own.
                     pub extra: ::std::collections::BTreeMap<
@@ -233,14 +233,14 @@ mod __generated {
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct FilterNot {
-                    /// The property `not`.
+                    /// Required.
                     pub not: ::std::boxed::Box<Filter>,
                 }
                 __aicf::impl_struct!(7, FilterNot, 1[not]);
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct FilterAll {
-                    /// The property `all`.
+                    /// Required.
                     pub all: ::std::vec::Vec<Filter>,
                 }
                 __aicf::impl_struct!(8, FilterAll, 1[all]);
@@ -269,37 +269,37 @@ mod __generated {
                 /// The arguments of a call.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct Input {
-                    /// The property `cleared`.
+                    /// Required, and may be null.
                     pub cleared: ::std::option::Option<::std::string::String>,
-                    /// The property `optional`.
+                    /// Optional.
                     pub optional: ::std::option::Option<::std::string::String>,
-                    /// The property `owner`.
+                    /// Optional, and null is not the same as absent.
                     pub owner: __aicf::Maybe<::std::string::String>,
-                    /// The property `openapi`.
+                    /// Optional, and null is not the same as absent.
                     pub openapi: __aicf::Maybe<i64>,
-                    /// The property `pydantic`.
+                    /// Optional.
                     pub pydantic: ::std::option::Option<::std::string::String>,
-                    /// The property `limit`.
+                    /// Optional.
                     ///
                     /// If it is left out, it is `20`.
                     pub limit: i64,
-                    /// The property `order`.
+                    /// Optional.
                     ///
                     /// If it is left out, it is `"newest"`.
                     pub order: Order,
-                    /// The property `retries`.
+                    /// Optional.
                     ///
                     /// If it is left out, it is `3`.
                     pub retries: ::std::option::Option<i64>,
-                    /// The property `page`.
+                    /// Optional.
                     ///
                     /// If it is left out, it is `{}`.
                     pub page: Page,
-                    /// The property `anything`.
+                    /// Optional.
                     pub anything: ::std::option::Option<__aicf::Value>,
-                    /// The property `nothing`.
+                    /// Optional, and null is not the same as absent.
                     pub nothing: __aicf::Maybe<()>,
-                    /// The property `undeclared`.
+                    /// Optional.
                     pub undeclared: ::std::option::Option<Undeclared>,
                 }
                 __aicf::impl_struct!(
@@ -318,7 +318,7 @@ mod __generated {
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct Page {
-                    /// The property `size`.
+                    /// Optional.
                     ///
                     /// If it is left out, it is `50`.
                     pub size: i64,
@@ -328,7 +328,7 @@ mod __generated {
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct Undeclared {
-                    /// The property `token`.
+                    /// Required.
                     pub token: __aicf::Value,
                     /// The properties that have no field of their own.
                     pub extra: ::std::collections::BTreeMap<
@@ -362,71 +362,71 @@ mod __generated {
                 /// The arguments of a call.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct Input {
-                    /// The property `type`.
+                    /// Optional.
                     pub r#type: ::std::option::Option<::std::string::String>,
-                    /// The property `self`.
+                    /// Optional. In JSON it is `self`.
                     pub self_: ::std::option::Option<::std::string::String>,
-                    /// The property `Self`.
+                    /// Optional. In JSON it is `Self`.
                     pub self_2: ::std::option::Option<::std::string::String>,
-                    /// The property `crate`.
+                    /// Optional. In JSON it is `crate`.
                     pub crate_: ::std::option::Option<::std::string::String>,
-                    /// The property `gen`.
+                    /// Optional.
                     pub r#gen: ::std::option::Option<::std::string::String>,
-                    /// The property `2fa`.
+                    /// Optional. In JSON it is `2fa`.
                     pub _2fa: ::std::option::Option<bool>,
-                    /// The property `$select`.
+                    /// Optional. In JSON it is `$select`.
                     pub select_2: ::std::option::Option<::std::string::String>,
-                    /// The property `select`.
+                    /// Optional.
                     pub select: ::std::option::Option<::std::string::String>,
-                    /// The property `$ref`.
+                    /// Optional. In JSON it is `$ref`.
                     pub r#ref: ::std::option::Option<::std::string::String>,
-                    /// The property `+1`.
+                    /// Optional. In JSON it is `+1`.
                     pub plus_1: ::std::option::Option<i64>,
-                    /// The property `-1`.
+                    /// Optional. In JSON it is `-1`.
                     pub minus_1: ::std::option::Option<i64>,
-                    /// The property \`\`.
+                    /// Optional. In JSON it is \`\`.
                     pub empty: ::std::option::Option<::std::string::String>,
-                    /// The property `_`.
+                    /// Optional. In JSON it is `_`.
                     pub underscore: ::std::option::Option<::std::string::String>,
-                    /// The property `userId`.
+                    /// Optional. In JSON it is `userId`.
                     pub user_id_2: ::std::option::Option<::std::string::String>,
-                    /// The property `user_id`.
+                    /// Optional.
                     pub user_id: ::std::option::Option<::std::string::String>,
-                    /// The property `user-id`.
+                    /// Optional. In JSON it is `user-id`.
                     pub user_id_3: ::std::option::Option<::std::string::String>,
-                    /// The property `größe`.
+                    /// Optional. In JSON it is `größe`.
                     pub grosse: ::std::option::Option<f64>,
-                    /// The property `名前`.
+                    /// Optional. In JSON it is `名前`.
                     pub ming_qian: ::std::option::Option<::std::string::String>,
-                    /// The property `🙂`.
+                    /// Optional. In JSON it is `🙂`.
                     pub slight_smile: ::std::option::Option<::std::string::String>,
-                    /// The property `a/b~c`.
+                    /// Optional. In JSON it is `a/b~c`.
                     pub a_b_c: ::std::option::Option<i64>,
-                    /// The property `say "{x}" \`.
+                    /// Optional. In JSON it is `say "{x}" \`.
                     pub say_x: ::std::option::Option<::std::string::String>,
-                    /// The property `json`.
+                    /// Optional.
                     pub json: ::std::option::Option<::std::string::String>,
-                    /// The property `slots`.
+                    /// Optional.
                     pub slots: ::std::option::Option<::std::string::String>,
-                    /// The property `value`.
+                    /// Optional.
                     pub value: ::std::option::Option<::std::string::String>,
-                    /// The property `title`.
+                    /// Optional.
                     pub title: ::std::option::Option<::std::string::String>,
-                    /// The property `sign`.
+                    /// Optional.
                     pub sign: ::std::option::Option<Sign>,
-                    /// The property `result`.
+                    /// Optional.
                     pub result: ::std::option::Option<InputResult>,
-                    /// The property `option`.
+                    /// Optional.
                     pub option: ::std::option::Option<InputOption>,
-                    /// The property `string`.
+                    /// Optional.
                     pub string: ::std::option::Option<InputString>,
-                    /// The property `input`.
+                    /// Optional.
                     pub input: ::std::option::Option<Input2>,
-                    /// The property `capability`.
+                    /// Optional.
                     pub capability: ::std::option::Option<InputCapability>,
-                    /// The property `first`.
+                    /// Optional.
                     pub first: ::std::option::Option<First>,
-                    /// The property `second`.
+                    /// Optional.
                     pub second: ::std::option::Option<Second>,
                 }
                 __aicf::impl_struct!(
@@ -491,7 +491,7 @@ mod __generated {
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct InputOption {
-                    /// The property `Some`.
+                    /// Optional. In JSON it is `Some`.
                     pub some: ::std::option::Option<::std::string::String>,
                 }
                 __aicf::impl_struct!(13, InputOption, 1[some]);
@@ -499,7 +499,7 @@ mod __generated {
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct InputString {
-                    /// The property `extra`.
+                    /// Optional.
                     pub extra: ::std::option::Option<::std::string::String>,
                     /// The properties that have no field of their own.
                     pub extra_2: ::std::collections::BTreeMap<
@@ -512,7 +512,7 @@ mod __generated {
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct Input2 {
-                    /// The property `vec`.
+                    /// Optional.
                     pub vec: ::std::option::Option<
                         ::std::vec::Vec<::std::string::String>,
                     >,
@@ -531,7 +531,7 @@ mod __generated {
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct First {
-                    /// The property `a`.
+                    /// Optional.
                     pub a: ::std::option::Option<::std::string::String>,
                 }
                 __aicf::impl_struct!(16, First, 1[a]);
@@ -539,7 +539,7 @@ mod __generated {
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct Second {
-                    /// The property `b`.
+                    /// Optional.
                     pub b: ::std::option::Option<i64>,
                 }
                 __aicf::impl_struct!(17, Second, 1[b]);
@@ -601,7 +601,7 @@ mod __generated {
                     /// \`\`\`
                     /// \`\`\`\`
                     pub choice: ::std::option::Option<Choice>,
-                    /// The property \`\[name\] \<tag\> \`\`.
+                    /// Optional. In JSON it is \`\[name\] \<tag\> \`\`.
                     ///
                     /// If it is left out, it is \`"\`\`\`\\n\[default\] \<value\> https://example.com"\`.
                     pub name_less_tag_greater: ::std::string::String,
@@ -634,7 +634,7 @@ mod __generated {
                 /// code in a list
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct Output {
-                    /// The property `done`.
+                    /// Optional.
                     pub done: ::std::option::Option<bool>,
                 }
                 __aicf::impl_struct!(19, Output, 1[done]);
@@ -661,39 +661,39 @@ mod __generated {
                 /// The arguments of a call.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct Input {
-                    /// The property `signed`.
+                    /// Optional.
                     pub signed: ::std::option::Option<i64>,
-                    /// The property `unsigned`.
+                    /// Optional.
                     ///
                     /// Bounds: at least 0, at most 18446744073709551615.
                     pub unsigned: ::std::option::Option<u64>,
-                    /// The property `below`.
+                    /// Optional.
                     ///
                     /// Bounds: less than 9007199254740993.
                     pub below: ::std::option::Option<i64>,
-                    /// The property `ratio`.
+                    /// Optional.
                     ///
                     /// Bounds: more than 0, at most 1.
                     pub ratio: ::std::option::Option<f64>,
-                    /// The property `level`.
+                    /// Optional.
                     pub level: ::std::option::Option<i64>,
-                    /// The property `price`.
+                    /// Optional.
                     pub price: ::std::option::Option<
                         super::super::super::schemas::money::Money,
                     >,
-                    /// The property `initials`.
+                    /// Optional.
                     ///
                     /// Bounds: `maxLength` 2.
                     pub initials: ::std::option::Option<::std::string::String>,
-                    /// The property `pin`.
+                    /// Optional.
                     ///
                     /// Bounds: the pattern `^\d{4}$`.
                     pub pin: ::std::option::Option<::std::string::String>,
-                    /// The property `word`.
+                    /// Optional.
                     ///
                     /// Bounds: the pattern `^(?!admin$)\p{L}+$`.
                     pub word: ::std::option::Option<::std::string::String>,
-                    /// The property `day`.
+                    /// Optional.
                     ///
                     /// Bounds: the format `date`.
                     pub day: ::std::option::Option<::std::string::String>,
@@ -706,7 +706,7 @@ mod __generated {
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct OutputValue {
-                    /// The property `total`.
+                    /// Required.
                     pub total: i64,
                 }
                 __aicf::impl_struct!(21, OutputValue, 1[total]);
@@ -735,37 +735,37 @@ mod __generated {
                 /// The arguments of a call.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct Input {
-                    /// The property `by_type`.
+                    /// Optional, and null is not the same as absent.
                     pub by_type: __aicf::Maybe<ByType>,
-                    /// The property `one_or_many`.
+                    /// Optional.
                     pub one_or_many: ::std::option::Option<OneOrMany>,
-                    /// The property `whole_or_not`.
+                    /// Optional.
                     pub whole_or_not: ::std::option::Option<f64>,
-                    /// The property `known_or_free`.
+                    /// Optional.
                     pub known_or_free: ::std::option::Option<::std::string::String>,
-                    /// The property `mixed_values`.
+                    /// Optional, and null is not the same as absent.
                     pub mixed_values: __aicf::Maybe<MixedValues>,
-                    /// The property `titled`.
+                    /// Optional.
                     pub titled: ::std::option::Option<Titled>,
-                    /// The property `tagged`.
+                    /// Optional.
                     pub tagged: ::std::option::Option<Tagged>,
-                    /// The property `numbered`.
+                    /// Optional.
                     pub numbered: ::std::option::Option<Numbered>,
-                    /// The property `by_key`.
+                    /// Optional.
                     pub by_key: ::std::option::Option<ByKey>,
-                    /// The property `overlapping`.
+                    /// Optional.
                     pub overlapping: ::std::option::Option<Overlapping>,
-                    /// The property `lists`.
+                    /// Optional.
                     pub lists: ::std::option::Option<Lists>,
-                    /// The property `nested`.
+                    /// Optional, and null is not the same as absent.
                     pub nested: __aicf::Maybe<Nested>,
-                    /// The property `either`.
+                    /// Optional.
                     pub either: ::std::option::Option<Either>,
-                    /// The property `extended`.
+                    /// Optional.
                     pub extended: ::std::option::Option<Extended>,
-                    /// The property `conditional`.
+                    /// Optional.
                     pub conditional: ::std::option::Option<Conditional>,
-                    /// The property `not_text`.
+                    /// Optional.
                     pub not_text: ::std::option::Option<__aicf::Value>,
                 }
                 __aicf::impl_struct!(
@@ -887,9 +887,9 @@ mod __generated {
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct Either {
-                    /// The property `id`.
+                    /// Optional.
                     pub id: ::std::option::Option<i64>,
-                    /// The property `slug`.
+                    /// Optional.
                     pub slug: ::std::option::Option<::std::string::String>,
                 }
                 __aicf::impl_struct!(32, Either, 2[id, slug]);
@@ -897,20 +897,20 @@ mod __generated {
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct Extended {
-                    /// The property `a`.
+                    /// Required.
                     pub a: i64,
-                    /// The property `b`.
+                    /// Optional.
                     pub b: ::std::option::Option<::std::string::String>,
                 }
                 __aicf::impl_struct!(33, Extended, 2[a, b]);
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct Conditional {
-                    /// The property `paid`.
+                    /// Optional.
                     pub paid: ::std::option::Option<bool>,
-                    /// The property `receipt`.
+                    /// Optional.
                     pub receipt: ::std::option::Option<__aicf::Value>,
-                    /// The property `due`.
+                    /// Optional.
                     pub due: ::std::option::Option<__aicf::Value>,
                 }
                 __aicf::impl_struct!(34, Conditional, 3[paid, receipt, due]);
@@ -925,16 +925,16 @@ mod __generated {
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct TaggedCircle {
-                    /// The property `radius`.
+                    /// Required.
                     pub radius: f64,
                 }
                 __aicf::impl_struct!(35, TaggedCircle, 1[radius]);
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct TaggedSquare {
-                    /// The property `kind`.
+                    /// Required.
                     pub kind: Kind,
-                    /// The property `side`.
+                    /// Required.
                     pub side: i64,
                 }
                 __aicf::impl_struct!(36, TaggedSquare, 2[kind, side]);
@@ -945,39 +945,39 @@ mod __generated {
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct NumberedObject {
-                    /// The property `v`.
+                    /// Required.
                     pub v: i64,
-                    /// The property `a`.
+                    /// Optional.
                     pub a: ::std::option::Option<::std::string::String>,
                 }
                 __aicf::impl_struct!(38, NumberedObject, 2[v, a]);
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct NumberedObject2 {
-                    /// The property `v`.
+                    /// Required.
                     pub v: i64,
-                    /// The property `a`.
+                    /// Optional.
                     pub a: ::std::option::Option<i64>,
                 }
                 __aicf::impl_struct!(39, NumberedObject2, 2[v, a]);
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct ByKeyEmail {
-                    /// The property `email`.
+                    /// Required.
                     pub email: ::std::string::String,
                 }
                 __aicf::impl_struct!(40, ByKeyEmail, 1[email]);
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct ByKeyPhone {
-                    /// The property `phone`.
+                    /// Required.
                     pub phone: ::std::string::String,
                 }
                 __aicf::impl_struct!(41, ByKeyPhone, 1[phone]);
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct OverlappingA {
-                    /// The property `a`.
+                    /// Optional.
                     pub a: ::std::option::Option<::std::string::String>,
                     /// The members that only other forms of this value declare.
                     pub extra: ::std::collections::BTreeMap<
@@ -990,7 +990,7 @@ mod __generated {
                 /// An object with these properties.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct OverlappingB {
-                    /// The property `b`.
+                    /// Optional.
                     pub b: ::std::option::Option<i64>,
                     /// The members that only other forms of this value declare.
                     pub extra: ::std::collections::BTreeMap<
@@ -1021,11 +1021,11 @@ mod __generated {
             /// An object with these properties.
             #[derive(Clone, Debug, PartialEq)]
             pub struct Money {
-                /// The property `amount`.
+                /// Required.
                 ///
                 /// Bounds: a multiple of 0.01.
                 pub amount: f64,
-                /// The property `currency`.
+                /// Required.
                 pub currency: Currency,
             }
             __aicf::impl_struct!(6, Money, 2[amount, currency]);
@@ -1045,11 +1045,11 @@ mod __generated {
             /// An object with these properties.
             #[derive(Clone, Debug, PartialEq)]
             pub struct Tree {
-                /// The property `cost`.
+                /// Optional.
                 pub cost: ::std::option::Option<super::money::Money>,
-                /// The property `next`.
+                /// Optional, and null is not the same as absent.
                 pub next: __aicf::Maybe<::std::boxed::Box<Tree>>,
-                /// The property `branches`.
+                /// Optional.
                 pub branches: ::std::option::Option<
                     ::std::collections::BTreeMap<::std::string::String, Tree>,
                 >,

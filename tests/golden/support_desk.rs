@@ -121,9 +121,9 @@ mod __generated {
                 /// What the handler returns.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct Output {
-                    /// The property `case_id`.
+                    /// Required.
                     pub case_id: ::std::string::String,
-                    /// The property `refunded_cents`.
+                    /// Required.
                     ///
                     /// Bounds: at least 1.
                     pub refunded_cents: i64,
@@ -190,7 +190,7 @@ mod __generated {
                 /// What the handler returns.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct Output {
-                    /// The property `case_id`.
+                    /// Required.
                     pub case_id: ::std::string::String,
                 }
                 __aicf::impl_struct!(4, Output, 1[case_id]);
@@ -227,11 +227,11 @@ mod __generated {
                 /// What the handler returns.
                 #[derive(Clone, Debug, PartialEq)]
                 pub struct Output {
-                    /// The property `ticket_id`.
+                    /// Required.
                     pub ticket_id: ::std::string::String,
-                    /// The property `subject`.
+                    /// Required.
                     pub subject: ::std::string::String,
-                    /// The property `order_total_cents`.
+                    /// Required.
                     ///
                     /// Bounds: at least 0.
                     pub order_total_cents: i64,

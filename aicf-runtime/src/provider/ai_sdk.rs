@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::answer::{Answer, Attachment, text_part};
 use super::echo::{Echo, message_of};
 use super::members::{entries, field, has_type, is_true, text_of};
-use super::stop::check_relayed_stop;
+use super::stop::{check_native_stop, check_relayed_stop};
 use super::{RawCall, Unusable, Wire};
 use crate::json::Json;
 
@@ -63,29 +63,44 @@ impl<'a> Step<'a> {
     }
 
     /// The SDK answers a call that it cannot read with an error of its own, and that is no result of a tool.
-    fn answered_ids(&self, parts: &[Json<'a>]) -> HashSet<&'a str> {
-        let id = |part: &Json<'a>| text_of(*part, "toolCallId");
-        let invalid: HashSet<_> = parts.iter().filter(|part| is_true(**part, &["invalid"])).map(id).collect();
-        parts
+    fn answered(&self, parts: &[Json<'a>]) -> Answered<'a> {
+        let invalid: HashSet<_> = parts
             .iter()
-            .filter(|part| self.is_result(**part))
-            .map(id)
-            .filter(|id| !invalid.contains(id))
-            .collect()
+            .filter(|part| is_true(**part, &["invalid"]))
+            .map(|part| text_of(*part, "toolCallId"))
+            .collect();
+        let results = parts.iter().filter(|part| self.is_result(**part)).map(|part| id_and_tool(*part));
+        Answered(results.filter(|(id, _)| !invalid.contains(id)).collect())
     }
+}
+
+/// The calls that have a result. Some servers give every call one id, so the tool counts too.
+struct Answered<'a>(HashSet<(&'a str, &'a str)>);
+
+impl<'a> Answered<'a> {
+    fn has(&self, part: Json<'a>) -> bool {
+        let (id, tool) = id_and_tool(part);
+        self.0.contains(&(id, tool)) || self.0.contains(&(id, ""))
+    }
+}
+
+fn id_and_tool(part: Json<'_>) -> (&str, &str) {
+    (text_of(part, "toolCallId"), text_of(part, "toolName"))
 }
 
 fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
     let step = Step::last_of(response);
     let reason = field(step.json, &["finishReason"]);
     check_relayed_stop(field(reason, &["unified"]).or(reason))?;
+    check_native_stop(step.json)?;
+    check_native_stop(reason)?;
     field(step.json, &["toolCalls", "content"]).ok_or(Unusable::Lacks("`toolCalls` or `content`"))?;
     let mut parts = step.parts();
-    let answered = step.answered_ids(&parts);
+    let answered = step.answered(&parts);
     parts.retain(|part| {
         let is_call =
             has_type(*part, "tool-call") || field(*part, &["type"]).is_none() && !step.is_result(*part);
-        is_call && !is_true(*part, &["providerExecuted"]) && !answered.contains(text_of(*part, "toolCallId"))
+        is_call && !is_true(*part, &["providerExecuted"]) && !answered.has(*part)
     });
     Ok(parts)
 }
@@ -94,7 +109,7 @@ fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
 fn turn(response: Json<'_>, echo: &Echo) -> Vec<Value> {
     let step = Step::last_of(response);
     let parts = step.parts();
-    let answered = step.answered_ids(&parts);
+    let answered = step.answered(&parts);
     let is_message = field(step.json, &["role"]).is_some();
     let (mut said, mut results) = (Vec::new(), Vec::new());
     if !step.json.get("content").is_some_and(Json::is_array) {
@@ -116,7 +131,7 @@ fn turn(response: Json<'_>, echo: &Echo) -> Vec<Value> {
         }
         if !step.is_result(part) || is_message || is_true(part, &["providerExecuted"]) {
             said.push(copy.into());
-        } else if answered.contains(text_of(part, "toolCallId")) {
+        } else if answered.has(part) {
             results.push(copy.into());
         }
     }

@@ -6,6 +6,7 @@ use super::answer::{Answer, Attachment, text_part};
 use super::members::{entries, field, has_type};
 use super::stop::{check_native_stop, check_relayed_stop};
 use super::{RawCall, Unusable, Wire};
+use crate::arguments::Arguments;
 use crate::json::Json;
 
 /// Where each model's integration puts its stop signal in `response_metadata`.
@@ -31,10 +32,19 @@ fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
     field(message, &["content", "tool_calls"]).ok_or(Unusable::Lacks("`content` or `tool_calls`"))?;
     for metadata in [message.get("response_metadata"), message.get("additional_kwargs")] {
         check_native_stop(metadata)?;
+        if let Some(reason) = field(field(metadata, &["incomplete_details"]), &["reason"]) {
+            return Err(Unusable::stopped(reason));
+        }
         // A stream from Bedrock leaves its last event there.
         for holder in [metadata, field(metadata, &["messageStop"])] {
             STOP_KEYS.iter().try_for_each(|key| check_relayed_stop(field(holder, &[key])))?;
         }
+    }
+    // LangChain closes the JSON of a call that was cut off, and only the chunk keeps the text as it came.
+    let is_cut_off = |chunk: &Json<'_>| Arguments::from_member(field(*chunk, &["args"]), usize::MAX).is_err();
+    let cut_off = entries(message.get("tool_call_chunks")).filter(is_cut_off).count();
+    if cut_off > entries(message.get("invalid_tool_calls")).count() {
+        return Err(Unusable::Stopped("a call that is not whole in `tool_call_chunks`".to_owned()));
     }
     // An unparsable call still needs its answer, so it is passed on to be refused.
     if entries(message.get("invalid_tool_calls")).any(|call| read_call(call).objection.is_none()) {

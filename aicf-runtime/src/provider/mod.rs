@@ -11,7 +11,7 @@ mod langchain;
 mod mcp;
 pub(crate) mod members;
 pub(crate) mod openai;
-mod openai_chat;
+pub(crate) mod openai_chat;
 mod raw_call;
 #[cfg(feature = "search")]
 pub(crate) mod search_tool;

@@ -1,10 +1,13 @@
 //! OpenAI's Responses API.
 
+use std::collections::HashSet;
+
 use serde_json::{Value, json};
 
 use super::answer::{Answer, Attachment};
 use super::echo::Echo;
 use super::members::{entries, field, has_type, text_of};
+use super::raw_call::TOOL_SEARCH;
 use super::stop::{RESPONSES_ENDINGS, reject_error, require_stop};
 use super::{RawCall, Unusable, Wire};
 use crate::json::Json;
@@ -37,14 +40,25 @@ fn is_search(item: Json<'_>) -> bool {
     has_type(item, "tool_search_call") && text_of(item, "execution") == "client"
 }
 
+/// The kind of OpenAI's own tool that `item` calls, if that is one which a host runs.
+fn built_in(item: Json<'_>) -> Option<&'static str> {
+    let kind = text_of(item, "type").strip_suffix("_call")?;
+    if is_search(item) {
+        return Some(TOOL_SEARCH);
+    }
+    ["shell", "local_shell", "apply_patch", "computer"].into_iter().find(|known| *known == kind)
+}
+
 fn read_call(item: Json<'_>) -> RawCall<'_> {
     let call = RawCall::from_keys(Some(item), ["call_id", "name", "arguments"]);
     // A toolset sends no namespace. The API gives a deferred tool its own name for one.
     let ours = text_of(item, "name");
-    RawCall { issuer: field(item, &["caller"]), is_search: is_search(item), ..call }
+    let built_in = built_in(item);
+    let arguments = built_in.and(field(item, &["action", "actions", "operation"])).or(call.arguments);
+    RawCall { issuer: field(item, &["caller"]), built_in, arguments, ..call }
         .of_type(item, "function_call")
         .foreign_if(has_type(item, "custom_tool_call"), "it calls a custom tool")
-        .foreign_if(is_search(item), "it is a search for tools")
+        .foreign_if(built_in.is_some(), "it calls a tool of the provider's own")
         .in_namespace(text_of(item, "namespace"), ours, "it calls a tool of another namespace")
         .unless(unfinished_status(item).is_some(), "it is not complete")
 }
@@ -55,11 +69,15 @@ fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
         return Err(Unusable::stopped(reason));
     }
     require_stop(field(response, &["status"]), "`status`", RESPONSES_ENDINGS)?;
-    let calls: Vec<_> = entries(response.get("output")).filter(|item| is_call(*item)).collect();
-    match calls.iter().find_map(|call| unfinished_status(*call)) {
-        Some(status) => Err(Unusable::stopped(status)),
-        None => Ok(calls),
+    let items = entries(response.get("output"));
+    if let Some(status) = items.clone().filter(|item| is_call(*item)).find_map(unfinished_status) {
+        return Err(Unusable::stopped(status));
     }
+    // The provider can run a shell itself, and then its output follows.
+    let outputs = items.clone().filter(|item| text_of(*item, "type").ends_with("_call_output"));
+    let answered: HashSet<_> = outputs.map(|output| text_of(output, "call_id")).collect();
+    let is_open = |item| built_in(item).is_some() && !answered.contains(text_of(item, "call_id"));
+    Ok(items.filter(|item| is_call(*item) || is_open(*item)).collect())
 }
 
 fn turn(response: Json<'_>, echo: &Echo) -> Vec<Value> {

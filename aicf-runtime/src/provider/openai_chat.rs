@@ -37,13 +37,27 @@ fn tool_calls<'a>(choice: impl Into<Option<Json<'a>>>) -> impl Iterator<Item = J
     entries(field(field(choice, &["message"]), &["tool_calls"]))
 }
 
+/// Whether a choice has calls in its `message`, or in its `delta`.
+pub(crate) fn has_calls_under<'a>(choice: impl Into<Option<Json<'a>>>, key: &str) -> bool {
+    let calls = field(field(choice, &[key]), &["tool_calls"]);
+    calls.is_some_and(|calls| calls.items().next().is_some() || calls.members().next().is_some())
+}
+
+/// Reading a lone call as an empty list would lose it.
+pub(crate) fn require_list(calls: Json<'_>) -> Result<(), Unusable> {
+    if calls.members().next().is_some() || !calls.text().is_empty() {
+        return Err(Unusable::Invalid("`tool_calls` is not a list".to_owned()));
+    }
+    Ok(())
+}
+
 fn legacy_name<'a>(choice: impl Into<Option<Json<'a>>>) -> &'a str {
     text_of(field(field(choice, &["message"]), &["function_call"]), "name")
 }
 
 fn choice(response: Json<'_>) -> Option<Json<'_>> {
     chosen(response.get("choices"), |choice| {
-        tool_calls(choice).next().is_some() || !legacy_name(choice).is_empty()
+        has_calls_under(choice, "message") || !legacy_name(choice).is_empty()
     })
 }
 
@@ -53,11 +67,17 @@ fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
     reject_error(choice)?;
     require_stop(field(choice, &["finish_reason"]), "`finish_reason`", CHAT_ENDINGS)?;
     check_native_stop(choice)?;
-    field(choice, &["message"]).ok_or(Unusable::Lacks("`message`"))?;
+    let message = field(choice, &["message"]).ok_or(Unusable::Lacks("`message`"))?;
+    field(message, &["tool_calls"]).map_or(Ok(()), require_list)?;
+    if has_calls_under(choice, "delta") && !has_calls_under(choice, "message") {
+        return Err(Unusable::Lacks("`message` with the calls of its `delta`"));
+    }
 
-    let legacy = legacy_name(choice);
-    let is_repeated = || tool_calls(choice).any(|call| text_of(call.get("function"), "name") == legacy);
-    if !legacy.is_empty() && !is_repeated() {
+    let legacy = field(message, &["function_call"]);
+    let repeats_it = |call: Json<'_>| {
+        ["name", "arguments"].iter().all(|key| field(call.get("function"), &[key]) == field(legacy, &[key]))
+    };
+    if !legacy_name(choice).is_empty() && !tool_calls(choice).any(repeats_it) {
         let message =
             "the response has a legacy `function_call`; send the tools as `tools`, not as `functions`";
         return Err(Unusable::Invalid(message.to_owned()));

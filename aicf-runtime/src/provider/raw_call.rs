@@ -19,9 +19,11 @@ pub(crate) struct RawCall<'a> {
     pub objection: Option<&'static str>,
     /// Whether its form shows that it is a call to a tool of the host's own.
     pub is_foreign: bool,
-    /// Whether it is the provider's own form of a search for tools, which has no name.
-    pub is_search: bool,
+    /// The provider's own kind of tool that it calls, if it has no name for that reason.
+    pub built_in: Option<&'static str>,
 }
+
+pub(super) const TOOL_SEARCH: &str = "tool_search";
 
 impl<'a> RawCall<'a> {
     /// Reads the id, the name and the arguments from these keys of `object`.
@@ -29,6 +31,10 @@ impl<'a> RawCall<'a> {
         let call =
             Self { name: field(object, &[name]), arguments: field(object, &[arguments]), ..Self::default() };
         object.map_or(call, |object| call.with_id_at(object, id))
+    }
+
+    pub fn is_search(&self) -> bool {
+        self.built_in == Some(TOOL_SEARCH)
     }
 
     pub fn with_id_at(self, object: Json<'a>, key: &'static str) -> Self {

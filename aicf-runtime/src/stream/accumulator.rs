@@ -55,6 +55,7 @@ pub(super) struct Choice {
 }
 
 pub(super) struct Block {
+    pub index: Index,
     pub value: Part,
     pub state: State,
 }
@@ -81,7 +82,7 @@ impl Accumulator {
     /// first broke off.
     pub fn identify(&mut self, response_id: &str, may_begin: bool) -> Result<(), Unusable> {
         let is_another = self.responses.is_another(response_id, may_begin);
-        if is_another && !self.tool_names.is_empty() {
+        if is_another && !self.tool_names.is_empty() && !self.responses.has_first_ended() {
             if self.choices.values().any(|choice| choice.stop.is_none()) {
                 return Err(Unusable::another_message());
             }
@@ -101,7 +102,7 @@ impl Choice {
     /// Begins a block, which `index` names from now on.
     pub fn open(&mut self, index: Index, value: Part) -> usize {
         self.by_index.insert(index, self.blocks.len());
-        self.blocks.push(Block { value, state: State::Open });
+        self.blocks.push(Block { index, value, state: State::Open });
         self.blocks.len() - 1
     }
 
@@ -117,6 +118,19 @@ impl Choice {
 
     pub fn position(&self, index: Index) -> Option<usize> {
         self.by_index.get(&index).copied()
+    }
+
+    /// The block that a piece with this `index` and `id` belongs to. Some servers give several calls one index,
+    /// and some give them one id.
+    pub fn addressed(&mut self, index: Index, id: &str) -> Option<usize> {
+        let by_id = self.by_id.get(id).copied().filter(|_| !id.is_empty());
+        if let Some(position) = by_id
+            && (index.is_none() || self.blocks[position].index == index)
+        {
+            // Pieces with no id go on with the call that was named last.
+            self.by_index.insert(index, position);
+        }
+        self.position(index)
     }
 
     pub fn block(&mut self, index: Index) -> Option<&mut Block> {

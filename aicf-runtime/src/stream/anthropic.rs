@@ -10,7 +10,6 @@ use crate::provider::stop::ANTHROPIC_ENDINGS;
 pub(super) fn push(stream: &mut Accumulator, event: Json<'_>) -> Result<(), Unusable> {
     let index = index_of(event, "index");
     match (text_of(event, "type"), field(event, &["message", "content_block", "delta"])) {
-        ("error", _) => return Err(Unusable::failed(field(event, &["error"]).unwrap_or(event))),
         ("message_start", Some(message)) => {
             if !stream.only().blocks.is_empty() {
                 return Err(Unusable::another_message());

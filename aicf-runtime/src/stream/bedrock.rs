@@ -41,7 +41,7 @@ pub(super) fn push(stream: &mut Accumulator, event: Json<'_>) -> Result<(), Unus
                 stream.only().block(index).into_iter().for_each(|block| block.state = State::Closed)
             }
             "messageStop" => stream.only().stop_with(field(body, &["stopReason"]), BEDROCK_ENDINGS),
-            kind if kind.ends_with("Exception") || kind == "error" => return Err(Unusable::failed(body)),
+            kind if kind.ends_with("Exception") => return Err(Unusable::failed(body)),
             _ => {}
         }
     }

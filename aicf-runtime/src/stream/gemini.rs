@@ -47,7 +47,7 @@ fn add_other(choice: &mut Choice, part: Json<'_>) {
         Some(Part::Object(last)) if is_plain && last.len() == 1 && last.contains_key("text") => {
             last.values_mut().for_each(|text| text.append(part.get("text")));
         }
-        _ => choice.blocks.push(Block { value: Part::opened(part), state: State::Closed }),
+        _ => choice.blocks.push(Block { index: None, value: Part::opened(part), state: State::Closed }),
     }
 }
 
@@ -56,7 +56,11 @@ fn add_call(choice: &mut Choice, part: Json<'_>, call: Json<'_>) -> Result<(), U
     let unfinished = choice.position(None).filter(|position| choice.blocks[*position].state == State::Open);
     let position = match unfinished {
         Some(position) if field(call, &["name"]).is_none() => position,
-        _ if call.members().all(|(_, member)| member.is_null()) => return Ok(()),
+        _ if call.members().all(|(_, member)| member.is_null()) => {
+            // An empty last piece can still bring the call's signature.
+            choice.block(None).into_iter().for_each(|block| block.value.update(part, &CALL_KEYS));
+            return Ok(());
+        }
         _ => choice.open(None, Part::object([])),
     };
     choice.stop = None;

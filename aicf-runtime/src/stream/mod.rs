@@ -15,6 +15,7 @@ use self::accumulator::Accumulator;
 use self::part::Part;
 use crate::json::{Document, Flaw, Json, MAX_BYTES};
 use crate::provider::Unusable;
+use crate::provider::members::{field, text_of};
 use crate::tables::Provider;
 
 /// How one provider's events are added, and how they become its response.
@@ -51,6 +52,7 @@ impl Fold {
         if let Some((flaw, key)) = event.flaws().find(|(flaw, _)| *flaw == Flaw::DuplicateKey) {
             return Err(Unusable::Invalid(format!("an event has the {}", flaw.describe(key.text()))));
         }
+        reject_error_event(event)?;
         (self.format.push)(&mut self.accumulator, event)?;
         self.accumulator.responses.check_calls(self.tool_names().len())
     }
@@ -72,5 +74,17 @@ impl Fold {
         }
         let response = (self.format.finish)(self.accumulator)?;
         Ok(Document::build(|out| response.write(out)))
+    }
+}
+
+/// Gateways put their own kinds of error into any provider's stream.
+fn reject_error_event(event: Json<'_>) -> Result<(), Unusable> {
+    let error = field(event, &["error"]);
+    match text_of(event, "type") {
+        "error" => Err(Unusable::failed(error.unwrap_or(event))),
+        "" if error.is_some() || text_of(event, "object") == "error" => {
+            Err(Unusable::failed(error.unwrap_or(event)))
+        }
+        _ => Ok(()),
     }
 }

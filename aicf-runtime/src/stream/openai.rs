@@ -1,6 +1,8 @@
 //! The events of OpenAI's Responses API. The last one has the whole response.
 
-use super::accumulator::{Accumulator, State, index_of};
+use std::collections::HashSet;
+
+use super::accumulator::{Accumulator, Choice, Index, State, index_of};
 use super::part::Part;
 use crate::json::Json;
 use crate::provider::Unusable;
@@ -11,7 +13,6 @@ use crate::provider::stop::RESPONSES_ENDINGS;
 pub(super) fn push(stream: &mut Accumulator, event: Json<'_>) -> Result<(), Unusable> {
     let index = index_of(event, "output_index");
     match (text_of(event, "type"), field(event, &["item", "response"])) {
-        ("error", _) => return Err(Unusable::failed(field(event, &["error"]).unwrap_or(event))),
         ("response.failed" | "response.incomplete", response) => {
             let cause =
                 field(field(response, &["incomplete_details"]), &["reason"]).or(field(response, &["error"]));
@@ -27,15 +28,13 @@ pub(super) fn push(stream: &mut Accumulator, event: Json<'_>) -> Result<(), Unus
                 stream.tool_names.push(text_of(item, "name").to_owned());
             }
         }
-        ("response.output_item.done", Some(item)) => {
-            let choice = stream.only();
-            let position = choice
-                .position(index)
-                .filter(|at| index.is_some() || choice.blocks[*at].state == State::Open);
-            let position = position.unwrap_or_else(|| choice.open(index, Part::Null));
-            choice.blocks[position].value = item.into();
-            choice.blocks[position].state = State::Closed;
+        // The item's end has its arguments whole. This only keeps a call from going missing if no end comes.
+        ("response.function_call_arguments.delta", _)
+            if index.is_some() && stream.only().position(index).is_none() =>
+        {
+            stream.only().open(index, Part::object([("call_id", "".into())]));
         }
+        ("response.output_item.done", Some(item)) => close(stream.only(), index, item),
         // The Realtime API's name for it is `response.done`.
         ("response.completed" | "response.done", Some(response)) => {
             stream.only().stop_with(field(response, &["status"]), RESPONSES_ENDINGS);
@@ -50,9 +49,32 @@ pub(super) fn push(stream: &mut Accumulator, event: Json<'_>) -> Result<(), Unus
     Ok(())
 }
 
+/// An end that comes again replaces its item, and that of another call under the same index does not.
+fn close(choice: &mut Choice, index: Index, item: Json<'_>) {
+    let id = text_of(item, "call_id");
+    let known = choice.addressed(index, id).filter(|position| {
+        let is_same_call = id.is_empty() || choice.by_id.get(id) == Some(position);
+        choice.blocks[*position].state == State::Open || index.is_some() && is_same_call
+    });
+    let position = known.unwrap_or_else(|| choice.open(index, Part::Null));
+    choice.by_id.insert(id.to_owned(), position);
+    choice.blocks[position].value = item.into();
+    choice.blocks[position].state = State::Closed;
+}
+
+fn closed_call_count(choice: &Choice) -> usize {
+    let calls = choice.by_id.iter().filter(|(id, _)| !id.is_empty()).map(|(_, position)| *position);
+    calls.filter(|position| choice.blocks[*position].state == State::Closed).collect::<HashSet<_>>().len()
+}
+
 pub(super) fn finish(mut stream: Accumulator) -> Result<Part, Unusable> {
     let mut response = stream.only().take_stop()?;
-    if response.get("output").is_none() {
+    if let Some(Part::Whole(output)) = response.get("output") {
+        let calls = output.root().items().filter(|item| !text_of(*item, "call_id").is_empty());
+        if calls.count() < closed_call_count(stream.only()) {
+            return Err(Unusable::Lacks("item in its last event for one of its calls"));
+        }
+    } else {
         *response.member("output") = stream.only().take_blocks(|item| item.get("call_id").is_some())?;
     }
     Ok(response)

@@ -3,15 +3,20 @@
 
 use std::collections::HashMap;
 
-use super::accumulator::{Accumulator, Choice, index_of};
+use super::accumulator::{Accumulator, Block, Choice, index_of};
 use super::part::Part;
-use crate::json::Json;
+use crate::json::{Json, Number};
 use crate::provider::Unusable;
 use crate::provider::members::{entries, field, has_type, text_of};
+use crate::provider::openai_chat::{has_calls_under, require_list};
 use crate::provider::stop::{CHAT_ENDINGS, check_native_stop, reject_error};
 
+/// The members of a message that a server repeats, where it sends any other text in pieces.
+const LABELS: [&str; 3] = ["role", "name", "channel"];
+/// The texts that come in pieces inside an object: a legacy call's, and that of audio.
+const INNER_PIECES: [&str; 2] = ["arguments", "transcript"];
+
 pub(super) fn push(stream: &mut Accumulator, chunk: Json<'_>) -> Result<(), Unusable> {
-    reject_error(chunk)?;
     let has_role =
         entries(chunk.get("choices")).any(|update| field(update.get("delta"), &["role"]).is_some());
     let may_begin = stream.responses.is_role_new(has_role);
@@ -23,10 +28,17 @@ pub(super) fn push(stream: &mut Accumulator, chunk: Json<'_>) -> Result<(), Unus
             match key.text() {
                 _ if piece.is_null() => {}
                 "tool_calls" => {
+                    require_list(piece)?;
+                    let mut previous = None;
                     for call in piece.items() {
-                        let name = add_call(stream.choice(index), call);
+                        let is_apart = previous.is_some_and(|previous| are_whole_calls(previous, call));
+                        let name = add_call(stream.choice(index), call, is_apart);
                         stream.tool_names.extend(name.map(str::to_owned));
+                        previous = Some(call);
                     }
+                }
+                label if LABELS.contains(&label) => {
+                    *stream.choice(index).message.member(label) = piece.into()
                 }
                 "content" => {
                     stream.say(index, piece.text());
@@ -40,14 +52,30 @@ pub(super) fn push(stream: &mut Accumulator, chunk: Json<'_>) -> Result<(), Unus
         }
 
         let choice = stream.choice(index);
+        if choice.blocks.is_empty() && has_calls_under(update, "message") {
+            return Err(Unusable::Invalid(
+                "a chunk has its calls in `message`, and not in `delta`".to_owned(),
+            ));
+        }
         choice.stop_with(field(update, &["finish_reason"]), CHAT_ENDINGS);
         choice.fail_on(check_native_stop(update));
     }
     Ok(())
 }
 
-/// Adds a piece of a call, and gives the tool's name if that is news.
-fn add_call<'a>(choice: &mut Choice, piece: Json<'a>) -> Option<&'a str> {
+/// Whether two neighbours in one chunk are calls of their own, though no id tells them apart.
+fn are_whole_calls(first: Json<'_>, second: Json<'_>) -> bool {
+    [first, second].iter().all(|call| {
+        let arguments = text_of(call.get("function"), "arguments").trim();
+        text_of(*call, "id").trim().is_empty()
+            && !text_of(call.get("function"), "name").is_empty()
+            && arguments.starts_with('{')
+            && arguments.ends_with('}')
+    })
+}
+
+/// Adds a piece of a call, and gives the tool's name if that is news. One that `is_apart` begins a call.
+fn add_call<'a>(choice: &mut Choice, piece: Json<'a>, is_apart: bool) -> Option<&'a str> {
     let (kind, text_key) =
         if field(piece, &["custom"]).is_some() { ("custom", "input") } else { ("function", "arguments") };
     let index = index_of(piece, "index");
@@ -55,9 +83,14 @@ fn add_call<'a>(choice: &mut Choice, piece: Json<'a>) -> Option<&'a str> {
     let name = text_of(piece.get(kind), "name").trim();
     let arguments = field(piece.get(kind), &[text_key]).filter(|arguments| arguments.as_str() != Some(""));
 
-    let continued = match index {
-        Some(_) => choice.position(index),
-        None => choice.by_id.get(id).copied().or(choice.blocks.len().checked_sub(1)),
+    // The first piece of the first call can lack the index that the later ones have.
+    let numbers_the_only_call = matches!(choice.blocks[..], [Block { index: None, .. }])
+        && index == Some(Number::Signed(0))
+        && name.is_empty();
+    let continued = match choice.addressed(index, id) {
+        _ if is_apart => None,
+        None if index.is_none() || numbers_the_only_call => choice.blocks.len().checked_sub(1),
+        addressed => addressed,
     };
     let differs = |known: &str, new: &str| !known.is_empty() && !new.is_empty() && known != new;
     let is_another_call = |call: &Part| {
@@ -80,7 +113,7 @@ fn add_call<'a>(choice: &mut Choice, piece: Json<'a>) -> Option<&'a str> {
     };
 
     let call = &mut choice.blocks[position].value;
-    call.update(piece, &["index", "id", "type", kind]);
+    call.merge(piece, &["index", "id", "type", kind]);
     if call.text_of("id").is_empty() && !id.is_empty() {
         *call.member("id") = text_of(piece, "id").into();
         choice.by_id.insert(id.to_owned(), position);
@@ -127,9 +160,12 @@ fn join(joined: &mut Part, piece: Json<'_>) {
     } else if piece.is_array() {
         piece.items().for_each(|item| join_item(joined.items(), item));
     } else if piece.is_object() {
-        // The one object that comes in pieces is a legacy `function_call`, and only its first name is read.
-        let has_name = !joined.text_of("name").is_empty();
-        joined.update(piece, if has_name { &["name"] } else { &[] });
+        // Only the first name of a legacy `function_call` is read.
+        let name = if joined.text_of("name").is_empty() { "" } else { "name" };
+        joined.merge(piece, &[&INNER_PIECES[..], &[name]].concat());
+        for key in INNER_PIECES.into_iter().filter(|key| field(piece, &[key]).is_some()) {
+            joined.member(key).append(piece.get(key));
+        }
     } else {
         *joined = piece.into();
     }

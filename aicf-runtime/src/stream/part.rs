@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 
 use crate::json::{Builder, Document, Json};
 
+/// Signatures lie two or three objects deep.
+const MAX_MERGE_DEPTH: usize = 4;
+
 /// Unlike a `serde_json::Value`, it keeps exact numbers and every flaw, so that a streamed call is refused
 /// whenever the whole one would be.
 #[derive(Default)]
@@ -50,9 +53,23 @@ impl Part {
 
     /// Takes over the members of `object` that are not null, but for those in `except`.
     pub fn update(&mut self, object: Json<'_>, except: &[&str]) {
-        for (key, member) in object.members() {
-            if !member.is_null() && !except.contains(&key.text()) {
-                *self.member(key.text()) = member.into();
+        for (key, member) in present_members(object, except) {
+            *self.member(key) = member.into();
+        }
+    }
+
+    /// Like [`Self::update`], but an object keeps the members that earlier pieces gave it, such as a signature.
+    pub fn merge(&mut self, object: Json<'_>, except: &[&str]) {
+        self.merge_within(object, except, MAX_MERGE_DEPTH);
+    }
+
+    fn merge_within(&mut self, object: Json<'_>, except: &[&str], depth: usize) {
+        for (key, member) in present_members(object, except) {
+            match self.member(key) {
+                known @ (Self::Whole(_) | Self::Object(_)) if member.is_object() && depth > 0 => {
+                    known.merge_within(member, &[], depth - 1);
+                }
+                known => *known = member.into(),
             }
         }
     }
@@ -135,4 +152,9 @@ impl Part {
             }),
         }
     }
+}
+
+fn present_members<'a>(object: Json<'a>, except: &[&str]) -> impl Iterator<Item = (&'a str, Json<'a>)> {
+    let members = object.members().map(|(key, member)| (key.text(), member));
+    members.filter(|(key, member)| !member.is_null() && !except.contains(key))
 }

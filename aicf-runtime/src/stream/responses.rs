@@ -36,8 +36,12 @@ impl Responses {
         may_begin && was_steady && !is_same
     }
 
+    pub fn has_first_ended(&self) -> bool {
+        self.calls_of_first.is_some()
+    }
+
     pub fn end_first(&mut self, calls: usize) {
-        self.calls_of_first.get_or_insert(calls);
+        self.calls_of_first = Some(calls);
     }
 
     /// Fails if a second response has added a call, which may be the first one's again. One that only reports

@@ -67,7 +67,7 @@ impl<'c> Offered<'c> {
         let name = call.name.map_or("", Json::text);
         let unqualified = (wire(self.audience.provider).unqualified_name)(name);
         self.deferral.as_ref().filter(|deferral| {
-            call.is_search || !call.is_foreign && [Some(name), unqualified].contains(&Some(&deferral.name))
+            call.is_search() || !call.is_foreign && [Some(name), unqualified].contains(&Some(&deferral.name))
         })
     }
 

@@ -91,8 +91,7 @@ pub(super) fn turn<'c, B>(offered: &Offered<'c>, response: Json<'_>) -> Result<T
         }
         let deferral = offered.searched_by(&call);
         if deferral.is_some() || offered.is_hosts_own(&call) {
-            let name =
-                if call.is_search { "tool_search" } else { call.name.map_or("", Json::text) }.to_owned();
+            let name = call.built_in.unwrap_or(call.name.map_or("", Json::text)).to_owned();
             let issuer = call.issuer.map(|issuer| echo.copy(issuer));
             let arguments = hosts_arguments(&call, &echo);
             let namespace = call.namespace.map(str::to_owned);

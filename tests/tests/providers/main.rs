@@ -3,6 +3,7 @@
 
 mod deferred;
 mod events;
+mod quirks;
 mod shapes;
 mod streams;
 mod turns;

@@ -4,6 +4,7 @@ use aicf_runtime::Provider;
 use serde_json::{Value, json};
 
 pub const SEAT: &str = "aicf_trip_seat_check";
+pub const TICKET: &str = "aicf_trip_ticket_show";
 
 pub fn call(provider: Provider, id: &str, name: &str, arguments: &Value) -> Value {
     let text = arguments.to_string();

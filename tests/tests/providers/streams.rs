@@ -5,17 +5,16 @@ use aicf_runtime::{Diagnostic, DiagnosticCode, Provider};
 use serde_json::{Value, json};
 
 use crate::events::{STREAMED, Sent, chat_delta, events, gemini_part, piece_event};
-use crate::shapes::{SEAT, stop_signals};
+use crate::shapes::{SEAT, TICKET, call, response, stop_signals};
 
 const TEXT: &str = "Påske ✈ \"27\"";
-const TICKET: &str = "aicf_trip_ticket_show";
 
 fn sent() -> [Sent<'static>; 2] {
     [("a", SEAT, json!({ "row": 17 })), ("b", TICKET, json!({ "note": "é\n😀 \"x\" }{" }))]
 }
 
 /// The id and the arguments of each call, which are null if it is refused, and the turn.
-fn fold(provider: Provider, events: &[Value]) -> Result<(Value, Vec<Value>), Diagnostic> {
+pub fn fold(provider: Provider, events: &[Value]) -> Result<(Value, Vec<Value>), Diagnostic> {
     let toolset = toolset(provider);
     let mut stream = toolset.stream();
     events.iter().try_for_each(|event| stream.push(&event.to_string()))?;
@@ -30,6 +29,30 @@ fn whole(text: &str) -> Vec<String> {
     vec![text.to_owned()]
 }
 
+/// Another order or form that a provider may give the same events.
+fn vary(provider: Provider, events: &mut Vec<Value>) {
+    let mut last = events.pop().unwrap();
+    match provider {
+        // The items stand in for an empty output.
+        Provider::OpenAi => {
+            let items = last["response"]["output"].take();
+            let done = |(index, item)| json!({ "type": "response.output_item.done", "output_index": index, "item": item });
+            events.extend((1..).zip(items.as_array().unwrap()).map(done));
+        }
+        // The calls take turns.
+        Provider::OpenAiChat => {
+            let mut seen = [0; 3];
+            events.sort_by_cached_key(|event| {
+                let index = event["choices"][0]["delta"]["tool_calls"][0]["index"].as_u64().unwrap_or(0);
+                seen[index as usize] += 1;
+                seen[index as usize]
+            });
+        }
+        _ => {}
+    }
+    events.push(last);
+}
+
 #[test]
 fn every_chunking_gives_the_same_turn_and_no_prefix_gives_a_call() {
     let mut random = fastrand::Rng::with_seed(14);
@@ -39,6 +62,15 @@ fn every_chunking_gives_the_same_turn_and_no_prefix_gives_a_call() {
             expected.0,
             sent().iter().map(|(id, _, arguments)| json!([id, arguments])).collect::<Value>()
         );
+        let calls = sent().map(|(id, name, arguments)| call(provider, id, name, &arguments));
+        let unstreamed =
+            toolset(provider).parse_response(&response(provider, stop_signals(provider)[0], &calls));
+        let unstreamed = unstreamed
+            .unwrap()
+            .iter()
+            .map(|call| json!([call.id(), call.arguments().ok()]))
+            .collect::<Value>();
+        assert_eq!(expected.0, unstreamed);
         // First one cut at each place, and then many at random.
         for round in 0..80 {
             let mut split = |text: &str| {
@@ -51,7 +83,10 @@ fn every_chunking_gives_the_same_turn_and_no_prefix_gives_a_call() {
                 }
                 pieces
             };
-            let events = events(provider, TEXT, &sent(), &mut split);
+            let mut events = events(provider, TEXT, &sent(), &mut split);
+            if round % 2 == 1 {
+                vary(provider, &mut events);
+            }
             assert_eq!(fold(provider, &events).unwrap(), expected, "{provider}: {events:?}");
             for end in 0..events.len() {
                 let code = fold(provider, &events[..end]).unwrap_err().code;

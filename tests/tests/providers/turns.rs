@@ -7,10 +7,8 @@ use aicf_runtime::{CacheDuration, DiagnosticCode, Options, Outcome, PendingCall,
 use pollster::block_on;
 use serde_json::{Value, json};
 
-use crate::shapes::{SEAT, call, response, seat_call, stop_signals};
+use crate::shapes::{SEAT, TICKET, call, response, seat_call, stop_signals};
 use crate::{conversational, run};
-
-const TICKET: &str = "aicf_trip_ticket_show";
 
 type Tools = Toolset<'static, tools::Input>;
 
@@ -58,10 +56,16 @@ fn a_blank_or_repeated_id_is_fresh_in_the_turn_and_in_the_reply() {
 
 #[test]
 fn the_hosts_results_stand_between_aicfs_in_the_order_of_the_calls() {
-    for provider in conversational().filter(|provider| *provider != Provider::SemanticKernel) {
+    for provider in conversational() {
         // A name that is on offer stays aicf's.
         let toolset = toolset(provider).beside(["weather", SEAT]);
-        let weather = |id| call(provider, id, "weather", &json!({ "town": "Bodø" }));
+        let weather = |id| {
+            let mut call = call(provider, id, "weather", &json!({ "town": "Bodø" }));
+            if provider == Provider::SemanticKernel {
+                call["name"] = "weather".into();
+            }
+            call
+        };
         let mut turn = turn_of(&toolset, &[weather("w1"), seat_call(provider, "s1", 7), weather("w2")]);
         let outcomes: Vec<_> = turn.take_calls().into_iter().map(run).collect();
         let [first, second] = turn.others() else { panic!("{turn:?}") };
@@ -70,7 +74,8 @@ fn the_hosts_results_stand_between_aicfs_in_the_order_of_the_calls() {
         let reply = turn.reply_with(&outcomes, [second.error("No forecast."), first.result(&json!("rain"))]);
         assert_in_order(&json!(reply).to_string(), &["rain", "received", "No forecast."]);
         let is_one_message =
-            ![Provider::OpenAi, Provider::OpenAiChat, Provider::LangChain].contains(&provider);
+            ![Provider::OpenAi, Provider::OpenAiChat, Provider::LangChain, Provider::SemanticKernel]
+                .contains(&provider);
         assert_eq!(reply.len(), if is_one_message { 1 } else { 3 }, "{provider}");
     }
 }
@@ -103,6 +108,19 @@ fn a_resumed_and_a_rejected_call_are_answered_within_the_turn() {
         if provider != Provider::Mcp {
             assert_eq!(turn_of(&toolset, &calls).reply(outcomes.iter().rev()), results, "{provider}");
         }
+    }
+}
+
+#[test]
+fn a_fresh_id_lasts_through_a_review() {
+    for provider in conversational().filter(|provider| *provider != Provider::Gemini) {
+        let toolset = toolset(provider);
+        let mut turn = turn_of(&toolset, &[seat_call(provider, "", 1)]);
+        let outcome = resumed(&toolset, stored(run(turn.take_calls().remove(0))));
+        let id = outcome.call_id().unwrap().to_string();
+        let (said, reply) = (json!(turn.messages()).to_string(), json!(turn.reply([&outcome])).to_string());
+        assert!(id.len() == 9 && said.contains(&id) && reply.contains(&id), "{said} {reply}");
+        assert!(reply.contains("received") && !reply.contains("earlier call"), "{reply}");
     }
 }
 
@@ -146,6 +164,7 @@ fn base64_is_never_text_for_a_model() {
 
 #[test]
 fn too_much_text_is_withheld_and_media_does_not_count() {
+    assert_eq!(Options::default().max_result_bytes, 8 << 20);
     let options = Options { max_result_bytes: 100, ..Options::default() };
     let toolset =
         tools::REGISTRY.toolset_with(Provider::Anthropic, toolset(Provider::Anthropic).context(), options);
