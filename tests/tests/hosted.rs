@@ -89,6 +89,19 @@ fn the_hosts_types_stand_in_every_kind_of_place() {
 }
 
 #[test]
+fn a_mapping_holds_for_an_enum_a_list_an_untyped_value_and_a_narrowed_reference() {
+    let arguments = json!({
+        "label": "db", "whole_span": { "start": 1, "end": 2 }, "resolver": "10.0.0.2", "untyped": 53,
+        "aliases": ["a"], "mislabelled": ["b"],
+    });
+    let input = <check::Capability as aicf_runtime::Capability>::parse(&arguments.to_string()).unwrap();
+    assert_eq!((input.whole_span, input.untyped), (Some(1u8..2), Some(53u16)));
+    assert_eq!(input.resolver, Some(Ipv4Addr::new(10, 0, 0, 2)));
+    assert_eq!(input.aliases, Some(std::collections::BTreeSet::from(["a".to_owned()])));
+    assert_eq!(input.mislabelled, Some(vec!["b".to_owned()]));
+}
+
+#[test]
 fn defaults_are_filled_in_before_the_hosts_type_reads_a_value() {
     let outcome = run(&App::default(), &json!({ "label": "db", "span": { "start": 2 } }));
     let output = outcome.output::<check::Capability>().unwrap();

@@ -172,3 +172,66 @@ fn a_mistake_in_yaml_is_shown_under_the_name_of_its_file() {
         project.aicf("import tools.json --domain shop --out aicf").exits(1).stderr.contains("tools.json:1")
     );
 }
+
+/// The imported manifests, expanded.
+fn manifests(tools: Value) -> Value {
+    let (project, run) = import(tools);
+    run.exits(0);
+    project.aicf("expand").exits(0).json()
+}
+
+#[test]
+fn geminis_spellings_become_json_schema() {
+    let properties = json!({
+        "floor": { "type": "INTEGER", "format": "enum", "enum": ["1", "2"], "default": null },
+        "tags": { "type": "ARRAY", "min_items": "1", "items": { "type": "STRING", "max_length": 9, "enum": ["1"] } },
+        "max_length": { "any_of": [{ "type": "STRING" }, { "ref": "#/defs/Room" }], "type": null },
+    });
+    let parameters =
+        json!({ "type": "OBJECT", "properties": properties, "defs": { "Room": { "type": "NUMBER" } } });
+    let request = json!({ "config": { "tools": [{ "function_declarations": [{ "name": "book", "parameters": parameters }] }] } });
+    let properties = json!({
+        "floor": { "type": "integer", "format": "enum", "enum": [1, 2] },
+        "tags": { "type": "array", "minItems": 1, "items": { "type": "string", "maxLength": 9, "enum": ["1"] } },
+        "max_length": { "anyOf": [{ "type": "string" }, { "$ref": "#/$defs/Room" }] },
+    });
+    assert_eq!(
+        manifests(request)[0]["input_schema"],
+        json!({ "type": "object", "properties": properties, "$defs": { "Room": { "type": "number" } } })
+    );
+}
+
+#[test]
+fn examples_namespaces_and_schemas_without_a_type_are_kept() {
+    let input = json!({ "properties": { "n": {} }, "examples": [{ "n": 1 }] });
+    let output = json!({ "anyOf": [{ "type": "string" }, { "type": "array" }] });
+    let get = json!({ "name": "get", "args_schema": input, "input_examples": [{ "n": 2 }], "output_schema": output });
+    let namespace =
+        |name| json!({ "type": "namespace", "name": name, "description": "Records.", "tools": [get] });
+    let found = manifests(json!([namespace("crm"), namespace("hr")]));
+    assert_eq!([&found[0]["id"], &found[1]["id"]], ["shop.tools.crm_get", "shop.tools.hr_get"]);
+    assert_eq!(found[1]["extensions"]["imported_namespace_description"], "Records.");
+    assert_eq!(
+        found[0]["input_schema"],
+        json!({ "type": "object", "properties": { "n": {} }, "examples": [{ "n": 1 }, { "n": 2 }] })
+    );
+    assert_eq!(found[0]["output_schema"]["anyOf"], output["anyOf"]);
+}
+
+#[test]
+fn no_tool_of_a_file_is_passed_over() {
+    let count = |tools| manifests(tools).as_array().unwrap().len();
+    assert_eq!(count(json!({ "tools": [tool("a")], "functions": [tool("b")] })), 2);
+    assert_eq!(count(json!({ "a": { "inputSchema": {} }, "b": { "description": "No arguments." } })), 2);
+
+    let (_, run) = import(json!([{ "functionDeclarations": [tool("a")], "googleSearch": {} }]));
+    assert!(run.exits(1).stderr.contains("`googleSearch`, was not imported"));
+    for tools in [json!([]), json!([{ "functionDeclarations": [tool("a")] }])] {
+        let (_, run) = import(json!({ "tools": tools, "nextCursor": "p2" }));
+        assert!(run.exits(1).stdout.contains("More tools remain"));
+    }
+
+    let project = Project::new();
+    project.write("tools.yaml", "[{ name: a }]");
+    project.aicf("import tools.yaml --domain shop --out aicf").exits(0);
+}

@@ -17,14 +17,15 @@ pub(super) fn plain_pattern(source: &str) -> Option<String> {
         let class = match rest.next()? {
             'd' => "0-9",
             'w' => "A-Za-z0-9_",
-            'D' | 'W' | 's' | 'S' | 'p' | 'P' => return None,
+            'b' | 'B' | 'D' | 'W' | 's' | 'S' | 'p' | 'P' => return None,
             escaped => {
                 plain.extend(['\\', escaped]);
                 continue;
             }
         };
         // Beside a class escape a hyphen is itself. Beside the spelt-out class it could make a range.
-        let has_hyphen_before = plain.ends_with('-') && !plain.ends_with("[-") && !plain.ends_with("\\-");
+        let is_plain_hyphen = ["[-", "[^-", "\\-"].iter().any(|ending| plain.ends_with(ending));
+        let has_hyphen_before = plain.ends_with('-') && !is_plain_hyphen;
         let has_hyphen_after = rest.as_str().starts_with('-') && !rest.as_str().starts_with("-]");
         if !is_in_class {
             plain.extend(["[", class, "]"]);
@@ -50,7 +51,9 @@ mod tests {
             (r"^[\w.-]+$", Some("^[A-Za-z0-9_.-]+$")),
             (r"^[\w-.]$", Some(r"^[A-Za-z0-9_\-.]$")),
             (r"^\\d$", Some(r"^\\d$")),
+            (r"^[^-\d]$", Some("^[^-0-9]$")),
             (r"^[+-\d]$", None),
+            (r"^\bfoo$", None),
             (r"^5\$", None),
             (r"^a\sb$", None),
             ("abc$", None),

@@ -23,6 +23,8 @@ pub struct Draft {
 #[derive(Serialize)]
 pub struct Source {
     pub name: String,
+    pub namespace: Option<String>,
+    pub namespace_description: Option<String>,
     pub tool_name: Option<String>,
     pub title: Option<String>,
     pub domain: String,

@@ -84,7 +84,7 @@ pub fn import(
     }
     let documents = parse(path.as_ref(), json)?;
     let Listing { tools, next_cursor } = Listing::of(&documents);
-    if tools.is_empty() {
+    if tools.is_empty() && next_cursor.is_none() {
         let path = backticked(&path.as_ref().to_string_lossy());
         return Err(Error::Request(format!(
             "{path} lists no tools; give a list of tools, or a request or a response that holds one"
@@ -122,7 +122,7 @@ pub fn import(
 
 /// The last word of each tool's id. A repeat gets a number that makes it no other tool's word.
 fn distinct_words(tools: &[Tool<'_>]) -> Vec<String> {
-    let words: Vec<_> = tools.iter().map(|tool| word(tool.name().unwrap_or_default())).collect();
+    let words: Vec<_> = tools.iter().map(|tool| word(*tool)).collect();
     let taken: HashSet<_> = words.iter().collect();
     let mut last_numbers = HashMap::new();
     let numbered = words.iter().map(|word| {
@@ -140,8 +140,9 @@ fn distinct_words(tools: &[Tool<'_>]) -> Vec<String> {
     numbered.collect()
 }
 
-fn word(name: &str) -> String {
-    let mut word = deunicode::deunicode(name).to_snake_case();
+fn word(tool: Tool<'_>) -> String {
+    let parts = [tool.namespace_text("name"), tool.name()].map(Option::unwrap_or_default);
+    let mut word = deunicode::deunicode(&parts.join(" ")).to_snake_case();
     word.truncate(MAX_WORD_BYTES);
     if is_part_of_id(&word) { word } else { format!("tool_{word}").trim_end_matches('_').to_owned() }
 }
@@ -158,6 +159,8 @@ fn manifest(tool: Tool<'_>, id: &str, tool_name: Option<&str>, file: &Path) -> R
     draft.model_description = yaml::string(tool.description().unwrap_or(name));
     draft.source = Some(Source {
         name: yaml::string(name),
+        namespace: tool.namespace_text("name").map(yaml::string),
+        namespace_description: tool.namespace_text("description").map(yaml::string),
         tool_name: tool_name.map(yaml::string),
         // A name that no provider takes is kept as the title.
         title: tool.title().or(tool_name.is_none().then_some(name)).map(yaml::string),

@@ -11,15 +11,22 @@ use crate::Error;
 
 /// Containers nest no deeper in any provider's shape.
 const MAX_DEPTH: usize = 6;
+const DECLARATIONS: [&str; 2] = ["functionDeclarations", "function_declarations"];
+const CONTAINERS: [&str; 7] =
+    ["result", "tools", "functions", "config", "toolConfig", DECLARATIONS[0], DECLARATIONS[1]];
 
 /// The values of a file. In JSON, a flaw such as a duplicate key is left for the tool that has it.
 pub fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<Document<'static>>, Error> {
-    let mut problems = Problems::default();
+    let as_yaml = || {
+        let mut problems = Problems::default();
+        let file = parse_yaml(path, bytes, &mut problems);
+        file.map(|file| vec![file.document.clone()]).ok_or_else(|| problems.into_report().into())
+    };
     let text = str::from_utf8(bytes).map(|text| text.trim_start_matches('\u{feff}'));
     let Some(text) = text.ok().filter(|text| text.trim_start().starts_with(['{', '['])) else {
-        let file = parse_yaml(path, bytes, &mut problems);
-        return file.map(|file| vec![file.document.clone()]).ok_or_else(|| problems.into_report().into());
+        return as_yaml();
     };
+    let is_named_yaml = path.extension().is_some_and(|extension| extension == "yaml" || extension == "yml");
 
     let has_a_value_per_line =
         text.trim_start().lines().next().is_some_and(|line| Document::parse(line).is_ok());
@@ -29,7 +36,10 @@ pub fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<Document<'static>>, Error>
         match Document::parse(value) {
             Ok(document) => documents.push(document.into_owned()),
             Err(_) if value.trim().is_empty() => {}
+            // YAML can be written with brackets too.
+            Err(_) if is_named_yaml => return as_yaml(),
             Err(error) => {
+                let mut problems = Problems::default();
                 let excerpt = Excerpt::new(path, text, offset + error.offset);
                 problems
                     .add_in_text(Code::Parse, excerpt, format!("the file is not JSON: {}", error.cause))
@@ -58,24 +68,49 @@ impl<'j> Listing<'j> {
 
     /// An entry of a list is a tool whatever it holds, so that it is named if it cannot be imported.
     fn add(&mut self, value: Json<'j>, is_entry: bool, depth: usize) {
-        const CONTAINERS: [&str; 6] =
-            ["result", "tools", "functionDeclarations", "function_declarations", "functions", "toolConfig"];
-        let is_container = |inner: &Json<'_>| inner.is_array() || inner.is_object();
-        let is_keyed_tool =
-            |(_, tool): (Json<'_>, Json<'_>)| tool.get("inputSchema").is_some() && tool.get("name").is_none();
-        let is_keyed = value.count() > 0 && value.is_object() && value.members().all(is_keyed_tool);
-        let inner = CONTAINERS.iter().filter_map(|key| value.get(key)).find(is_container);
+        let tool = Tool::new(value, None);
+        let is_container = |(key, inner): &(Json<'_>, Json<'_>)| {
+            CONTAINERS.contains(&key.text()) && (inner.is_array() || inner.is_object())
+        };
         if depth > MAX_DEPTH {
-            self.tools.push(Tool::new(value, None));
+            self.tools.push(tool);
         } else if value.is_array() {
             value.items().for_each(|entry| self.add(entry, true, depth + 1));
-        } else if is_keyed && !is_entry {
+        } else if !is_entry && is_keyed_by_name(value) {
             self.tools.extend(value.members().map(|(name, tool)| Tool::new(tool, Some(name.text()))));
-        } else if let Some(inner) = inner {
-            self.next_cursor = value.get("nextCursor").and_then(Json::as_str).map(str::to_owned);
-            self.add(inner, false, depth + 1);
-        } else if value.get("cachePoint").is_none() && (is_entry || Tool::new(value, None).name().is_some()) {
-            self.tools.push(Tool::new(value, None));
+        } else if !tool.has_schema() && value.members().any(|member| is_container(&member)) {
+            let first = self.tools.len();
+            for member in value.members() {
+                match member {
+                    (_, inner) if is_container(&member) => self.add(inner, false, depth + 1),
+                    // One entry of Gemini's can have its own tools beside the functions.
+                    (key, own) if is_entry && own.is_object() && has_declarations(value) => {
+                        self.tools.push(Tool::built_in(own, key.text()));
+                    }
+                    _ => {}
+                }
+            }
+            if value.get("type").is_some_and(|kind| kind.text() == "namespace") {
+                self.tools[first..].iter_mut().for_each(|tool| tool.namespace = Some(value));
+            }
+            // Of several pages, the last one says whether more remain.
+            if value.get("tools").is_some() {
+                self.next_cursor = value.get("nextCursor").and_then(Json::as_str).map(str::to_owned);
+            }
+        } else if value.get("cachePoint").is_none() && (is_entry || tool.name().is_some()) {
+            self.tools.push(tool);
         }
     }
+}
+
+fn has_declarations(entry: Json<'_>) -> bool {
+    DECLARATIONS.iter().any(|key| entry.get(key).is_some())
+}
+
+/// The AI SDK's tools are an object. One that takes no arguments may have only a description.
+fn is_keyed_by_name(value: Json<'_>) -> bool {
+    let is_unnamed_tool = |tool: Json<'_>| {
+        tool.get("name").is_none() && ["inputSchema", "description"].iter().any(|key| tool.get(key).is_some())
+    };
+    value.members().next().is_some() && value.members().all(|(_, tool)| is_unnamed_tool(tool))
 }

@@ -20,6 +20,7 @@ mod import;
 mod listing;
 mod names;
 mod scaffold;
+mod schemas;
 mod tool;
 mod yaml;
 

@@ -1,10 +1,10 @@
 //! Which values the host's own types hold.
 
+use aicf_runtime::__private::tables::{Format, Types};
+
 use super::planner::Planner;
-
 use super::{HostType, Type};
-
-use crate::schema::{Keyword, Merged};
+use crate::schema::{Combinator, Keyword, Merged, NodeId};
 
 impl<'m> Planner<'m> {
     /// The host's type for `merged`, if it has one, and else `generated`.
@@ -17,14 +17,12 @@ impl<'m> Planner<'m> {
         };
         let is_scalar =
             matches!(held, Type::String | Type::Uuid | Type::Signed | Type::Unsigned | Type::Float);
-        // What stands beside the reference to an object may declare members that the host's type lacks.
-        let schema = if is_scalar {
-            merged.members.iter().copied().find(|id| types.by_schema.contains_key(id))
-        } else {
-            merged.defining_member(|id| types.by_schema.contains_key(&id))
-        };
+        let mut mapped = merged.members.iter().copied().filter(|id| types.by_schema.contains_key(id));
+        let schema = mapped.find(|id| is_scalar || only_narrows(merged, *id));
+        // A union passes its format on to its variants.
+        let is_one_kind = held == Type::Any || (merged.types - Types::NULL).split().count() == 1;
         let by_format = |keyword: &'m Keyword| match keyword {
-            Keyword::Format(format) if is_scalar => {
+            Keyword::Format(format) if is_scalar || is_one_kind && can_have(merged, format) => {
                 Some(HostType { path: types.by_format.get(format)?.clone(), format: Some(format.clone()) })
             }
             _ => None,
@@ -35,4 +33,23 @@ impl<'m> Planner<'m> {
             None => held,
         }
     }
+}
+
+/// Whether `merged` adds nothing to its member `id` but limits. More could be a member that the host's type lacks.
+fn only_narrows(merged: &Merged<'_>, id: NodeId) -> bool {
+    let own = merged.model.merge(&[id]);
+    let declared = merged.model.mentions(&[id]);
+    let is_limit = |keyword: &Keyword| match keyword {
+        Keyword::Ref(_) | Keyword::Combine(Combinator::AllOf, _) => true,
+        _ => {
+            keyword.children().is_empty()
+                && keyword.mentions().iter().all(|(name, _)| declared.contains_key(name))
+        }
+    };
+    merged.keywords.iter().all(|(member, keyword)| own.members.contains(member) || is_limit(keyword))
+}
+
+/// The formats of JSON Schema are of strings, and say nothing on a list of them.
+fn can_have(merged: &Merged<'_>, format: &str) -> bool {
+    format.parse::<Format>().is_err() || merged.types.overlaps(Types::STRING)
 }

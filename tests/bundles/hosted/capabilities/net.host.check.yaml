@@ -15,6 +15,11 @@ input_schema: &everywhere
     socket: { type: array, minItems: 2, maxItems: 2, prefixItems: [{ type: string, format: ipv4 }, { type: boolean }] }
     target: { anyOf: [{ type: string, format: ipv4 }, { type: integer, format: port }, { type: boolean }] }
     span: { $ref: "../schemas/api.yaml#/components/schemas/Span" }
+    whole_span: { $ref: "../schemas/api.yaml#/components/schemas/Span", required: [end] }
+    resolver: { enum: [10.0.0.1, 10.0.0.2], format: ipv4 }
+    untyped: { format: port }
+    aliases: { type: array, items: { type: string }, format: hosts }
+    mislabelled: { type: array, items: { type: string }, format: ipv4 }
 output_schema: *everywhere
 facts:
   blocked: { type: array, items: { $ref: "../schemas/common.yaml#/$defs/Label" } }
