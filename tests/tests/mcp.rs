@@ -63,8 +63,12 @@ struct Client {
 
 impl Client {
     fn connect(revision: &str, patience: Duration) -> Self {
-        let (app, (ours, theirs)) = (Arc::<App>::default(), tokio::io::duplex(1 << 16));
         let tools = Tools::new(tools::REGISTRY.only(), Options::default()).unwrap().patience(patience);
+        Self::connect_to(revision, tools, Arc::default())
+    }
+
+    fn connect_to(revision: &str, tools: Tools<Only<open::Capability>>, app: Arc<App>) -> Self {
+        let (ours, theirs) = tokio::io::duplex(1 << 16);
         let hello = json!({ "protocolVersion": revision, "capabilities": { "elicitation": { "form": {} } }, "clientInfo": { "name": "test", "version": "1" } });
         let server =
             serve_directly(Server(tools, app.clone()), theirs, Some(serde_json::from_value(hello).unwrap()));
@@ -72,29 +76,45 @@ impl Client {
         Self { line: BufReader::new(ours), app }
     }
 
-    /// Calls the tool, and passes over the server's own requests and notifications.
-    async fn open(&mut self, mut params: Value) -> Value {
-        params["name"] = "aicf_safe_door_open".into();
-        params["arguments"] = json!({ "pin": "1234" });
-        let request = json!({ "jsonrpc": "2.0", "id": "call", "method": "tools/call", "params": params });
-        self.line.write_all(format!("{request}\n").as_bytes()).await.unwrap();
+    async fn send(&mut self, mut message: Value) {
+        message["jsonrpc"] = "2.0".into();
+        self.line.write_all(format!("{message}\n").as_bytes()).await.unwrap();
+    }
+
+    /// The next message that has `value` under `key`.
+    async fn receive(&mut self, key: &str, value: &str) -> Value {
         loop {
             let mut line = String::new();
             self.line.read_line(&mut line).await.unwrap();
             let message: Value = serde_json::from_str(&line).unwrap();
-            if message["id"] == "call" {
+            if message[key] == value {
                 return message;
             }
         }
+    }
+
+    async fn start(&mut self, mut params: Value) {
+        params["name"] = "aicf_safe_door_open".into();
+        params["arguments"] = json!({ "pin": "1234" });
+        self.send(json!({ "id": "call", "method": "tools/call", "params": params })).await;
+    }
+
+    /// Calls the tool, and passes over the server's own requests and notifications.
+    async fn open(&mut self, params: Value) -> Value {
+        self.start(params).await;
+        self.receive("id", "call").await
     }
 
     /// Calls the tool, and gives what a client sends to approve that call.
     async fn approval(&mut self) -> Value {
         let asked = self.open(json!({})).await;
         assert!(asked["result"]["requestState"].is_string(), "{asked}");
-        let yes = json!({ "action": "accept", "content": { "approve": true } });
-        json!({ "requestState": asked["result"]["requestState"], "inputResponses": { "approval": yes } })
+        json!({ "requestState": asked["result"]["requestState"], "inputResponses": { "approval": yes() } })
     }
+}
+
+fn yes() -> Value {
+    json!({ "action": "accept", "content": { "approve": true } })
 }
 
 #[tokio::test]
@@ -124,4 +144,54 @@ async fn an_answer_runs_the_call_only_while_patience_lasts() {
         client.open(approval).await;
         assert_eq!(client.app.safe.runs(), runs);
     }
+}
+
+#[tokio::test]
+async fn an_answer_runs_the_call_once_and_not_after_it_was_cancelled() {
+    for revision in ["2025-06-18", "2025-11-25"] {
+        for (is_cancelled, runs) in [(false, 1), (true, 0)] {
+            let mut client = Client::connect(revision, Duration::from_secs(600));
+            client.start(json!({})).await;
+            let question = client.receive("method", "elicitation/create").await;
+            if is_cancelled {
+                client
+                    .send(json!({ "method": "notifications/cancelled", "params": { "requestId": "call" } }))
+                    .await;
+            }
+            for _ in 0..2 {
+                client.send(json!({ "id": question["id"], "result": yes() })).await;
+            }
+            // A cancelled call has no response to wait for. The runtime has one thread, and takes tasks in turn.
+            for _ in 0..10 {
+                client.send(json!({ "id": "ping", "method": "ping" })).await;
+                client.receive("id", "ping").await;
+            }
+            assert_eq!(client.app.safe.runs(), runs, "{revision}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_state_without_an_answer_is_asked_about_again_or_anew() {
+    for patience in [Duration::ZERO, Duration::from_secs(600)] {
+        let mut client = Client::connect("2026-07-28", patience);
+        let state = client.approval().await["requestState"].take();
+        let again = client.open(json!({ "requestState": state })).await;
+        assert!(again["result"]["inputRequests"]["approval"].is_object(), "{again}");
+        assert_eq!(again["result"]["requestState"] == state, !patience.is_zero());
+    }
+}
+
+#[tokio::test]
+async fn servers_with_one_key_and_one_store_take_a_state_once() {
+    let app = Arc::<App>::default();
+    let [mut first, mut second, mut stranger] = [1, 1, 2].map(|byte| {
+        let tools = Tools::with_key(tools::REGISTRY.only(), Options::default(), &[byte; 32]).unwrap();
+        Client::connect_to("2026-07-28", tools, app.clone())
+    });
+    let approval = first.approval().await;
+    assert_eq!(stranger.open(approval.clone()).await["error"]["code"], -32602);
+    assert_eq!(second.open(approval.clone()).await["result"]["isError"], false);
+    assert_eq!(first.open(approval).await["result"]["isError"], true);
+    assert_eq!(app.safe.runs(), 1);
 }

@@ -140,20 +140,26 @@ impl<B> AgentHook for Hook<B> {
         action
     }
 
-    /// By default, rig ends the run when a model names a tool that it lacks.
+    /// By default, rig ends the run when a model names a tool that it lacks, and answers unreadable arguments
+    /// with no audit event.
     async fn on_invalid_tool_call(
         &self,
         _: &HookContext,
-        call: &InvalidToolCallContext,
+        invalid: &InvalidToolCallContext,
     ) -> Option<InvalidToolCallAction> {
-        if call.reason != InvalidToolCallReason::UnknownTool {
+        let call = self.0.toolset.call(&invalid.tool_name, invalid.args.as_deref().unwrap_or("{}"));
+        // Only a call that is sure to be refused may go to the gate from here, where no turn is checked.
+        let is_refused = match invalid.reason {
+            InvalidToolCallReason::UnknownTool => call.capability().is_none(),
+            InvalidToolCallReason::MalformedArguments { .. } => {
+                call.capability().is_some() && call.arguments().is_err()
+            }
+            _ => false,
+        };
+        if !is_refused {
             return None;
         }
-        let unknown = self.0.toolset.call(&call.tool_name, "{}");
-        if unknown.capability().is_some() {
-            return None;
-        }
-        Some(InvalidToolCallAction::skip((self.0.run)(unknown).await.model_text()))
+        Some(InvalidToolCallAction::skip((self.0.run)(call).await.model_text()))
     }
 }
 

@@ -29,16 +29,16 @@ impl<B: Route<H>, H: Approvals> Exchange<'_, B, H> {
         let (caller, request) = (self.toolset.context(), &self.request);
         // A tool that is no longer on offer is unknown, whatever state comes with the call.
         let is_offered = self.toolset.tool(&request.name).is_some();
-        let mut outcome = if is_offered && let Some(sealed) = &request.request_state {
-            let asked = state::open(self.codec, sealed, caller, request)?;
-            match request.input_responses.as_ref().and_then(|answers| answers.get(elicitation::KEY)) {
-                Some(answer) => self.settle(asked, answer).await?,
-                None => return self.ask_by_retry(&asked),
+        let sealed = request.request_state.as_ref().filter(|_| is_offered);
+        let asked = sealed.map(|sealed| state::open(self.codec, sealed, caller, request)).transpose()?;
+        let answer = request.input_responses.as_ref().and_then(|answers| answers.get(elicitation::KEY));
+        let mut outcome = match (asked, answer) {
+            (Some(asked), Some(answer)) => self.settle(asked, answer).await?,
+            (Some(asked), None) if self.may_ask_again(&asked) => return self.ask_by_retry(&asked),
+            _ => {
+                let call = self.toolset.call(&request.name, &request.arguments);
+                call.with_id(self.context.id.to_string()).dispatch(self.host).await
             }
-        } else {
-            let call =
-                self.toolset.call(&request.name, &request.arguments).with_id(self.context.id.to_string());
-            call.dispatch(self.host).await
         };
 
         // An approved call can come to need another approval.
@@ -58,17 +58,8 @@ impl<B: Route<H>, H: Approvals> Exchange<'_, B, H> {
             if elicitation::asks_by_retry(self.context) {
                 return self.ask_by_retry(&asked);
             }
-            let question = typed(self.question(&asked.pending))?;
-            let answer =
-                self.context.peer.create_elicitation_with_timeout(question, Some(self.patience)).await;
-            // Silence is nobody's rejection. The call was kept nowhere else, so nothing can run it now.
-            let answer = answer.map_err(|cause| {
-                ErrorData::internal_error(
-                    format!("the call needs approval and got no answer; it has not run: {cause}"),
-                    None,
-                )
-            })?;
-            outcome = self.settle(asked, &json!(answer)).await?;
+            let answer = self.ask_by_request(&asked).await?;
+            outcome = self.settle(asked, &answer).await?;
         }
 
         let mut response = self.toolset.result(&outcome);
@@ -84,6 +75,28 @@ impl<B: Route<H>, H: Approvals> Exchange<'_, B, H> {
             pending,
             capability.map_or(pending.capability_id(), |capability| &capability.name),
         )
+    }
+
+    /// Silence is nobody's rejection. The call was kept nowhere else, so nothing can run it afterwards.
+    async fn ask_by_request(&self, asked: &Asked) -> Result<Value, ErrorData> {
+        let question = typed(self.question(&asked.pending))?;
+        let asking = self.context.peer.create_elicitation_with_timeout(question, Some(self.patience));
+        let cause = match self.context.ct.run_until_cancelled(asking).await {
+            // The form can outlive a cancelled call, whose result no client would hear of.
+            Some(Ok(answer)) if !self.context.ct.is_cancelled() => return Ok(json!(answer)),
+            Some(Err(error)) => error.to_string(),
+            _ => "it was cancelled".to_owned(),
+        };
+        let message = format!("the call needs approval and got no answer; it has not run: {cause}");
+        Err(ErrorData::internal_error(message, None))
+    }
+
+    fn may_ask_again(&self, asked: &Asked) -> bool {
+        elicitation::takes_forms(self.context) && self.missed_deadline(asked, SystemTime::now()).is_none()
+    }
+
+    fn missed_deadline(&self, asked: &Asked, now: SystemTime) -> Option<SystemTime> {
+        asked.at.checked_add(self.patience).filter(|end| *end < now)
     }
 
     fn ask_by_retry(&self, asked: &Asked) -> Result<CallToolResponse, ErrorData> {
@@ -105,9 +118,9 @@ impl<B: Route<H>, H: Approvals> Exchange<'_, B, H> {
             self.host.spend(id).await
         };
         // Patience binds only this answer, and not the reviewers that the call may go on to.
-        let mut pending = match asked.at.checked_add(self.patience) {
-            Some(end) if end < now => asked.pending.with_deadline(end),
-            _ => asked.pending,
+        let mut pending = match self.missed_deadline(&asked, now) {
+            Some(end) => asked.pending.with_deadline(end),
+            None => asked.pending,
         };
         let outcome = if elicitation::is_approval(answer)
             && let Ok(Some(approval)) = pending.approve(caller)

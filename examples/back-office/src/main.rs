@@ -4,6 +4,7 @@ mod assistant;
 mod handlers;
 mod mcp;
 mod office;
+mod queue;
 mod staff;
 
 mod tools {
@@ -49,18 +50,18 @@ fn audit(event: &Event) {
 async fn run(flags: Flags) -> Result<()> {
     tools::REGISTRY.set_observer(audit)?;
     let folder = tempfile::tempdir()?;
-    let office = Office::create(&folder.path().join("office.db")).await?;
+    let office = Arc::new(Office::create(&folder.path().join("office.db")).await?);
     if let Some(port) = flags.mcp {
         return mcp::serve(office, port).await;
     }
 
-    let office = Arc::new(office);
     let clerk = staff::clerk("clerk", "north").conversation("story");
-    if let Some((url, model)) = flags.endpoint.zip(flags.model) {
-        return assistant::answer(&office, &clerk, &Endpoint::real(&url, model)?, &flags.question).await;
-    }
-    assistant::answer(&office, &clerk, &Endpoint::scripted().await?, &flags.question).await?;
-    Ok(assistant::review_queue(&office, &clerk).await.map_err(|error| error.to_string())?)
+    let endpoint = match flags.endpoint.zip(flags.model) {
+        Some((url, model)) => Endpoint::real(&url, model)?,
+        None => Endpoint::scripted().await?,
+    };
+    assistant::answer(&office, &clerk, &endpoint, &flags.question).await?;
+    Ok(assistant::review_queue(&office).await.map_err(|error| error.to_string())?)
 }
 
 #[tokio::main]

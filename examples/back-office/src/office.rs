@@ -1,10 +1,9 @@
-//! The application: its database, its history and its queue of pending calls.
+//! The application: its database and its history.
 
 use std::path::Path;
 use std::time::SystemTime;
 
-use aicf_rmcp::Approvals;
-use aicf_runtime::{Clock, HandlerError, History, Options, PendingCall, Store};
+use aicf_runtime::{Clock, HandlerError, History, Options, Store};
 use aicf_sqlx::SqliteStore;
 use serde::de::DeserializeOwned;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePool};
@@ -18,7 +17,7 @@ pub fn options() -> Options {
 
 pub struct Office {
     pub pool: SqlitePool,
-    store: SqliteStore,
+    pub store: SqliteStore,
 }
 
 impl Office {
@@ -66,17 +65,5 @@ impl History<tools::Input> for Office {
 
     fn store(&self) -> &impl Store {
         &self.store
-    }
-}
-
-impl Approvals for Office {
-    async fn spend(&self, id: String) -> Result<(), HandlerError> {
-        self.store.spend(id).await
-    }
-
-    async fn enqueue(&self, pending: &mut PendingCall) -> Result<(), HandlerError> {
-        pending.set_reference(format!("review-{}", pending.id()));
-        self.execute("REPLACE INTO pending VALUES (?, ?)", &[pending.id(), &serde_json::to_string(pending)?])
-            .await
     }
 }

@@ -18,12 +18,12 @@ fn the_bundle_stops_each_mistake_of_the_story() {
         "model: I refunded the mugs",
         "supervisor-1 approves",
         "clerk cannot approve",
-        "supervisor-2 approves, which is enough",
         "audit: clerk shop.refund.issue completed",
+        "supervisor-2 approves, which is enough: `shop.refund.issue` completed",
     ];
     assert_eq!(stdout.lines().count(), expected.len(), "{stdout}");
     for (line, start) in stdout.lines().zip(expected) {
         assert!(line.starts_with(start), "{stdout}");
     }
-    assert!(stdout.trim_end().ends_with("supervisor-1 supervisor-2"), "{stdout}");
+    assert!(stdout.contains("supervisor-1 supervisor-2\n"), "{stdout}");
 }

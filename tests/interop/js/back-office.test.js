@@ -13,7 +13,7 @@ import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 
 const customer = { customer_id: "00000000-0000-4000-8000-0000000000c1" };
 const order = { ...customer, order_id: "00000000-0000-4000-8000-0000000000a1" };
-const refund = (amount) => ({ name: "shop_refund_issue", arguments: { ...order, amount, currency: "EUR" } });
+const refund = (amount) => ({ name: "shop_refund_issue", arguments: { ...order, reference: "r1", amount, currency: "EUR" } });
 const errorOf = (result) => JSON.parse(result.content[0].text).error.code;
 const yes = { action: "accept", content: { approve: true } };
 
@@ -23,6 +23,11 @@ const pinned = { capabilities, versionNegotiation: { mode: { pin: "2026-07-28" }
 const clients = {
   "1.x": [() => new OldClient(info, { capabilities }), OldTransport, ElicitRequestSchema],
   "2.x with a handshake": [() => new Client(info, { capabilities }), StreamableHTTPClientTransport, "elicitation/create"],
+  "2.x on 2025-06-18": [
+    () => new Client(info, { capabilities, supportedProtocolVersions: ["2025-06-18"] }),
+    StreamableHTTPClientTransport,
+    "elicitation/create",
+  ],
   "2.x on 2026-07-28": [() => new Client(info, pinned), StreamableHTTPClientTransport, "elicitation/create"],
 };
 
@@ -96,3 +101,24 @@ test("MCP 2.x on 2026-07-28: a state that is altered, another's or replayed runs
   assert.match(answers[3], /denied/);
   assert.deepEqual(await refunded(), ["600"]);
 });
+
+for (const [version, revision] of [
+  ["2.x with a handshake", "2025-11-25"],
+  ["2.x on 2025-06-18", "2025-06-18"],
+]) {
+  test(`MCP ${version}: an answer that is another's or replayed runs nothing`, async (t) => {
+    const { connect, refunded, tokens } = await start(t, clients[version]);
+    const seen = [];
+    // Sends the client's own answer as a colleague first, and again afterwards.
+    async function meddling(url, request) {
+      if (!request.body?.includes('"approve":true')) return fetch(url, request);
+      const headers = new Headers(request.headers);
+      headers.set("Authorization", `Bearer ${tokens.colleague}`);
+      seen.push(headers.get("mcp-protocol-version"), (await fetch(url, { ...request, headers })).status, await refunded());
+      const [response] = await Promise.all([fetch(url, request), fetch(url, request)]);
+      return response;
+    }
+    await (await connect("clerk", yes, meddling)).callTool(refund("600"));
+    assert.deepEqual([seen, await refunded()], [[revision, 404, []], ["600"]]);
+  });
+}

@@ -25,8 +25,8 @@ NOES = [
 ]
 
 
-def refund(amount):
-    return ORDER | {"amount": amount, "currency": "EUR"}
+def refund(amount, reference="r1"):
+    return ORDER | {"reference": reference, "amount": amount, "currency": "EUR"}
 
 
 def error_of(result):
@@ -41,6 +41,7 @@ class Office(unittest.IsolatedAsyncioTestCase):
         server = self.enterContext(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
         self.addCleanup(server.kill)
         self.address = json.loads(server.stdout.readline())
+        self.audit = server.stdout
         self.questions = []
 
     @asynccontextmanager
@@ -58,6 +59,12 @@ class Office(unittest.IsolatedAsyncioTestCase):
     async def call(self, user, name, arguments, answer=None):
         async with self.connect(user, answer) as client:
             return await client.call_tool(name, arguments)
+
+    def reviews(self, user, call=None):
+        url = self.address["url"].removesuffix("mcp") + "reviews" + (f"/{call}" if call else "")
+        headers = {"Authorization": f"Bearer {self.address['tokens'][user]}"}
+        with urllib.request.urlopen(urllib.request.Request(url, call and b"", headers)) as response:
+            return json.load(response)
 
     async def refunded(self):
         listed = await self.call("viewer", "shop_refund_list", CUSTOMER)
@@ -82,6 +89,26 @@ class EachRevision:
         [question] = self.questions
         self.assertIn('"amount":"600.00"', question)
         self.assertEqual(await self.refunded(), ["600.00"])
+        for ending in ["pending large", "completed"]:
+            self.assertIn(f"audit: clerk shop.refund.issue {ending}", self.audit.readline())
+
+    async def test_a_refund_that_is_tried_again_is_paid_once(self):
+        for amount, reference in [("18.00", "r1"), ("18", "r1"), ("18.00", "r2")]:
+            self.assertFalse((await self.call("clerk", REFUND, refund(amount, reference))).is_error)
+        self.assertEqual(await self.refunded(), ["18.00", "18.00"])
+
+    async def test_a_supervisor_is_not_asked_about_a_call_of_their_own(self):
+        error = error_of(await self.call("supervisor-1", REFUND, refund("12000"), YES))
+        self.assertEqual((error["code"], self.questions), ("approval_required", []))
+
+    async def test_two_supervisors_take_a_call_from_the_queue(self):
+        await self.call("clerk", REFUND, refund("12000"), YES)
+        self.assertEqual(self.reviews("neighbour") + self.reviews("viewer"), [])
+        [call] = self.reviews("supervisor-1")
+        self.reviews("supervisor-1", call["id"])
+        self.assertEqual((self.reviews("supervisor-1"), await self.refunded()), ([], []))
+        self.assertIn("completed", self.reviews("supervisor-2", call["id"])["status"])
+        self.assertEqual((self.reviews("supervisor-2"), await self.refunded()), ([], ["12000"]))
 
     async def test_declining_runs_nothing(self):
         for answer in NOES:

@@ -16,8 +16,11 @@ use model::Scripted;
 use rig_agent::AgentBuilder;
 use rig_agent::agent::{AgentHook, HookContext, InvalidToolCallAction, InvalidToolCallContext};
 use rig_core::http_client::DynHttpClient;
+use rig_core::message::ToolName;
 use rig_core::providers::anthropic::AnthropicConfig;
+use rig_core::providers::gemini::GeminiConfig;
 use rig_core::providers::openai::OpenAIConfig;
+use rig_core::tool::{DynamicTool, ToolOutput};
 use serde_json::json;
 
 mod tools {
@@ -102,6 +105,12 @@ async fn run_through(
         Provider::OpenAiChat => {
             AgentBuilder::new(OpenAIConfig::new("dummy").with_base_url(NOWHERE).connect(http).chat("m"))
         }
+        Provider::OpenAi => {
+            AgentBuilder::new(OpenAIConfig::new("dummy").with_base_url(NOWHERE).connect(http).responses("m"))
+        }
+        Provider::Gemini => {
+            AgentBuilder::new(GeminiConfig::new("dummy").with_base_url(NOWHERE).connect(http).completion("m"))
+        }
         _ => AgentBuilder::new(
             AnthropicConfig::new("dummy").with_base_url(NOWHERE).connect(http).completion("m"),
         ),
@@ -121,7 +130,11 @@ async fn run(shop: &Arc<Shop>, model: &Scripted, is_streamed: bool) -> Result<()
     run_through(guard, model.provider, http, is_streamed).await
 }
 
-const MODES: [(Provider, bool); 4] = [
+const MODES: [(Provider, bool); 8] = [
+    (Provider::OpenAi, false),
+    (Provider::OpenAi, true),
+    (Provider::Gemini, false),
+    (Provider::Gemini, true),
     (Provider::OpenAiChat, false),
     (Provider::OpenAiChat, true),
     (Provider::Anthropic, false),
@@ -135,8 +148,9 @@ async fn a_call_runs_once_and_its_image_is_no_text() {
         run(&shop, &model, is_streamed).await.unwrap();
         assert_eq!(shop.refunded(), [49]);
         let request = model.last_request();
-        let is_shown = provider == Provider::Anthropic;
-        assert_eq!(request.contains(r#""data":"UkVDRUlQVA==""#), is_shown, "{request}");
+        let is_shown = provider != Provider::OpenAiChat;
+        let is_media = [r#""data":"UkVDRUlQVA==""#, r#""image_url":"data:image/png;base64,UkVDRUlQVA==""#];
+        assert_eq!(is_media.iter().any(|part| request.contains(part)), is_shown, "{request}");
         assert_eq!(request.matches("UkVDRUlQVA==").count(), usize::from(is_shown), "{request}");
         assert!(
             request.contains(r#""required":["cents"]"#) && !request.contains(r#""strict":true"#),
@@ -148,8 +162,8 @@ async fn a_call_runs_once_and_its_image_is_no_text() {
 #[tokio::test]
 async fn a_turn_that_was_cut_off_runs_nothing() {
     let endings = [
-        json!({ "finish_reason": "length", "stop_reason": "max_tokens" }),
-        json!({ "finish_reason": "tool_calls", "native_finish_reason": "length", "stop_reason": "refusal" }),
+        json!({ "finish_reason": "length", "stop_reason": "max_tokens", "status": "incomplete", "finishReason": "MAX_TOKENS" }),
+        json!({ "finish_reason": "tool_calls", "native_finish_reason": "length", "stop_reason": "refusal", "status": "failed", "finishReason": "SAFETY" }),
         json!({}),
     ];
     for (provider, is_streamed) in MODES {
@@ -172,18 +186,52 @@ async fn a_duplicate_key_is_refused_and_its_neighbour_runs() {
     for (provider, is_streamed) in MODES {
         let shop = Arc::<Shop>::default();
         let model = Scripted::new(provider, &[("refund", r#"{"cents": 9000, "cents": 7}"#), SMALL]);
-        run(&shop, &model, is_streamed).await.unwrap();
+        let result = run(&shop, &model, is_streamed).await;
+        // There the key is the event's own, which spoils the stream.
+        if (provider, is_streamed) == (Provider::Gemini, true) {
+            assert!(result.unwrap_err().contains("duplicate key") && shop.refunded().is_empty());
+            continue;
+        }
+        result.unwrap();
         assert_eq!(shop.refunded(), [49], "{provider} {is_streamed}");
         assert!(model.last_request().contains("duplicate key"), "{}", model.last_request());
     }
 }
 
 #[tokio::test]
-async fn arguments_that_are_cut_off_in_a_whole_turn_do_not_run() {
-    for (provider, is_streamed) in MODES.into_iter().filter(|mode| *mode != (Provider::Anthropic, false)) {
+async fn arguments_that_are_cut_off_in_a_whole_turn_are_refused_by_the_gate() {
+    let has_text_for_arguments =
+        |mode: &_| !matches!(mode, (Provider::Anthropic, false) | (Provider::Gemini, _));
+    for (provider, is_streamed) in MODES.into_iter().filter(has_text_for_arguments) {
         let shop = Arc::<Shop>::default();
-        let _ = run(&shop, &Scripted::new(provider, &[("refund", r#"{"cents": 49"#)]), is_streamed).await;
-        assert!(shop.refunded().is_empty(), "{provider} {is_streamed}");
+        let model = Scripted::new(provider, &[("refund", r#"{"cents": 77"#), SMALL]);
+        run(&shop, &model, is_streamed).await.unwrap();
+        assert_eq!(shop.refunded(), [49], "{provider} {is_streamed}");
+        assert!(model.last_request().contains("invalid_arguments"), "{}", model.last_request());
+    }
+}
+
+#[tokio::test]
+async fn a_turn_that_was_cut_off_does_not_run_the_hosts_own_tools() {
+    for (native, runs) in [("stop", 1), ("length", 0)] {
+        let (guard, count) = (guard(&Arc::default(), Provider::OpenAiChat).unwrap(), Arc::new(Mutex::new(0)));
+        let ending = json!({ "finish_reason": "tool_calls", "native_finish_reason": native });
+        let http = guard.http(Scripted { ending, ..Scripted::new(Provider::OpenAiChat, &[("ring", "{}")]) });
+        let model =
+            OpenAIConfig::new("dummy").with_base_url(NOWHERE).connect(DynHttpClient::new(http)).chat("m");
+        let rings = count.clone();
+        let ring = DynamicTool::new(
+            ToolName::new("ring").unwrap(),
+            "Ring.",
+            json!({ "type": "object" }),
+            move |_| {
+                *rings.lock().unwrap() += 1;
+                Box::pin(async { Ok(ToolOutput::text("Rung.")) })
+            },
+        );
+        let agent = guard.equip(AgentBuilder::new(model)).dynamic_tools(vec![ring]).build();
+        let result = agent.prompt("Ring.").max_turns(3).await;
+        assert_eq!((*count.lock().unwrap(), result.is_ok()), (runs, runs == 1));
     }
 }
 

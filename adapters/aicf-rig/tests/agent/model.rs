@@ -21,7 +21,7 @@ pub struct Scripted {
 
 impl Scripted {
     pub fn new(provider: Provider, calls: &[(&'static str, &'static str)]) -> Self {
-        let ending = json!({ "finish_reason": "tool_calls", "stop_reason": "tool_use" });
+        let ending = json!({ "finish_reason": "tool_calls", "stop_reason": "tool_use", "status": "completed", "finishReason": "STOP" });
         Self { provider, calls: calls.to_vec(), ending, requests: Arc::default() }
     }
 
@@ -32,24 +32,68 @@ impl Scripted {
     fn next(&self, request: Bytes) -> Self {
         let mut requests = self.requests.lock().unwrap();
         requests.push(serde_json::from_slice(&request).unwrap());
-        let ending = json!({ "finish_reason": "stop", "stop_reason": "end_turn" });
+        let ending = json!({ "finish_reason": "stop", "stop_reason": "end_turn", "status": "completed", "finishReason": "STOP" });
         if requests.len() == 1 { self.clone() } else { Self { calls: Vec::new(), ending, ..self.clone() } }
     }
 
     fn chat_choice(&self, key: &str) -> Value {
         let call = |(index, (name, arguments)): (usize, &(&str, &str))| json!({ "index": index, "id": format!("c{index}"), "type": "function", "function": { "name": name, "arguments": arguments } });
         let calls: Vec<_> = self.calls.iter().enumerate().map(call).collect();
-        let mut choice = self.ending.clone();
-        choice["index"] = 0.into();
+        let mut choice = json!({ "index": 0, "finish_reason": self.ending["finish_reason"], "native_finish_reason": self.ending["native_finish_reason"] });
         choice[key] = json!({ "role": "assistant", "content": "Done.", "tool_calls": calls });
         let object = if key == "delta" { "chat.completion.chunk" } else { "chat.completion" };
         json!({ "id": "r", "object": object, "created": 0, "model": "m", "choices": [choice] })
     }
 
-    fn whole(&self) -> String {
-        if self.provider == Provider::OpenAiChat {
-            return self.chat_choice("message").to_string();
+    fn items(&self) -> Vec<Value> {
+        let text = json!({ "type": "output_text", "text": "Done.", "annotations": [] });
+        let mut items = vec![
+            json!({ "type": "message", "id": "m", "role": "assistant", "status": "completed", "content": [text] }),
+        ];
+        items.extend((0..).zip(&self.calls).map(|(index, (name, arguments))| {
+            json!({ "type": "function_call", "id": format!("fc{index}"), "call_id": format!("c{index}"), "name": name, "arguments": arguments, "status": "completed" })
+        }));
+        items
+    }
+
+    fn responses_body(&self) -> Value {
+        json!({ "id": "r", "object": "response", "created_at": 0, "model": "m", "status": self.ending["status"], "output": self.items() })
+    }
+
+    fn responses_events(&self) -> Vec<Value> {
+        let mut events = Vec::new();
+        for (index, item) in self.items().iter().enumerate() {
+            for kind in ["response.output_item.added", "response.output_item.done"] {
+                events.push(json!({ "type": kind, "sequence_number": events.len(), "output_index": index, "item": item }));
+            }
         }
+        if let Some(status) = self.ending["status"].as_str() {
+            events.push(json!({ "type": format!("response.{status}"), "sequence_number": events.len(), "response": self.responses_body() }));
+        }
+        events
+    }
+
+    /// As text, since a `Value` cannot hold a duplicate key.
+    fn gemini_body(&self) -> String {
+        let calls = self
+            .calls
+            .iter()
+            .map(|(name, args)| format!(r#",{{"functionCall": {{"name": "{name}", "args": {args}}}}}"#));
+        let parts = format!(r#"[{{"text": "Done."}}{}]"#, calls.collect::<String>());
+        let candidate = json!({ "content": { "role": "model", "parts": "PARTS" }, "finishReason": self.ending["finishReason"] });
+        json!({ "responseId": "r", "candidates": [candidate] }).to_string().replace("\"PARTS\"", &parts)
+    }
+
+    fn whole(&self) -> String {
+        match self.provider {
+            Provider::OpenAiChat => self.chat_choice("message").to_string(),
+            Provider::OpenAi => self.responses_body().to_string(),
+            Provider::Gemini => self.gemini_body(),
+            _ => self.anthropic_body(),
+        }
+    }
+
+    fn anthropic_body(&self) -> String {
         // As text, since a `Value` cannot hold a duplicate key.
         let mut blocks = vec![r#"{"type": "text", "text": "Done."}"#.to_owned()];
         blocks.extend((0..).zip(&self.calls).map(|(index, (name, input))| {
@@ -66,9 +110,21 @@ impl Scripted {
     }
 
     fn events(&self) -> String {
-        if self.provider == Provider::OpenAiChat {
-            return format!("data: {}\n\ndata: [DONE]\n\n", self.chat_choice("delta"));
-        }
+        let events = match self.provider {
+            Provider::OpenAiChat => {
+                return format!("data: {}\n\ndata: [DONE]\n\n", self.chat_choice("delta"));
+            }
+            Provider::Gemini => return format!("data: {}\n\n", self.gemini_body()),
+            Provider::OpenAi => self.responses_events(),
+            _ => self.anthropic_events(),
+        };
+        events
+            .iter()
+            .map(|event| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap()))
+            .collect()
+    }
+
+    fn anthropic_events(&self) -> Vec<Value> {
         let mut blocks =
             vec![(json!({ "type": "text", "text": "" }), json!({ "type": "text_delta", "text": "Done." }))];
         for (index, (name, input)) in self.calls.iter().enumerate() {
@@ -87,9 +143,6 @@ impl Scripted {
             events.push(json!({ "type": "message_stop" }));
         }
         events
-            .iter()
-            .map(|event| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap()))
-            .collect()
     }
 }
 

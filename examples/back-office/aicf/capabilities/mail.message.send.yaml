@@ -4,12 +4,13 @@ model_description: Send a mail to people at a customer.
 authorization: { permissions: [office.write] }
 input_schema:
   type: object
-  required: [customer_id, to, text]
+  required: [customer_id, reference, to, text]
   properties:
     customer_id: { $ref: "../schemas/common.yaml#/$defs/Id" }
+    reference: { $ref: "../schemas/common.yaml#/$defs/Reference" }
     to: { type: array, minItems: 1, maxItems: 10, items: { $ref: "../schemas/common.yaml#/$defs/Address" } }
     text: { type: string, minLength: 1, maxLength: 5000 }
-idempotency: { key_fields: [to, text] }
+idempotency: { key_fields: [customer_id, reference, to, text] }
 facts:
   email: { type: string, description: The customer's address on file. }
   domain: { type: string, description: The domain of that address. }

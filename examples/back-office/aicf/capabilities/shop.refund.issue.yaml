@@ -5,17 +5,19 @@ authorization: { permissions: [office.write] }
 side_effects: [writes_data, refunds_money]
 input_schema:
   type: object
-  required: [customer_id, order_id, amount, currency]
+  required: [customer_id, order_id, reference, amount, currency]
   properties:
     customer_id: { $ref: "../schemas/common.yaml#/$defs/Id" }
     order_id: { $ref: "../schemas/common.yaml#/$defs/Id" }
+    reference: { $ref: "../schemas/common.yaml#/$defs/Reference" }
     amount: { $ref: "../schemas/common.yaml#/$defs/Amount" }
     currency: { $ref: "../schemas/common.yaml#/$defs/Currency" }
 output_schema: { type: object, $ref: "../schemas/common.yaml#/$defs/Refund" }
-idempotency: { key_fields: [order_id, amount] }
+idempotency: { key_fields: [order_id, reference] }
 records:
   before:
-    refunds: { amount: double(args.amount), currency: args.currency }
+    # In hundredths, since a sum of doubles can miss its limit by a hair.
+    refunds: { hundredths: int(double(args.amount) * 100.0 + 0.5), currency: args.currency }
 # Small refunds run unreviewed on purpose.
 allow: [missing_required_approval_policy]
 policy:
@@ -27,8 +29,8 @@ policy:
     - rule: daily_budget
       reason: The day's budget for refunds is spent.
       when: >-
-        tenant.refunds.within('24h').filter(r, r.currency == args.currency).map(r, r.amount).sum()
-        + double(args.amount) > (args.currency == 'JPY' ? 2500000.0 : 25000.0)
+        tenant.refunds.within('24h').filter(r, r.currency == args.currency).map(r, r.hundredths).sum()
+        + int(double(args.amount) * 100.0 + 0.5) > (args.currency == 'JPY' ? 2500000 : 25000) * 100
   approval_required_if:
     - rule: large
       reason: A refund over 500 EUR or 50,000 JPY must be confirmed.

@@ -1,6 +1,7 @@
 $defs:
   Id: { type: string, format: uuid }
   Amount: { type: string, format: decimal, pattern: '^[0-9]{1,9}(\.[0-9]{1,2})?$', description: "Such as 19.99." }
+  Reference: { type: string, minLength: 1, maxLength: 40, description: "A name of your own for this action. To try it again, give the same one." }
   Currency: { enum: [EUR, JPY] }
   Address: { type: string, format: email, pattern: "^[a-z0-9._+-]+@[a-z0-9.-]+$", description: In lower case. }
   Customer:

@@ -27,21 +27,24 @@ pub async fn start() -> io::Result<String> {
 }
 
 fn calls(turn: usize) -> Vec<(&'static str, Value)> {
-    let refund = |amount| {
+    let refund = |reference, amount| {
         (
             "shop_refund_issue",
-            json!({ "customer_id": CAFE, "order_id": ORDER, "amount": amount, "currency": "EUR" }),
+            json!({ "customer_id": CAFE, "order_id": ORDER, "reference": reference, "amount": amount, "currency": "EUR" }),
         )
     };
     let mail = |to| {
-        ("mail_message_send", json!({ "customer_id": CAFE, "to": [to], "text": "We are looking into it." }))
+        (
+            "mail_message_send",
+            json!({ "customer_id": CAFE, "reference": "reply", "to": [to], "text": "We are looking into it." }),
+        )
     };
     match turn {
         0 => vec![("mail_inbox_read", json!({ "customer_id": CAFE }))],
         1 => vec![("shop_order_list", json!({ "customer_id": HOTEL }))],
         2 => vec![mail("intern@cafe.example")],
-        3 => vec![refund("18.00")],
-        4 => vec![refund("12400.00")],
+        3 => vec![refund("mugs", "18.00")],
+        4 => vec![refund("machines", "12400.00")],
         5 => vec![mail("office@cafe.example")],
         _ => Vec::new(),
     }

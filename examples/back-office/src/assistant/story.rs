@@ -3,8 +3,7 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use aicf_rmcp::Approvals;
-use aicf_runtime::{Clock, Context, HandlerError, PendingCall};
+use aicf_runtime::{Context, HandlerError};
 use futures_util::TryStreamExt;
 use rig_agent::agent::MultiTurnStreamItem;
 use rig_core::streaming::{Item, StreamEvent};
@@ -12,7 +11,8 @@ use rig_core::streaming::{Item, StreamEvent};
 use super::endpoint::Endpoint;
 use super::glue;
 use crate::office::Office;
-use crate::{Result, staff, tools};
+use crate::queue::{self, Review};
+use crate::{Result, staff};
 
 pub async fn answer(
     office: &Arc<Office>,
@@ -40,19 +40,15 @@ pub async fn answer(
 }
 
 /// The clerk and two supervisors try to approve each call that waits.
-pub async fn review_queue(office: &Office, clerk: &Context) -> Result<(), HandlerError> {
-    for mut pending in office.rows::<PendingCall>("SELECT call FROM pending", &[]).await? {
+pub async fn review_queue(office: &Office) -> Result<(), HandlerError> {
+    for mut pending in queue::waiting(office).await? {
         for name in ["supervisor-1", "clerk", "supervisor-2"] {
-            match pending.approve(&staff::supervisor(name, "north")) {
-                Err(error) => println!("{name} cannot approve: {error}"),
-                Ok(None) => println!("{name} approves"),
-                Ok(Some(approval)) => {
-                    println!("{name} approves, which is enough");
-                    let resumption = tools::REGISTRY
-                        .resume(&pending, &approval, clerk, office.now(), |id| office.spend(id));
-                    if resumption.dispatch(office).await.did_run() {
-                        office.execute("DELETE FROM pending WHERE id = ?", &[pending.id()]).await?;
-                    }
+            match queue::approve(office, &mut pending, &staff::supervisor(name, "north")).await? {
+                Review::Refused(error) => println!("{name} cannot approve: {error}"),
+                Review::Counted => println!("{name} approves"),
+                Review::Resumed(outcome) => {
+                    println!("{name} approves, which is enough: {outcome}");
+                    break;
                 }
             }
         }

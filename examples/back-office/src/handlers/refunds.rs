@@ -27,14 +27,19 @@ impl Handler<issue::Capability> for Office {
 
         // The write lock comes first, so that two refunds cannot both take the last of an order.
         let mut transaction = self.pool.begin_with("BEGIN IMMEDIATE").await?;
-        let earlier =
-            sqlx::query_as("SELECT key, amount FROM refunds WHERE order_id = ?").bind(order.id.to_string());
-        let earlier: Vec<(String, String)> = earlier.fetch_all(&mut *transaction).await?;
-        if earlier.iter().any(|(known, _)| known == key) {
-            return refuse("That amount has been refunded on this order already.".to_owned());
+        let select = sqlx::query_as("SELECT id, key, amount FROM refunds WHERE order_id = ?");
+        let earlier: Vec<(String, String, String)> =
+            select.bind(order.id.to_string()).fetch_all(&mut *transaction).await?;
+        let mut refunded = Decimal::ZERO;
+        for (id, earlier_key, amount) in earlier {
+            let amount: Decimal = amount.parse()?;
+            if earlier_key == key && amount == input.amount {
+                return Ok(Refund { id: id.parse()?, order_id: order.id, amount });
+            } else if earlier_key == key {
+                return refuse(format!("That reference is of a refund of {amount}."));
+            }
+            refunded += amount;
         }
-        let refunded: Decimal =
-            earlier.iter().map(|(_, amount)| amount.parse::<Decimal>()).sum::<Result<_, _>>()?;
         if input.amount > order.total() - refunded {
             return refuse(format!("Only {} of the order is left to refund.", order.total() - refunded));
         }

@@ -5,7 +5,7 @@ use rmcp::model::{self, CallToolRequestParams as Call, PaginatedRequestParams as
 type Request = rmcp::service::RequestContext<rmcp::RoleServer>;
 type Answer<T> = Result<T, rmcp::ErrorData>;
 
-pub struct Server(pub aicf_rmcp::Tools<crate::tools::Input>, pub crate::office::Office);
+pub struct Server(pub aicf_rmcp::Tools<crate::tools::Input>, pub std::sync::Arc<crate::office::Office>);
 
 fn caller(request: &Request) -> Answer<&aicf_runtime::Context> {
     let http = request.extensions.get::<axum::http::request::Parts>();
@@ -23,6 +23,6 @@ impl rmcp::ServerHandler for Server {
     }
 
     async fn call_tool(&self, call: Call, request: Request) -> Answer<model::CallToolResponse> {
-        self.0.call_tool(&self.1, caller(&request)?, call, &request).await
+        self.0.call_tool(&*self.1, caller(&request)?, call, &request).await
     }
 }

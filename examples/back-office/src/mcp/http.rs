@@ -6,7 +6,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use aicf_rmcp::Tools;
 use aicf_runtime::Context;
-use axum::Router;
 use axum::extract::{Request, State};
 use axum::http::header::AUTHORIZATION;
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
@@ -19,6 +18,7 @@ use tokio::net::TcpListener;
 use uuid::Uuid;
 
 use super::glue::Server;
+use super::reviews;
 use crate::office::{Office, options};
 use crate::{Result, staff, tools};
 
@@ -60,10 +60,12 @@ async fn admit(
 }
 
 /// Prints one line of JSON, with the address and a fresh token for each member of staff.
-pub async fn serve(office: Office, port: u16) -> Result<()> {
+pub async fn serve(office: Arc<Office>, port: u16) -> Result<()> {
     let staff = [
         staff::clerk("clerk", "north"),
         staff::clerk("colleague", "north"),
+        staff::supervisor("supervisor-1", "north"),
+        staff::supervisor("supervisor-2", "north"),
         staff::viewer("viewer", "north"),
         staff::clerk("neighbour", "south"),
     ];
@@ -77,14 +79,14 @@ pub async fn serve(office: Office, port: u16) -> Result<()> {
         tokens.insert(user, token);
     }
 
-    let server = Arc::new(Server(Tools::new(tools::REGISTRY, options())?, office));
+    let server = Arc::new(Server(Tools::new(tools::REGISTRY, options())?, office.clone()));
     let sessions = Arc::new(LocalSessionManager::default());
     let service = StreamableHttpService::new(
         move || Ok(server.clone()),
         sessions,
         StreamableHttpServerConfig::default(),
     );
-    let router = Router::new()
+    let router = reviews::routes(office)
         .nest_service("/mcp", service)
         .layer(middleware::from_fn_with_state(Arc::new(doorman), admit));
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await?;

@@ -2,5 +2,6 @@
 
 mod glue;
 mod http;
+mod reviews;
 
 pub use http::serve;
