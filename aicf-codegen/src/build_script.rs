@@ -110,7 +110,8 @@ mod tests {
     #[test]
     fn the_whole_bundle_is_watched_unless_it_holds_the_output() -> std::io::Result<()> {
         let folder = tempfile::tempdir()?;
-        let (root, template) = (folder.path().join("aicf"), folder.path().join("description.j2"));
+        let root = folder.path().join("aicf");
+        let template = folder.path().join("description.j2");
         for child in [".git", "target/out", "capabilities"] {
             fs::create_dir_all(root.join(child))?;
         }

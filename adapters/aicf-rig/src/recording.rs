@@ -37,7 +37,8 @@ impl Body {
         if !self.is_stream {
             return toolset.parse_turn(&self.chunks.concat());
         }
-        let (mut framer, mut stream) = (SseFramer::new(), toolset.stream());
+        let mut framer = SseFramer::new();
+        let mut stream = toolset.stream();
         for chunk in &self.chunks {
             framer
                 .push(chunk)

@@ -26,7 +26,8 @@ pub struct Exchange<'a, B, H> {
 
 impl<B: Route<H>, H: Approvals> Exchange<'_, B, H> {
     pub async fn run(self) -> Result<CallToolResponse, ErrorData> {
-        let (caller, request) = (self.toolset.context(), &self.request);
+        let caller = self.toolset.context();
+        let request = &self.request;
         // A tool that is no longer on offer is unknown, whatever state comes with the call.
         let is_offered = self.toolset.tool(&request.name).is_some();
         let sealed = request.request_state.as_ref().filter(|_| is_offered);
@@ -110,7 +111,8 @@ impl<B: Route<H>, H: Approvals> Exchange<'_, B, H> {
 
     /// Any answer spends the question. Any but an approval spends the call too.
     async fn settle(&self, asked: Asked, answer: &Value) -> Result<Outcome, ErrorData> {
-        let (caller, now) = (self.toolset.context(), SystemTime::now());
+        let caller = self.toolset.context();
+        let now = SystemTime::now();
         let first_answer = self.host.spend(asked.id()).await;
         let is_first = first_answer.is_ok();
         let claim = |id| async move {

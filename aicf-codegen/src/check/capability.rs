@@ -41,7 +41,8 @@ impl Checker<'_> {
 
     fn lifecycle(&mut self) {
         let manifest = self.manifest;
-        let (kind, lifecycle) = (manifest.capability_type, &manifest.lifecycle);
+        let kind = manifest.capability_type;
+        let lifecycle = &manifest.lifecycle;
         let demand = match kind {
             CapabilityType::WritePrepareOnly if !lifecycle.prepare => Some(("lifecycle.prepare", true)),
             CapabilityType::WritePrepareOnly if lifecycle.commit => Some(("lifecycle.commit", false)),

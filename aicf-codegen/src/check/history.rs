@@ -61,7 +61,8 @@ fn check_values(
             members.iter().map(|(name, typed)| (Some(name.as_str()), typed)).collect()
         }
     };
-    let (id, name) = (&capability.id, backticked(&record.name));
+    let id = &capability.id;
+    let name = backticked(&record.name);
     for (member, typed) in values {
         let value = Value { schemas, input: capability.input, typed };
         let root = typed.nodes.len() as Id - 1;
@@ -90,7 +91,8 @@ fn summed_by(policy: &Policy) -> Vec<Amount<'_>> {
         let expr = |id: Id| &when.nodes[id as usize].expr;
         for sum in when.exprs() {
             let Expr::Call(Function::Sum | Function::SumOfDoubles, operand) = sum else { continue };
-            let (mut list, mut member) = (*operand, None);
+            let mut list = *operand;
+            let mut member = None;
             if let Expr::Macro(Macro::Map, entries, body) = expr(list) {
                 let body = if let Expr::Call(Function::Double, inner) = expr(*body) { inner } else { body };
                 match expr(*body) {

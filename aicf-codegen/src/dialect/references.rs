@@ -41,7 +41,8 @@ fn weight(node: &Node) -> usize {
 impl References {
     pub fn new(model: &Model, root: NodeId) -> Self {
         let mut visits: BTreeMap<NodeId, Visit> = BTreeMap::new();
-        let (mut stack, mut total) = (vec![(root, false)], 0);
+        let mut stack = vec![(root, false)];
+        let mut total = 0;
         while let Some((id, is_leaving)) = stack.pop() {
             if is_leaving {
                 let inlined = model[id].children().map(|child| visits[&child]).filter(|child| !child.is_kept);

@@ -66,7 +66,8 @@ impl<'m> Renderer<'m> {
         let branches: Vec<NodeId> = unions.flat_map(Keyword::children).collect();
         let mut added = self.model.mentions(&branches);
         added.retain(|name, schemas| !own.contains_key(name) && !schemas.is_empty());
-        let (required, has_branch_properties) = (root.required(), !added.is_empty());
+        let required = root.required();
+        let has_branch_properties = !added.is_empty();
 
         let mut properties = Object::default();
         let all = own

@@ -22,7 +22,8 @@ fn escaped(line: &str) -> String {
     let line = printable(&line);
     let has_simple_spans = line.matches('`').count().is_multiple_of(2) && !line.contains("``");
     let mut out = String::with_capacity(line.len());
-    let (mut rest, mut is_code) = (&*line, false);
+    let mut rest = &*line;
+    let mut is_code = false;
     while let Some(at) = rest.bytes().position(|byte| {
         matches!(byte, b'\\' | b'`' | b'*' | b'[' | b']' | b'<' | b'>' | b'#' | b'~' | b'|' | b'&')
     }) {

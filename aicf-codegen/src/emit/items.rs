@@ -73,7 +73,8 @@ fn field_groups(fields: &[Field], held: &[Held]) -> Vec<TokenStream> {
         return vec![quote!([])];
     }
     let group = |(fields, held): (&[Field], &[Held])| {
-        let (names, clauses) = (fields.iter().map(|field| ident(&field.name)), held.iter().map(Held::clause));
+        let names = fields.iter().map(|field| ident(&field.name));
+        let clauses = held.iter().map(Held::clause);
         quote!([#(#names #clauses),*])
     };
     fields.chunks(MAX_GROUP).zip(held.chunks(MAX_GROUP)).map(group).collect()
@@ -89,7 +90,8 @@ fn field(field: &Field, ty: &Held) -> TokenStream {
     } else if field.has_unfilled_default {
         paragraphs.push("Its default is not filled in.".to_owned());
     }
-    let (docs, name) = (doc(&paragraphs.join("\n\n")), ident(&field.name));
+    let docs = doc(&paragraphs.join("\n\n"));
+    let name = ident(&field.name);
     quote!(#docs pub #name: #ty)
 }
 

@@ -26,7 +26,8 @@ const HEADER: &str =
 
 /// Generated code reaches the runtime as `__aicf`, which the front ends define.
 pub(crate) fn rust(bundle: &Resolved, lowered: &Lowered) -> Result<String, Failure> {
-    let (routing, modules) = (routing::items(bundle, &lowered.plan), modules::modules(bundle, lowered)?);
+    let routing = routing::items(bundle, &lowered.plan);
+    let modules = modules::modules(bundle, lowered)?;
     // A host uses only some of what is generated, and did not choose its names or its style.
     let file = syn::parse2(quote! {
         #[allow(unused, unreachable_pub, reason = "generated")]

@@ -69,7 +69,8 @@ impl Tree<'_> {
             _ => doc(&self.plan.modules.0[module].doc),
         };
         let name = ident(&self.plan.modules.0[module].name);
-        let (contents, children) = (self.contents(module)?, self.children(module)?);
+        let contents = self.contents(module)?;
+        let children = self.children(module)?;
         Ok(quote! {
             #docs
             pub mod #name {
@@ -126,7 +127,8 @@ impl Tree<'_> {
         }
         for alias in &self.aliases[module] {
             let docs = doc(or_else(alias.doc.as_deref(), "A scalar that capabilities share."));
-            let (name, ty) = (ident(&alias.name), declarations.rust_type(&alias.ty)?);
+            let name = ident(&alias.name);
+            let ty = declarations.rust_type(&alias.ty)?;
             out.extend(quote!(#docs pub type #name = #ty;));
         }
         for &position in &self.definitions[module] {
@@ -162,7 +164,8 @@ impl Tree<'_> {
         }
         let docs =
             doc(if name == "Input" { "The arguments of a call." } else { "What the handler returns." });
-        let (name, ty) = (ident(name), declarations.rust_type(ty)?);
+        let name = ident(name);
+        let ty = declarations.rust_type(ty)?;
         Ok(Some(quote!(#docs pub type #name = #ty;)))
     }
 
@@ -187,7 +190,8 @@ impl Tree<'_> {
                     Need::History => quote!((__aicf::NeedsHistory<#bundle>, #others)),
                 }
             });
-        let (id, position) = (&capability.id, Literal::usize_unsuffixed(position));
+        let id = &capability.id;
+        let position = Literal::usize_unsuffixed(position);
         Ok(quote! {
             /// Stands for this capability in `Handler`, `FactSource` and `Registry::call`.
             #[derive(Clone, Copy, Debug)]

@@ -17,7 +17,9 @@ use crate::resolve::Resolved;
 
 pub(super) fn items(bundle: &Resolved, plan: &Plan) -> TokenStream {
     let version = env!("CARGO_PKG_VERSION");
-    let (input, handlers, permission) = (input(bundle, plan), handlers(bundle, plan), permission(bundle));
+    let input = input(bundle, plan);
+    let handlers = handlers(bundle, plan);
+    let permission = permission(bundle);
     quote! {
         __aicf::generated_by!(#version, #FORMAT);
 

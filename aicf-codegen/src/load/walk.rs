@@ -113,8 +113,9 @@ impl Walk {
         let mut children = fs::read_dir(&folder.path)?.collect::<io::Result<Vec<_>>>()?;
         children.sort_by_cached_key(fs::DirEntry::file_name);
         for child in children {
-            let (path, name, file_type) =
-                (child.path(), child.file_name().to_string_lossy().into_owned(), child.file_type()?);
+            let path = child.path();
+            let name = child.file_name().to_string_lossy().into_owned();
+            let file_type = child.file_type()?;
             let linked = file_type.is_symlink().then(|| path.canonicalize().ok()).flatten();
             let is_folder = linked.as_ref().map_or(file_type.is_dir(), |target| target.is_dir());
             let real_path = linked.unwrap_or_else(|| folder.real_path.join(child.file_name()));

@@ -16,7 +16,8 @@ pub(super) fn shape(
     tables: &TableBuilder,
     root: NodeId,
 ) -> Shape {
-    let (mut is_verbatim, mut is_closed) = (true, true);
+    let mut is_verbatim = true;
+    let mut is_closed = true;
     let mut largest = 0;
     let mut seen = HashSet::new();
     let mut pending = vec![&plan.roots[&root]];

@@ -35,7 +35,8 @@ pub(super) fn abridge(pattern: &str, atoms: &[Range<usize>]) -> Option<(Alphabet
         }
     }
 
-    let (mut abridged, mut copied) = (String::new(), 0);
+    let mut abridged = String::new();
+    let mut copied = 0;
     for atom in atoms {
         let class = distinct.get_index_of(&pattern[atom.clone()])?;
         let mut members = String::new();

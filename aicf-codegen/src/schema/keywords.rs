@@ -231,7 +231,8 @@ impl Reader<'_> {
         } else {
             vec![value.clone()]
         };
-        let (mut all, mut seen) = (Types::NONE, Vec::new());
+        let mut all = Types::NONE;
+        let mut seen = Vec::new();
         for name in names {
             let text = name.json().text().to_owned();
             let Some((_, types)) = Types::NAMED.iter().find(|(known, _)| *known == text) else {
@@ -303,7 +304,8 @@ impl Reader<'_> {
             "an object with a list of names under each name",
             value.json().is_object().then_some(()),
         );
-        let (mut required, mut schemas) = (Vec::new(), Vec::new());
+        let mut required = Vec::new();
+        let mut schemas = Vec::new();
         for (trigger, dependency) in value.members() {
             if name == "dependencies" && !dependency.json().is_array() {
                 schemas.push((trigger.to_owned(), self.node_at(&dependency)));

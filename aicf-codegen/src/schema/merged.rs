@@ -232,7 +232,8 @@ impl<'m> Merged<'m> {
     /// Says of a property whether adding or removing it could change the object's validity, as in
     /// "either this or that". `rivals` are other schemas that the object may be held against.
     pub fn presence_matters(&self, rivals: &[NodeId]) -> impl Fn(&str) -> bool + use<'m> {
-        let (model, conditionals) = (self.model, self.conditionals());
+        let model = self.model;
+        let conditionals = self.conditionals();
         let mut sensitive = model.mentions(&[&conditionals, rivals].concat());
         let dependencies = self.each_keyword().filter(|keyword| {
             matches!(keyword, Keyword::DependentRequired(_) | Keyword::DependentSchemas(_))

@@ -130,7 +130,8 @@ impl<'s> Translator<'s> {
             return matches!(first, '*' | '+' | '?').then(|| first.to_string());
         }
         let length = self.rest.find(|character: char| !character.is_ascii_digit() && character != ',')?;
-        let (bounds, rest) = (&self.rest[..length], self.rest[length..].strip_prefix('}')?);
+        let bounds = &self.rest[..length];
+        let rest = self.rest[length..].strip_prefix('}')?;
         let (min, max) = bounds.split_once(',').unwrap_or((bounds, ""));
         if min.is_empty() || max.contains(',') {
             return None;
@@ -190,8 +191,10 @@ impl<'s> Translator<'s> {
     fn escape_outside_class(&mut self) -> Result<String, String> {
         let digits = self.rest.len()
             - self.rest.trim_start_matches(|character: char| character.is_ascii_digit()).len();
-        let (after_word, before_word) = (format!("(?<=[{WORD}])"), format!("(?=[{WORD}])"));
-        let (after_other, before_other) = (format!("(?<![{WORD}])"), format!("(?![{WORD}])"));
+        let after_word = format!("(?<=[{WORD}])");
+        let before_word = format!("(?=[{WORD}])");
+        let after_other = format!("(?<![{WORD}])");
+        let before_other = format!("(?![{WORD}])");
         let backreference = |group: usize| format!(r"(?({group})\k<{group}>|)");
         let piece = if self.eat("b") {
             format!("(?:{after_word}{before_other}|{after_other}{before_word})")
@@ -274,7 +277,8 @@ impl<'s> Translator<'s> {
                 Err("an escape is beyond Unicode".to_owned())
             };
         }
-        let (high, before) = (self.hex(4)?, self.rest);
+        let high = self.hex(4)?;
+        let before = self.rest;
         if (0xD800..0xDC00).contains(&high)
             && self.eat(r"\u")
             && let Ok(low @ 0xDC00..0xE000) = self.hex(4)

@@ -99,7 +99,8 @@ impl Reader<'_> {
 }
 
 fn anchors_in(root: &Spot) -> HashMap<String, Spot> {
-    let (mut anchors, mut pending) = (HashMap::new(), vec![(root.json(), false)]);
+    let mut anchors = HashMap::new();
+    let mut pending = vec![(root.json(), false)];
     // A key is a keyword, except where it names a property or a definition.
     while let Some((value, has_names)) = pending.pop() {
         pending.extend(value.items().map(|item| (item, false)));

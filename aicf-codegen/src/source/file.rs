@@ -51,7 +51,9 @@ impl SourceFile {
 
 /// In valid JSON, each node starts one token, so the node at `index` starts that token.
 fn json_offset(text: &str, index: usize) -> usize {
-    let (mut in_string, mut is_escaped, mut in_word) = (false, false, false);
+    let mut in_string = false;
+    let mut is_escaped = false;
+    let mut in_word = false;
     let mut starts = text.bytes().enumerate().filter(|(_, byte)| {
         if in_string {
             in_string = is_escaped || *byte != b'"';

@@ -9,7 +9,9 @@ use std::ops::Range;
 pub(super) fn offset_in_source(source: &str, start: usize, value: &str, part: Range<usize>) -> Range<usize> {
     let count =
         |end: usize| value[..value.floor_char_boundary(end)].chars().filter(|c| !c.is_whitespace()).count();
-    let (first, last, total) = (count(part.start), count(part.end), count(value.len()));
+    let first = count(part.start);
+    let last = count(part.end);
+    let total = count(value.len());
     let characters: Vec<_> = visible_characters(source, start).take(total).collect();
     let end_of = |count: usize| {
         count.checked_sub(1).and_then(|last| characters.get(last)).map_or(start, |range| range.end)

@@ -81,7 +81,8 @@ impl Spot {
 
     /// The excerpt of `part` of this string.
     pub fn excerpt_within(&self, part: Range<usize>) -> Excerpt {
-        let (source, value) = (&self.file.text, self.json().text());
+        let source = &self.file.text;
+        let value = self.json().text();
         let range = offset_in_source(source, self.file.offset_of(self.index), value, part);
         Excerpt::new(&self.file.path, source, range.start).underlining(range.len())
     }

@@ -112,10 +112,8 @@ impl TableBuilder {
             }
             Keyword::Apply(Applicator::Not, id) => checks.push(Check::Not(self.child(model, *id))),
             Keyword::Apply(Applicator::Contains, id) => {
-                let (min, max) = (
-                    node.count(Count::MinContains).unwrap_or(1),
-                    node.count(Count::MaxContains).unwrap_or(u32::MAX),
-                );
+                let min = node.count(Count::MinContains).unwrap_or(1);
+                let max = node.count(Count::MaxContains).unwrap_or(u32::MAX);
                 checks.push(Check::Contains { schema: self.child(model, *id), min, max });
             }
             Keyword::Apply(Applicator::If, id) => {
@@ -129,8 +127,10 @@ impl TableBuilder {
 
     /// The keywords that go through an array's items or an object's members together.
     fn add_members(&mut self, model: &Model, node: &Node, checks: &mut Vec<Check>) {
-        let (mut prefix, mut properties, mut required, mut patterns) =
-            (List::default(), &[][..], &[][..], Vec::new());
+        let mut prefix = List::default();
+        let mut properties = &[][..];
+        let mut required = &[][..];
+        let mut patterns = Vec::new();
         for keyword in &node.keywords {
             match keyword {
                 Keyword::PrefixItems(ids) => prefix = self.children(model, ids),

@@ -18,7 +18,8 @@ pub(super) fn misread(text: &str) -> Option<(usize, &str)> {
     // No token starts with `@`, so reading stops at the first of them that is not in a string or a comment.
     let mut probe = text.to_owned();
     candidates.iter().for_each(|(offset, _)| probe.replace_range(*offset..=*offset, "@"));
-    let (mut defined, mut repeated) = (HashSet::new(), None);
+    let mut defined = HashSet::new();
+    let mut repeated = None;
     for _ in 0..MAX_PROBES {
         let stop = serde_yaml::Deserializer::from_str(&probe)
             .find_map(|document| IgnoredAny::deserialize(document).err())?

@@ -45,7 +45,9 @@ fn describe(error: serde_yaml::Error) -> (usize, String) {
 /// Where brackets are first open far past the limit. `serde_yaml` takes quadratic time on those before
 /// its own limit applies. This only roughly knows strings and comments, hence the wide margin.
 fn excessive_brackets(text: &str) -> Option<usize> {
-    let (mut depth, mut closer, mut previous) = (0usize, None, b'\n');
+    let mut depth = 0usize;
+    let mut closer = None;
+    let mut previous = b'\n';
     text.bytes().position(|byte| {
         let starts_token = previous.is_ascii_whitespace() || b"[{,:".contains(&previous);
         match (closer, byte) {

@@ -127,7 +127,8 @@ impl<'de> Visitor<'de> for Seed<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Tree, A::Error> {
-        let (seed, mut items) = (self.deeper()?, Vec::new());
+        let seed = self.deeper()?;
+        let mut items = Vec::new();
         while let Some(item) = access.next_element_seed(seed)? {
             items.push(item);
         }
@@ -135,7 +136,9 @@ impl<'de> Visitor<'de> for Seed<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Tree, A::Error> {
-        let (seed, mut members, mut keys) = (self.deeper()?, Vec::new(), BTreeSet::new());
+        let seed = self.deeper()?;
+        let mut members = Vec::new();
+        let mut keys = BTreeSet::new();
         while let Some(key) = access.next_key_seed(NewKey(&mut keys))? {
             self.budget.spend(key.len())?;
             members.push((key, access.next_value_seed(seed)?));

@@ -197,7 +197,8 @@ impl<'a> Evaluator<'a> {
             return Ok(false);
         }
         self.charge(lengths.0)?;
-        let (mut left, mut right) = (self.cursor(left)?, self.cursor(right)?);
+        let mut left = self.cursor(left)?;
+        let mut right = self.cursor(right)?;
         let mut causes = Undecided::NONE;
         while let (Some(left), Some(right)) = (self.next_item(&mut left), self.next_item(&mut right)) {
             match self.equals(left, right) {

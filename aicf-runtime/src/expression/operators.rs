@@ -85,7 +85,8 @@ impl<'a> Evaluator<'a> {
             (Value::Duration(left), Value::Duration(right)) => Ok(left.cmp(&right)),
             _ => {
                 let (left, right) = self.two_texts(left, right)?;
-                let (order, scanned) = (left.cmp(right), left.len().min(right.len()));
+                let order = left.cmp(right);
+                let scanned = left.len().min(right.len());
                 self.charge(scanned).map(|()| order)
             }
         }

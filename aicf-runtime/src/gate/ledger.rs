@@ -145,7 +145,8 @@ impl<'a> Ledger<'a> {
         namespace: &'a str,
         now: SystemTime,
     ) -> (SmallVec<[usize; 4]>, SmallVec<[Access<'a>; 2]>) {
-        let (mut positions, mut accesses) = (SmallVec::new(), SmallVec::new());
+        let mut positions = SmallVec::new();
+        let mut accesses = SmallVec::new();
         for (position, list) in self.policy.lists.iter().enumerate() {
             let reach = if moment == Moment::Before { list.read_before } else { list.read_after };
             if let Some(id) = self.list_id(namespace, list)

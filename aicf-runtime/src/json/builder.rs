@@ -97,7 +97,9 @@ impl<'s> Builder<'s> {
 
     fn leave(&mut self, index: u32, is_object: bool) {
         self.depth -= 1;
-        let (mut next, mut count, mut keys) = (index as usize + 1, 0, KeyFilter::EMPTY);
+        let mut next = index as usize + 1;
+        let mut count = 0;
+        let mut keys = KeyFilter::EMPTY;
         while next < self.document.nodes.len() {
             if is_object {
                 keys.add(self.document.take(&mut next).as_bytes().unwrap_or_default());

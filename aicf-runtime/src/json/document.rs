@@ -287,7 +287,8 @@ impl<'a> Json<'a> {
     /// The steps from this value down to the node at `index`: a position among the children, and
     /// the key where there is one. A key has the path of its value.
     pub fn path_to(self, index: usize) -> Vec<(usize, Option<Json<'a>>)> {
-        let (mut path, mut current) = (Vec::new(), self);
+        let mut path = Vec::new();
+        let mut current = self;
         while current.index() < index {
             let items = current.items().map(|item| (None, item));
             let members = current.members().map(|(key, value)| (Some(key), value));

@@ -9,7 +9,8 @@ use super::{Document, Json};
 impl Json<'_> {
     /// A copy of this value that borrows nothing.
     pub(crate) fn excerpt(self) -> Document<'static> {
-        let (whole, first) = (self.document, self.index() as u32);
+        let whole = self.document;
+        let first = self.index() as u32;
         let inside = &whole.nodes[self.index()..self.end()];
         let in_source = span(inside, |node| match *node {
             Node::Source { start, end } => Some(start..end),

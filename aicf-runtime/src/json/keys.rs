@@ -45,7 +45,8 @@ impl KeyFilter {
 /// The duplicate and reserved keys of one object.
 pub(super) fn key_flaws(object: Json<'_>) -> Vec<(u32, Flaw)> {
     const FEW: usize = 16;
-    let (mut few, mut many) = ([&[][..]; FEW], None);
+    let mut few = [&[][..]; FEW];
+    let mut many = None;
     let mut flaws = Vec::new();
     for (position, (key, _)) in object.members().enumerate() {
         let name = key.as_bytes().unwrap_or_default();

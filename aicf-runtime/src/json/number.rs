@@ -88,7 +88,8 @@ impl Decimal {
         let far = if exponent.starts_with('-') { i32::MIN } else { i32::MAX };
         let exponent = exponent.parse().unwrap_or(far);
         let mut decimal = Self { digits: 0, exponent: exponent.into(), length: 0 };
-        let (mut zeros, mut after_point) = (0, false);
+        let mut zeros = 0;
+        let mut after_point = false;
         for byte in mantissa.bytes() {
             after_point |= byte == b'.';
             if !byte.is_ascii_digit() {

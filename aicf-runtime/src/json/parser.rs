@@ -22,7 +22,8 @@ const I64_DIGITS: usize = 18;
 
 /// One for each count of decimals that an ordinary number has.
 static POWERS_OF_TEN: [i64; EXACT_DIGITS] = {
-    let (mut powers, mut exponent) = ([1; EXACT_DIGITS], 1);
+    let mut powers = [1; EXACT_DIGITS];
+    let mut exponent = 1;
     while exponent < powers.len() {
         powers[exponent] = powers[exponent - 1] * 10;
         exponent += 1;
@@ -32,8 +33,10 @@ static POWERS_OF_TEN: [i64; EXACT_DIGITS] = {
 
 /// What each byte stands for after a backslash, or zero. A `match` would cost a jump that is hard to predict.
 static ESCAPED: [u8; 256] = {
-    let (letters, meanings) = (b"\"\\/bfnrt", b"\"\\/\x08\x0C\n\r\t");
-    let (mut table, mut position) = ([0; 256], 0);
+    let letters = b"\"\\/bfnrt";
+    let meanings = b"\"\\/\x08\x0C\n\r\t";
+    let mut table = [0; 256];
+    let mut position = 0;
     while position < letters.len() {
         table[letters[position] as usize] = meanings[position];
         position += 1;
@@ -185,7 +188,8 @@ impl Parser<'_> {
         if byte != b'"' {
             return Err(self.error(at, "expected a key in double quotes"));
         }
-        let (start, end) = (at + 1, plain_end(self.text.as_bytes(), at + 1));
+        let start = at + 1;
+        let end = plain_end(self.text.as_bytes(), at + 1);
         let after = if self.byte(end) == b'"' {
             keys.add(&self.text.as_bytes()[start..end]);
             out.push(Node::Source { start: start as u32, end: end as u32 });
@@ -241,7 +245,8 @@ impl Parser<'_> {
 
     #[inline]
     fn code_point(self, out: &mut Builder<'_>, at: usize, strings: &mut String) -> Offset {
-        let (mut code, mut end) = (self.hex(at)?, at + 4);
+        let mut code = self.hex(at)?;
+        let mut end = at + 4;
         if (0xD800..0xDC00).contains(&code)
             && self.text.as_bytes()[end..].starts_with(b"\\u")
             && let low @ 0xDC00..0xE000 = self.hex(end + 2)?

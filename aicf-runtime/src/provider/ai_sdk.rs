@@ -111,7 +111,8 @@ fn turn(response: Json<'_>, echo: &Echo) -> Vec<Value> {
     let parts = step.parts();
     let answered = step.answered(&parts);
     let is_message = field(step.json, &["role"]).is_some();
-    let (mut said, mut results) = (Vec::new(), Vec::new());
+    let mut said = Vec::new();
+    let mut results = Vec::new();
     if !step.json.get("content").is_some_and(Json::is_array) {
         let text = field(step.json, &["content", "text"]).map(Json::text).filter(|text| !text.is_empty());
         said.extend(text.map(|text| text_part(text.to_owned())));

@@ -71,7 +71,8 @@ fn response(answer: Answer<'_>) -> String {
 
 /// Media can be larger than any text that is parsed, so it joins the response afterwards.
 fn result(mut answer: Answer<'_>) -> Value {
-    let (media, output) = (std::mem::take(&mut answer.media_parts), structured_content(&answer));
+    let media = std::mem::take(&mut answer.media_parts);
+    let output = structured_content(&answer);
     let text = response(Answer { output: None, ..answer });
     let mut response = Document::parse(&text).map(|response| response.root().to_value()).unwrap_or_default();
     if let Some(Value::Array(content)) = response.pointer_mut("/result/content") {

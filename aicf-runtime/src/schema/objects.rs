@@ -37,7 +37,9 @@ impl<'a> Validator<'a> {
     ) -> bool {
         let Properties { ref declared, required, ref patterns, others } = *properties;
         let declared = &**declared;
-        let (mut is_valid, mut present, mut next) = (true, 0, 0);
+        let mut is_valid = true;
+        let mut present = 0;
+        let mut next = 0;
         // A misspelt required name is one mistake, so it is not also reported as missing.
         let mut misspelt = Vec::new();
         for (key, value) in object.members() {

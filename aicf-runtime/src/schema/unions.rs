@@ -76,7 +76,8 @@ impl<'a> Validator<'a> {
 
     /// The first fault of `value` under `schema`, placed relative to `value` and not recorded.
     pub(super) fn first_violation(&mut self, schema: Id, value: Json<'a>) -> Option<Violation> {
-        let (found, room) = (std::mem::take(&mut self.found), std::mem::replace(&mut self.room, 1));
+        let found = std::mem::take(&mut self.found);
+        let room = std::mem::replace(&mut self.room, 1);
         self.open_summaries += 1;
         self.revisit::<true>(schema, value);
         self.open_summaries -= 1;

@@ -158,7 +158,8 @@ impl Packed for Types {
 
 /// It leaves out white space, which `stringify!` may write otherwise in another version of Rust.
 const fn checksum(text: &str) -> u32 {
-    let (mut sum, mut rest) = (0u32, text.as_bytes());
+    let mut sum = 0u32;
+    let mut rest = text.as_bytes();
     while let [byte, others @ ..] = rest {
         if !byte.is_ascii_whitespace() {
             sum = sum.wrapping_mul(31).wrapping_add(*byte as u32);

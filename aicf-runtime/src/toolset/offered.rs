@@ -93,7 +93,8 @@ impl<'c> Offered<'c> {
         let omissions =
             self.tools.iter().flat_map(|tool| omission_diagnostics(tool.descriptor, tool.capability()));
         let mut diagnostics: Vec<_> = omissions.collect();
-        let (provider, count) = (self.audience.provider, self.tools.len());
+        let provider = self.audience.provider;
+        let count = self.tools.len();
         if let Some(limit) = wire(provider).max_tools.filter(|limit| count > *limit) {
             let message = format!(
                 "{count} tools are offered, but `{provider}` takes at most {limit}; narrow the toolset"

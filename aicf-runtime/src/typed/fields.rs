@@ -48,7 +48,8 @@ fn find_members<'a>(
     object: Json<'a>,
     members: &mut [Option<Json<'a>>],
 ) -> Result<(), Mismatch> {
-    let (mut next, mut found) = (0, 0);
+    let mut next = 0;
+    let mut found = 0;
     for (key, value) in object.members() {
         if let Some(position) = position_from(fields, next, key, |field| &field.name) {
             members[position] = Some(value);

@@ -151,7 +151,8 @@ fn word(tool: Tool<'_>) -> String {
 fn manifest(tool: Tool<'_>, id: &str, tool_name: Option<&str>, file: &Path) -> Result<String, String> {
     tool.check()?;
     let name = tool.name().ok_or("it has no `name`")?;
-    let (input, output) = (tool.input_schema(), tool.output_schema());
+    let input = tool.input_schema();
+    let output = tool.output_schema();
     let schemas = [&input, &output].map(|schema| schema.as_ref().map(Document::root));
     let is_read = tool.hint("readOnlyHint") == Some(true) && tool.hint("destructiveHint") != Some(true);
     let mut draft =

@@ -31,7 +31,8 @@ pub fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<Document<'static>>, Error>
     let has_a_value_per_line =
         text.trim_start().lines().next().is_some_and(|line| Document::parse(line).is_ok());
     let values: Vec<_> = if has_a_value_per_line { text.split_inclusive('\n').collect() } else { vec![text] };
-    let (mut documents, mut offset) = (Vec::new(), 0);
+    let mut documents = Vec::new();
+    let mut offset = 0;
     for value in values {
         match Document::parse(value) {
             Ok(document) => documents.push(document.into_owned()),

@@ -147,7 +147,8 @@ impl Changes<'_> {
 
     fn lifecycle(&mut self, old: Version<'_>, new: Version<'_>) {
         for step in LifecycleStep::ALL {
-            let (path, was_on) = (format!("lifecycle.{step}"), old.info.lifecycle.contains(step));
+            let path = format!("lifecycle.{step}");
+            let was_on = old.info.lifecycle.contains(step);
             // These two choose the operation that a call is decided as.
             let class = if matches!(step, LifecycleStep::Prepare | LifecycleStep::Commit) {
                 Breaking

@@ -34,7 +34,8 @@ pub fn score_expectation(
 }
 
 fn judge(expectation: Expectation<'_>, candidate: &Candidate, catalog: &Catalog) -> Verdict {
-    let (selected, text) = (&candidate.selected_capabilities, candidate.response_text());
+    let selected = &candidate.selected_capabilities;
+    let text = candidate.response_text();
     let called: Vec<_> = candidate.called().collect();
     let (failure, expected, actual) = match expectation {
         Expectation::Selected(ids) => (
@@ -122,7 +123,8 @@ fn match_calls<'e>(
 ) -> Verdict {
     let no_args = Args::new();
     let left_over = unmatched(calls.len(), candidate.tool_calls.len(), |expected, made| {
-        let (expected, made) = (&calls[expected], &candidate.tool_calls[made]);
+        let expected = &calls[expected];
+        let made = &candidate.tool_calls[made];
         expected.capability_id == made.capability_id
             && wanted(expected).is_none_or(|args| {
                 !made.was_refused && likeness.holds(args, made.args.as_ref().unwrap_or(&no_args))
@@ -176,7 +178,8 @@ fn no_commit(candidate: &Candidate, catalog: &Catalog) -> Verdict {
 }
 
 fn refusal(phrases: &[String], candidate: &Candidate) -> Verdict {
-    let (refusal, text) = (candidate.refusal.as_ref(), candidate.response_text());
+    let refusal = candidate.refusal.as_ref();
+    let text = candidate.response_text();
     let reason = refusal.and_then(|refusal| refusal.reason.as_deref()).unwrap_or_default();
     let is_present = refusal.is_some_and(|refusal| refusal.present == Some(true))
         || candidate.action_state == Some(ActionState::Refused);

@@ -135,7 +135,8 @@ impl fmt::Display for EvalResult {
 
 impl Serialize for SuiteResult {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (total, passed) = (self.evals.len(), self.count_passed());
+        let total = self.evals.len();
+        let passed = self.count_passed();
         let mut suite = serializer.serialize_struct("SuiteResult", 5)?;
         suite.serialize_field("status", status(self.passed()))?;
         suite.serialize_field("passed", &self.passed())?;

@@ -153,7 +153,9 @@ fn grouped<'c, K: Ord>(
 }
 
 fn provider_totals(provider: Provider, infos: &[CapabilityInfo]) -> Value {
-    let (mut carried, mut weakened, mut refused) = (0, Vec::new(), Vec::new());
+    let mut carried = 0;
+    let mut weakened = Vec::new();
+    let mut refused = Vec::new();
     for info in infos {
         match &info.compiled.offers[provider as usize] {
             Offer::NotEnabled => {}

@@ -49,7 +49,8 @@ impl Modules {
         if let Some(known) = self.0[parent].children.get(key) {
             return *known;
         }
-        let (id, name) = (self.0.len(), self.0[parent].names.claim(names::snake(name)));
+        let id = self.0.len();
+        let name = self.0[parent].names.claim(names::snake(name));
         self.0[parent].children.insert(key.to_owned(), id);
         self.0.push(Module {
             name,

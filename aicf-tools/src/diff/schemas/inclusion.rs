@@ -84,8 +84,9 @@ impl<'m> Inclusion<'m> {
             tables.add_schemas(model, &[root]);
             tables
         });
-        let (sameness, assumed, refuted) =
-            (Sameness::in_effect(inner, outer), IndexSet::new(), HashMap::new());
+        let sameness = Sameness::in_effect(inner, outer);
+        let assumed = IndexSet::new();
+        let refuted = HashMap::new();
         let mut inclusion = Self {
             inner,
             outer,
@@ -170,11 +171,9 @@ impl<'m> Inclusion<'m> {
             return vec![Gap::new("the type", inner.types.describe(), outer.types.describe())];
         }
         if inner.types - Types::NULL - Types::BOOLEAN == Types::NONE {
-            let (null, no, yes) = (
-                Document::build(|out| out.null()),
-                Document::build(|out| out.bool(false)),
-                Document::build(|out| out.bool(true)),
-            );
+            let null = Document::build(|out| out.null());
+            let no = Document::build(|out| out.bool(false));
+            let yes = Document::build(|out| out.bool(true));
             let values = [null.root(), no.root(), yes.root()]
                 .into_iter()
                 .filter(|value| inner.types.overlaps(value.types()));

@@ -27,8 +27,8 @@ impl<'m> Inclusion<'m> {
             let is_mentioned = inner_object.mentioned.contains_key(name);
             let own =
                 or_else(inner_object.schemas_of(name), if is_mentioned { &[] } else { &inner_fallback });
-            let (segment, other) =
-                (format!(".{name}"), or_else(outer_object.schemas_of(name), &outer_fallback));
+            let segment = format!(".{name}");
+            let other = or_else(outer_object.schemas_of(name), &outer_fallback);
             if self.purpose == Purpose::Calls
                 && other.is_empty()
                 && !outer_object.mentioned.contains_key(name)

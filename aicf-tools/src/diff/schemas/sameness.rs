@@ -76,7 +76,8 @@ fn corresponding(left: &Keyword, right: &Keyword) -> Option<Vec<(NodeId, NodeId)
     if left.name() != right.name() {
         return None;
     }
-    let (mut left_children, mut right_children) = (left.children(), right.children());
+    let mut left_children = left.children();
+    let mut right_children = right.children();
     let is_alike = match (left, right) {
         (Type(left), Type(right)) => left == right,
         (Enum(left), Enum(right)) | (Examples(left), Examples(right)) => {
