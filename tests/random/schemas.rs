@@ -46,9 +46,9 @@ fn schema(random: &mut Rng, depth: u8) -> Value {
     match random.u8(if depth == 0 {
         0..5
     } else if depth < 3 {
-        0..14
+        0..16
     } else {
-        5..14
+        7..16
     }) {
         0 => object(random, depth, None),
         1 => json!({ "type": "array", "items": schema(random, depth + 1), "uniqueItems": random.bool() }),
@@ -56,6 +56,8 @@ fn schema(random: &mut Rng, depth: u8) -> Value {
         3 | 4 => {
             json!({ union: [object(random, depth, None), object(random, depth, None), scalar(random).0] })
         }
+        5 => json!({ "$ref": "#/$defs/Shared" }),
+        6 => json!({ "allOf": [object(random, depth, None), { "minProperties": 1 }] }),
         _ => {
             let (mut scalar, default) = scalar(random);
             if random.bool() {
@@ -66,7 +68,13 @@ fn schema(random: &mut Rng, depth: u8) -> Value {
     }
 }
 
+/// What every `$ref` leads to.
+pub fn shared() -> Value {
+    let id = json!({ "type": "string", "format": "uuid" });
+    json!({ "type": "object", "required": ["a"], "properties": { "a": id, "b": { "type": "number", "default": 2 } } })
+}
+
 pub fn input_schema(number: usize) -> Value {
     let mut random = Rng::with_seed(number as u64);
-    json!({ "type": "object", "required": ["value"], "properties": { "value": schema(&mut random, 0) } })
+    json!({ "type": "object", "required": ["value"], "properties": { "value": schema(&mut random, 0) }, "$defs": { "Shared": shared() } })
 }

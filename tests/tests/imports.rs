@@ -7,8 +7,16 @@ use std::path::Path;
 
 use syn::{Item, UseTree};
 
-const CRATES: [&str; 6] =
-    ["aicf-runtime", "aicf-codegen", "aicf-tools", "aicf-macros", "aicf-cli", "adapters/aicf-sqlx"];
+const CRATES: [&str; 8] = [
+    "aicf-runtime",
+    "aicf-codegen",
+    "aicf-tools",
+    "aicf-macros",
+    "aicf-cli",
+    "adapters/aicf-sqlx",
+    "adapters/aicf-rig",
+    "adapters/aicf-rmcp",
+];
 
 type ModulePath = Vec<String>;
 
@@ -91,7 +99,7 @@ fn no_two_modules_import_each_other() {
             }
         }
         assert!(
-            name.ends_with("macros") || name.ends_with("sqlx") || edges.len() > 20,
+            name.ends_with("macros") || name.starts_with("adapters") || edges.len() > 20,
             "{name} has only {edges:?}"
         );
         let mutual =

@@ -35,6 +35,12 @@ impl<C: Capability<Input: Serialize + Debug, Output: Default>> Handler<C> for Re
 
 /// A value that often passes `schema`, and sometimes has a member of another branch or of none.
 fn value(random: &mut Rng, schema: &Value) -> Value {
+    if let Some(wrapped) = schema["allOf"].get(0) {
+        return value(random, wrapped);
+    }
+    if schema.get("$ref").is_some() {
+        return value(random, &schemas::shared());
+    }
     if let Some(branches) = schema.get("anyOf").or(schema.get("oneOf")).and_then(Value::as_array) {
         let [mut chosen, other] = [0, 1].map(|_| {
             let branch = random.choice(branches).unwrap();
@@ -82,6 +88,22 @@ fn keeps_every_member(written: &Value, kept: &Value) -> bool {
     }
 }
 
+/// Equality as rules have it: `3.0` is `3`, and a null member is an absent one.
+fn is_same(left: &Value, right: &Value) -> bool {
+    match (left, right) {
+        (Value::Object(ours), Value::Object(theirs)) => {
+            ours.keys().chain(theirs.keys()).all(|name| is_same(&left[name], &right[name]))
+        }
+        (Value::Array(left), Value::Array(right)) => {
+            left.len() == right.len() && left.iter().zip(right).all(|(left, right)| is_same(left, right))
+        }
+        (Value::Number(left), Value::Number(right)) if left.is_f64() || right.is_f64() => {
+            left.as_f64() == right.as_f64()
+        }
+        _ => left == right,
+    }
+}
+
 #[test]
 fn rules_the_stored_text_and_the_handler_have_one_value() {
     let (mut random, host) = (Rng::with_seed(1), Recorder::default());
@@ -100,7 +122,11 @@ fn rules_the_stored_text_and_the_handler_have_one_value() {
         };
         for _ in 0..60 {
             let written = value(&mut random, &schema);
-            let Outcome::Pending(pending) = dispatch(&context, &written.to_string()) else { continue };
+            let pending = match dispatch(&context, &written.to_string()) {
+                Outcome::Pending(pending) => pending,
+                Outcome::Refused(_) => continue,
+                other => panic!("{other} for {written} under {schema}"),
+            };
             let (text, case) = (pending.arguments(), format!("{written} under {schema}"));
             let canonical: Value = text.parse().unwrap();
             assert!(
@@ -128,6 +154,7 @@ fn rules_the_stored_text_and_the_handler_have_one_value() {
                     .resume(&stored, &approval, &expecting(text), SystemTime::now(), |_| async { Ok(()) });
             assert!(block_on(resumption.dispatch(&host)).did_run(), "it does not resume: {case}");
             let (decoded, printed) = host.0.lock().unwrap().take().unwrap();
+            assert!(is_same(&decoded, &canonical), "the handler has {decoded} for {text} under {schema}");
             let Outcome::Pending(again) = dispatch(&context, &decoded.to_string()) else {
                 panic!("{decoded} from {case}")
             };

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use aicf_codegen::{Bundle, Error};
-use aicf_runtime::{Arguments, AutonomyTier, Context, Options, Provider};
+use aicf_runtime::{Arguments, AutonomyTier, Context, Operation, Options, Provider, Request, Status};
 use aicf_tests::awkward::{Input, REGISTRY};
 use aicf_tools::{DecisionRequest, parse_context};
 use proptest::collection::vec;
@@ -98,6 +98,49 @@ fn arguments_are_held_to_their_size_and_depth() {
     parse(99).unwrap();
     assert_names(parse(100).err(), "more than 100 deep");
     assert_names(parse(1_000_000).err(), "more than 100 deep");
+}
+
+#[test]
+fn small_arguments_that_would_decode_to_a_huge_value_are_refused() {
+    let fields: Map<_, _> =
+        (0..200).map(|number| (format!("f{number}"), json!({ "type": "string" }))).collect();
+    let rows = json!({ "type": "array", "items": { "type": "object", "properties": fields } });
+    let schema = json!({ "type": "object", "properties": { "rows": rows } });
+    let refusal = |count| refusal(&schema, &json!({ "rows": vec![json!({}); count] }));
+    assert_eq!(refusal(100), "");
+    assert_names(Some(refusal(100_000)), "256 MiB");
+}
+
+#[test]
+fn counted_patterns_compile_and_keep_their_counts() {
+    for (pattern, letter, most) in [(r"^\p{L}{1,255}$", "é", 255), (r"^[\s\S]{0,65535}$", "a", 65_535)] {
+        let schema = json!({ "type": "object", "properties": { "a": { "pattern": pattern } } });
+        let is_valid = |length| refusal(&schema, &json!({ "a": letter.repeat(length) })).is_empty();
+        assert_eq!([is_valid(most), is_valid(most + 1)], [true, false], "{pattern}");
+    }
+}
+
+#[test]
+fn a_keyword_in_snake_case_fails_the_build() {
+    for (keyword, meant) in [("max_length: 3", "`maxLength`"), ("one_of: [{}]", "`oneOf`")] {
+        let schema = format!("input_schema: {{ type: object, properties: {{ a: {{ {keyword} }} }} }}");
+        assert_names(load(manifest(&schema)).err(), meant);
+    }
+}
+
+#[test]
+fn a_rule_that_runs_out_of_steps_denies_though_it_ignores_absence() {
+    let schema = "input_schema: { type: object, required: [n], properties: { n: { type: array, items: { type: integer } } } }";
+    let rule = "{ rule: pairs, reason: Why., when: 'args.n.exists(a, args.n.exists(b, a > b))', missing_behavior: ignore }";
+    let bundle = load(manifest(&format!("{schema}\npolicy: {{ approval_required_if: [{rule}] }}"))).unwrap();
+    let context = Context::new(AutonomyTier::A2).permissions(["book.read"]);
+    let status = |count| {
+        let value = json!({ "n": vec![1; count] });
+        let arguments = Arguments::parse(&value).unwrap();
+        let request = Request::new("library.book.find", Operation::Invoke, &context);
+        bundle.catalog().decide(&request.arguments(&arguments)).status()
+    };
+    assert_eq!([status(100), status(2000)], [Status::Allowed, Status::Denied]);
 }
 
 // Each of the next three would take 2^30 steps or more if the work doubled at each level.

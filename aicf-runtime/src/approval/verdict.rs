@@ -15,6 +15,18 @@ use crate::text::non_blank;
 ///
 /// It carries a digest of that call, not a signature: whoever can write to the host's store can
 /// approve. It serializes, so that approving and resuming can happen in different processes.
+///
+/// ```
+/// use aicf_runtime::{Context, PendingCall, ReviewError};
+///
+/// fn review(pending: &mut PendingCall, reviewer: &Context) -> Result<(), ReviewError> {
+///     match pending.approve(reviewer)? {
+///         Some(approval) => println!("approved by {}", approval.reviewers().join(" and ")),
+///         None => println!("it needs another reviewer"),
+///     }
+///     Ok(())
+/// }
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Approval(Box<StoredApproval>);

@@ -41,6 +41,15 @@ impl<C: FactOwner> Proposed<C> {
 ///
 /// Only dispatching makes one. It cannot be built, cloned, changed or deserialized, so a function
 /// that takes it cannot be reached around the policy.
+///
+/// ```
+/// use aicf_runtime::{Allowed, Capability};
+///
+/// /// A payment provider takes the key, and makes a second attempt harmless.
+/// fn charge<C: Capability>(call: Allowed<C>, send: impl FnOnce(Option<&str>, &C::Input)) {
+///     send(call.idempotency_key(), call.input());
+/// }
+/// ```
 pub struct Allowed<C: Capability> {
     input: C::Input,
     permit: Permit,

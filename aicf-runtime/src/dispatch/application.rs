@@ -12,6 +12,17 @@ use crate::typed::{Codec, document_of};
 
 /// A call to `C` by the application, made with [`Registry::call`](crate::Registry::call). It is
 /// validated like a model's, and decided at the context's own tier.
+///
+/// ```
+/// use aicf_runtime::{ApplicationCall, CallError, Capability, Serves};
+///
+/// async fn run_once<'a, C: Capability>(
+///     call: ApplicationCall<'a, C>,
+///     app: &'a impl Serves<C>,
+/// ) -> Result<C::Output, CallError> {
+///     call.idempotency_key("invoice-2041").run(app).await
+/// }
+/// ```
 #[must_use = "nothing happens until it is run"]
 pub struct ApplicationCall<'a, C: Capability> {
     gate: Gate<'static>,

@@ -14,6 +14,15 @@ use crate::tables::CapabilityInfo;
 /// One call that a model made. It has been validated, and nothing has been authorized yet.
 ///
 /// A call that is refused is a `Call` too: dispatching it gives the outcome that answers it.
+///
+/// ```
+/// use aicf_runtime::{Call, Outcome, Route};
+///
+/// async fn run<B: Route<App>, App: Sync>(call: Call<'static, B>, app: &App) -> Outcome {
+///     println!("the model calls {}", call.tool_name());
+///     call.dispatch(app).await
+/// }
+/// ```
 #[must_use = "every call needs an answer"]
 pub struct Call<'c, B = ()> {
     pub(crate) job: Box<Job<'c>>,

@@ -8,6 +8,16 @@ use crate::tables::Tables;
 use crate::typed::Mismatch;
 
 /// Some capabilities of one bundle: a [`Capability`], or a tuple of up to twelve subsets.
+///
+/// ```
+/// use aicf_runtime::{Capability, Only, Registry};
+///
+/// fn only_two<A: Capability, B: Capability<Bundle = A::Bundle>>(
+///     all: Registry<A::Bundle>,
+/// ) -> Registry<Only<(A, B)>> {
+///     all.only()
+/// }
+/// ```
 pub trait Subset: 'static {
     /// The bundle that they belong to.
     type Of: Bundle;

@@ -38,6 +38,14 @@ pub type Decide<'a> = &'a mut (dyn FnMut(&[&[Entry]]) -> Vec<Append> + Send);
 
 /// Keeps history, and spends approvals. [`MemoryStore`](super::MemoryStore) is one, and `aicf-sqlx` has
 /// those for SQLite and PostgreSQL.
+///
+/// ```
+/// use aicf_runtime::{HandlerError, Store};
+///
+/// async fn end_chat(store: &impl Store, tenant: &str, conversation: &str) -> Result<(), HandlerError> {
+///     store.forget_conversation("shop", Some(tenant), conversation).await
+/// }
+/// ```
 pub trait Store: Sync {
     /// Locks `lists`, reads them, calls `decide` once and adds what it gives, all as one atomic step.
     ///

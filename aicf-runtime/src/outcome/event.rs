@@ -85,6 +85,14 @@ serialize_fields!(Event {
 
 /// Gets one [`Event`] for every call on every path. A closure is one; see
 /// [`Catalog::set_observer`](crate::Catalog::set_observer).
+///
+/// ```
+/// use aicf_runtime::{Catalog, Event, ObserverAlreadySet, serde_json::json};
+///
+/// fn log_as_json(catalog: &Catalog) -> Result<(), ObserverAlreadySet> {
+///     catalog.set_observer(|event: &Event| println!("{}", json!(event)))
+/// }
+/// ```
 pub trait Observer: Send + Sync + 'static {
     /// It is called as the call ends, on that call's thread, so hand slow work to a channel.
     fn observe(&self, event: &Event);

@@ -23,6 +23,18 @@ named_enum! {
 }
 
 /// Whether a request is allowed, and every reason why not. It serializes in the AICF 1.0 format.
+///
+/// ```
+/// use aicf_runtime::{Decision, Status};
+///
+/// fn label(decision: &Decision<'_>) -> String {
+///     match decision.status() {
+///         Status::Allowed => "Send".to_owned(),
+///         Status::ApprovalRequired => "Send for review".to_owned(),
+///         Status::Denied => format!("Blocked by {}", decision.deciding_rules().join(", ")),
+///     }
+/// }
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 #[must_use]
 pub struct Decision<'a> {

@@ -8,6 +8,14 @@ use crate::tables::{AutonomyTier, Operation};
 use crate::text::non_blank;
 
 /// A request for a decision alone. It runs nothing and binds no approval to a call; dispatching does.
+///
+/// ```
+/// use aicf_runtime::{Catalog, Context, Operation, Request};
+///
+/// fn shows_refund_button(catalog: &Catalog, user: &Context) -> bool {
+///     catalog.decide(&Request::new("shop.refund.issue", Operation::Select, user)).is_allowed()
+/// }
+/// ```
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub(super) capability_id: &'a str,

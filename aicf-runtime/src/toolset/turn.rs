@@ -220,8 +220,15 @@ impl fmt::Debug for OtherCall {
 }
 
 /// The answer to an [`OtherCall`], for [`Turn::reply_with`].
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct OtherResult {
     position: usize,
     result: Value,
+}
+
+/// Without the output.
+impl fmt::Debug for OtherResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("OtherResult").field("position", &self.position).finish_non_exhaustive()
+    }
 }

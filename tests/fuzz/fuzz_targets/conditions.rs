@@ -11,10 +11,10 @@ use aicf_runtime::__private::tables::{Schemas, Tables};
 use aicf_runtime::{AutonomyTier, Context};
 use libfuzzer_sys::fuzz_target;
 
-const ARGUMENTS: &str = r#"{"customer_id":"c1","currency":"JPY","total":1.5,"lines":[{"quantity":9223372036854775807},{"quantity":0}]}"#;
+const ARGUMENTS: &str = r#"{"customer_id":"c1","currency":"JPY","total":1.5,"lines":[{"quantity":9223372036854775807},{"quantity":0}],"id":"3f2b8c1e-5a4d-4e7f-9b6a-0c1d2e3f4a5b","labels":{"a":"b"},"payee":{"kind":"bank","iban":"x"},"any":[null,{}]}"#;
 
 static BUNDLE: LazyLock<Bundle> =
-    LazyLock::new(|| Bundle::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/recipes")).unwrap());
+    LazyLock::new(|| Bundle::load(concat!(env!("CARGO_MANIFEST_DIR"), "/conditions")).unwrap());
 
 fuzz_target!(|source: &str| {
     let resolved = BUNDLE.resolved();

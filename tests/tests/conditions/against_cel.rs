@@ -5,6 +5,7 @@
 //! - Integers and doubles mix in aicf's arithmetic, so here each operation has one kind.
 //! - A double that is not finite is undecided in aicf, so doubles are never divided.
 //! - `has(a.b.c)` is false in aicf where `a.b` is absent, so `has` here has one step.
+//! - `sum` is aicf's own.
 //! - The crate counts a string's bytes, where CEL and aicf count its characters, so `size` gets ASCII only.
 //! - The crate's `all` and `exists` stop at the first error, where CEL's and aicf's absorb it, so their bodies
 //!   cannot fail.
@@ -16,7 +17,8 @@ use serde_json::{Value, json};
 
 use crate::scratch;
 
-const SCHEMA: &str = "input_schema: { type: object, required: [i, j, d, s, b, ints, words], properties: { \
+const SCHEMA: &str = "input_schema: { type: object, required: [i, j, d, s, b, ints, words, at, map], properties: { \
+    at: { type: string, format: date-time }, map: { type: object, additionalProperties: { type: integer } }, \
     i: { type: integer }, j: { type: integer }, d: { type: number }, s: { type: string }, b: { type: boolean }, \
     maybe: { type: integer }, ints: { type: array, items: { type: integer } }, words: { type: array, items: { type: string } } } }";
 
@@ -32,8 +34,8 @@ impl Generator {
         self.random.choice(options).unwrap().to_string()
     }
 
-    /// One of `forms`, with each of `B I D S L W` replaced by a boolean, an integer, a double, a string, a list
-    /// of integers or one of strings.
+    /// One of `forms`, with each of `B I D S L W T U` replaced by a boolean, an integer, a double, a string, a list
+    /// of integers, one of strings, a timestamp or a duration.
     fn fill(&mut self, forms: &[&str], depth: u8) -> String {
         let form = self.pick(forms);
         let mut text = String::new();
@@ -74,6 +76,10 @@ impl Generator {
                     "$S.endsWith($S)",
                     "$S.contains($S)",
                     "$S.matches('^a+b')",
+                    "($S in args.map)",
+                    "args.map.exists(key, key == 'ab')",
+                    "($T < $T)",
+                    "($T - $T >= $U)",
                     "$L.all(x, $P)",
                     "$L.exists(x, $P)",
                     "$L.exists_one(x, $P)",
@@ -92,16 +98,24 @@ impl Generator {
                     "$L[$I]",
                     "int($D)",
                     "int($S)",
+                    "args.map[$S]",
+                    "(-args.i)",
                 ],
                 depth,
             ),
             ('I', _) => self.fill(&["size($L)", "$S.size()", "size($W)", "($B ? $I : $I)"], depth),
             ('D', true) => self.pick(&["args.d", "0.5", "2.0", "1e3"]),
-            ('D', _) => self.fill(&["($D + $D * $D)", "($D - $D)", "double($I)"], depth),
+            ('D', _) => {
+                self.fill(&["($D + $D * $D)", "($D - $D)", "double($I)", "double('1.5')", "(-args.d)"], depth)
+            }
             ('S', true) => self.pick(&["args.s", "'a'", "\"ab\"", "''", "'12'", r"'\x61'", r"r'\n'"]),
-            ('S', _) => self.fill(&["($S + $S)", "($B ? $S : $S)"], depth),
+            ('S', _) => self.fill(&["($S + $S)", "($B ? $S : $S)", "('Ab' + $S).lowerAscii()"], depth),
             ('L', true) => self.pick(&["args.ints", "[1, 2]"]),
             ('L', _) => self.fill(&["[$I, $I]", "($L + $L)", "$L.filter(x, $P)", "$L.map(x, $M)"], depth),
+            ('T', true) => self.pick(&["timestamp(args.at)", "timestamp('2027-01-02T11:00:00+01:00')"]),
+            ('T', _) => self.fill(&["($T + $U)", "($T - $U)"], depth),
+            ('U', true) => self.pick(&["duration('1h')", "duration('30m')", "duration('1h30m')"]),
+            ('U', _) => self.fill(&["($U + $U)", "($U - $U)"], depth),
             ('W', _) => self.fill(&["args.words", "['a', 'ab']", "[$S]"], depth),
             // The body of a macro.
             _ => {
@@ -123,6 +137,8 @@ impl Generator {
             "d": random.choice([-1.5, 0.5, 2.5]),
             "s": word(random),
             "b": random.bool(),
+            "at": random.choice(["2027-01-02T10:00:00Z", "2027-01-02T09:30:00.5Z", "2027-01-02T06:30:00-05:00"]),
+            "map": { word(random): 1, word(random): 2 },
             "ints": (0..random.u8(..4)).map(|_| random.i64(-1..3)).collect::<Vec<_>>(),
             "words": (0..random.u8(..3)).map(|_| word(random)).collect::<Vec<_>>(),
         });
@@ -160,8 +176,11 @@ fn random_conditions_agree_with_the_cel_crate() {
         scratch::manifest(&format!("{SCHEMA}\npolicy: {policy}")),
     )]);
     let bundle = Bundle::load(folder.path()).unwrap();
+    let mut environment = cel::Env::stdlib();
+    environment.add_extension(cel::extensions::strings).unwrap();
+    let environment = std::sync::Arc::new(environment);
     let programs: Vec<_> =
-        conditions.iter().map(|condition| cel::Program::compile(condition).unwrap()).collect();
+        conditions.iter().map(|condition| environment.compile(condition).unwrap()).collect();
     let context = Context::new(AutonomyTier::A2).permissions(["book.read"]);
 
     let mut answers = std::collections::BTreeMap::<_, usize>::new();
@@ -171,7 +190,7 @@ fn random_conditions_agree_with_the_cel_crate() {
         let decision = bundle
             .catalog()
             .decide(&Request::new("library.book.find", Operation::Invoke, &context).arguments(&arguments));
-        let mut variables = cel::Context::default();
+        let mut variables = cel::Context::with_env(environment.clone());
         variables.add_variable_from_value("args", cel_value(&value));
         for (number, program) in programs.iter().enumerate() {
             let ours = match decision.reasons().find(|reason| reason.rule() == Some(&format!("r{number}"))) {

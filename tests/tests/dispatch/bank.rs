@@ -33,6 +33,7 @@ pub enum Fault {
     HandlerExplains,
     HandlerPanics,
     HandlerHangs,
+    OutputIsSecret,
     OutputTooLong,
     OutputNotFinite,
 }
@@ -50,6 +51,8 @@ pub struct Bank {
     pub is_flagged: bool,
     pub fault: Fault,
     pub log: Mutex<Vec<Run>>,
+    /// What the handlers and the fact sources were given, as `Debug` prints it.
+    pub printed: Mutex<String>,
 }
 
 impl Bank {
@@ -112,6 +115,7 @@ impl Bank {
         call: &Allowed<C>,
         input: Value,
     ) -> Result<(String, Option<f64>), HandlerError> {
+        self.printed.lock().unwrap().push_str(&format!("{call:?}"));
         self.log.lock().unwrap().push(Run {
             input,
             idempotency_key: call.idempotency_key().map(str::to_owned),
@@ -121,6 +125,7 @@ impl Bank {
             Fault::HandlerFails => Err(HandlerError::new(SECRET)),
             Fault::HandlerExplains => Err(HandlerError::for_model("The bank is closed.").caused_by(SECRET)),
             Fault::HandlerPanics => panic!("{SECRET}"),
+            Fault::OutputIsSecret => Ok((SECRET.to_owned(), None)),
             Fault::OutputTooLong => Ok((SECRET.repeat(2), None)),
             Fault::OutputNotFinite => Ok((SECRET.to_owned(), Some(f64::NAN))),
             _ => Ok(("receipt-1".to_owned(), None)),
@@ -150,7 +155,8 @@ impl FactSource<read::Capability> for Bank {
 }
 
 impl FactSource<prepare::Capability> for Bank {
-    async fn facts(&self, _: &Proposed<prepare::Capability>) -> Result<prepare::Facts, HandlerError> {
+    async fn facts(&self, call: &Proposed<prepare::Capability>) -> Result<prepare::Facts, HandlerError> {
+        self.printed.lock().unwrap().push_str(&format!("{call:?}"));
         Ok(prepare::Facts { frozen: self.fact(self.is_frozen)?, flagged: self.fact(self.is_flagged)? })
     }
 }

@@ -4,13 +4,15 @@ use std::sync::Mutex;
 use std::time::SystemTime;
 
 use aicf_runtime::{
-    Allowed, AutonomyTier, Clock, Context, FactSource, Handler, HandlerError, Outcome, Proposed, Provider,
-    ReasonCode,
+    Allowed, AutonomyTier, Clock, Context, Fact, FactSource, Handler, HandlerError, InvalidFact, Outcome,
+    Proposed, Provider, ReasonCode,
 };
 use office::crm::{mail::send, note::add};
 use office::policies::own_customers;
 use office::schemas::customer::Customer;
 use serde_json::{Value, json};
+
+use crate::bank::SECRET;
 
 mod office {
     aicf_runtime::include_aicf!("bundles/office");
@@ -99,6 +101,17 @@ fn one_fact_source_guards_every_selected_capability() {
         assert!(call(MALFORMED).decision().has_reason(ReasonCode::FactsUnavailable));
     }
     assert_eq!(*office.runs.lock().unwrap(), ["acme.test", "ann@acme.test"]);
+}
+
+#[test]
+fn only_an_accessor_quotes_a_fact_that_breaks_its_schema() {
+    let context = agent().attribute("role", Fact::json(&json!(SECRET)));
+    let arguments = json!({ "customer_id": OWN, "to": ["ann@acme.test"] });
+    let outcome = dispatch(&Office::default(), &context, "aicf_crm_mail_send", arguments);
+    let error = outcome.error().unwrap();
+    assert!(!format!("{error} {error:?}").contains(SECRET), "{error}");
+    let invalid: &InvalidFact = error.cause().unwrap().downcast_ref().unwrap();
+    assert!(invalid.to_string().contains("`role`") && invalid.diagnostics()[0].message.contains(SECRET));
 }
 
 #[test]

@@ -15,6 +15,7 @@ mod reviews {
     mod concurrency;
     mod edits;
     mod once;
+    mod refusals;
     mod resuming;
 }
 

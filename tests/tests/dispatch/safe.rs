@@ -75,7 +75,7 @@ fn a_derived_key_reaches_no_log_and_the_hosts_own_does() {
     }
     assert!(!json!(*EVENTS.lock().unwrap()).to_string().contains(key));
 
-    let call = REGISTRY.call::<open::Capability>(open::Input { pin: "1234".into() }, &owner());
+    let call = REGISTRY.call::<open::Capability>(open::Input { pin: "1234".into(), badge: None }, &owner());
     let stored = json!(pending(block_on(call.idempotency_key("ours").dispatch(&safe))));
     let mut held: PendingCall = serde_json::from_value(stored).unwrap();
     let _ = held.approve(&owner()).unwrap();
@@ -91,6 +91,20 @@ fn the_model_is_not_told_that_amended_arguments_were_used_when_nothing_ran() {
     let rejected = block_on(REGISTRY.reject(&amended, &owner(), None, granted)).unwrap();
     assert!(!rejected.model_text().contains("was used"));
     assert!(resume(&safe, &amended, &owner()).model_text().contains("was used"));
+}
+
+#[test]
+fn media_in_amended_arguments_is_no_text_for_the_model() {
+    let safe = Safe::default();
+    let held = pending(dispatch(&safe, Options::default(), "aicf_safe_door_open", r#"{"pin": "1"}"#));
+    let amended =
+        block_on(REGISTRY.amend(&held, &owner(), r#"{"pin": "2", "badge": "QkFER0U="}"#, granted)).unwrap();
+    let told: serde_json::Value = resume(&safe, &amended, &owner()).model_text().parse().unwrap();
+    assert_eq!(
+        told["amended_arguments"],
+        json!({ "pin": "2", "badge": "[image/png, which could not be shown]" })
+    );
+    assert!(!Outcome::Pending(amended).model_text().contains("QkFER0U="));
 }
 
 #[test]

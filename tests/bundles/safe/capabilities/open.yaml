@@ -2,7 +2,7 @@ id: safe.door.open
 capability_type: write_prepare_only
 model_description: Open the safe.
 authorization: { permissions: [safe] }
-input_schema: { type: object, required: [pin], properties: { pin: { type: string } } }
+input_schema: { type: object, required: [pin], properties: { pin: { type: string }, badge: { type: string, contentEncoding: base64, contentMediaType: image/png } } }
 idempotency: { key_fields: [pin] }
 observability: { log_inputs: none }
 policy:

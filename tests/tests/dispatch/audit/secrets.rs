@@ -1,6 +1,6 @@
 //! What a host prints by accident holds no argument, output, fact or word of the user's.
 
-use aicf_runtime::{Fact, Outcome};
+use aicf_runtime::{Arguments, Fact, Operation, Outcome, Provider, Request};
 use pollster::block_on;
 use serde_json::json;
 
@@ -32,6 +32,7 @@ fn no_debug_or_display_holds_a_planted_secret() {
         Fault::FactsUnknown,
         Fault::HandlerFails,
         Fault::HandlerPanics,
+        Fault::OutputIsSecret,
         Fault::OutputTooLong,
         Fault::OutputNotFinite,
     ];
@@ -45,7 +46,12 @@ fn no_debug_or_display_holds_a_planted_secret() {
                 outcome.decision(),
                 json!(outcome.decision())
             ));
+            assert_silent(&bank.printed.lock().unwrap());
             if let Outcome::Pending(held) = outcome {
+                assert_silent(&format!(
+                    "{:?}",
+                    REGISTRY.resume(&held, &held.approved(), &context, now(), granted)
+                ));
                 let error =
                     block_on(REGISTRY.amend(&held, &reviewer("r1"), &json!({ "amount": SECRET }), granted))
                         .unwrap_err();
@@ -69,4 +75,26 @@ fn neither_does_the_error_of_an_applications_call() {
     let error = block_on(call.run(&Bank::default())).unwrap_err();
     assert_silent(&format!("{error} {error:?}"));
     assert!(error.pending().unwrap().arguments().contains(SECRET));
+}
+
+#[test]
+fn neither_does_a_stream_a_turn_or_a_request() {
+    let (context, arguments) = (model(), json!({ "account": SECRET }));
+    let toolset = REGISTRY.toolset(Provider::Anthropic, &context).beside(["weather"]);
+    let call = |name| json!({ "type": "tool_use", "id": name, "name": name, "input": arguments });
+    let content = [json!({ "type": "text", "text": SECRET }), call(PREPARE), call("weather")];
+    let mut stream = toolset.stream();
+    stream
+        .push(
+            &json!({ "type": "message_start", "message": { "content": content, "stop_reason": "tool_use" } }),
+        )
+        .unwrap();
+    assert_silent(&format!("{stream:?}"));
+    let turn = stream.finish().unwrap();
+    assert_silent(&format!("{turn:?} {:?}", turn.others()[0].result(&arguments)));
+
+    let (arguments, facts) =
+        (Arguments::parse(&arguments).unwrap(), [("frozen", Fact::json(&json!(SECRET)))]);
+    let request = Request::new("bank.transfer.prepare", Operation::Prepare, &context);
+    assert_silent(&format!("{:?}", request.arguments(&arguments).facts(&facts)));
 }

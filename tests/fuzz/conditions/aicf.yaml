@@ -1,0 +1,1 @@
+caller: { role: { enum: [agent, lead] } }
