@@ -92,10 +92,11 @@ fn the_hosts_types_stand_in_every_kind_of_place() {
 fn a_mapping_holds_for_an_enum_a_list_an_untyped_value_and_a_narrowed_reference() {
     let arguments = json!({
         "label": "db", "whole_span": { "start": 1, "end": 2 }, "resolver": "10.0.0.2", "untyped": 53,
-        "aliases": ["a"], "mislabelled": ["b"],
+        "aliases": ["a"], "mislabelled": ["b"], "stepped": { "step": 2 },
     });
     let input = <check::Capability as aicf_runtime::Capability>::parse(&arguments.to_string()).unwrap();
     assert_eq!((input.whole_span, input.untyped), (Some(1u8..2), Some(53u16)));
+    assert_eq!(input.stepped.unwrap().step, Some(2));
     assert_eq!(input.resolver, Some(Ipv4Addr::new(10, 0, 0, 2)));
     assert_eq!(input.aliases, Some(std::collections::BTreeSet::from(["a".to_owned()])));
     assert_eq!(input.mislabelled, Some(vec!["b".to_owned()]));

@@ -179,6 +179,8 @@ async fn a_state_without_an_answer_is_asked_about_again_or_anew() {
         let again = client.open(json!({ "requestState": state })).await;
         assert!(again["result"]["inputRequests"]["approval"].is_object(), "{again}");
         assert_eq!(again["result"]["requestState"] == state, !patience.is_zero());
+        let once_more = client.open(json!({ "requestState": state })).await;
+        assert_eq!(once_more["error"]["code"] == -32602, patience.is_zero());
     }
 }
 

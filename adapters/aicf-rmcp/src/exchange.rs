@@ -36,7 +36,11 @@ impl<B: Route<H>, H: Approvals> Exchange<'_, B, H> {
         let mut outcome = match (asked, answer) {
             (Some(asked), Some(answer)) => self.settle(asked, answer).await?,
             (Some(asked), None) if self.may_ask_again(&asked) => return self.ask_by_retry(&asked),
-            _ => {
+            (earlier, _) => {
+                // The call starts anew, so its earlier question must take no answer.
+                if let Some(asked) = earlier {
+                    self.host.spend(asked.id()).await.map_err(|_| answered_already())?;
+                }
                 let call = self.toolset.call(&request.name, &request.arguments);
                 call.with_id(self.context.id.to_string()).dispatch(self.host).await
             }
@@ -132,13 +136,14 @@ impl<B: Route<H>, H: Approvals> Exchange<'_, B, H> {
             self.registry.reject(&pending, caller, None, claim).await.ok()
         };
         // A call that needs more approval is pending again before it is claimed, and is queued only once.
-        outcome.filter(|outcome| is_first || !matches!(outcome, Outcome::Pending(_))).ok_or_else(|| {
-            ErrorData::invalid_params(
-                "the call has been answered already, or its answer could not be stored",
-                None,
-            )
-        })
+        outcome
+            .filter(|outcome| is_first || !matches!(outcome, Outcome::Pending(_)))
+            .ok_or_else(answered_already)
     }
+}
+
+fn answered_already() -> ErrorData {
+    ErrorData::invalid_params("the call has been answered already, or its answer could not be stored", None)
 }
 
 fn typed<T: DeserializeOwned>(value: Value) -> Result<T, ErrorData> {

@@ -158,3 +158,16 @@ fn a_recorded_output_with_another_default_or_letter_case_is_loosened() {
         (records(plain, text("A")), records(uuid, text("A")), "loosened"),
     ]);
 }
+
+#[test]
+fn whatever_changes_the_size_of_a_fact_is_loosened() {
+    let fact = |list: Value| json!({ "facts": { "f": { "type": "object", "properties": { "l": list } } }, "policy": denies("size(facts.f.l) > 0") });
+    let list = |key: &str, value: Value| fact(json!({ "type": "array", key: value }));
+    assert_classes(&[
+        (list("default", json!(["a"])), list("default", json!([])), "loosened"),
+        (list("enum", json!([["a"]])), list("enum", json!([["a"], []])), "loosened"),
+        (list("contains", json!({})), list("items", json!({})), "loosened"),
+        (list("items", json!(false)), list("items", json!({})), "loosened"),
+        (list("items", json!({ "maximum": 1 })), list("items", json!({})), "compatible"),
+    ]);
+}

@@ -224,6 +224,17 @@ fn no_tool_of_a_file_is_passed_over() {
     assert_eq!(count(json!({ "tools": [tool("a")], "functions": [tool("b")] })), 2);
     assert_eq!(count(json!({ "a": { "inputSchema": {} }, "b": { "description": "No arguments." } })), 2);
 
+    assert_eq!(
+        count(json!({ "result": { "description": "A server.", "tools": [tool("a"), tool("b")] } })),
+        2
+    );
+    assert_eq!(
+        count(json!({ "name": "job", "parameters": { "seed": 1 }, "tools": [tool("a"), tool("b")] })),
+        2
+    );
+    assert_eq!(count(json!([{ "name": "a", "config": { "retries": 1 } }, tool("b")])), 2);
+    import(json!([{ "name": "a", "args_schema": { "q": { "type": "string" } } }])).1.exits(1);
+
     let (_, run) = import(json!([{ "functionDeclarations": [tool("a")], "googleSearch": {} }]));
     assert!(run.exits(1).stderr.contains("`googleSearch`, was not imported"));
     for tools in [json!([]), json!([{ "functionDeclarations": [tool("a")] }])] {

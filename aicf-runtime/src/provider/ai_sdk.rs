@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::answer::{Answer, Attachment, text_part};
 use super::echo::{Echo, message_of};
 use super::members::{entries, field, has_type, is_true, text_of};
-use super::stop::{check_native_stop, check_relayed_stop};
+use super::stop::{check_raw_stop, check_relayed_stop};
 use super::{RawCall, Unusable, Wire};
 use crate::json::Json;
 
@@ -92,8 +92,7 @@ fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
     let step = Step::last_of(response);
     let reason = field(step.json, &["finishReason"]);
     check_relayed_stop(field(reason, &["unified"]).or(reason))?;
-    check_native_stop(step.json)?;
-    check_native_stop(reason)?;
+    check_raw_stop(field(step.json, &["rawFinishReason"]).or(field(reason, &["raw"])))?;
     field(step.json, &["toolCalls", "content"]).ok_or(Unusable::Lacks("`toolCalls` or `content`"))?;
     let mut parts = step.parts();
     let answered = step.answered(&parts);

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::answer::{Answer, Attachment, text_part};
-use super::members::{entries, field, has_type};
+use super::members::{entries, field, has_type, text_of};
 use super::stop::{check_native_stop, check_relayed_stop};
 use super::{RawCall, Unusable, Wire};
 use crate::arguments::Arguments;
@@ -41,8 +41,8 @@ fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
         }
     }
     // LangChain closes the JSON of a call that was cut off, and only the chunk keeps the text as it came.
-    let is_cut_off = |chunk: &Json<'_>| Arguments::from_member(field(*chunk, &["args"]), usize::MAX).is_err();
-    let cut_off = entries(message.get("tool_call_chunks")).filter(is_cut_off).count();
+    let cut_off =
+        entries(message.get("tool_call_chunks")).filter(|chunk| is_cut_off(text_of(*chunk, "args"))).count();
     if cut_off > entries(message.get("invalid_tool_calls")).count() {
         return Err(Unusable::Stopped("a call that is not whole in `tool_call_chunks`".to_owned()));
     }
@@ -51,6 +51,11 @@ fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
         return Err(Unusable::Stopped("`invalid_tool_calls`".to_owned()));
     }
     Ok(entries(message.get("tool_calls")).chain(entries(message.get("invalid_tool_calls"))).collect())
+}
+
+/// LangChain takes a raw line break in a string, so that is no sign of a cut.
+fn is_cut_off(arguments: &str) -> bool {
+    Arguments::from_encoded(&arguments.replace(char::is_control, " "), usize::MAX).is_err()
 }
 
 fn media_part(media: &Attachment<'_>) -> Option<Value> {

@@ -28,12 +28,17 @@ fn function_named(name: &str) -> Value {
     json!({ "type": "function", "name": name })
 }
 
+/// A shell call that waits for the host can be `in_progress` in a whole response.
 fn unfinished_status(item: Json<'_>) -> Option<Json<'_>> {
-    field(item, &["status"]).filter(|status| status.text() != "completed")
+    let may_wait = built_in(item).is_some() && !is_search(item);
+    let is_whole = |status: &str| status == "completed" || may_wait && status == "in_progress";
+    field(item, &["status"]).filter(|status| !is_whole(status.text()))
 }
 
-pub(crate) fn is_call(item: Json<'_>) -> bool {
-    has_type(item, "function_call") || has_type(item, "custom_tool_call") || is_search(item)
+/// The name of the tool, if `item` is a call of a kind that a host runs.
+pub(crate) fn called_tool(item: Json<'_>) -> Option<&str> {
+    let is_named = has_type(item, "function_call") || has_type(item, "custom_tool_call");
+    if is_named { Some(text_of(item, "name")) } else { built_in(item) }
 }
 
 fn is_search(item: Json<'_>) -> bool {
@@ -45,6 +50,9 @@ fn built_in(item: Json<'_>) -> Option<&'static str> {
     let kind = text_of(item, "type").strip_suffix("_call")?;
     if is_search(item) {
         return Some(TOOL_SEARCH);
+    }
+    if text_of(field(item, &["environment"]), "type").starts_with("container") {
+        return None;
     }
     ["shell", "local_shell", "apply_patch", "computer"].into_iter().find(|known| *known == kind)
 }
@@ -70,14 +78,15 @@ fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
     }
     require_stop(field(response, &["status"]), "`status`", RESPONSES_ENDINGS)?;
     let items = entries(response.get("output"));
-    if let Some(status) = items.clone().filter(|item| is_call(*item)).find_map(unfinished_status) {
-        return Err(Unusable::stopped(status));
-    }
     // The provider can run a shell itself, and then its output follows.
     let outputs = items.clone().filter(|item| text_of(*item, "type").ends_with("_call_output"));
     let answered: HashSet<_> = outputs.map(|output| text_of(output, "call_id")).collect();
-    let is_open = |item| built_in(item).is_some() && !answered.contains(text_of(item, "call_id"));
-    Ok(items.filter(|item| is_call(*item) || is_open(*item)).collect())
+    let has_run = |item| built_in(item).is_some() && answered.contains(text_of(item, "call_id"));
+    let calls: Vec<_> = items.filter(|item| called_tool(*item).is_some() && !has_run(*item)).collect();
+    match calls.iter().find_map(|call| unfinished_status(*call)) {
+        Some(status) => Err(Unusable::stopped(status)),
+        None => Ok(calls),
+    }
 }
 
 fn turn(response: Json<'_>, echo: &Echo) -> Vec<Value> {

@@ -7,6 +7,7 @@ use super::echo::Echo;
 use super::members::{chosen, entries, field, has_type, text_of};
 use super::stop::{CHAT_ENDINGS, check_native_stop, reject_error, require_stop};
 use super::{RawCall, Unusable, Wire};
+use crate::arguments::Arguments;
 use crate::json::Json;
 
 pub(super) static WIRE: Wire = Wire {
@@ -37,10 +38,10 @@ fn tool_calls<'a>(choice: impl Into<Option<Json<'a>>>) -> impl Iterator<Item = J
     entries(field(field(choice, &["message"]), &["tool_calls"]))
 }
 
-/// Whether a choice has calls in its `message`, or in its `delta`.
-pub(crate) fn has_calls_under<'a>(choice: impl Into<Option<Json<'a>>>, key: &str) -> bool {
+/// How many calls a choice has in its `message`, or in its `delta`. What is no list counts as one.
+pub(crate) fn call_count<'a>(choice: impl Into<Option<Json<'a>>>, key: &str) -> usize {
     let calls = field(field(choice, &[key]), &["tool_calls"]);
-    calls.is_some_and(|calls| calls.items().next().is_some() || calls.members().next().is_some())
+    calls.map_or(0, |calls| calls.items().count() + usize::from(require_list(calls).is_err()))
 }
 
 /// Reading a lone call as an empty list would lose it.
@@ -57,7 +58,7 @@ fn legacy_name<'a>(choice: impl Into<Option<Json<'a>>>) -> &'a str {
 
 fn choice(response: Json<'_>) -> Option<Json<'_>> {
     chosen(response.get("choices"), |choice| {
-        has_calls_under(choice, "message") || !legacy_name(choice).is_empty()
+        call_count(choice, "message") > 0 || !legacy_name(choice).is_empty()
     })
 }
 
@@ -69,20 +70,28 @@ fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
     check_native_stop(choice)?;
     let message = field(choice, &["message"]).ok_or(Unusable::Lacks("`message`"))?;
     field(message, &["tool_calls"]).map_or(Ok(()), require_list)?;
-    if has_calls_under(choice, "delta") && !has_calls_under(choice, "message") {
+    if call_count(choice, "delta") > call_count(choice, "message") {
         return Err(Unusable::Lacks("`message` with the calls of its `delta`"));
     }
 
     let legacy = field(message, &["function_call"]);
-    let repeats_it = |call: Json<'_>| {
-        ["name", "arguments"].iter().all(|key| field(call.get("function"), &[key]) == field(legacy, &[key]))
-    };
+    let repeats_it = |call: Json<'_>| is_same_function(call.get("function"), legacy);
     if !legacy_name(choice).is_empty() && !tool_calls(choice).any(repeats_it) {
         let message =
             "the response has a legacy `function_call`; send the tools as `tools`, not as `functions`";
         return Err(Unusable::Invalid(message.to_owned()));
     }
     Ok(tool_calls(choice).collect())
+}
+
+/// Some servers mirror their first call as a legacy one, with its arguments respelt, cut or left out.
+fn is_same_function(function: Option<Json<'_>>, legacy: Option<Json<'_>>) -> bool {
+    let arguments = |function| Arguments::from_member(field(function, &["arguments"]), usize::MAX).ok();
+    let own = arguments(legacy).filter(|own| own.document.root().count() > 0);
+    let is_mirrored = |own: Arguments<'_>| {
+        arguments(function).is_some_and(|theirs| theirs.document.root() == own.document.root())
+    };
+    text_of(function, "name") == text_of(legacy, "name") && own.is_none_or(is_mirrored)
 }
 
 fn turn(response: Json<'_>, echo: &Echo) -> Vec<Value> {

@@ -66,11 +66,14 @@ pub(crate) fn require_stop(
     if signal.as_str().is_some_and(is_complete) { Ok(()) } else { Err(Unusable::stopped(signal)) }
 }
 
-/// Fails if a router or a framework says that the model behind it was cut off, whatever it made of that.
+/// Fails if a router says that the model behind it was cut off, whatever the router made of that.
 pub(crate) fn check_native_stop<'a>(holder: impl Into<Option<Json<'a>>>) -> Result<(), Unusable> {
-    let Some(signal) = field(holder, &["native_finish_reason", "rawFinishReason", "raw"]) else {
-        return Ok(());
-    };
+    check_raw_stop(field(holder, &["native_finish_reason"]))
+}
+
+/// Fails if the signal of an unknown model speaks of a cut.
+pub(crate) fn check_raw_stop(signal: Option<Json<'_>>) -> Result<(), Unusable> {
+    let Some(signal) = signal else { return Ok(()) };
     let text = signal.text().to_ascii_lowercase();
     let is_cut_off = ["length", "tokens", "filter"].iter().any(|word| text.contains(word));
     if is_cut_off { Err(Unusable::stopped(signal)) } else { Ok(()) }

@@ -101,6 +101,8 @@ impl Accumulator {
 impl Choice {
     /// Begins a block, which `index` names from now on.
     pub fn open(&mut self, index: Index, value: Part) -> usize {
+        // A piece with no index goes on with the latest block, and not with an earlier one that had none.
+        self.by_index.remove(&None);
         self.by_index.insert(index, self.blocks.len());
         self.blocks.push(Block { index, value, state: State::Open });
         self.blocks.len() - 1

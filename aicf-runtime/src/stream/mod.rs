@@ -15,7 +15,8 @@ use self::accumulator::Accumulator;
 use self::part::Part;
 use crate::json::{Document, Flaw, Json, MAX_BYTES};
 use crate::provider::Unusable;
-use crate::provider::members::{field, text_of};
+use crate::provider::members::text_of;
+use crate::provider::stop::reject_error;
 use crate::tables::Provider;
 
 /// How one provider's events are added, and how they become its response.
@@ -79,12 +80,7 @@ impl Fold {
 
 /// Gateways put their own kinds of error into any provider's stream.
 fn reject_error_event(event: Json<'_>) -> Result<(), Unusable> {
-    let error = field(event, &["error"]);
-    match text_of(event, "type") {
-        "error" => Err(Unusable::failed(error.unwrap_or(event))),
-        "" if error.is_some() || text_of(event, "object") == "error" => {
-            Err(Unusable::failed(error.unwrap_or(event)))
-        }
-        _ => Ok(()),
-    }
+    reject_error(event)?;
+    let is_error = ["type", "object"].iter().any(|key| text_of(event, key) == "error");
+    if is_error { Err(Unusable::failed(event)) } else { Ok(()) }
 }

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::accumulator::{Accumulator, Choice, Index, State, index_of};
+use super::accumulator::{Accumulator, Block, Choice, Index, State, index_of};
 use super::part::Part;
 use crate::json::Json;
 use crate::provider::Unusable;
 use crate::provider::members::{entries, field, text_of};
-use crate::provider::openai::is_call;
+use crate::provider::openai::called_tool;
 use crate::provider::stop::RESPONSES_ENDINGS;
 
 pub(super) fn push(stream: &mut Accumulator, event: Json<'_>) -> Result<(), Unusable> {
@@ -24,15 +24,15 @@ pub(super) fn push(stream: &mut Accumulator, event: Json<'_>) -> Result<(), Unus
             stream.only().stop = None;
             // A start that comes again opens nothing. The item's end replaces it whole, so no piece is doubled.
             let is_new = stream.only().open_call(index, text_of(item, "call_id"), Part::opened(item)).is_ok();
-            if is_new && is_call(item) {
-                stream.tool_names.push(text_of(item, "name").to_owned());
+            if is_new {
+                stream.tool_names.extend(called_tool(item).map(str::to_owned));
             }
         }
         // The item's end has its arguments whole. This only keeps a call from going missing if no end comes.
         ("response.function_call_arguments.delta", _)
             if index.is_some() && stream.only().position(index).is_none() =>
         {
-            stream.only().open(index, Part::object([("call_id", "".into())]));
+            stream.only().open(index, unfinished_call());
         }
         ("response.output_item.done", Some(item)) => close(stream.only(), index, item),
         // The Realtime API's name for it is `response.done`.
@@ -49,29 +49,46 @@ pub(super) fn push(stream: &mut Accumulator, event: Json<'_>) -> Result<(), Unus
     Ok(())
 }
 
-/// An end that comes again replaces its item, and that of another call under the same index does not.
+/// Ends the item's block. An end that comes again changes nothing.
 fn close(choice: &mut Choice, index: Index, item: Json<'_>) {
     let id = text_of(item, "call_id");
-    let known = choice.addressed(index, id).filter(|position| {
-        let is_same_call = id.is_empty() || choice.by_id.get(id) == Some(position);
-        choice.blocks[*position].state == State::Open || index.is_some() && is_same_call
-    });
-    let position = known.unwrap_or_else(|| choice.open(index, Part::Null));
+    let position = match choice.addressed(index, id) {
+        Some(known) if is_same_item(&choice.blocks[known], item) => known,
+        // It could be another call or a new form of this one. Left open, it fails a stream with no `output`.
+        Some(_) if index.is_some() => return drop(choice.open(index, unfinished_call())),
+        _ => choice.open(index, Part::Null),
+    };
     choice.by_id.insert(id.to_owned(), position);
     choice.blocks[position].value = item.into();
     choice.blocks[position].state = State::Closed;
 }
 
-fn closed_call_count(choice: &Choice) -> usize {
-    let calls = choice.by_id.iter().filter(|(id, _)| !id.is_empty()).map(|(_, position)| *position);
-    calls.filter(|position| choice.blocks[*position].state == State::Closed).collect::<HashSet<_>>().len()
+fn is_same_item(block: &Block, item: Json<'_>) -> bool {
+    match &block.value {
+        Part::Whole(ended) if block.index.is_none() && field(item, &["call_id"]).is_none() => {
+            ended.root() == item
+        }
+        Part::Whole(ended) => ["call_id", "name", "arguments"]
+            .iter()
+            .all(|key| field(ended.root(), &[key]) == field(item, &[key])),
+        begun => ["", text_of(item, "call_id")].contains(&begun.text_of("call_id")),
+    }
+}
+
+fn unfinished_call() -> Part {
+    Part::object([("call_id", "".into())])
+}
+
+fn call_count(choice: &Choice) -> usize {
+    let calls = choice.by_id.iter().filter(|(id, _)| !id.is_empty());
+    calls.map(|(_, position)| position).collect::<HashSet<_>>().len()
 }
 
 pub(super) fn finish(mut stream: Accumulator) -> Result<Part, Unusable> {
     let mut response = stream.only().take_stop()?;
     if let Some(Part::Whole(output)) = response.get("output") {
         let calls = output.root().items().filter(|item| !text_of(*item, "call_id").is_empty());
-        if calls.count() < closed_call_count(stream.only()) {
+        if calls.count() < call_count(stream.only()) {
             return Err(Unusable::Lacks("item in its last event for one of its calls"));
         }
     } else {

@@ -8,7 +8,7 @@ use super::part::Part;
 use crate::json::{Json, Number};
 use crate::provider::Unusable;
 use crate::provider::members::{entries, field, has_type, text_of};
-use crate::provider::openai_chat::{has_calls_under, require_list};
+use crate::provider::openai_chat::{call_count, require_list};
 use crate::provider::stop::{CHAT_ENDINGS, check_native_stop, reject_error};
 
 /// The members of a message that a server repeats, where it sends any other text in pieces.
@@ -52,7 +52,7 @@ pub(super) fn push(stream: &mut Accumulator, chunk: Json<'_>) -> Result<(), Unus
         }
 
         let choice = stream.choice(index);
-        if choice.blocks.is_empty() && has_calls_under(update, "message") {
+        if call_count(update, "message") > choice.blocks.len() {
             return Err(Unusable::Invalid(
                 "a chunk has its calls in `message`, and not in `delta`".to_owned(),
             ));
@@ -86,7 +86,7 @@ fn add_call<'a>(choice: &mut Choice, piece: Json<'a>, is_apart: bool) -> Option<
     // The first piece of the first call can lack the index that the later ones have.
     let numbers_the_only_call = matches!(choice.blocks[..], [Block { index: None, .. }])
         && index == Some(Number::Signed(0))
-        && name.is_empty();
+        && (name.is_empty() || choice.by_id.contains_key(id));
     let continued = match choice.addressed(index, id) {
         _ if is_apart => None,
         None if index.is_none() || numbers_the_only_call => choice.blocks.len().checked_sub(1),

@@ -70,20 +70,17 @@ impl<'j> Listing<'j> {
     /// An entry of a list is a tool whatever it holds, so that it is named if it cannot be imported.
     fn add(&mut self, value: Json<'j>, is_entry: bool, depth: usize) {
         let tool = Tool::new(value, None);
-        let is_container = |(key, inner): &(Json<'_>, Json<'_>)| {
-            CONTAINERS.contains(&key.text()) && (inner.is_array() || inner.is_object())
-        };
         if depth > MAX_DEPTH {
             self.tools.push(tool);
         } else if value.is_array() {
             value.items().for_each(|entry| self.add(entry, true, depth + 1));
         } else if !is_entry && is_keyed_by_name(value) {
             self.tools.extend(value.members().map(|(name, tool)| Tool::new(tool, Some(name.text()))));
-        } else if !tool.has_schema() && value.members().any(|member| is_container(&member)) {
+        } else if holds_tools(value, is_entry) {
             let first = self.tools.len();
             for member in value.members() {
                 match member {
-                    (_, inner) if is_container(&member) => self.add(inner, false, depth + 1),
+                    (_, inner) if is_container(member) => self.add(inner, false, depth + 1),
                     // One entry of Gemini's can have its own tools beside the functions.
                     (key, own) if is_entry && own.is_object() && has_declarations(value) => {
                         self.tools.push(Tool::built_in(own, key.text()));
@@ -104,6 +101,18 @@ impl<'j> Listing<'j> {
     }
 }
 
+fn is_container((key, inner): (Json<'_>, Json<'_>)) -> bool {
+    CONTAINERS.contains(&key.text()) && (inner.is_array() || inner.is_object())
+}
+
+/// A tool can have a member with a container's name, and a request one with a tool's.
+fn holds_tools(value: Json<'_>, is_entry: bool) -> bool {
+    let tool = Tool::new(value, None);
+    let has_list = value.members().any(|member| is_container(member) && member.1.is_array());
+    let is_tool = if has_list { is_entry && tool.has_schema() } else { tool.name().is_some() };
+    !is_tool && value.members().any(is_container)
+}
+
 fn has_declarations(entry: Json<'_>) -> bool {
     DECLARATIONS.iter().any(|key| entry.get(key).is_some())
 }
@@ -111,7 +120,9 @@ fn has_declarations(entry: Json<'_>) -> bool {
 /// The AI SDK's tools are an object. One that takes no arguments may have only a description.
 fn is_keyed_by_name(value: Json<'_>) -> bool {
     let is_unnamed_tool = |tool: Json<'_>| {
-        tool.get("name").is_none() && ["inputSchema", "description"].iter().any(|key| tool.get(key).is_some())
+        tool.get("name").is_none()
+            && !tool.members().any(is_container)
+            && ["inputSchema", "description"].iter().any(|key| tool.get(key).is_some())
     };
     value.members().next().is_some() && value.members().all(|(_, tool)| is_unnamed_tool(tool))
 }

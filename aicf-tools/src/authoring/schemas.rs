@@ -17,7 +17,8 @@ pub fn input(schema: Json<'_>, examples: &[Json<'_>]) -> Document<'static> {
             return out.copy(schema, &|_| true);
         }
         out.object(|out| {
-            if !has_type(schema) {
+            // A bare map of properties is no schema, and with a `type` it would pass for one that declares nothing.
+            if !has_type(schema) && (has_branches(schema) || schema.get("properties").is_some()) {
                 out.key("type");
                 out.string("object");
             }
@@ -41,7 +42,7 @@ pub fn output(schema: Json<'_>) -> Document<'static> {
         }
         out.object(|out| {
             out.key("type");
-            if schema.get("properties").is_some() {
+            if schema.get("properties").is_some() && !has_branches(schema) {
                 out.string("object");
             } else {
                 // Its reference or its branches decide.
@@ -51,6 +52,10 @@ pub fn output(schema: Json<'_>) -> Document<'static> {
             write_keywords(out, schema, false, &[]);
         });
     })
+}
+
+fn has_branches(schema: Json<'_>) -> bool {
+    ["$ref", "allOf", "anyOf", "oneOf"].iter().any(|keyword| schema.get(keyword).is_some())
 }
 
 fn has_type(schema: Json<'_>) -> bool {
@@ -100,7 +105,7 @@ fn write_keywords(out: &mut Builder<'_>, schema: Json<'_>, is_within_geminis: bo
     let is_numeric = ["integer", "number"].iter().any(|name| kind.eq_ignore_ascii_case(name));
     let is_marked_enum = schema.get("format").is_some_and(|format| format.text() == "enum");
     for (key, value) in schema.members().filter(|(key, _)| !except.contains(&key.text())) {
-        if is_geminis && value.is_null() {
+        if is_geminis && value.is_null() && key.text() != "const" {
             continue;
         }
         let keyword = if is_geminis { standard_keyword(key.text()) } else { key.text().to_owned() };

@@ -1,7 +1,7 @@
 //! The calls that wait for reviewers.
 
 use aicf_rmcp::Approvals;
-use aicf_runtime::{Clock, Context, HandlerError, Outcome, PendingCall, ReviewError, Store};
+use aicf_runtime::{Clock, Context, HandlerError, Outcome, PendingCall, ReasonCode, ReviewError, Store};
 
 use crate::office::Office;
 use crate::{staff, tools};
@@ -50,17 +50,27 @@ pub async fn approve(
     pending: &mut PendingCall,
     reviewer: &Context,
 ) -> Result<Review, HandlerError> {
+    let read = serde_json::to_string(pending)?;
     let approval = match pending.approve(reviewer) {
         Err(error) => return Ok(Review::Refused(error)),
-        Ok(None) => return office.enqueue(pending).await.map(|()| Review::Counted),
+        Ok(None) => return replace(office, &read, pending).await.map(|()| Review::Counted),
         Ok(Some(approval)) => approval,
     };
     let resumption =
         tools::REGISTRY.resume(pending, &approval, &requester(pending), office.now(), |id| office.spend(id));
-    let mut outcome = resumption.dispatch(office).await;
-    match &mut outcome {
-        Outcome::Pending(again) => office.enqueue(again).await?,
-        _ => office.execute("DELETE FROM pending WHERE id = ?", &[pending.id()]).await?,
+    let outcome = resumption.dispatch(office).await;
+    let may_pass = [ReasonCode::FactsUnavailable, ReasonCode::HistoryUnavailable];
+    if let Outcome::Pending(again) = &outcome {
+        replace(office, &read, again).await?;
+    } else if !may_pass.iter().any(|code| outcome.decision().has_reason(*code)) {
+        office.execute("DELETE FROM pending WHERE id = ?", &[pending.id()]).await?;
     }
     Ok(Review::Resumed(outcome))
+}
+
+/// Stores a call only if its row is still as it was `read`, so that no review overwrites another.
+async fn replace(office: &Office, read: &str, pending: &PendingCall) -> Result<(), HandlerError> {
+    let update = "UPDATE pending SET call = ? WHERE id = ? AND call = ? RETURNING 'null'";
+    let changed = office.rows::<()>(update, &[&serde_json::to_string(pending)?, pending.id(), read]).await?;
+    if changed.is_empty() { Err(HandlerError::new("another review came first; try again")) } else { Ok(()) }
 }

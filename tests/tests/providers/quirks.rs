@@ -57,7 +57,7 @@ fn a_cut_counts_wherever_it_is_reported() {
         let response = with(seat_response(provider, "tool_calls"), pointer, key, member);
         assert_eq!(calls_in(provider, &response), Err(DiagnosticCode::IncompleteResponse), "{response}");
     }
-    let whole = json!([{ "args": r#"{"row": 49}"# }, { "args": "" }]);
+    let whole = json!([{ "args": r#"{"row": 49}"# }, { "args": "" }, { "args": "{\"a\": \"\n\"}" }]);
     let response = with(seat_response(Provider::LangChain, "tool_calls"), "", "tool_call_chunks", whole);
     assert_eq!(calls_in(Provider::LangChain, &response), Ok(json!([{ "row": 49 }])));
 }
@@ -87,6 +87,9 @@ fn chat_loses_no_call_in_silence() {
         |row| calls(&[choice(json!({ "tool_calls": [seat(7)], "function_call": seat(row)["function"] }))]);
     assert_eq!([beside_legacy(7), beside_legacy(8)], [Some(json!([{ "row": 7 }])), None]);
 
+    let mirrored = json!({ "name": SEAT, "arguments": r#"{ "row": 7.0 }"# });
+    assert!(calls(&[choice(json!({ "tool_calls": [seat(7)], "function_call": mirrored }))]).is_some());
+
     let in_message = json!({ "choices": [choice(json!({ "tool_calls": [seat(7)] }))] });
     assert!(fold(provider, &[in_message]).is_err());
     assert!(fold(provider, &chat_stream([json!({ "tool_calls": seat(7) })])).is_err());
@@ -103,6 +106,8 @@ fn openais_own_tools_are_handed_back_unless_it_ran_them() {
     assert_eq!((other.name(), other.id()), ("shell", Some(&"local".into())));
     assert_eq!(other.arguments(), &json!({ "commands": ["ls"] }));
     assert!(turn.calls().is_empty() && !turn.is_final());
+    let cut_off = [with(shell("local"), "", "status", json!("incomplete"))];
+    assert!(calls_in(Provider::OpenAi, &response(Provider::OpenAi, "completed", &cut_off)).is_err());
 }
 
 #[test]
@@ -160,6 +165,11 @@ fn chats_pieces_go_to_the_call_that_they_name() {
             json!([{ "note": "x" }, { "note": "y" }]),
         ),
         (json!([[start(None, "a")], [piece("", x)]]), json!([{ "note": "x" }])),
+        (json!([[start(None, "a")], [start(Some(0), "a")], [piece("", x)]]), json!([{ "note": "x" }])),
+        (
+            json!([[start(None, "a")], [start(Some(1), "b")], [{ "function": { "arguments": x } }]]),
+            json!([{}, { "note": "x" }]),
+        ),
         (json!([[whole(x), whole(y)]]), json!([{ "note": "x" }, { "note": "y" }])),
         // A server that sends a call again looks the same as one that sends two.
         (json!([[whole(x)], [whole(x)]]), json!([null])),
@@ -210,8 +220,18 @@ fn a_responses_stream_loses_no_call_in_silence() {
     let done = |id, row| json!({ "type": "response.output_item.done", "output_index": 0, "item": seat_call(provider, id, row) });
     let last = |items: &[Value]| json!({ "type": "response.completed", "response": response(provider, "completed", items) });
     let calls = |events: &[Value]| fold(provider, events).map(|(calls, _)| calls).ok();
-    let both = json!([["a", { "row": 7 }], ["b", { "row": 8 }]]);
-    assert_eq!(calls(&[done("a", 7), done("b", 8), done("a", 7), last(&[])]), Some(both));
+    let added = |id| with(done(id, 7), "", "type", json!("response.output_item.added"));
+    let unnumbered = |event| with(event, "", "output_index", Value::Null);
+    let once = Some(json!([["a", { "row": 7 }]]));
+    assert_eq!(calls(&[done("a", 7), done("a", 7), last(&[])]), once);
+    assert_eq!(calls(&[unnumbered(done("a", 7)), unnumbered(done("a", 7)), last(&[])]), once);
+    assert_eq!(calls(&[added("a"), done("a", 7), done("b", 7), last(&[seat_call(provider, "a", 7)])]), once);
+    for doubtful in [done("b", 7), done("a", 8), with(done("a", 7), "", "item", json!({ "type": "message" }))]
+    {
+        assert_eq!(calls(&[added("a"), done("a", 7), doubtful, last(&[])]), None);
+    }
+    assert_eq!(calls(&[added("a"), done("b", 7), last(&[])]), None);
+    assert_eq!(calls(&[added("a"), last(&[json!({ "type": "message" })])]), None);
     assert_eq!(calls(&[done("a", 7), last(&[json!({ "type": "message" })])]), None);
     let piece = json!({ "type": "response.function_call_arguments.delta", "output_index": 0, "delta": "{}" });
     assert_eq!(calls(&[piece, last(&[])]), None);
@@ -221,6 +241,7 @@ fn a_responses_stream_loses_no_call_in_silence() {
 fn any_form_of_error_counts_after_the_stop_signal() {
     let errors = [
         json!({ "type": "error", "message": "Failed." }),
+        json!({ "type": "server_error", "error": { "message": "Failed." } }),
         json!({ "object": "error", "message": "Failed." }),
         json!({ "error": { "message": "Failed." } }),
     ];

@@ -21,14 +21,16 @@ impl<'m> Planner<'m> {
         let schema = mapped.find(|id| is_scalar || only_narrows(merged, *id));
         // A union passes its format on to its variants.
         let is_one_kind = held == Type::Any || (merged.types - Types::NULL).split().count() == 1;
-        let by_format = |keyword: &'m Keyword| match keyword {
-            Keyword::Format(format) if is_scalar || is_one_kind && can_have(merged, format) => {
+        let by_format = |(member, keyword): &(NodeId, &'m Keyword)| match keyword {
+            Keyword::Format(format)
+                if is_scalar || is_one_kind && can_have(merged, format) && only_narrows(merged, *member) =>
+            {
                 Some(HostType { path: types.by_format.get(format)?.clone(), format: Some(format.clone()) })
             }
             _ => None,
         };
         let by_schema = schema.map(|id| HostType { path: types.by_schema[&id].clone(), format: None });
-        match by_schema.or_else(|| merged.outermost(by_format)) {
+        match by_schema.or_else(|| merged.keywords.iter().find_map(by_format)) {
             Some(host) => Type::Host(host, Box::new(held)),
             None => held,
         }
@@ -49,7 +51,10 @@ fn only_narrows(merged: &Merged<'_>, id: NodeId) -> bool {
     merged.keywords.iter().all(|(member, keyword)| own.members.contains(member) || is_limit(keyword))
 }
 
-/// The formats of JSON Schema are of strings, and say nothing on a list of them.
+/// A well-known format is of a string or a number, and says nothing on a list of them.
 fn can_have(merged: &Merged<'_>, format: &str) -> bool {
-    format.parse::<Format>().is_err() || merged.types.overlaps(Types::STRING)
+    const OF_SCALARS: [&str; 10] =
+        ["decimal", "int32", "int64", "uint32", "uint64", "float", "double", "byte", "duration", "hostname"];
+    let is_of_scalars = format.parse::<Format>().is_ok() || OF_SCALARS.contains(&format);
+    !is_of_scalars || merged.types.overlaps(Types::STRING) || merged.types.overlaps(Types::NUMBER)
 }

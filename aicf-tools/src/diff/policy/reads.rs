@@ -23,7 +23,7 @@ enum Extent {
     Whole,
     /// How many items a list has.
     Length,
-    /// Whether it has any. `all` and `exists` give a long list the answer of one of its items.
+    /// Which items it can lack. `all` and `exists` give a longer list the answer of one of its items.
     Emptiness,
 }
 
@@ -52,11 +52,15 @@ impl Read {
     pub fn is_reached_by(&self, difference: &Difference) -> bool {
         let path = difference.path_of_any_item();
         let is_of_length = LENGTH_KEYWORDS.iter().any(|keyword| difference.is_about(keyword));
-        match self.extent {
+        if path != self.path && is_within(&self.path, &path) {
             // A new form of what holds a value brings new values, and a new length does not.
-            Extent::Whole => self.covers(&path) || is_within(&self.path, &path) && !is_of_length,
-            Extent::Length => path == self.path && is_of_length,
-            Extent::Emptiness => path == self.path && difference.is_about("minItems"),
+            return !is_of_length;
+        }
+        let admits_more_items = path == format!("{}[]", self.path) && difference.is_of_presence();
+        match self.extent {
+            Extent::Whole => self.covers(&path),
+            Extent::Length => path == self.path || admits_more_items,
+            Extent::Emptiness => path == self.path && !difference.is_about("maxItems"),
         }
     }
 }

@@ -3,7 +3,7 @@
 use aicf_codegen::__private::schema::{Model, NodeId};
 use aicf_runtime::__private::text::backticked;
 
-use super::inclusion::{Gap, Inclusion, Purpose};
+use super::inclusion::{Gap, Inclusion, PRESENCE, Purpose};
 
 /// One way in which the new schema admits more or less than the old one.
 pub struct Difference {
@@ -28,6 +28,10 @@ impl Difference {
 
     pub fn is_about(&self, keyword: &str) -> bool {
         self.subject == backticked(keyword)
+    }
+
+    pub fn is_of_presence(&self) -> bool {
+        self.subject == PRESENCE
     }
 
     /// Its path with `[]` for each position in a tuple, which an expression reads as it does any item.

@@ -13,6 +13,8 @@ use super::sameness::Sameness;
 use aicf_codegen::__private::TableBuilder;
 use aicf_codegen::__private::schema::{Combinator, Keyword, Merged, Model, NodeId};
 
+/// The subject of a gap in whether a value may be there at all.
+pub const PRESENCE: &str = "presence";
 const MAX_DEPTH: usize = 150;
 const MAX_STEPS: usize = 200_000;
 /// A shared definition shows its gaps at each place that uses it, and those can multiply.
@@ -154,7 +156,7 @@ impl<'m> Inclusion<'m> {
 
     fn take_apart(&mut self, inner: &Merged<'m>, outer: &Merged<'m>) -> Vec<Gap> {
         if outer.types == Types::NONE {
-            return vec![Gap::new("presence", "allowed", "not allowed")];
+            return vec![Gap::new(PRESENCE, "allowed", "not allowed")];
         }
         if let Some(values) = inner.values() {
             return self.refused_values(values, inner, outer);

@@ -4,7 +4,7 @@ use aicf_runtime::__private::json::shown;
 use aicf_runtime::__private::tables::{Bound, Number, Types};
 use aicf_runtime::__private::text::{backticked, listed};
 
-use super::inclusion::{Gap, Inclusion};
+use super::inclusion::{Gap, Inclusion, PRESENCE};
 use aicf_codegen::__private::schema::{Applicator, Count, Keyword, Merged, Node};
 
 /// One end of a range of numbers.
@@ -47,10 +47,12 @@ impl<'m> Inclusion<'m> {
         if types.overlaps(Types::OBJECT) {
             let required = inner.required();
             let missing = outer.required().into_iter().filter(|name| !required.contains(name));
-            gaps.extend(missing.map(|name| Gap {
-                path: format!(".{name}"),
-                ..Gap::new("presence", "optional", "required")
-            }));
+            gaps.extend(
+                missing.map(|name| Gap {
+                    path: format!(".{name}"),
+                    ..Gap::new(PRESENCE, "optional", "required")
+                }),
+            );
             gaps.extend(self.compare_properties(inner, outer));
         }
         if types.overlaps(Types::ARRAY) {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::inclusion::{Gap, Inclusion, Purpose};
+use super::inclusion::{Gap, Inclusion, PRESENCE, Purpose};
 use aicf_codegen::__private::schema::{Applicator, EcmaPattern, Keyword, Merged, Node, NodeId, Others};
 
 impl<'m> Inclusion<'m> {
@@ -33,7 +33,7 @@ impl<'m> Inclusion<'m> {
                 && other.is_empty()
                 && !outer_object.mentioned.contains_key(name)
             {
-                gaps.push(Gap { path: segment, ..Gap::new("presence", "declared", "not declared") });
+                gaps.push(Gap { path: segment, ..Gap::new(PRESENCE, "declared", "not declared") });
             } else if !lists_all || is_mentioned {
                 gaps.extend(self.descend(&segment, &own, &other));
             }

@@ -16,6 +16,7 @@ input_schema: &everywhere
     target: { anyOf: [{ type: string, format: ipv4 }, { type: integer, format: port }, { type: boolean }] }
     span: { $ref: "../schemas/api.yaml#/components/schemas/Span" }
     whole_span: { $ref: "../schemas/api.yaml#/components/schemas/Span", required: [end] }
+    stepped: { $ref: "../schemas/common.yaml#/$defs/Range", properties: { step: { type: integer } } }
     resolver: { enum: [10.0.0.1, 10.0.0.2], format: ipv4 }
     untyped: { format: port }
     aliases: { type: array, items: { type: string }, format: hosts }
