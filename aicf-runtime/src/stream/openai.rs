@@ -55,7 +55,10 @@ fn close(choice: &mut Choice, index: Index, item: Json<'_>) {
     let position = match choice.addressed(index, id) {
         Some(known) if is_same_item(&choice.blocks[known], item) => known,
         // It could be another call or a new form of this one. Left open, it fails a stream with no `output`.
-        Some(_) if index.is_some() => return drop(choice.open(index, unfinished_call())),
+        Some(_) if index.is_some() => {
+            choice.open(index, unfinished_call());
+            return;
+        }
         _ => choice.open(index, Part::Null),
     };
     choice.by_id.insert(id.to_owned(), position);
