@@ -3,9 +3,11 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use crate::failure::Failure;
-use aicf_codegen::{Bundle, Report};
+use aicf_codegen::Report;
+use aicf_tools::Bundle;
 use serde::Serialize;
+
+use crate::failure::Failure;
 
 /// Prints a result and a line end.
 pub fn print(text: impl Display) -> Result<(), Failure> {

@@ -40,3 +40,6 @@ impl From<serde_json::Error> for Failure {
         Self::Message(error.to_string())
     }
 }
+
+/// Whether the command succeeded, or why it could not be carried out.
+pub type Success = Result<bool, Failure>;

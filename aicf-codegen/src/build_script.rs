@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{env, fs};
 
-use aicf_runtime::__private::text::sha256;
-use aicf_runtime::Tools;
+use aicf_core::tables::{Provider, StrictBudget, Tables, tool_list};
+use aicf_core::text::sha256;
 
 use crate::{Bundle, Error};
 
 /// Checks the bundle in the folder `path`, relative to the crate, and generates its code for
-/// [`include_aicf!`](aicf_runtime::include_aicf). Call it from `build.rs`, once for each bundle.
+/// `aicf_runtime::include_aicf!`. Call it from `build.rs`, once for each bundle.
 ///
 /// Cargo runs the script again when a file of the bundle is edited, added or removed. Warnings are shown
 /// through Cargo. Beside the code, `OUT_DIR` gets each provider's descriptors as `<provider>.json`.
@@ -51,10 +51,9 @@ pub fn compile(path: impl AsRef<Path>) -> Result<(), Error> {
     let code = folder.join("aicf.rs");
     write_if_changed(&code, &bundle.rust()?)?;
     for provider in bundle.providers() {
-        let tools = bundle.catalog().all_tools(*provider);
         write_if_changed(
             &folder.join(format!("{provider}.json")),
-            &Tools::new(*provider, &tools).to_string(),
+            &all_descriptors(bundle.tables(), *provider),
         )?;
     }
 
@@ -63,6 +62,13 @@ pub fn compile(path: impl AsRef<Path>) -> Result<(), Error> {
         println!("cargo::rustc-env=AICF_BUNDLE={}", code.display());
     }
     Ok(())
+}
+
+/// The JSON list of every tool that `provider` can carry.
+fn all_descriptors(tables: &Tables, provider: Provider) -> String {
+    let mut budget = StrictBudget::new(tables.anthropic_strict_tools);
+    let offers = tables.capabilities.iter().map(|capability| &capability.compiled.offers[provider as usize]);
+    tool_list(provider, offers.filter_map(|offer| Some((offer.name()?, &*budget.choose(offer, false)?.json))))
 }
 
 /// What Cargo is told to watch. It watches a folder with all that is below it, which is how it sees new files.

@@ -1,15 +1,16 @@
 //! The stages in order, and what comes out of them.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use aicf_runtime::{Catalog, Provider};
+use aicf_core::tables::{Provider, Tables};
 
 use crate::check::check;
 use crate::diagnostic::{Diagnostic, Problems, Report};
 use crate::emit;
 use crate::error::Error;
 use crate::load::Files;
-use crate::lower::{Lowered, lower};
+use crate::lower::{Lowered, lower, render_descriptors};
 use crate::resolve::{Resolved, expanded, resolve};
 use crate::tables::TableBuilder;
 
@@ -46,6 +47,7 @@ impl Bundle {
         let files = Files::find(path, &mut problems);
         let resolved = resolve(path, &files, &mut tables, &mut problems);
         check(&files, &resolved, &tables, &mut problems);
+        let descriptors = render_descriptors(&resolved, &mut problems);
 
         problems.drop_allowed(&resolved.options.allow.0);
         let mut report = problems.into_report();
@@ -54,7 +56,7 @@ impl Bundle {
         }
         let template = resolved.template_path.clone().filter(|path| path.is_file());
         let bundle = if report.is_valid() {
-            Ok(Self { lowered: lower(&resolved, tables), resolved, report })
+            Ok(Self { lowered: lower(&resolved, descriptors, tables), resolved, report })
         } else {
             Err(Error::Invalid(report))
         };
@@ -68,9 +70,10 @@ impl Bundle {
         &self.resolved
     }
 
-    /// The tables that generated code holds, ready to run: metadata, decisions, toolsets and parsing.
-    pub fn catalog(&self) -> &Catalog {
-        &self.lowered.catalog
+    /// The tables that generated code holds.
+    #[doc(hidden)]
+    pub fn tables(&self) -> &Arc<Tables> {
+        &self.lowered.tables
     }
 
     /// The bundle's report, which has no errors.
@@ -95,8 +98,8 @@ impl Bundle {
 
     /// The name that `provider` knows a capability by, if it can be offered there.
     pub fn tool_name(&self, capability_id: &str, provider: Provider) -> Option<&str> {
-        let tools = self.catalog().all_tools(provider);
-        tools.into_iter().find(|tool| tool.capability().id == capability_id).map(|tool| tool.name())
+        let capability = &self.tables().capabilities[self.tables().position(capability_id)?];
+        capability.compiled.offers[provider as usize].name()
     }
 
     /// The capabilities as full 1.0 manifests, in id order: the JSON text of each.
@@ -127,6 +130,6 @@ impl Bundle {
 
 impl std::fmt::Debug for Bundle {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.catalog().fmt(f)
+        f.debug_list().entries(self.tables().capabilities.iter().map(|capability| &capability.id)).finish()
     }
 }

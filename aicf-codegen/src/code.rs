@@ -1,6 +1,6 @@
 //! The kinds of mistake.
 
-use aicf_runtime::__private::text::named_enum;
+use aicf_core::text::named_enum;
 
 named_enum! {
     /// The kind of a [`Diagnostic`](crate::Diagnostic). The manual's page on diagnostics has the fix for each.

@@ -32,5 +32,6 @@ pub mod resolve {
 pub mod schema {
     pub use crate::schema::{
         Applicator, Combinator, Count, EcmaPattern, Keyword, Merged, Model, Node, NodeId, Others, Places,
+        regex_engine,
     };
 }

@@ -1,34 +1,35 @@
 //! A bundle as data, with no generated types.
 
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use aicf_core::tables::{CapabilityInfo, EntityInfo, PackedTables, Provider, Tables};
+
+use crate::ReasonCode;
 use crate::context::{Context, Options};
+use crate::features::REGEX_ENGINE;
 use crate::gate::Gate;
 use crate::outcome::Observer;
-use crate::policy::{Decision, Half, Past, Request};
-use crate::selection::{Tool, spend_strict_budget};
-use crate::tables::{CapabilityInfo, EntityInfo, Provider, Tables};
-use crate::toolset::Toolset;
+use crate::policy::{Decision, Request, decide_unchecked};
+use crate::wire::{Tool, ToolCache, Toolset, all_tools};
 
 /// The capabilities, entities, schemas and descriptors of one bundle.
 ///
 /// Generated code holds one in a static, which is unpacked on first use, and its [`Registry`](crate::Registry) dereferences to
-/// it. `aicf-codegen` builds the same thing in memory for tools that have no generated types.
+/// it. `aicf-tools` builds the same thing in memory for tools that have no generated types.
 ///
 /// ```
-/// use aicf_runtime::{Catalog, Context, Operation, Request};
+/// use aicf_runtime::{Catalog, Context, Options, Provider};
 ///
-/// /// What `context` could be offered.
-/// fn selectable<'c>(catalog: &'c Catalog, context: &Context) -> Vec<&'c str> {
-///     let ids = catalog.capabilities().iter().map(|capability| &*capability.id);
-///     ids.filter(|id| catalog.decide(&Request::new(id, Operation::Select, context)).is_allowed()).collect()
+/// /// The ids of the capabilities that a model would be offered for `context`.
+/// fn offered<'c>(catalog: &'c Catalog, context: &Context) -> Vec<&'c str> {
+///     let toolset = catalog.untyped_toolset(Provider::Mcp, context, Options::default());
+///     toolset.tools().iter().map(|tool| &*tool.capability().id).collect()
 /// }
 /// ```
 pub struct Catalog {
-    #[doc(hidden)]
-    pub tables: Tables,
-    observer: OnceLock<Box<dyn Observer>>,
+    gate: Gate,
+    tool_cache: ToolCache,
 }
 
 /// A bundle was given a second [`Observer`].
@@ -38,12 +39,35 @@ pub struct ObserverAlreadySet;
 
 impl Catalog {
     #[doc(hidden)]
-    pub fn new(tables: Tables) -> Self {
-        Self { tables, observer: OnceLock::new() }
+    pub fn new(tables: Arc<Tables>) -> Self {
+        Self { gate: Gate::new(Arc::clone(&tables)), tool_cache: ToolCache::new(tables) }
     }
 
-    pub(crate) fn gate(&self) -> Gate<'_> {
-        Gate { tables: &self.tables, observer: &self.observer }
+    #[doc(hidden)]
+    pub fn unpack(packed: &PackedTables) -> Self {
+        Self::new(Arc::new(packed.unpack(REGEX_ENGINE)))
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn tables(&self) -> &Arc<Tables> {
+        &self.gate.tables
+    }
+
+    #[doc(hidden)]
+    pub fn gate(&self) -> &Gate {
+        &self.gate
+    }
+
+    /// The tools that `context` may be offered, among those at the positions that `is_served` accepts.
+    pub(crate) fn toolset_of<B>(
+        &self,
+        provider: Provider,
+        context: &Context,
+        options: Options,
+        is_served: fn(usize) -> bool,
+    ) -> Toolset<'_, B> {
+        Toolset::new(&self.gate, &self.tool_cache, provider, context, options, is_served)
     }
 
     /// Sets the one observer of this bundle, which from then on gets an [`Event`](crate::Event) for every
@@ -53,22 +77,22 @@ impl Catalog {
     ///
     /// If it has one already. An audit log is not replaced in silence.
     pub fn set_observer(&self, observer: impl Observer) -> Result<(), ObserverAlreadySet> {
-        self.observer.set(Box::new(observer)).map_err(|_| ObserverAlreadySet)
+        self.gate.observer.set(Box::new(observer)).map_err(|_| ObserverAlreadySet)
     }
 
     /// Every capability, ordered by id.
     pub fn capabilities(&self) -> &[CapabilityInfo] {
-        &self.tables.capabilities
+        &self.tables().capabilities
     }
 
     /// The capability with this id.
     pub fn capability(&self, id: &str) -> Option<&CapabilityInfo> {
-        self.tables.position(id).map(|position| &self.capabilities()[position])
+        self.tables().position(id).map(|position| &self.capabilities()[position])
     }
 
     /// Every entity, ordered by id.
     pub fn entities(&self) -> &[EntityInfo] {
-        &self.tables.entities
+        &self.tables().entities
     }
 
     /// The entity with this id.
@@ -79,32 +103,29 @@ impl Catalog {
     /// Decides a request by the capability's policy and lifecycle. It has no clock and no history, so a
     /// rule that reads those is undecided.
     pub fn decide<'a>(&'a self, request: &Request<'a>) -> Decision<'a> {
-        Half::Both.decide(&self.tables, request, Past::default())
+        decide_unchecked(self.tables(), request)
     }
 
     /// Decides a request by the policy alone.
     pub fn evaluate_policy<'a>(&'a self, request: &Request<'a>) -> Decision<'a> {
-        Half::Policy.decide(&self.tables, request, Past::default())
+        self.decide(request).retain(|code| code != ReasonCode::LifecycleNotSupported)
     }
 
     /// Decides a request by the lifecycle alone.
     pub fn evaluate_lifecycle<'a>(&'a self, request: &Request<'a>) -> Decision<'a> {
-        Half::Lifecycle.decide(&self.tables, request, Past::default())
+        self.decide(request)
+            .retain(|code| matches!(code, ReasonCode::LifecycleNotSupported | ReasonCode::CapabilityNotFound))
     }
 
     /// The tools that `context` may be offered, for inspection. A host that dispatches calls asks its
     /// [`Registry`](crate::Registry) instead.
     pub fn untyped_toolset(&self, provider: Provider, context: &Context, options: Options) -> Toolset<'_> {
-        Toolset::new(self.gate(), provider, context, options, |_| true)
+        self.toolset_of(provider, context, options, |_| true)
     }
 
     /// The tools that `provider` can carry, whoever asks and whatever their status.
     pub fn all_tools(&self, provider: Provider) -> Vec<Tool<'_>> {
-        let positions = 0..self.capabilities().len();
-        let mut tools: Vec<_> =
-            positions.filter_map(|position| Tool::new(&self.tables, provider, position)).collect();
-        spend_strict_budget(&self.tables, &mut tools, false);
-        tools
+        all_tools(&self.tool_cache, provider)
     }
 }
 

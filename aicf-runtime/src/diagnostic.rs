@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use crate::schema::Violation;
+use aicf_core::schema::Violation;
+use aicf_core::text::named_enum;
+
 use crate::serde_object::serialize_fields;
-use crate::text::named_enum;
 
 named_enum! {
     /// The kind of a [`Diagnostic`].
@@ -66,9 +67,13 @@ impl Diagnostic {
         Self::new(DiagnosticCode::InvalidToolCall, message)
     }
 
-    pub(crate) fn of_violation(violation: Violation) -> Self {
-        let diagnostic = Self::new(DiagnosticCode::Schema, violation.to_string());
-        Self { pointer: Some(violation.pointer), ..diagnostic }
+    #[cold]
+    pub(crate) fn of_violations(violations: Vec<Violation>) -> Vec<Self> {
+        let of_violation = |violation: Violation| {
+            let diagnostic = Self::new(DiagnosticCode::Schema, violation.to_string());
+            Self { pointer: Some(violation.pointer), ..diagnostic }
+        };
+        violations.into_iter().map(of_violation).collect()
     }
 
     pub(crate) fn about(self, capability_id: &str) -> Self {

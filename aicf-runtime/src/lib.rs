@@ -6,7 +6,7 @@
 //! capability manifests. It is a [`Registry`]:
 //!
 //! 1. [`Registry::toolset`] gives the [`Toolset`] for a [`Context`] on a [`Provider`].
-//! 2. [`Toolset::parse_turn`] or [`Toolset::stream`] gives the model's [`Turn`], with its [`Call`]s.
+//! 2. [`Toolset::parse_turn`] or `Toolset::stream` gives the model's [`Turn`], with its [`Call`]s.
 //! 3. [`Call::dispatch`] decides one, and gives its [`Handler`] an [`Allowed`] if it may run.
 //! 4. [`Turn::reply`] turns the [`Outcome`]s into the provider's next messages.
 //! 5. [`Registry::resume`] runs a [`PendingCall`] once it has its [`Approval`].
@@ -31,59 +31,49 @@
 //!
 //! - `regex-engine`, on by default, matches the patterns that do not become tables at build time: large ones, and
 //!   those with lookaround, `\b`, `\p{..}` or a backreference. A bundle that needs it does not compile without it.
+//! - `streams`, on by default, adds `Toolset::stream`.
 //! - `search` adds `Toolset::search` and `Toolset::defer`, for bundles of many tools.
 //! - `tracing` adds an `aicf.call` span for each dispatched call.
 
 // From the leaves up. A module imports only from those above it here.
+mod call_id;
+mod debug_fields;
+mod features;
+mod handler_error;
 mod random;
 mod serde_object;
-mod text;
-mod time;
-
-#[allow(missing_docs, reason = "public only for generated code")]
-mod json;
-
-#[allow(missing_docs, reason = "public only for generated code")]
-mod tables;
-
-#[allow(missing_docs, reason = "public only for generated code")]
-mod schema;
-#[allow(missing_docs, reason = "public only for generated code")]
-mod typed;
 
 mod diagnostic;
-mod error;
+#[allow(missing_docs, reason = "partly public only for generated code and aicf-tools")]
+mod typed;
 
 mod arguments;
+
+#[allow(missing_docs, reason = "partly public only for generated code and aicf-tools")]
+mod capability;
 mod context;
 mod history;
 
-#[allow(missing_docs, reason = "public only for aicf's other crates")]
+#[allow(missing_docs, reason = "partly public only for generated code and aicf-tools")]
 mod expression;
 
-#[allow(missing_docs, reason = "public only for aicf's other crates")]
+#[allow(missing_docs, reason = "partly public only for generated code and aicf-tools")]
 mod policy;
-mod provider;
 
 mod approval;
-#[cfg(feature = "search")]
-mod search;
-mod selection;
-mod stream;
 
-#[allow(missing_docs, reason = "public only for aicf's other crates")]
+#[allow(missing_docs, reason = "partly public only for generated code and aicf-tools")]
 mod outcome;
 
-#[allow(missing_docs, reason = "public only for aicf's other crates")]
+#[allow(missing_docs, reason = "partly public only for generated code and aicf-tools")]
 mod gate;
 
-#[allow(missing_docs, reason = "public only for generated code")]
+#[allow(missing_docs, reason = "partly public only for generated code and aicf-tools")]
 mod dispatch;
 
-mod toolset;
+mod wire;
 
 mod catalog;
-
 mod include;
 mod registry;
 
@@ -92,41 +82,46 @@ mod registry;
 #[allow(missing_docs, reason = "it is no part of the API")]
 pub mod __private;
 
+pub use aicf_core::json::JsonSource;
+pub use aicf_core::tables::{
+    AutonomyTier, CapabilityInfo, CapabilityStatus, CapabilityType, EntityInfo, LifecycleStep, LogLevel,
+    Operation, Provider, Relationship, RiskTier, SideEffect, Status,
+};
+pub use aicf_core::text::UnknownName;
 pub use approval::{Approval, Need, PendingCall, ReviewError, ReviewErrorKind, Reviewers};
 pub use arguments::{Arguments, Refusal};
+pub use call_id::CallId;
+pub use capability::{Bundle, Capability, FactOwner, NoFacts};
 pub use catalog::{Catalog, ObserverAlreadySet};
 pub use context::{Context, Fact, FactSet, Options};
 pub use diagnostic::{Diagnostic, DiagnosticCode};
 pub use dispatch::{
-    Allowed, ApplicationCall, Bundle, Call, CallError, Capability, FactOwner, FactSource, Handler, History,
-    NoFacts, Only, Proposed, Resumption, Route, Serves, Subset,
+    Allowed, ApplicationCall, Call, CallError, FactSource, Handler, History, Only, Proposed, Resumption,
+    Route, Serves, Subset,
 };
-pub use error::HandlerError;
 pub use gate::{Claim, Clock};
+pub use handler_error::HandlerError;
 pub use history::{MemoryStore, Store};
-pub use json::JsonSource;
 pub use outcome::{
     Completed, Denied, ErrorCode, Event, EventOutcome, Failed, InvalidOutput, ModelError, Observer, Outcome,
-    Refused, Returns,
+    Refused,
 };
-pub use policy::{Audit, Decision, InvalidFact, Reason, ReasonCode, Request, Status};
-pub use provider::CallId;
+pub use policy::{Audit, Decision, InvalidFact, Reason, ReasonCode, Request};
 pub use registry::Registry;
-pub use selection::{Exclusion, ExclusionReason, Tool, Tools};
 /// The JSON crate whose `Value` holds results, and the values that a schema gives no type.
 pub use serde_json;
-pub use tables::{
-    AutonomyTier, CapabilityInfo, CapabilityStatus, CapabilityType, EntityInfo, LifecycleStep, LogLevel,
-    Operation, Provider, Relationship, RiskTier, SideEffect,
-};
-pub use text::UnknownName;
-pub use toolset::{CacheDuration, OtherCall, OtherResult, Stream, Toolset, Turn};
-#[cfg(feature = "search")]
-pub use toolset::{Deferred, Found};
 pub use typed::Maybe;
+#[cfg(feature = "streams")]
+pub use wire::Stream;
+pub use wire::{
+    CacheDuration, Exclusion, ExclusionReason, OtherCall, OtherResult, Tool, Tools, Toolset, Turn,
+};
+#[cfg(feature = "search")]
+pub use wire::{Deferred, Found};
 
 /// What an implementation of [`Store`] works with.
 pub mod store {
+    pub use aicf_core::tables::Scope;
+
     pub use crate::history::{Access, Append, Decide, Entry, ListId, MAX_ENTRIES};
-    pub use crate::tables::Scope;
 }

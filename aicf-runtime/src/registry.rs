@@ -6,16 +6,19 @@ use std::ops::Deref;
 use std::sync::LazyLock;
 use std::time::SystemTime;
 
+use aicf_core::json::JsonSource;
+use aicf_core::tables::Provider;
+
+use crate::__private::engine::PresentedApproval;
 use crate::approval::{Approval, PendingCall, ReviewError};
-use crate::arguments::{Arguments, Refusal, parse_with};
+use crate::arguments::{Arguments, Refusal, ValidArguments};
+use crate::capability::{Bundle, Capability, InputEnum};
 use crate::catalog::Catalog;
 use crate::context::{Context, Options};
-use crate::dispatch::{ApplicationCall, Bundle, Capability, Inputs, Only, Resumption, Subset};
-use crate::gate::{self, Claim, Grant};
-use crate::json::JsonSource;
+use crate::dispatch::{ApplicationCall, Only, Resumption, Subset};
+use crate::gate::{self, Claim};
 use crate::outcome::Outcome;
-use crate::tables::Provider;
-use crate::toolset::Toolset;
+use crate::wire::Toolset;
 
 /// A bundle with its generated types: the `REGISTRY` of generated code.
 ///
@@ -64,7 +67,7 @@ impl<B: Bundle> Registry<B> {
         context: &Context,
         options: Options,
     ) -> Toolset<'static, B> {
-        Toolset::new(self.catalog.gate(), provider, context, options, B::is_served)
+        self.catalog.toolset_of(provider, context, options, B::is_served)
     }
 
     /// The registry of only the capabilities `S`, such as `(get::Capability, list::Capability)`. It offers no
@@ -74,7 +77,7 @@ impl<B: Bundle> Registry<B> {
     }
 
     /// A call by the application itself, to any capability, through the same gate as a model's.
-    pub fn call<'a, C: Capability<Bundle = B>>(
+    pub fn call<'a, C: Capability<Bundle = B::Whole>>(
         &self,
         input: C::Input,
         context: &Context,
@@ -95,7 +98,7 @@ impl<B: Bundle> Registry<B> {
         claim: impl Claim + 'a,
     ) -> Resumption<'a, B> {
         let job = gate::resumed_job(self.catalog.gate(), pending, context.clone());
-        Resumption::new(job, Grant::new(approval.clone(), now, claim))
+        Resumption::new(job, PresentedApproval::new(approval.clone(), now, claim))
     }
 
     /// Ends a pending call with a denial, and spends its id so that no approval can run it. The model is
@@ -136,14 +139,13 @@ impl<B: Bundle> Registry<B> {
     #[inline]
     pub fn parse(&self, capability_id: &str, arguments: &str) -> Result<B, Refusal>
     where
-        B: Inputs,
+        B: InputEnum,
     {
-        let tables = &self.catalog.tables;
+        let tables = self.catalog.tables();
         let position =
             tables.position(capability_id).ok_or_else(|| Refusal::unknown_capability(capability_id))?;
-        parse_with(&tables.schemas, &tables.capabilities[position].compiled.input, arguments, |json| {
-            B::decode(position, json)
-        })
+        let arguments = ValidArguments::parse(&tables.schemas, &tables.capabilities[position], arguments)?;
+        arguments.decode(|value| B::decode(position, value))
     }
 }
 

@@ -11,14 +11,17 @@
 //! ```
 
 pub mod authoring;
+mod bundle;
+mod decision_request;
 pub mod diff;
 mod error;
 pub mod eval;
-mod request;
 pub mod review;
 pub mod scenarios;
 mod template;
+mod toolset_report;
 
-pub use aicf_codegen::Bundle;
+pub use bundle::Bundle;
+pub use decision_request::{DecisionRequest, parse_context};
 pub use error::Error;
-pub use request::{DecisionRequest, parse_context};
+pub use toolset_report::ToolsetReport;

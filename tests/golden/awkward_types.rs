@@ -13,13 +13,21 @@ pub use self::__generated::*;
 )]
 mod __generated {
     use super::{__aicf, __tables::{CATALOG, __schemas}};
-    __aicf::generated_by!("0.2.0", 562201361u32);
+    __aicf::generated_by!("0.2.0", 2212327139u32);
     /// The bundle: its toolsets, decisions, calls and metadata.
     pub static REGISTRY: __aicf::Registry<Input> = __aicf::Registry::new(&CATALOG);
+    /// Stands for this bundle where a type is wanted, as in `impl History<tools::Bundle> for App`.
+    pub type Bundle = Input;
     /// The tools of this bundle that one caller is offered.
     pub type Toolset = __aicf::Toolset<'static, Input>;
     /// A model's call to one of them.
     pub type Call = __aicf::Call<'static, Input>;
+    /// A model's whole response: its messages and its calls.
+    pub type Turn = __aicf::Turn<'static, Input>;
+    __aicf::with_streams! {
+        #[doc = r" A response that is still arriving."] pub type Stream < 't > =
+        __aicf::Stream < 't, 'static, Input >;
+    }
     /// The arguments of any capability. It serializes as the bare arguments.
     #[derive(Clone, Debug, PartialEq)]
     pub enum Input {

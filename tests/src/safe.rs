@@ -55,7 +55,7 @@ impl Clock for Safe {
     }
 }
 
-impl History<tools::Input> for Safe {
+impl History<tools::Bundle> for Safe {
     const NAMESPACE: &'static str = "safe";
 
     fn store(&self) -> &impl Store {

@@ -11,8 +11,8 @@
 
 mod scratch;
 
-use aicf_codegen::Bundle;
 use aicf_runtime::{AutonomyTier, Context, Options, Provider};
+use aicf_tools::Bundle;
 use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};

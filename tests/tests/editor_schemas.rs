@@ -6,6 +6,9 @@ use std::fs;
 use aicf_codegen::FileFormat;
 use serde_json::{Value, json};
 
+const NESTED_OBJECTS: [&str; 5] =
+    ["/authorization", "/policy/approval_required_if/0", "/applies_to", "/deny_if/0", "/scenarios/0/steps/0"];
+
 fn read(path: impl AsRef<std::path::Path>) -> Value {
     let mut document: serde_yaml::Value = serde_yaml::from_str(&fs::read_to_string(path).unwrap()).unwrap();
     document.apply_merge().unwrap();
@@ -13,7 +16,8 @@ fn read(path: impl AsRef<std::path::Path>) -> Value {
 }
 
 #[test]
-fn short_and_full_manifests_policies_and_scenarios_pass() {
+fn short_and_full_manifests_policies_and_scenarios_pass_unless_a_key_is_misspelt() {
+    let mut tried = std::collections::BTreeSet::new();
     for (format, folder) in [
         (FileFormat::Capability, "back-office/aicf/capabilities"),
         (FileFormat::Capability, "support-desk/aicf/capabilities"),
@@ -21,13 +25,25 @@ fn short_and_full_manifests_policies_and_scenarios_pass() {
         (FileFormat::Scenarios, "back-office/aicf/scenarios"),
     ] {
         let validator = jsonschema::validator_for(&format.json_schema()).unwrap();
-        for file in fs::read_dir(format!("../examples/{folder}")).unwrap() {
-            let mut document = read(file.unwrap().path());
+        let files: Vec<_> =
+            fs::read_dir(format!("../examples/{folder}")).unwrap().map(Result::unwrap).collect();
+        assert!(!files.is_empty(), "{folder}");
+        for file in files {
+            let mut document = read(file.path());
             assert!(validator.is_valid(&document), "{document}");
+            let whole = document.clone();
             document["misspelt"] = json!(1);
             assert!(!validator.is_valid(&document), "{document}");
+            // The schema must also look inside: into a rule, a step and the like.
+            for pointer in NESTED_OBJECTS.iter().filter(|pointer| whole.pointer(pointer).is_some()) {
+                let mut document = whole.clone();
+                document.pointer_mut(pointer).unwrap()["misspelt"] = json!(1);
+                assert!(!validator.is_valid(&document), "{pointer} of {document}");
+                tried.insert(pointer);
+            }
         }
     }
+    assert_eq!(tried.len(), NESTED_OBJECTS.len(), "{tried:?}");
 }
 
 #[test]

@@ -3,8 +3,8 @@
 
 mod scratch;
 
-use aicf_codegen::Bundle;
 use aicf_runtime::{AutonomyTier, Context, Options, Provider};
+use aicf_tools::Bundle;
 use serde_json::json;
 
 const CASES: [(&str, &[&str], &[&str]); 8] = [

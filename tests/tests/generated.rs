@@ -1,10 +1,10 @@
 //! Generated code against the tables that the command line builds in memory from the same manifests.
 #![cfg(test)]
 
-use aicf_codegen::Bundle;
 use aicf_runtime::{
     Arguments, AutonomyTier, Catalog, Context, Fact, Operation, Options, Provider, Request, RiskTier, Status,
 };
+use aicf_tools::Bundle;
 use serde_json::{Value, json};
 
 mod desk {
@@ -81,11 +81,9 @@ fn toolsets_agree() {
             for options in
                 [Options::default(), with_restricted(), Options { exact_schemas: true, ..with_restricted() }]
             {
-                toolsets.extend(
-                    Provider::ALL
-                        .iter()
-                        .map(|&provider| json!(catalog.untyped_toolset(provider, &context, options))),
-                );
+                toolsets.extend(Provider::ALL.iter().map(|&provider| {
+                    json!(aicf_tools::ToolsetReport(&catalog.untyped_toolset(provider, &context, options)))
+                }));
             }
         }
         assert!(toolsets.iter().any(|toolset| toolset["excluded"] == json!([])));

@@ -3,8 +3,9 @@
 
 mod scratch;
 
-use aicf_codegen::{Bundle, Code, Error};
+use aicf_codegen::{Code, Error};
 use aicf_runtime::Provider;
+use aicf_tools::Bundle;
 use serde_json::{Value, json};
 
 fn load(changes: &str, others: &[(&str, &str)]) -> Result<Bundle, Error> {

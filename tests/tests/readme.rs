@@ -4,8 +4,9 @@
 #[expect(dead_code, reason = "only the folder is needed here")]
 mod scratch;
 
-use aicf_codegen::{Bundle, Error};
+use aicf_codegen::Error;
 use aicf_runtime::Provider;
+use aicf_tools::Bundle;
 
 const README: &str = include_str!("../../README.md");
 
@@ -43,7 +44,10 @@ fn the_error_is_the_one_that_a_slip_gives() {
 }
 
 #[test]
-fn the_code_of_getting_started_runs_on_the_manifest_that_it_shows() {
+fn getting_started_shows_the_manifest_that_its_doctests_are_built_from() {
     let manifest = include_str!("../bundles/greeting/capabilities/greet.yaml");
     assert!(include_str!("../../docs/getting-started.md").contains(&format!("```yaml\n{manifest}```")));
+    let shown = aicf_tools::Bundle::load("bundles/greeting").unwrap();
+    let described = |catalog: &aicf_runtime::Catalog| format!("{:?}", catalog.capabilities());
+    assert_eq!(described(shown.catalog()), described(&aicf_tests::greeting::REGISTRY));
 }

@@ -1,8 +1,8 @@
 //! What users stored with a release still opens. Stored calls are in `dispatch/storage`.
 #![cfg(test)]
 
-use aicf_codegen::Bundle;
 use aicf_runtime::Provider;
+use aicf_tools::Bundle;
 
 #[test]
 fn the_bundles_of_0_1_0_open_whole() {

@@ -7,15 +7,16 @@ mod scratch;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use aicf_codegen::{Bundle, Error};
+use aicf_codegen::Error;
 use aicf_runtime::{Arguments, AutonomyTier, Context, Operation, Options, Provider, Request, Status};
 use aicf_tests::awkward::{Input, REGISTRY};
-use aicf_tools::{DecisionRequest, parse_context};
+use aicf_tools::{Bundle, DecisionRequest, parse_context};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use scratch::{folder, manifest};
 use serde_json::{Map, Value, json};
+
+use scratch::{folder, manifest};
 
 fn load(text: impl AsRef<[u8]>) -> Result<Bundle, Error> {
     Bundle::load(folder([("capabilities/find.yaml", text)]).path())
@@ -268,8 +269,7 @@ fn manifests() -> Vec<String> {
 }
 
 fn responses() -> Vec<String> {
-    let (name, input) =
-        ("aicf_library_book_find", json!({ "title": "é", "copies": -1, "more": [0.5, null] }));
+    let (name, input) = ("aicf_library_book_find", json!({ "title": "é", "copies": 1 }));
     let function =
         json!({ "type": "function_call", "call_id": "c", "name": name, "arguments": input.to_string() });
     let responses = [
@@ -303,10 +303,15 @@ proptest! {
         static BUNDLE: LazyLock<Bundle> = LazyLock::new(|| load(manifest("")).unwrap());
         let context = Context::new(AutonomyTier::A2).permissions(["book.read"]);
         let is_json = serde_json::from_str::<serde::de::IgnoredAny>(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}')).is_ok();
+        let mut whole_responses_read = 0;
         for provider in Provider::ALL {
             let toolset = BUNDLE.catalog().untyped_toolset(*provider, &context, Options::default());
+            // Each whole response has one call, which is valid on its own provider, so the checks below can fail.
+            let has_valid_call = |response: &[u8]| toolset.parse_response(response).is_ok_and(|calls| calls.iter().any(|call| call.arguments().is_ok()));
+            whole_responses_read += responses().iter().filter(|whole| has_valid_call(whole.as_bytes())).count();
             prop_assert!(toolset.parse_response(&bytes).is_err() || is_json);
             prop_assert!(toolset.parse_call(&bytes).arguments().is_err() || is_json);
         }
+        prop_assert!(whole_responses_read >= responses().len());
     }
 }

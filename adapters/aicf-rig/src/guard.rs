@@ -111,7 +111,7 @@ async fn execute<B>(
     let call = call.ok_or_else(|| {
         ToolExecutionError::refused("The model's response has no such call, so it did not run.")
     })?;
-    output::of_outcome(&(shared.run)(call).await, shared.toolset.provider())
+    output::of_outcome(&(shared.run)(call).await, &shared.toolset)
 }
 
 struct Hook<B>(Arc<Shared<B>>);

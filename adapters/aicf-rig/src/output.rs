@@ -1,13 +1,16 @@
 //! An outcome as a tool's result in rig.
 
-use aicf_runtime::{Outcome, Provider};
+use aicf_runtime::{Outcome, Toolset};
 use rig_core::message::{ImageMediaType, MimeType, ToolResultContent};
 use rig_core::tool::{ToolExecutionError, ToolOutput};
 
 /// rig's results take text and images, and no other media.
-pub(crate) fn of_outcome(outcome: &Outcome, provider: Provider) -> Result<ToolOutput, ToolExecutionError> {
+pub(crate) fn of_outcome<B>(
+    outcome: &Outcome,
+    toolset: &Toolset<'_, B>,
+) -> Result<ToolOutput, ToolExecutionError> {
     let mut parts = Vec::new();
-    let text = outcome.model_text_with(provider, |media_type, base64| {
+    let text = toolset.model_text_with(outcome, |media_type, base64| {
         let image = ImageMediaType::from_mime_type(media_type);
         let part = image.map(|image| ToolResultContent::image_base64(base64, Some(image), None));
         part.map(|part| parts.push(part)).is_some()

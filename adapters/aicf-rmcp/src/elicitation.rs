@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use aicf_runtime::__private::text::printable;
+use aicf_core::text::printable;
 use aicf_runtime::PendingCall;
 use rmcp::RoleServer;
 use rmcp::service::RequestContext;

@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use crate::failure::Failure;
 use aicf_runtime::ReasonCode;
 use aicf_tools::DecisionRequest;
 
-use super::Outcome;
 use crate::arguments::BundlePath;
 use crate::audience::Statuses;
 use crate::console;
+use crate::failure::{Failure, Success};
 use crate::input::read;
 
 /// Decide one request; a denial is a result, and exits 0
@@ -26,7 +25,7 @@ pub struct Decide {
 }
 
 impl Decide {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Success {
         let bundle = self.bundle.load()?;
         let request = DecisionRequest::parse(bundle.catalog(), &self.request, &read(&self.request)?)?;
         let decision = request.decide(bundle.catalog(), self.statuses.options());

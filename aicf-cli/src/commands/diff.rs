@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use aicf_codegen::Bundle;
+use aicf_tools::Bundle;
 
-use super::Outcome;
 use crate::arguments::Format;
 use crate::console;
+use crate::failure::Success;
 
 /// Compare two bundles, and fail on a breaking or loosened change that was not announced
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ pub struct Diff {
 }
 
 impl Diff {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Success {
         let (old, new) = (Bundle::load(&self.old)?, Bundle::load(&self.new)?);
         console::count_warnings(&new);
         let diff = aicf_tools::diff::compare(&old, &new);

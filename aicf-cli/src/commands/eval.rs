@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use aicf_tools::eval::{self, Candidate};
 
-use super::Outcome;
 use crate::arguments::{BundlePath, Format};
+use crate::failure::Success;
 use crate::input::read;
 
 /// Score what a model did against a bundle's evals
@@ -23,7 +23,7 @@ pub struct Eval {
 }
 
 impl Eval {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Success {
         let bundle = self.bundle.load()?;
         let suite = eval::score(&bundle, &Candidate::parse_results(&self.results, &read(&self.results)?)?);
         self.format.print(&suite)?;

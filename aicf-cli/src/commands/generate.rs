@@ -3,12 +3,11 @@
 use std::fs;
 use std::path::PathBuf;
 
-use aicf_runtime::__private::text::backticked;
+use aicf_core::text::backticked;
 
-use super::Outcome;
 use crate::arguments::BundlePath;
 use crate::console;
-use crate::failure::Failure;
+use crate::failure::{Failure, Success};
 
 /// Print the Rust that a build would generate, or write it as a module to commit
 #[derive(clap::Args)]
@@ -25,7 +24,7 @@ pub struct Generate {
 }
 
 impl Generate {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Success {
         let bundle = self.bundle.load()?;
         let Some(path) = self.out else { return console::print(bundle.rust()?.trim_end()).map(|()| true) };
         let module = bundle.rust_module()?;

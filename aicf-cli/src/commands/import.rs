@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::failure::Failure;
 use aicf_tools::authoring;
 
-use super::Outcome;
 use crate::console;
+use crate::failure::{Failure, Success};
 use crate::input::read;
 
 /// Turn any provider's tools into draft manifests
@@ -24,7 +23,7 @@ pub struct Import {
 }
 
 impl Import {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Success {
         let import = authoring::import(&self.file, &read(&self.file)?, &self.domain, &self.out)?;
         import.skipped.iter().for_each(|skipped| console::show_error(&Failure::Message(skipped.to_string())));
         console::print(&import)?;

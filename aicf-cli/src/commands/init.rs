@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use aicf_tools::authoring;
 
-use super::Outcome;
 use crate::console;
+use crate::failure::Success;
 
 /// Write a starter bundle, and print the Rust that uses it
 #[derive(clap::Args)]
@@ -17,7 +17,7 @@ pub struct Init {
 }
 
 impl Init {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Success {
         console::print(authoring::init(&self.path)?).map(|()| true)
     }
 }

@@ -2,9 +2,9 @@
 
 use aicf_tools::review;
 
-use super::Outcome;
 use crate::arguments::BundlePath;
 use crate::console;
+use crate::failure::Success;
 
 /// Summarize a bundle, or write a page for its security review
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ enum Format {
 }
 
 impl Inspect {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Success {
         let bundle = self.bundle.load()?;
         match self.format {
             Format::Text => console::print(review::summary(&bundle))?,

@@ -16,12 +16,10 @@ mod search;
 mod test;
 mod validate;
 
-use crate::failure::Failure;
 use aicf_runtime::Provider;
 use clap::Subcommand;
 
-/// Whether the command succeeded, or why it could not be carried out.
-pub type Outcome = Result<bool, Failure>;
+use crate::failure::{Failure, Success};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -69,7 +67,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Success {
         match self {
             Self::Init(command) => command.run(),
             Self::New(command) => command.run(),

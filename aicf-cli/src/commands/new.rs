@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use aicf_runtime::CapabilityType;
 use aicf_tools::authoring;
 
-use super::Outcome;
 use crate::arguments::one_of;
 use crate::console;
+use crate::failure::Success;
 
 /// Add a draft capability to a bundle, and print its handler's stub
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ pub struct New {
 }
 
 impl New {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Success {
         console::print(authoring::new_capability(&self.bundle, &self.id, self.capability_type)?)
             .map(|()| true)
     }

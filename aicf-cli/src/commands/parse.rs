@@ -7,10 +7,10 @@ use serde::Serialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::Outcome;
 use crate::arguments::{BundlePath, one_of};
 use crate::audience::Audience;
 use crate::console;
+use crate::failure::Success;
 
 /// Validate a model's calls, given as JSON Lines on standard input
 #[derive(clap::Args)]
@@ -105,7 +105,7 @@ fn call_line<'a>(call: &'a Call<'a>) -> CallLine<'a> {
 }
 
 impl Parse {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Success {
         let lines = self.audience.input_lines()?;
         let bundle = self.bundle.load()?;
         let toolset = bundle

@@ -2,9 +2,9 @@
 
 use aicf_codegen::FileFormat;
 
-use super::Outcome;
 use crate::arguments::one_of;
 use crate::console;
+use crate::failure::Success;
 
 /// Print the JSON Schema of a file format, for editors
 #[derive(clap::Args)]
@@ -16,7 +16,7 @@ pub struct Schema {
 }
 
 impl Schema {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Success {
         console::print_json(&self.kind.json_schema()).map(|()| true)
     }
 }

@@ -1,9 +1,8 @@
 //! `aicf search`
 
-use super::Outcome;
 use crate::arguments::BundlePath;
 use crate::audience::Audience;
-use crate::failure::Failure;
+use crate::failure::{Failure, Success};
 use crate::{console, provider};
 
 /// Rank the tools on offer for each query, given as JSON strings on the lines of standard input
@@ -20,7 +19,7 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Success {
         let lines = self.audience.input_lines()?;
         let bundle = self.bundle.load()?;
         let toolset = bundle.catalog().untyped_toolset(

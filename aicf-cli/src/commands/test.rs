@@ -3,8 +3,8 @@
 use aicf_runtime::Provider;
 use aicf_tools::scenarios;
 
-use super::Outcome;
 use crate::arguments::{BundlePath, Format, one_of};
+use crate::failure::Success;
 use crate::provider;
 
 /// Run a bundle's scenarios through the gate, with no model and no handler
@@ -22,7 +22,7 @@ pub struct Test {
 }
 
 impl Test {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Success {
         let bundle = self.bundle.load()?;
         let report = scenarios::run(&bundle, provider::choose(&bundle, self.provider)?);
         self.format.print(&report)?;

@@ -1,11 +1,11 @@
 //! `aicf validate`
 
-use aicf_codegen::{Bundle, Error};
+use aicf_codegen::Error;
+use aicf_tools::Bundle;
 
-use super::Outcome;
 use crate::arguments::{BundlePath, Format};
 use crate::console;
-use crate::failure::Failure;
+use crate::failure::{Failure, Success};
 
 /// Check a bundle, and report all of its problems
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ pub struct Validate {
 }
 
 impl Validate {
-    pub fn run(self) -> Outcome {
+    pub fn run(self) -> Success {
         let (report, count) = match Bundle::load(self.bundle.get()) {
             Ok(bundle) => (bundle.report().clone(), bundle.manifest_count()),
             Err(Error::Invalid(report)) => (report, 0),

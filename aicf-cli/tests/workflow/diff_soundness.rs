@@ -1,7 +1,7 @@
 //! Random edits to random schemas: if the validator refuses a value that it took, `diff` must say so.
 
-use aicf_codegen::Bundle;
 use aicf_runtime::{AutonomyTier, Context, Options, Provider};
+use aicf_tools::Bundle;
 use aicf_tools::diff::{self, ChangeClass};
 use serde_json::{Value, json};
 

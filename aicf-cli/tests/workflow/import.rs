@@ -1,7 +1,7 @@
 //! `aicf import`.
 
-use aicf_codegen::Bundle;
 use aicf_runtime::{CapabilityStatus, Operation};
+use aicf_tools::Bundle;
 use serde_json::{Value, json};
 
 use crate::project::{Project, Run};

@@ -1,7 +1,7 @@
 //! Whether one capability's type, side effects, risk and lifecycle agree with each other.
 
-use aicf_runtime::__private::text::{backticked, listed};
-use aicf_runtime::{CapabilityType, RiskTier, SideEffect};
+use aicf_core::tables::{CapabilityType, RiskTier, SideEffect};
+use aicf_core::text::{backticked, listed};
 
 use crate::code::Code;
 use crate::diagnostic::Problems;

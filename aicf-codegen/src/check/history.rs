@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use aicf_runtime::__private::tables::{Arithmetic, Bound, Expr, Function, Id, Macro, Number, Types};
-use aicf_runtime::__private::text::backticked;
+use aicf_core::json::{Number, Types};
+use aicf_core::tables::{Arithmetic, Bound, Expr, Function, Id, Macro};
+use aicf_core::text::backticked;
 
 use crate::code::Code;
 use crate::diagnostic::Problems;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use aicf_runtime::__private::text::{backticked, nearest, suggestion};
+use aicf_core::text::{backticked, nearest, suggestion};
 
 use crate::code::Code;
 use crate::diagnostic::Problems;

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use aicf_runtime::__private::tables::Types;
+use aicf_core::json::Types;
 
 use crate::code::Code;
 use crate::diagnostic::Problems;

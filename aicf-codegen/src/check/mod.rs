@@ -4,10 +4,10 @@ mod capability;
 mod history;
 mod links;
 mod mcp_headers;
-mod offers;
 mod policy;
 mod reviews;
 mod scenarios;
+mod tool_names;
 
 pub use mcp_headers::check_mcp_headers;
 
@@ -23,7 +23,7 @@ pub fn check(files: &Files, bundle: &Resolved, tables: &TableBuilder, problems: 
     for capability in &bundle.capabilities {
         check_mcp_headers(&bundle.schemas, capability.input, problems);
     }
-    offers::check(bundle, problems);
+    tool_names::check(bundle, problems);
     policy::check(bundle, problems);
     reviews::check(bundle, problems);
     history::check(bundle, problems);

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use aicf_runtime::__private::tables::Expr;
-use aicf_runtime::__private::text::backticked;
+use aicf_core::tables::Expr;
+use aicf_core::text::backticked;
 
 use crate::code::Code;
 use crate::diagnostic::Problems;

@@ -1,8 +1,7 @@
 //! Whether the approvals and the reviewers that a capability asks for are the ones that its calls get.
 
-use aicf_runtime::__private::tables::MissingBehavior;
-use aicf_runtime::__private::text::backticked;
-use aicf_runtime::{CapabilityType, Operation};
+use aicf_core::tables::{CapabilityType, MissingBehavior, Operation};
+use aicf_core::text::backticked;
 
 use crate::code::Code;
 use crate::diagnostic::Problems;

@@ -1,12 +1,12 @@
 //! Whether what a scenario names is in the bundle.
 
-use crate::manifest::request::flag_of;
-use aicf_runtime::__private::json::shown;
-use aicf_runtime::__private::text::{backticked, suggestion};
+use aicf_core::json::shown;
+use aicf_core::text::{backticked, suggestion};
 
 use crate::code::Code;
 use crate::diagnostic::Problems;
 use crate::expression::parse_duration;
+use crate::manifest::request::flag_of;
 use crate::manifest::scenario::Step;
 use crate::resolve::{Capability, Fact, Manifest, Resolved, Scenario};
 use crate::source::Spot;

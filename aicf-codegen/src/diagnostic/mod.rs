@@ -1,9 +1,9 @@
 //! What is wrong with a bundle, and where.
 
-mod collector;
-mod mistake;
+mod diagnostic;
+mod problems;
 mod report;
 
-pub use collector::Problems;
-pub use mistake::Diagnostic;
+pub use diagnostic::Diagnostic;
+pub use problems::Problems;
 pub use report::Report;

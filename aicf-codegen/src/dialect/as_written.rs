@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use aicf_runtime::__private::json::quoted;
-use aicf_runtime::__private::tables::Types;
+use aicf_core::json::{Types, quoted};
 
 use super::plain_pattern::plain_pattern;
 use super::renderer::{Draft, Renderer, Unfit};

@@ -1,8 +1,7 @@
 //! Rendering a schema so that each node has one type or is an `anyOf`, as the strict modes and Gemini's
 //! OpenAPI subset ask.
 
-use aicf_runtime::__private::json::quoted;
-use aicf_runtime::__private::tables::Types;
+use aicf_core::json::{Types, quoted};
 
 use super::as_written::type_json;
 use super::renderer::{Draft, Renderer, Tally, Unfit};

@@ -1,6 +1,6 @@
 //! JSON text that is put together from pieces, with keys in the order given.
 
-use aicf_runtime::__private::json::{quoted, write_string};
+use aicf_core::json::{quoted, write_string};
 
 /// A JSON object whose values are already text. Descriptors share large pieces this way, and keep the
 /// author's order whatever features `serde_json` is built with.

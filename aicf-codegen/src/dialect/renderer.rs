@@ -1,7 +1,7 @@
 //! What both forms of rendering share: references, omissions and notes.
 
-use aicf_runtime::__private::json::quoted;
-use aicf_runtime::__private::text::{backticked, shorten};
+use aicf_core::json::quoted;
+use aicf_core::text::{backticked, shorten};
 use indexmap::IndexSet;
 
 use super::table::{Rules, Structure};

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use aicf_runtime::__private::json::quoted;
+use aicf_core::json::quoted;
 use indexmap::IndexSet;
 
 use super::renderer::{Draft, Renderer, Unfit};

@@ -1,7 +1,7 @@
 //! What each provider accepts in a schema. The rules come from vendors' documentation and SDKs.
 
-use aicf_runtime::__private::tables::Bound;
-use aicf_runtime::__private::text::named_enum;
+use aicf_core::tables::Bound;
+use aicf_core::text::named_enum;
 
 use super::plain_pattern::plain_pattern;
 use crate::schema::{Count, EcmaPattern, Keyword};

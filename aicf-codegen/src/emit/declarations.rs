@@ -1,55 +1,57 @@
 //! Having typify work out the Rust type of every field and variant, with the boxes that recursion needs.
 //!
-//! typify gets each module's planned types under their final names. What lies outside the module comes as a
-//! replacement, and so do the host's own types, or as a conversion where a format stands for them.
-//! It does not get the authors' schemas: given those, it merges null with absent, merges types
-//! that share a title, and panics on awkward names.
+//! typify gets all the planned types at once, each under a stand-in name such as `AicfPlanned12`. The host's own types
+//! come as replacements, or as conversions where a `format` stands for them. typify does not get the authors'
+//! schemas: given those, it merges null with absent, merges types that share a title, and panics on awkward names.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use aicf_runtime::__private::text::sha256;
+use aicf_core::text::sha256;
 use heck::{ToPascalCase, ToSnakeCase};
-use quote::quote;
+use proc_macro2::{Group, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
 use typify::{TypeDetails, TypeEnumVariant, TypeId, TypeSpace, TypeSpacePatch, TypeSpaceSettings};
 use typify_schema::schema::{
     ArrayValidation, InstanceType, ObjectValidation, Schema, SchemaObject, SingleOrVec, SubschemaValidation,
 };
 
-use super::Failure;
+use super::failure::Failure;
 use super::held::Held;
 use super::paths::relative_path;
-use crate::lower::types::{Body, ModuleId, Plan, Type};
+use crate::lower::types::{Body, ModuleId, Modules, Plan, Type};
 use crate::names::is_keyword;
 
-/// One module's types, as typify has resolved them.
+/// How every stand-in name starts. The position of the type's definition follows.
+const PLANNED: &str = "AicfPlanned";
+
+/// The planned types, as typify has resolved them.
 pub(super) struct Declarations<'p> {
-    shapes: Shapes<'p>,
+    plan: &'p Plan,
+    shapes: Shapes,
     space: TypeSpace,
+    /// The module that is being written. The paths of other types start from it.
+    pub module: ModuleId,
 }
 
 impl<'p> Declarations<'p> {
-    /// `own` lists the module's definitions, and `others` holds any more types that will be asked for.
-    pub fn new(plan: &'p Plan, module: ModuleId, own: &[usize], others: &[&Type]) -> Result<Self, Failure> {
-        let mut shapes = Shapes {
-            plan,
-            module,
-            replacements: BTreeMap::new(),
-            conversions: BTreeMap::new(),
-            host_paths: HashSet::new(),
-        };
+    pub fn new(plan: &'p Plan) -> Result<Self, Failure> {
+        let mut shapes = Shapes::default();
+        // typify boxes the step that closes a cycle, so this order decides where each `Box` goes.
+        let mut positions: Vec<_> = (0..plan.definitions.len()).collect();
+        positions.sort_by_key(|position| plan.definitions[*position].module);
+        let mut definitions: Vec<_> = positions
+            .into_iter()
+            .map(|position| {
+                (format!("{PLANNED}{position}"), shapes.of_body(&plan.definitions[position].body))
+            })
+            .collect();
+        // Every replacement must be known before the type space is made, also one that only an alias needs.
+        for ty in plan.roots.values().chain(plan.aliases.iter().map(|alias| &alias.ty)) {
+            shapes.of(ty);
+        }
+
         let mut settings = TypeSpaceSettings::default();
         settings.with_map_type("::std::collections::BTreeMap");
-        let mut definitions = Vec::new();
-        for &position in own {
-            let definition = &plan.definitions[position];
-            let Some(shape) = shapes.of_body(&definition.body) else { continue };
-            let key = type_key(&definition.name, position);
-            if key != definition.name {
-                settings.with_patch(&key, TypeSpacePatch::default().with_rename(&definition.name));
-            }
-            definitions.push((key, shape));
-        }
-        others.iter().for_each(|ty| drop(shapes.of(ty)));
         for (key, path) in &shapes.replacements {
             settings.with_replacement(key, path, [].into_iter());
             definitions.push((key.clone(), Schema::Bool(true)));
@@ -59,7 +61,7 @@ impl<'p> Declarations<'p> {
         }
         let mut space = TypeSpace::new(&settings);
         space.add_ref_types(definitions)?;
-        Ok(Self { shapes, space })
+        Ok(Self { plan, shapes, space, module: Modules::ROOT })
     }
 
     pub fn rust_type(&mut self, ty: &Type) -> Result<Held, Failure> {
@@ -82,7 +84,24 @@ impl<'p> Declarations<'p> {
             TypeDetails::Tuple(items) => self.tuple(&items.collect::<Vec<_>>())?.codec,
             _ => None,
         };
-        Ok(Held { ty: ty.ident(), codec })
+        Ok(Held { ty: self.with_real_paths(ty.ident()), codec })
+    }
+
+    /// Turns `Vec<AicfPlanned12>` into `Vec<super::shared::Address>`.
+    fn with_real_paths(&self, tokens: TokenStream) -> TokenStream {
+        let plan = self.plan;
+        let planned = |name: String| plan.definitions.get(name.strip_prefix(PLANNED)?.parse::<usize>().ok()?);
+        let rewrite = |token: TokenTree| match &token {
+            TokenTree::Group(group) => {
+                Group::new(group.delimiter(), self.with_real_paths(group.stream())).into_token_stream()
+            }
+            TokenTree::Ident(name) => match planned(name.to_string()) {
+                Some(definition) => relative_path(plan, self.module, definition.module, &definition.name),
+                None => token.into(),
+            },
+            _ => token.into(),
+        };
+        tokens.into_iter().map(rewrite).collect()
     }
 
     fn tuple(&self, ids: &[TypeId]) -> Result<Held, Failure> {
@@ -93,7 +112,7 @@ impl<'p> Declarations<'p> {
     }
     /// The type of each field of a struct and of its other members, or of each variant of a union.
     pub fn member_types(&mut self, position: usize) -> Result<Vec<Held>, Failure> {
-        let definition = &self.shapes.plan.definitions[position];
+        let definition = &self.plan.definitions[position];
         let id = self.space.add_type(&self.shapes.of(&Type::Named(position)))?;
         let undeclared = || format!("typify did not declare `{}` as planned", definition.name).into();
         match self.space.get_type(&id)?.details() {
@@ -116,13 +135,6 @@ impl<'p> Declarations<'p> {
     }
 }
 
-/// typify recases every name, so one that would not survive that goes by its position, and is patched back.
-/// No planned name starts like that, since one that starts with a digit gets a `V` in front.
-fn type_key(name: &str, position: usize) -> String {
-    let survives = name.to_pascal_case() == name && !name.starts_with("Aicf");
-    if survives { name.to_owned() } else { format!("Aicf{position}") }
-}
-
 /// Each field that is there, and the map of other members. Whether a field is an `Option` or a `Maybe` is
 /// added afterwards, since typify does not tell null from absent.
 fn struct_members(body: &Body) -> Vec<(String, Type)> {
@@ -138,9 +150,8 @@ fn struct_members(body: &Body) -> Vec<(String, Type)> {
 }
 
 /// Writes planned types as the schemas that typify reads.
-struct Shapes<'p> {
-    plan: &'p Plan,
-    module: ModuleId,
+#[derive(Default)]
+struct Shapes {
     /// The path of each type that typify only refers to.
     replacements: BTreeMap<String, String>,
     /// The path of the host's type for each format.
@@ -148,19 +159,18 @@ struct Shapes<'p> {
     host_paths: HashSet<String>,
 }
 
-impl Shapes<'_> {
-    /// An enum of strings has no shape, since it holds nothing for typify to work out.
-    fn of_body(&mut self, body: &Body) -> Option<Schema> {
+impl Shapes {
+    fn of_body(&mut self, body: &Body) -> Schema {
         match body {
-            Body::Strings(_) => None,
-            Body::Struct { .. } => {
-                Some(closed_object(struct_members(body).into_iter().map(|(key, ty)| (key, self.of(&ty)))))
+            // An enum of strings holds no other type, so to typify it is as good as an empty struct.
+            Body::Strings(_) | Body::Struct { .. } => {
+                closed_object(struct_members(body).into_iter().map(|(key, ty)| (key, self.of(&ty))))
             }
             Body::Union(variants) => {
                 let branches = variants.iter().enumerate().map(|(position, variant)| {
-                    closed_object([(type_key(&variant.name, position), self.of(&variant.ty))])
+                    closed_object([(format!("Variant{position}"), self.of(&variant.ty))])
                 });
-                Some(one_of(branches.collect()))
+                one_of(branches.collect())
             }
         }
     }
@@ -174,17 +184,7 @@ impl Shapes<'_> {
     fn of(&mut self, ty: &Type) -> Schema {
         Schema::Object(match ty {
             Type::Any => self.replaced("AicfValue".to_owned(), || "__aicf::Value".to_owned()),
-            Type::Named(position) => {
-                let (plan, module) = (self.plan, self.module);
-                let definition = &plan.definitions[*position];
-                if definition.module == module && !matches!(definition.body, Body::Strings(_)) {
-                    reference(&type_key(&definition.name, *position))
-                } else {
-                    self.replaced(format!("Aicf{position}"), || {
-                        relative_path(plan, module, definition.module, &definition.name).to_string()
-                    })
-                }
-            }
+            Type::Named(position) => reference(&format!("{PLANNED}{position}")),
             Type::Host(host, _) => {
                 self.host_paths.insert(host.path.clone());
                 match &host.format {

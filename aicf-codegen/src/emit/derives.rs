@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::Failure;
+use super::failure::Failure;
 use crate::lower::types::{Body, Field, Plan, Presence, Type};
 
 const STANDARD: [&str; 3] = ["Clone", "Debug", "PartialEq"];
@@ -72,9 +72,7 @@ fn body_lacks(body: &Body, name: &str, known: &[bool]) -> bool {
         ("Copy", Body::Struct { fields, rest, .. }) => {
             rest.field().is_some() || fields.iter().any(|field| field.is_boxed || lacks(&field.ty))
         }
-        ("Copy", Body::Union(variants)) => {
-            variants.iter().any(|variant| variant.is_boxed || lacks(&variant.ty))
-        }
+        ("Copy", Body::Union(variants)) => variants.iter().any(|variant| lacks(&variant.ty)),
         _ => body.types().any(lacks),
     }
 }

@@ -1,6 +1,6 @@
 //! Users' text as doc comments that stay text: no doctest, link, tag or heading can come of it.
 
-use aicf_runtime::__private::text::printable;
+use aicf_core::text::printable;
 use proc_macro2::TokenStream;
 use quote::quote;
 

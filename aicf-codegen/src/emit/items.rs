@@ -1,9 +1,8 @@
 //! The structs and enums of the plan, and what makes each convertible.
 
-use aicf_runtime::__private::generated::MAX_GROUP;
-use aicf_runtime::__private::json::shown;
-use aicf_runtime::__private::tables::Id;
-use aicf_runtime::__private::text::backticked;
+use aicf_core::json::shown;
+use aicf_core::tables::{Id, MAX_GROUP};
+use aicf_core::text::backticked;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
@@ -140,8 +139,7 @@ fn union(definition: &Definition, variants: &[Variant], types: Vec<Held>, layout
     let docs = variants
         .iter()
         .map(|variant| doc(or_else(variant.doc.as_deref(), &format!("The `{}` form.", variant.name))));
-    let types: Vec<_> =
-        variants.iter().zip(types).map(|(variant, ty)| ty.boxed_if(variant.is_boxed)).collect();
+
     let clauses = types.iter().map(Held::clause);
     let positions = (0..variants.len()).map(Literal::usize_unsuffixed);
     quote! {

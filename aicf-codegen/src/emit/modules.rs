@@ -6,11 +6,12 @@ use quote::quote;
 use super::declarations::Declarations;
 use super::derives::Derives;
 use super::docs::{doc, or_else};
-use super::facts::FactFields;
+use super::fact_fields::FactFields;
+use super::failure::Failure;
+use super::items;
 use super::needs::{Need, needs};
 use super::overview::overview;
 use super::paths::{ident, relative_path};
-use super::{Failure, items};
 use crate::lower::Lowered;
 use crate::lower::types::{Alias, Body, ModuleId, Modules, Plan, Type};
 use crate::resolve::Resolved;
@@ -55,22 +56,27 @@ pub(super) fn modules(bundle: &Resolved, lowered: &Lowered) -> Result<TokenStrea
     let mut aliases = vec![Vec::new(); plan.modules.0.len()];
     plan.aliases.iter().for_each(|alias| aliases[alias.module].push(alias));
     let derives = Derives::new(plan, &bundle.options.derives)?;
-    Tree { bundle, lowered, plan, derives, roles, definitions, aliases }.children(Modules::ROOT)
+    Tree { bundle, lowered, plan, derives, roles, definitions, aliases }
+        .children(Modules::ROOT, &mut Declarations::new(plan)?)
 }
 
 impl Tree<'_> {
-    fn children(&self, parent: ModuleId) -> Result<TokenStream, Failure> {
-        self.plan.modules.0[parent].children.values().map(|child| self.module(*child)).collect()
+    fn children(
+        &self,
+        parent: ModuleId,
+        declarations: &mut Declarations<'_>,
+    ) -> Result<TokenStream, Failure> {
+        self.plan.modules.0[parent].children.values().map(|child| self.module(*child, declarations)).collect()
     }
 
-    fn module(&self, module: ModuleId) -> Result<TokenStream, Failure> {
+    fn module(&self, module: ModuleId, declarations: &mut Declarations<'_>) -> Result<TokenStream, Failure> {
         let docs = match self.roles[module] {
             Role::Capability(position) => doc(&overview(&self.bundle.capabilities[position])),
             _ => doc(&self.plan.modules.0[module].doc),
         };
         let name = ident(&self.plan.modules.0[module].name);
-        let contents = self.contents(module)?;
-        let children = self.children(module)?;
+        let contents = self.contents(module, declarations)?;
+        let children = self.children(module, declarations)?;
         Ok(quote! {
             #docs
             pub mod #name {
@@ -81,7 +87,11 @@ impl Tree<'_> {
         })
     }
 
-    fn contents(&self, module: ModuleId) -> Result<TokenStream, Failure> {
+    fn contents(
+        &self,
+        module: ModuleId,
+        declarations: &mut Declarations<'_>,
+    ) -> Result<TokenStream, Failure> {
         let (bundle, plan) = (self.bundle, self.plan);
         let (facts, roots) = match self.roles[module] {
             Role::Folder if self.definitions[module].is_empty() && self.aliases[module].is_empty() => {
@@ -104,26 +114,22 @@ impl Tree<'_> {
                 (facts.unwrap_or_default(), vec![("Input", shared.input)])
             }
         };
-        let mut others = facts.types(plan);
-        others.extend(roots.iter().map(|(_, root)| &plan.roots[root]));
-        others.extend(self.aliases[module].iter().map(|alias| &alias.ty));
-        let mut declarations = Declarations::new(plan, module, &self.definitions[module], &others)?;
+        declarations.module = module;
 
         let mut out = match self.roles[module] {
             Role::Folder => TokenStream::new(),
-            Role::Caller => facts.attributes(bundle, plan, &mut declarations)?,
-            Role::Capability(position) => [
-                self.capability_marker(position, &mut declarations)?,
-                facts.facts(bundle, plan, &mut declarations)?,
-            ]
-            .into_iter()
-            .collect(),
+            Role::Caller => facts.attributes(bundle, plan, declarations)?,
+            Role::Capability(position) => {
+                [self.capability_marker(position, declarations)?, facts.facts(bundle, plan, declarations)?]
+                    .into_iter()
+                    .collect()
+            }
             Role::SharedPolicy(_) => {
-                [policy_marker(), facts.facts(bundle, plan, &mut declarations)?].into_iter().collect()
+                [policy_marker(), facts.facts(bundle, plan, declarations)?].into_iter().collect()
             }
         };
         for (name, root) in roots {
-            out.extend(self.alias(module, name, &plan.roots[&root], &mut declarations)?);
+            out.extend(self.alias(module, name, &plan.roots[&root], declarations)?);
         }
         for alias in &self.aliases[module] {
             let docs = doc(or_else(alias.doc.as_deref(), "A scalar that capabilities share."));

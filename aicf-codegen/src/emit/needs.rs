@@ -1,8 +1,8 @@
 //! What a capability needs of a host, beside its handler.
 
-use aicf_runtime::__private::tables::{Expr, Name};
+use aicf_core::tables::{Expr, Name};
 
-use super::facts::FactFields;
+use super::fact_fields::FactFields;
 use crate::lower::types::{ModuleId, Plan};
 use crate::resolve::Resolved;
 

@@ -1,6 +1,6 @@
 //! The docs of a capability's module: who may call it, and its whole policy.
 
-use aicf_runtime::__private::text::backticked;
+use aicf_core::text::backticked;
 
 use crate::manifest::policy::Reviewers;
 use crate::resolve::{Capability, Record, Rule};

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use aicf_runtime::__private::tables::FORMAT;
-use aicf_runtime::__private::text::backticked;
-use aicf_runtime::CapabilityStatus;
+use aicf_core::tables::{CapabilityStatus, FORMAT};
+use aicf_core::text::backticked;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
@@ -26,11 +25,22 @@ pub(super) fn items(bundle: &Resolved, plan: &Plan) -> TokenStream {
         /// The bundle: its toolsets, decisions, calls and metadata.
         pub static REGISTRY: __aicf::Registry<Input> = __aicf::Registry::new(&CATALOG);
 
+        /// Stands for this bundle where a type is wanted, as in `impl History<tools::Bundle> for App`.
+        pub type Bundle = Input;
+
         /// The tools of this bundle that one caller is offered.
         pub type Toolset = __aicf::Toolset<'static, Input>;
 
         /// A model's call to one of them.
         pub type Call = __aicf::Call<'static, Input>;
+
+        /// A model's whole response: its messages and its calls.
+        pub type Turn = __aicf::Turn<'static, Input>;
+
+        __aicf::with_streams! {
+            /// A response that is still arriving.
+            pub type Stream<'t> = __aicf::Stream<'t, 'static, Input>;
+        }
 
         #input
         #handlers

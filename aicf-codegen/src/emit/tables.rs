@@ -5,18 +5,18 @@
 
 use std::fmt::Write;
 
-use aicf_runtime::__private::tables::{Matcher, Packed, Tables};
+use aicf_core::tables::{Matcher, Packed, Tables};
 
 const START: &str = r#"#[allow(unused, clippy::all, clippy::pedantic, clippy::nursery, reason = "generated")]
 mod __tables {
     use super::__aicf::{self, Catalog, PackedTables, Schemas};
 
     pub(super) static CATALOG: ::std::sync::LazyLock<Catalog> =
-        ::std::sync::LazyLock::new(|| Catalog::new(PACKED.unpack()));
+        ::std::sync::LazyLock::new(|| Catalog::unpack(&PACKED));
 
     #[inline]
     pub(super) fn __schemas() -> &'static Schemas {
-        &CATALOG.tables.schemas
+        &CATALOG.tables().schemas
     }
 
 "#;

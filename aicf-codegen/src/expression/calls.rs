@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use aicf_runtime::__private::engine::Timestamp;
-use aicf_runtime::__private::tables::{Expr, Function, Id, Macro, TextTest};
-use aicf_runtime::__private::text::{backticked, suggestion};
+use aicf_core::tables::{Expr, Function, Id, Macro, TextTest};
+use aicf_core::text::{backticked, suggestion};
+use aicf_core::time::Timestamp;
 
 use super::checker::{Checked, Checker, Operand, Variable};
 use super::mistake::{Mistake, Span, mistake};

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use aicf_runtime::__private::tables::{Expr, Function, Id, Macro};
-use aicf_runtime::__private::text::backticked;
+use aicf_core::tables::{Expr, Function, Id, Macro};
+use aicf_core::text::backticked;
 
 use super::mistake::{Mistake, Span, mistake};
 use super::syntax::{Construct, Syntax};

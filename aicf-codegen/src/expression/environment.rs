@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use aicf_runtime::__private::tables::Scope;
+use aicf_core::tables::Scope;
 
 use super::Type;
 use crate::schema::{Model, NodeId};

@@ -1,6 +1,6 @@
 //! From an expression's text to its tokens.
 
-use aicf_runtime::__private::text::backticked;
+use aicf_core::text::backticked;
 
 use super::mistake::{Mistake, Span, mistake};
 

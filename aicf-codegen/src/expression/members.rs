@@ -1,7 +1,7 @@
 //! Names, properties and indexes.
 
-use aicf_runtime::__private::tables::{Expr, Id, Name, Scope};
-use aicf_runtime::__private::text::{backticked, suggestion};
+use aicf_core::tables::{Expr, Id, Name, Scope};
+use aicf_core::text::{backticked, suggestion};
 
 use super::checker::{Checked, Checker, Operand, Path};
 use super::mistake::{Mistake, Span, Undeclared, mistake};

@@ -1,7 +1,8 @@
 //! Comparisons, `in` and arithmetic.
 
-use aicf_runtime::__private::tables::{Arithmetic, Comparison, Expr, Function, Id, Number, Text};
-use aicf_runtime::__private::text::{backticked, suggestion};
+use aicf_core::json::Number;
+use aicf_core::tables::{Arithmetic, Comparison, Expr, Function, Id, Text};
+use aicf_core::text::{backticked, suggestion};
 
 use super::Type;
 use super::checker::{Checked, Checker, Operand};

@@ -1,7 +1,7 @@
 //! From tokens to syntax, by CEL's grammar.
 
-use aicf_runtime::__private::tables::{Arithmetic, Bound, Comparison};
-use aicf_runtime::__private::text::backticked;
+use aicf_core::tables::{Arithmetic, Bound, Comparison};
+use aicf_core::text::backticked;
 
 use super::lexer::{Token, tokens};
 use super::mistake::{Mistake, Span, mistake};

@@ -1,6 +1,6 @@
 //! An expression as it was written.
 
-use aicf_runtime::__private::tables::{Arithmetic, Comparison};
+use aicf_core::tables::{Arithmetic, Comparison};
 
 use super::mistake::Span;
 

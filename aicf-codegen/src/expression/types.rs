@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use aicf_runtime::__private::tables::Types;
+use aicf_core::json::Types;
 
 use crate::schema::{Applicator, Merged, Model, Places, Step};
 

@@ -1,6 +1,6 @@
 //! A uuid is held in lower case, so the constants that it is compared with are put in lower case too.
 
-use aicf_runtime::__private::tables::{Arithmetic, Expr, Function, Id};
+use aicf_core::tables::{Arithmetic, Expr, Function, Id};
 
 use super::Type;
 use super::checker::{Checker, Operand};

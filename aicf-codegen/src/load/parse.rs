@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use aicf_runtime::__private::json::Document;
+use aicf_core::json::{Document, parse_json};
 
 use crate::code::Code;
 use crate::diagnostic::Problems;
@@ -86,7 +86,7 @@ fn parse(
     };
     let parsed = match is_json {
         _ if text.trim().is_empty() => Ok(None),
-        true => Document::parse(&text)
+        true => parse_json(&text)
             .map(|document| Some(document.into_owned()))
             .map_err(|error| (error.offset, error.cause.to_owned())),
         false => yaml::parse(&text),

@@ -2,9 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use aicf_runtime::__private::tables::{
-    Field, Guard, Id, Layout, List, Presence, Rest, Schema, Text, Variant,
-};
+use aicf_core::tables::{FieldLayout, Guard, Id, Layout, List, Presence, Rest, Schema, Text, Variant};
 
 use super::types::{self, Body, Plan, Selector, Type};
 use crate::schema::NodeId;
@@ -45,7 +43,7 @@ impl Layouts {
         match &definition.body {
             Body::Strings(_) => Layout::Verbatim,
             Body::Struct { fields, fixed, rest } => {
-                let field = |field: &types::Field| Field {
+                let field = |field: &types::Field| FieldLayout {
                     name: text(&field.wire_name),
                     layout: self.of_type(&field.ty),
                     presence: match &field.presence {

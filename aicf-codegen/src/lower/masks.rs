@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use aicf_runtime::__private::tables::{Id, Mask, Text, Types};
+use aicf_core::json::Types;
+use aicf_core::tables::{Id, Mask, Text};
 
 use crate::schema::{Applicator, Combinator, Keyword, Merged, Model, Node, NodeId, Others, Places};
 use crate::tables::{TableBuilder, push};

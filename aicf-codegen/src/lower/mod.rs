@@ -1,15 +1,18 @@
-//! The fourth stage: from the resolved bundle to the runtime's tables and a plan of the Rust types. It
-//! cannot fail.
+//! The fourth stage: from the resolved bundle to the providers' descriptors, the runtime's tables and a plan of
+//! the Rust types. It cannot fail.
 
-mod catalog;
+mod descriptors;
 mod layouts;
 mod masks;
 mod policy;
 mod shapes;
+mod tables;
 pub(crate) mod types;
 
-use aicf_runtime::Catalog;
+use std::sync::Arc;
 
+use aicf_core::tables::Tables;
+pub(crate) use descriptors::{Descriptors, render_descriptors};
 pub(crate) use layouts::Layouts;
 
 use crate::resolve::Resolved;
@@ -18,12 +21,12 @@ use crate::tables::TableBuilder;
 pub(crate) struct Lowered {
     pub plan: types::Plan,
     pub layouts: Layouts,
-    pub catalog: Catalog,
+    pub tables: Arc<Tables>,
 }
 
-pub(crate) fn lower(bundle: &Resolved, mut tables: TableBuilder) -> Lowered {
-    let plan = types::plan(bundle, &tables);
-    let layouts = Layouts::new(&plan, &mut tables);
-    let catalog = catalog::catalog(bundle, &plan, &layouts, tables);
-    Lowered { plan, layouts, catalog }
+pub(crate) fn lower(bundle: &Resolved, descriptors: Vec<Descriptors>, mut builder: TableBuilder) -> Lowered {
+    let plan = types::plan(bundle, &builder);
+    let layouts = Layouts::new(&plan, &mut builder);
+    let tables = Arc::new(tables::tables(bundle, descriptors, &plan, &layouts, builder));
+    Lowered { plan, layouts, tables }
 }

@@ -2,18 +2,17 @@
 
 use std::collections::HashMap;
 
-use aicf_runtime::__private::engine::{layouts_at, normalize};
-use aicf_runtime::__private::json::{Document, Json};
-use aicf_runtime::__private::tables::{
-    self as rows, Expr, Expression, Id, List, Name, Schemas, Text, Trigger,
-};
-use aicf_runtime::__private::text::{Suggestions, sha256};
+use aicf_core::json::{Document, Json};
+use aicf_core::text::{Suggestions, sha256};
+use aicf_core::value::{layouts_at, normalize};
 
 use crate::expression::Typed;
 use crate::manifest::policy::Reviewers;
 use crate::resolve::{Capability, Condition, FieldCondition, FieldTest, Record, RecordValue, Rule};
 use crate::source::Spot;
 use crate::tables::{TableBuilder, push};
+
+use aicf_core::tables::{self as rows, Expr, Expression, Id, List, Name, Schemas, Text, Trigger};
 
 /// Equal expressions are stored once, so a shared policy's are not repeated for each capability.
 #[derive(Default)]
@@ -32,13 +31,13 @@ pub(super) struct PolicyLowering<'l> {
 }
 
 impl PolicyLowering<'_> {
-    pub fn policy(&mut self, facts: List<rows::DeclaredFact>) -> rows::Policy {
+    pub fn policy(&mut self, facts: List<rows::DeclaredFact>) -> rows::PolicyRow {
         let capability = self.capability;
         let policy = &capability.whole_policy;
         let effects: Vec<_> = capability.side_effects().map(|effect| effect.as_str()).collect();
         let terms = format!("{} {} {}", capability.operation(), capability.risk_tier, effects.join(" "));
         let is_written = |record: &&Record| !record.lists.is_empty();
-        rows::Policy {
+        rows::PolicyRow {
             deny_if: policy.deny_if.iter().map(|rule| self.rule(rule, "deny")).collect(),
             approval_required_if: policy
                 .approval_required_if
@@ -55,7 +54,7 @@ impl PolicyLowering<'_> {
         }
     }
 
-    fn rule(&mut self, rule: &Rule, kind: &str) -> rows::Rule {
+    fn rule(&mut self, rule: &Rule, kind: &str) -> rows::RuleRow {
         let (trigger, condition) = match &rule.condition {
             Condition::Flag => (Trigger::Flag, format!("fact {}", rule.name)),
             Condition::Field(field) => (Trigger::Field(self.field(field)), format!("field {}", field.text)),
@@ -65,7 +64,7 @@ impl PolicyLowering<'_> {
         };
         // Two files can spell one condition and mean their own facts by it.
         let owner = rule.owner.as_deref().unwrap_or_default();
-        rows::Rule {
+        rows::RuleRow {
             name: rule.name.clone().into(),
             reason: rule.reason.clone().into(),
             trigger,

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use aicf_runtime::__private::tables::{Shape, Types};
+use aicf_core::json::Types;
+use aicf_core::tables::Shape;
 
 use super::Layouts;
 use super::types::{Body, Plan, Presence, Rest, Type};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use aicf_runtime::{
+use aicf_core::tables::{
     AutonomyTier, CapabilityStatus, CapabilityType, LifecycleStep, LogLevel, Operation, RiskTier, SideEffect,
 };
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};

@@ -1,6 +1,6 @@
 //! The eval manifest.
 
-use aicf_runtime::Status;
+use aicf_core::tables::Status;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};

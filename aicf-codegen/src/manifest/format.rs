@@ -1,6 +1,6 @@
 //! The kinds of file, and the JSON Schema of each.
 
-use aicf_runtime::__private::text::named_enum;
+use aicf_core::text::named_enum;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use serde_json::Value;

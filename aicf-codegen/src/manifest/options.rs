@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use aicf_runtime::__private::text::named_enum;
-use aicf_runtime::Provider;
+use aicf_core::tables::Provider;
+use aicf_core::text::named_enum;
 use schemars::JsonSchema;
 use serde::Deserialize;
 

@@ -1,8 +1,7 @@
 //! Rules, reviewers and records, and the file that shares them among capabilities.
 
-use aicf_runtime::__private::tables::MissingBehavior;
-use aicf_runtime::__private::text::named_enum;
-use aicf_runtime::SideEffect;
+use aicf_core::tables::{MissingBehavior, SideEffect};
+use aicf_core::text::named_enum;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use serde_json::{Value, json};

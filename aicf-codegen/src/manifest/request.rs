@@ -1,7 +1,7 @@
 //! Contexts and decision requests as files.
 
-use aicf_runtime::__private::json::Json;
-use aicf_runtime::{AutonomyTier, Operation, RiskTier};
+use aicf_core::json::Json;
+use aicf_core::tables::{AutonomyTier, Operation, RiskTier};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};

@@ -1,7 +1,7 @@
 //! The file of candidate results that evals are scored against.
 
-use aicf_runtime::__private::text::named_enum;
-use aicf_runtime::Status;
+use aicf_core::tables::Status;
+use aicf_core::text::named_enum;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};

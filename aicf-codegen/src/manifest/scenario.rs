@@ -1,7 +1,7 @@
 //! A file of scenarios.
 
-use aicf_runtime::__private::text::named_enum;
-use aicf_runtime::AutonomyTier;
+use aicf_core::tables::AutonomyTier;
+use aicf_core::text::named_enum;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};

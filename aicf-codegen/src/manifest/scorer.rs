@@ -1,8 +1,7 @@
 //! The scorers, and which expectation each one reads.
 
-use aicf_runtime::__private::text::{backticked, named_enum, suggestion};
-
-use aicf_runtime::Status;
+use aicf_core::tables::Status;
+use aicf_core::text::{backticked, named_enum, suggestion};
 
 use super::eval::{Expected, ExpectedCall, ForbiddenCall};
 use super::results::ActionState;

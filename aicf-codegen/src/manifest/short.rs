@@ -1,6 +1,6 @@
 //! The format of a short manifest, which is the 1.0 format with nearly every key optional.
 
-use aicf_runtime::SideEffect;
+use aicf_core::tables::SideEffect;
 use serde_json::{Map, Value, json};
 
 /// The mappings of which a short manifest may give only some keys.

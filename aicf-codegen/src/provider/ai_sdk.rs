@@ -1,9 +1,9 @@
 //! Vercel's AI SDK, whose tools are keyed by name.
 
-use super::{Descriptors, Subject, budgeted, descriptor};
+use super::subject::{Described, Subject, budgeted, descriptor};
 use crate::dialect::{Dialect, Object, Rendered};
 
-pub(super) fn describe(subject: &Subject<'_>, _: &str) -> Descriptors {
+pub(super) fn describe(subject: &Subject<'_>, _: &str) -> Described {
     let tool = |schema: &Rendered, is_strict| {
         let tool = Object::default()
             .with("description", &subject.description_json)

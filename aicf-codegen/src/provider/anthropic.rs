@@ -1,10 +1,10 @@
 //! Anthropic's Messages API.
 
-use super::{Descriptors, Subject, budgeted, descriptor};
+use super::subject::{Described, Subject, budgeted, descriptor};
 use crate::dialect::{Dialect, Object, Rendered, array};
 use crate::schema::Keyword;
 
-pub(super) fn describe(subject: &Subject<'_>, name: &str) -> Descriptors {
+pub(super) fn describe(subject: &Subject<'_>, name: &str) -> Described {
     let examples = subject.model[subject.input].keywords.iter().find_map(|keyword| match keyword {
         Keyword::Examples(examples) if !examples.is_empty() => Some(examples),
         _ => None,

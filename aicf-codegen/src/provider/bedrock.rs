@@ -1,9 +1,9 @@
 //! Amazon Bedrock's Converse API. Only some of its models take `strict`, so it is never sent.
 
-use super::{Descriptors, Subject, descriptor};
+use super::subject::{Described, Subject, descriptor};
 use crate::dialect::{Dialect, Object};
 
-pub(super) fn describe(subject: &Subject<'_>, name: &str) -> Descriptors {
+pub(super) fn describe(subject: &Subject<'_>, name: &str) -> Described {
     let schema = subject.schema(Dialect::Portable)?;
     let specification = subject
         .headed(Object::default(), name)

@@ -1,9 +1,9 @@
 //! Google's Gemini API.
 
-use super::{Descriptors, Subject, descriptor};
+use super::subject::{Described, Subject, descriptor};
 use crate::dialect::{Dialect, Object};
 
-pub(super) fn describe(subject: &Subject<'_>, name: &str) -> Descriptors {
+pub(super) fn describe(subject: &Subject<'_>, name: &str) -> Described {
     let tool = subject.headed(Object::default(), name);
     let (tool, schema) = match subject.schema(Dialect::GeminiOpenApi) {
         // It refuses an object with no properties.

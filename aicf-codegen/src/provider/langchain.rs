@@ -1,9 +1,9 @@
 //! LangChain, which reads `schema` in JavaScript and `parameters` in Python.
 
-use super::{Descriptors, Subject, descriptor};
+use super::subject::{Described, Subject, descriptor};
 use crate::dialect::{Dialect, Object};
 
-pub(super) fn describe(subject: &Subject<'_>, name: &str) -> Descriptors {
+pub(super) fn describe(subject: &Subject<'_>, name: &str) -> Described {
     let schema = subject.schema(Dialect::Portable)?;
     let tool = subject
         .headed(Object::default(), name)

@@ -2,16 +2,16 @@
 
 use std::borrow::Cow;
 
-use aicf_runtime::__private::tables::Types;
-use aicf_runtime::SideEffect::{
+use aicf_core::json::Types;
+use aicf_core::tables::SideEffect::{
     ChangesPermissions, ChargesMoney, DeletesRecords, Irreversible, RefundsMoney, SendsExternalMessages,
     TriggersExternalWorkflow, UpdatesRecords,
 };
 
-use super::{Descriptors, Subject, descriptor};
+use super::subject::{Described, Subject, descriptor};
 use crate::dialect::{Dialect, Object, References, render};
 
-pub(super) fn describe(subject: &Subject<'_>, name: &str) -> Descriptors {
+pub(super) fn describe(subject: &Subject<'_>, name: &str) -> Described {
     let (model, capability) = (subject.model, subject.capability);
     let mut schema = Cow::Borrowed(subject.schema(Dialect::Exact)?);
     // Clients pass the schema on to models that refuse an object without it.

@@ -1,7 +1,7 @@
 //! Tool names.
 
-use aicf_runtime::__private::text::{SEMANTIC_KERNEL_PLUGIN, sha256};
-use aicf_runtime::Provider;
+use aicf_core::tables::{Provider, SEMANTIC_KERNEL_PLUGIN};
+use aicf_core::text::sha256;
 
 const MAX_LENGTH: usize = 64;
 const HASH_DIGITS: usize = 8;

@@ -1,10 +1,10 @@
 //! OpenAI's two APIs, which wrap the same function differently.
 
-use super::{Descriptors, Subject, descriptor};
+use super::subject::{Described, Subject, descriptor};
 use crate::dialect::{Dialect, Object};
 use crate::schema::{Keyword, Node};
 
-pub(super) fn responses(subject: &Subject<'_>, name: &str) -> Descriptors {
+pub(super) fn responses(subject: &Subject<'_>, name: &str) -> Described {
     describe(subject, [Dialect::OpenAiStrict, Dialect::OpenAi], |function| {
         let mut tool = subject.headed(Object::default().with_text("type", "function"), name);
         tool.0.extend(function.0);
@@ -12,7 +12,7 @@ pub(super) fn responses(subject: &Subject<'_>, name: &str) -> Descriptors {
     })
 }
 
-pub(super) fn chat(subject: &Subject<'_>, name: &str) -> Descriptors {
+pub(super) fn chat(subject: &Subject<'_>, name: &str) -> Described {
     // The two dialects differ only in patterns, and most schemas have none.
     let nodes = subject.model.reachable(&[subject.input], Node::children);
     let has_pattern = nodes
@@ -36,7 +36,7 @@ fn describe(
     subject: &Subject<'_>,
     [strict, lenient]: [Dialect; 2],
     wrap: impl FnOnce(Object) -> Object,
-) -> Descriptors {
+) -> Described {
     let strict = subject.schema(strict);
     let is_strict = strict.is_ok();
     let schema = strict.or_else(|_| subject.schema(lenient))?;

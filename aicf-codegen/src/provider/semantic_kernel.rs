@@ -1,8 +1,9 @@
 //! Microsoft's Semantic Kernel, which takes a list of parameters and rebuilds the root from it.
 
-use aicf_runtime::__private::text::{SEMANTIC_KERNEL_PLUGIN, backticked};
+use aicf_core::tables::SEMANTIC_KERNEL_PLUGIN;
+use aicf_core::text::backticked;
 
-use super::{Descriptors, Subject, descriptor};
+use super::subject::{Described, Subject, descriptor};
 use crate::dialect::{Dialect, Object, array};
 use crate::schema::Others;
 
@@ -10,7 +11,7 @@ use crate::schema::Others;
 const HARMLESS: &[&str] =
     &["type", "properties", "required", "title", "description", "default", "examples", "format"];
 
-pub(super) fn describe(subject: &Subject<'_>, name: &str) -> Descriptors {
+pub(super) fn describe(subject: &Subject<'_>, name: &str) -> Described {
     let mut schema = subject.schema(Dialect::Portable)?.clone();
     if schema.root.get("$defs").is_some() {
         return Err(

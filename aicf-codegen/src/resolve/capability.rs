@@ -1,6 +1,6 @@
 //! What is left to work out for one capability once it has its schemas and its policy.
 
-use super::description::Describer;
+use super::describer::Describer;
 use super::schemas::CapabilitySchemas;
 use super::{Capability, Policy, field_paths};
 use crate::code::Code;
@@ -13,7 +13,6 @@ pub(super) fn resolve(
     CapabilitySchemas { manifest, input, output, .. }: CapabilitySchemas,
     whole_policy: Policy,
     schemas: &Model,
-    options: &BundleOptions,
     describer: &mut Describer,
     problems: &mut Problems,
 ) -> Capability {
@@ -27,8 +26,5 @@ pub(super) fn resolve(
         }
     }
     let description = describer.describe(&manifest, problems);
-    let subject = Subject::new(schemas, &manifest, [input, output], &description, options);
-    let offers = subject.offers();
-    let input_json = subject.exact_input_schema();
-    Capability { manifest, input, output, whole_policy, key_paths, description, input_json, offers }
+    Capability { manifest, input, output, whole_policy, key_paths, description }
 }

@@ -1,6 +1,6 @@
 //! Whether defaults and examples pass their own schemas.
 
-use aicf_runtime::__private::json::shown;
+use aicf_core::json::shown;
 
 use crate::code::Code;
 use crate::diagnostic::Problems;

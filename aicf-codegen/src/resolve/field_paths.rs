@@ -1,7 +1,7 @@
 //! Following a dotted path through the input schema.
 
-use aicf_runtime::__private::tables::{List, Text};
-use aicf_runtime::__private::text::{backticked, suggestion};
+use aicf_core::tables::{List, Text};
+use aicf_core::text::{backticked, suggestion};
 
 use crate::expression::{Member, Type, type_of, type_of_property};
 use crate::schema::{Model, NodeId, Places};
@@ -10,7 +10,7 @@ use crate::schema::{Model, NodeId, Places};
 const MAX_SLIP_EDITS: usize = 2;
 
 /// A field of the arguments.
-pub(super) struct Field {
+pub(super) struct FieldPath {
     pub path: List<Text>,
     pub places: Places,
     /// What each step of the path holds.
@@ -25,7 +25,7 @@ pub(super) struct WrongPath {
 }
 
 /// The field that `text` names, with or without `args.` in front.
-pub(super) fn resolve(schemas: &Model, input: NodeId, text: &str) -> Result<Field, WrongPath> {
+pub(super) fn resolve(schemas: &Model, input: NodeId, text: &str) -> Result<FieldPath, WrongPath> {
     match text.strip_prefix("args.") {
         Some(rest) => follow(schemas, input, rest).or_else(|error| {
             let is_property =
@@ -36,7 +36,7 @@ pub(super) fn resolve(schemas: &Model, input: NodeId, text: &str) -> Result<Fiel
     }
 }
 
-fn follow(schemas: &Model, input: NodeId, text: &str) -> Result<Field, WrongPath> {
+fn follow(schemas: &Model, input: NodeId, text: &str) -> Result<FieldPath, WrongPath> {
     let mut places = vec![vec![input]];
     let mut path = Vec::new();
     let mut steps = Vec::new();
@@ -75,7 +75,7 @@ fn follow(schemas: &Model, input: NodeId, text: &str) -> Result<Field, WrongPath
         path.push(Text::Owned(segment.to_owned()));
         rest = remaining[segment.len()..].strip_prefix('.');
     }
-    Ok(Field { path: path.into(), places, steps, doubt })
+    Ok(FieldPath { path: path.into(), places, steps, doubt })
 }
 
 /// A property's own name may hold dots.

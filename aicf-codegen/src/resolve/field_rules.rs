@@ -1,11 +1,11 @@
 //! Rules that are written with `field`, `operator` and `value`.
 
-use aicf_runtime::__private::json::shown;
-use aicf_runtime::__private::tables::{Bound, Types};
-use aicf_runtime::__private::text::backticked;
+use aicf_core::json::{Types, shown};
+use aicf_core::tables::Bound;
+use aicf_core::text::backticked;
 
-use super::field_paths::{self, Field, WrongPath};
-use super::written::{Fault, fault};
+use super::field_paths::{self, FieldPath, WrongPath};
+use super::written::{Objection, fault};
 use super::{FieldCondition, FieldTest};
 use crate::manifest::policy::Operator;
 use crate::schema::{Model, NodeId};
@@ -20,9 +20,9 @@ pub(super) struct FieldRule<'r> {
 }
 
 impl FieldRule<'_> {
-    pub fn resolve(&self, name: &str, operator: Operator) -> Result<FieldCondition, Fault> {
+    pub fn resolve(&self, name: &str, operator: Operator) -> Result<FieldCondition, Objection> {
         let wrong_path =
-            |wrong: WrongPath| Fault::new(&self.spot.nearest("field"), wrong.message, wrong.help);
+            |wrong: WrongPath| Objection::new(&self.spot.nearest("field"), wrong.message, wrong.help);
         let mut field = field_paths::resolve(self.schemas, self.input, name).map_err(wrong_path)?;
         if let Some(doubt) = field.doubt.take() {
             return Err(wrong_path(doubt));
@@ -38,7 +38,12 @@ impl FieldRule<'_> {
         Ok(FieldCondition { path: field.path, test, steps: field.steps, text })
     }
 
-    fn test(&self, field: &Field, operator: Operator, value: Option<&Spot>) -> Result<FieldTest, Fault> {
+    fn test(
+        &self,
+        field: &FieldPath,
+        operator: Operator,
+        value: Option<&Spot>,
+    ) -> Result<FieldTest, Objection> {
         let constants =
             |list: &Spot| list.items().map(|value| self.constant(field, value)).collect::<Result<_, _>>();
         match (operator, value) {
@@ -67,7 +72,7 @@ impl FieldRule<'_> {
         }
     }
 
-    fn comparison(&self, bound: Bound, field: &Field, value: &Spot) -> Result<FieldTest, Fault> {
+    fn comparison(&self, bound: Bound, field: &FieldPath, value: &Spot) -> Result<FieldTest, Objection> {
         let Some(limit) = value.json().as_number() else {
             let message = format!("{} is not a number", shown(value.json()));
             return fault(value, message, "write a plain number, with no quotes or separators");
@@ -84,7 +89,7 @@ impl FieldRule<'_> {
     }
 
     /// `value`, if the field can have it.
-    fn constant(&self, field: &Field, value: Spot) -> Result<Spot, Fault> {
+    fn constant(&self, field: &FieldPath, value: Spot) -> Result<Spot, Objection> {
         if value.json().is_null() {
             let help = "use `missing_behavior` for a field that is null or absent";
             return fault(&value, "a null field counts as missing, so it equals nothing", help);

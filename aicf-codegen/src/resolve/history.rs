@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use aicf_runtime::__private::tables::{Expr, HistoryList, Id, Reach, Scope};
+use aicf_core::tables::{Expr, HistoryList, Id, Reach, Scope};
 
 use super::{Policy, Record, Rule};
 use crate::expression::Typed;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aicf_runtime::__private::text::{backticked, nearest};
+use aicf_core::text::{backticked, nearest};
 
 use crate::code::Code;
 use crate::diagnostic::Problems;

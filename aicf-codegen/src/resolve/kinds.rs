@@ -1,6 +1,6 @@
 //! Reading all of a bundle's files of one kind.
 
-use aicf_runtime::__private::text::backticked;
+use aicf_core::text::backticked;
 use serde::de::DeserializeOwned;
 
 use super::{Manifest, Scenario};

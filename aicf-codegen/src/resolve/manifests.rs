@@ -4,16 +4,15 @@ use std::ops::Deref;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use aicf_runtime::__private::engine::violations;
-use aicf_runtime::__private::tables::{Id, Schema, Schemas};
-use aicf_runtime::__private::text::{Suggestions, backticked};
+use aicf_core::schema::violations;
+use aicf_core::tables::{Id, Schema, Schemas};
+use aicf_core::text::{Suggestions, backticked};
 use serde::de::DeserializeOwned;
 
 use crate::code::Code;
 use crate::diagnostic::{Problems, Report};
 use crate::load::parse_any_size;
 use crate::manifest::FileFormat;
-
 use crate::schema::Reader;
 use crate::source::Spot;
 use crate::tables::TableBuilder;

@@ -3,17 +3,17 @@
 
 mod capability;
 mod defaults;
-mod description;
-mod entries;
+mod describer;
+mod entry_types;
 mod field_paths;
 mod field_rules;
 mod history;
 mod host_types;
 mod kinds;
 mod manifests;
-mod model;
 mod options;
 mod policy;
+mod resolved;
 mod rules;
 mod schemas;
 mod selection;
@@ -24,7 +24,7 @@ use std::path::Path;
 
 pub use host_types::HostTypes;
 pub use manifests::{Manifest, read_file};
-pub use model::{
+pub use resolved::{
     Capability, Condition, Fact, FieldCondition, FieldTest, Policy, Record, RecordValue, Resolved, Rule,
     Scenario, SharedPolicy,
 };
@@ -37,7 +37,7 @@ use crate::manifest::FileFormat;
 use crate::manifest::request::{ContextFile, RequestFile};
 use crate::manifest::results::EvalResults;
 use crate::tables::TableBuilder;
-use description::Describer;
+use describer::Describer;
 use kinds::{read_all, read_scenarios, read_unique, unique};
 use options::read_options;
 use policy::Owners;
@@ -84,7 +84,7 @@ pub fn resolve(root: &Path, files: &Files, tables: &mut TableBuilder, problems: 
     let capabilities = capabilities
         .into_iter()
         .zip(policies)
-        .map(|(read, policy)| capability::resolve(read, policy, &model, &options, &mut describer, problems))
+        .map(|(read, policy)| capability::resolve(read, policy, &model, &mut describer, problems))
         .collect();
 
     Resolved {

@@ -1,6 +1,6 @@
 //! Reading `aicf.yaml`.
 
-use aicf_runtime::__private::text::backticked;
+use aicf_core::text::backticked;
 
 use super::Manifest;
 use crate::code::Code;

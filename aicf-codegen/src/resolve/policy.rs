@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use aicf_runtime::__private::engine::Effect;
-use aicf_runtime::__private::text::backticked;
+use aicf_core::tables::Effect;
+use aicf_core::text::backticked;
 
-use super::entries::EntryTypes;
+use super::entry_types::EntryTypes;
 use super::rules::{Target, check_amendable};
 use super::schemas::{CapabilitySchemas, Schemas};
-use super::written::{Fault, Written, record_subject, rule_subject};
+use super::written::{Objection, Written, record_subject, rule_subject};
 use super::{Fact, Policy, SharedPolicy, history};
 use crate::code::Code;
 use crate::diagnostic::Problems;
@@ -190,7 +190,14 @@ impl Round<'_> {
         }
     }
 
-    fn report(&mut self, target: &Target<'_>, spot: &Spot, fault: Fault, code: Code, mut subject: String) {
+    fn report(
+        &mut self,
+        target: &Target<'_>,
+        spot: &Spot,
+        fault: Objection,
+        code: Code,
+        mut subject: String,
+    ) {
         // A file that has its own error may be what writes the record, or declares the attribute.
         let may_be_elsewhere = match fault.undeclared {
             Some(Undeclared::Record) => !self.owners.is_complete,

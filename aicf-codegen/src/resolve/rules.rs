@@ -1,14 +1,12 @@
 //! One written rule or record, as it applies to one capability.
 
-use aicf_runtime::__private::engine::Effect;
-use aicf_runtime::__private::tables::MissingBehavior;
-use aicf_runtime::__private::text::{backticked, suggestion};
-use aicf_runtime::RiskTier;
+use aicf_core::tables::{Effect, MissingBehavior, RiskTier};
+use aicf_core::text::{backticked, suggestion};
 
 use super::field_rules::FieldRule;
-use super::model::qualified;
+use super::resolved::qualified;
 use super::schemas::CapabilitySchemas;
-use super::written::{Expression, Fault, WrittenCondition, WrittenRecord, WrittenRule, fault};
+use super::written::{Expression, Objection, WrittenCondition, WrittenRecord, WrittenRule, fault};
 use super::{Condition, Record, RecordValue, Rule};
 use crate::expression::{Environment, Slots, Type, Typed, check};
 use crate::manifest::policy::Operator;
@@ -26,7 +24,7 @@ pub(super) struct Target<'t> {
 }
 
 impl Target<'_> {
-    pub fn rule(&self, written: &WrittenRule, effect: Effect, slots: &mut Slots) -> Result<Rule, Fault> {
+    pub fn rule(&self, written: &WrittenRule, effect: Effect, slots: &mut Slots) -> Result<Rule, Objection> {
         let WrittenRule { manifest: rule, condition: stated } = written;
         let is_declared_fact = self.environment.facts.iter().any(|fact| fact.name == rule.rule);
         let condition = match stated {
@@ -90,7 +88,7 @@ impl Target<'_> {
     }
 
     /// The record, and the type of its entries.
-    pub fn record(&self, written: &WrittenRecord, slots: &mut Slots) -> Result<(Record, Type), Fault> {
+    pub fn record(&self, written: &WrittenRecord, slots: &mut Slots) -> Result<(Record, Type), Objection> {
         let environment =
             Environment { output: written.is_after.then_some(self.capability.output), ..self.environment };
         let (value, entry) = if let [(None, only)] = &written.members[..] {
@@ -132,13 +130,13 @@ fn typed(
     is_condition: bool,
     environment: Environment<'_>,
     slots: &mut Slots,
-) -> Result<Typed, Fault> {
+) -> Result<Typed, Objection> {
     check(&expression.parsed, is_condition, environment, slots)
-        .map_err(|mistake| Fault::in_expression(&expression.spot, mistake))
+        .map_err(|mistake| Objection::in_expression(&expression.spot, mistake))
 }
 
 /// The type that `ty` has in history, where an entry outlives the `enum` that it came from.
-fn scalar(ty: &Type, whole: &Type, expression: &Expression, help: &str) -> Result<Type, Fault> {
+fn scalar(ty: &Type, whole: &Type, expression: &Expression, help: &str) -> Result<Type, Objection> {
     match ty {
         Type::Text { is_uuid, .. } => Ok(Type::Text { allowed: None, is_uuid: *is_uuid }),
         Type::Bool | Type::Int | Type::Double | Type::Dynamic | Type::Nothing => Ok(ty.clone()),
@@ -151,7 +149,7 @@ pub(super) fn check_amendable(
     schemas: &Model,
     capability: &CapabilitySchemas,
     reviewers: &Spot,
-) -> Result<(), Fault> {
+) -> Result<(), Objection> {
     for name in reviewers.items_at("amend") {
         let text = name.json().text();
         let step = schemas.property(&vec![vec![capability.input]], text, true);

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use aicf_runtime::__private::json::shown;
-use aicf_runtime::__private::tables::Types;
+use aicf_core::json::{Types, shown};
 
 use super::short::{DEFAULT_INPUT, DEFAULT_OUTPUT};
 use super::{Fact, Manifest};

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use aicf_runtime::__private::tables::Types;
-use aicf_runtime::__private::text::{backticked, suggestion};
+use aicf_core::json::Types;
+use aicf_core::text::{backticked, suggestion};
 use indexmap::IndexMap;
 
 use super::schemas::{CapabilitySchemas, Schemas};

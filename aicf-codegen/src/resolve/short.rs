@@ -1,7 +1,7 @@
 //! Filling in what a short manifest leaves out.
 
-use aicf_runtime::__private::json::Json;
-use aicf_runtime::{AutonomyTier, CapabilityType, LifecycleStep, Operation, RiskTier, SideEffect};
+use aicf_core::json::Json;
+use aicf_core::tables::{AutonomyTier, CapabilityType, LifecycleStep, Operation, RiskTier, SideEffect};
 use indexmap::IndexSet;
 use serde_json::{Map, Value, json};
 

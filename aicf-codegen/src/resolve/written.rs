@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use aicf_runtime::__private::text::backticked;
+use aicf_core::text::backticked;
 
 use super::Manifest;
 use crate::code::Code;
@@ -12,7 +12,7 @@ use crate::manifest::policy::{Operator, Rule};
 use crate::source::Spot;
 
 /// Why a rule or a record cannot work.
-pub(super) struct Fault {
+pub(super) struct Objection {
     pub at: Spot,
     /// The bytes at fault, if `at` is an expression.
     pub part: Option<Range<usize>>,
@@ -21,7 +21,7 @@ pub(super) struct Fault {
     pub undeclared: Option<Undeclared>,
 }
 
-impl Fault {
+impl Objection {
     pub fn new(at: &Spot, message: impl Into<String>, help: impl Into<String>) -> Self {
         Self { at: at.clone(), part: None, message: message.into(), help: help.into(), undeclared: None }
     }
@@ -47,8 +47,12 @@ impl Fault {
     }
 }
 
-pub(super) fn fault<T>(at: &Spot, message: impl Into<String>, help: impl Into<String>) -> Result<T, Fault> {
-    Err(Fault::new(at, message, help))
+pub(super) fn fault<T>(
+    at: &Spot,
+    message: impl Into<String>,
+    help: impl Into<String>,
+) -> Result<T, Objection> {
+    Err(Objection::new(at, message, help))
 }
 
 pub(super) struct Written {
@@ -124,7 +128,7 @@ fn read_rules(spots: Vec<Spot>, problems: &mut Problems) -> Vec<WrittenRule> {
     rules
 }
 
-fn condition_of(rule: &Manifest<Rule>) -> Result<WrittenCondition, Fault> {
+fn condition_of(rule: &Manifest<Rule>) -> Result<WrittenCondition, Objection> {
     if let Some(when) = rule.spot.get("when") {
         return match ["field", "operator", "value"].into_iter().find(|key| rule.spot.get(key).is_some()) {
             Some(key) => fault(
@@ -150,7 +154,7 @@ fn condition_of(rule: &Manifest<Rule>) -> Result<WrittenCondition, Fault> {
     }
 }
 
-fn members_of(record: &Spot) -> Result<Vec<(Option<String>, Expression)>, Fault> {
+fn members_of(record: &Spot) -> Result<Vec<(Option<String>, Expression)>, Objection> {
     if record.json().is_object() {
         record.members().map(|(key, value)| Ok((Some(key.to_owned()), expression(value)?))).collect()
     } else {
@@ -159,10 +163,10 @@ fn members_of(record: &Spot) -> Result<Vec<(Option<String>, Expression)>, Fault>
 }
 
 /// A number or a boolean in the file is that literal.
-fn expression(spot: Spot) -> Result<Expression, Fault> {
+fn expression(spot: Spot) -> Result<Expression, Objection> {
     let source = spot.json().as_str().map_or_else(|| spot.json().to_text(), str::to_owned);
     match parse(&source) {
         Ok(parsed) => Ok(Expression { parsed, spot }),
-        Err(mistake) => Err(Fault::in_expression(&spot, mistake)),
+        Err(mistake) => Err(Objection::in_expression(&spot, mistake)),
     }
 }

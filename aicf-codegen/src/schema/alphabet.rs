@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use aicf_runtime::__private::tables::Alphabet;
+use aicf_core::tables::Alphabet;
 use indexmap::{IndexMap, IndexSet};
 use regex_syntax::hir::{Class, HirKind};
 

@@ -1,6 +1,6 @@
 //! Comparing merged schemas: which members define a value, and whether two schemas share no value.
 
-use aicf_runtime::__private::tables::Types;
+use aicf_core::json::Types;
 
 use super::{Keyword, Merged, NodeId, Others};
 

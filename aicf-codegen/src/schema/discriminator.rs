@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use aicf_runtime::__private::json::Document;
+use aicf_core::json::{Document, build_json};
 
 use super::{Combinator, Keyword, NodeId, Reader};
 use crate::source::{SourceFile, Spot};
@@ -104,7 +104,7 @@ fn text_spot(near: &Spot, text: &str) -> Spot {
         relative: near.file.relative.clone(),
         format: None,
         text: String::new(),
-        document: Document::build(|out| out.string(text)),
+        document: build_json(|out| out.string(text)),
         is_json: true,
     }))
 }

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use aicf_runtime::__private::json::shown;
-use aicf_runtime::__private::tables::{Bound, Format, Number, Types};
-use aicf_runtime::__private::text::{backticked, suggestion};
+use aicf_core::json::{Number, Types, shown};
+use aicf_core::tables::{Bound, Format};
+use aicf_core::text::{backticked, suggestion};
 
 use super::resource::resource_root;
 use super::{Applicator, Combinator, Count, EcmaPattern, Keyword, NodeId, Reader};

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use aicf_runtime::__private::json::Json;
-use aicf_runtime::__private::tables::Types;
+use aicf_core::json::{Json, Types};
 use indexmap::{IndexMap, IndexSet};
 
 use super::model::MAX_IN_PLACE_DEPTH;

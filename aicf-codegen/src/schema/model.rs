@@ -3,8 +3,9 @@
 use std::ops::Index;
 use std::sync::Arc;
 
-use aicf_runtime::__private::tables::{Bound, Number, Types};
-use aicf_runtime::__private::text::named_enum;
+use aicf_core::json::{Number, Types};
+use aicf_core::tables::Bound;
+use aicf_core::text::named_enum;
 
 use super::EcmaPattern;
 use crate::source::Spot;
@@ -154,9 +155,7 @@ impl Keyword {
             | Self::Default(_)
             | Self::Examples(_)
             | Self::Annotation(..) => true,
-            Self::Format(format) => {
-                !aicf_runtime::__private::tables::Format::NAMES.contains(&format.as_str())
-            }
+            Self::Format(format) => !aicf_core::tables::Format::NAMES.contains(&format.as_str()),
             _ => false,
         }
     }

@@ -1,6 +1,6 @@
 //! Which schemas apply one step further into a value.
 
-use aicf_runtime::__private::tables::Types;
+use aicf_core::json::Types;
 
 use super::{Applicator, Merged, Model, NodeId, Others};
 

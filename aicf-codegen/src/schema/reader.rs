@@ -3,8 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use aicf_runtime::__private::json::{Kind, shown};
-use aicf_runtime::__private::tables::Types;
+use aicf_core::json::{Kind, Types, shown};
 
 use super::{Combinator, EcmaPattern, Keyword, Model, Node, NodeId, cycles};
 use crate::code::Code;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use aicf_runtime::__private::text::{backticked, nearest, suggestion};
+use aicf_core::text::{backticked, nearest, suggestion};
 use percent_encoding::percent_decode_str;
 
 use super::resource::resource_root;

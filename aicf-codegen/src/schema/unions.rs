@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use aicf_runtime::__private::tables::Types;
-
+use aicf_core::json::Types;
 use indexmap::IndexMap;
 
 use super::{Combinator, Keyword, Merged, Node, NodeId};

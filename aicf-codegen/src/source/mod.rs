@@ -1,10 +1,10 @@
 //! Parsed files, and places in them.
 
 mod excerpt;
-mod file;
 mod scalar;
+mod source_file;
 mod spot;
 
 pub use excerpt::Excerpt;
-pub use file::SourceFile;
+pub use source_file::SourceFile;
 pub use spot::Spot;

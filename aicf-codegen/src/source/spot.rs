@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use aicf_runtime::__private::json::Json;
+use aicf_core::json::Json;
 
 use super::scalar::offset_in_source;
 use super::{Excerpt, SourceFile};

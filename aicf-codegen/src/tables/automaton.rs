@@ -1,6 +1,6 @@
 //! Precomputing a pattern as a table, where that is small.
 
-use aicf_runtime::__private::tables::{Automaton, Matcher};
+use aicf_core::tables::{Automaton, Matcher};
 use indexmap::IndexSet;
 use regex_automata::dfa::{Automaton as _, StartKind, dense};
 use regex_automata::nfa::thompson;

@@ -3,7 +3,7 @@
 
 use std::fmt;
 
-use aicf_runtime::__private::json::Json;
+use aicf_core::json::Json;
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 /// Where the node at `index` of `root` starts. A member that `<<` merged in is placed at its mapping.

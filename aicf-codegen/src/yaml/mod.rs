@@ -4,11 +4,12 @@ mod anchors;
 mod locate;
 mod tree;
 
-use aicf_runtime::__private::json::{Document, MAX_DEPTH};
+use aicf_core::json::{Document, MAX_DEPTH, build_json};
 use serde::de::DeserializeSeed;
 
-pub(crate) use locate::offset_of;
 use tree::{Budget, Tree};
+
+pub(crate) use locate::offset_of;
 
 /// The document, or `None` if there is none. An error has its offset and its cause.
 pub(crate) fn parse(text: &str) -> Result<Option<Document<'static>>, (usize, String)> {
@@ -23,7 +24,7 @@ pub(crate) fn parse(text: &str) -> Result<Option<Document<'static>>, (usize, Str
     for document in serde_yaml::Deserializer::from_str(text) {
         match budget.seed().deserialize(document).map_err(describe)? {
             Tree::Null => {}
-            tree if found.is_none() => found = Some(Document::build(|out| tree.write(out))),
+            tree if found.is_none() => found = Some(build_json(|out| tree.write(out))),
             _ => {
                 return Err((
                     text.rfind("\n---").map_or(0, |end| end + 1),

@@ -4,9 +4,8 @@ use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::fmt;
 
-use aicf_runtime::__private::json::{Builder, MAX_DEPTH};
-use aicf_runtime::__private::tables::Number;
-use aicf_runtime::__private::text::backticked;
+use aicf_core::json::{Builder, MAX_DEPTH, Number};
+use aicf_core::text::backticked;
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
 pub const OUT_OF_PROPORTION: &str = "its aliases expand out of proportion to its size";

@@ -1,17 +1,17 @@
 //! What hosts store of a call that waits for people: the call, its reviews and its approval.
 
+mod approval;
 mod need;
-mod pending;
+mod pending_call;
 mod review_error;
 mod subject;
-mod verdict;
 mod version;
+mod version_1;
 
+pub use approval::Approval;
 pub use need::{Need, Reviewers};
-pub use pending::PendingCall;
-pub(crate) use pending::{Stored, unix_seconds};
+pub use pending_call::PendingCall;
+pub(crate) use pending_call::{Stored, unix_seconds};
 pub use review_error::{ReviewError, ReviewErrorKind};
-pub use subject::Caller;
 pub(crate) use subject::Subject;
-pub use verdict::Approval;
 pub(crate) use version::FORMAT_VERSION;

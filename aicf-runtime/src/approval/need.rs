@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::context::Context;
+use crate::debug_fields::debug_fields;
 use crate::policy::Reason;
 use crate::serde_object::stored_fields;
 
@@ -75,13 +76,5 @@ impl Need {
     }
 }
 
-/// Without the fact's reason.
-impl fmt::Debug for Need {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Need")
-            .field("rule", &self.rule)
-            .field("reviewers", &self.reviewers)
-            .field("approved_by", &self.approved_by)
-            .finish_non_exhaustive()
-    }
-}
+// `Debug` leaves out the fact's reason.
+debug_fields!(Need, |need| { rule: need.rule, reviewers: need.reviewers, approved_by: need.approved_by });

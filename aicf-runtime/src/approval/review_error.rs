@@ -4,7 +4,8 @@ use std::error::Error;
 use std::fmt;
 
 use crate::arguments::Refusal;
-use crate::error::HandlerError;
+use crate::debug_fields::debug_fields;
+use crate::handler_error::HandlerError;
 
 /// The kind of a [`ReviewError`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -76,12 +77,8 @@ impl fmt::Display for ReviewError {
     }
 }
 
-/// Without the refusal, which quotes arguments.
-impl fmt::Debug for ReviewError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ReviewError").field("kind", &self.kind).finish_non_exhaustive()
-    }
-}
+// `Debug` leaves out the refusal, which quotes arguments.
+debug_fields!(ReviewError, |error| { kind: error.kind });
 
 impl Error for ReviewError {
     fn source(&self) -> Option<&(dyn Error + 'static)> {

@@ -1,20 +1,13 @@
 //! The part of a call that an approval is bound to.
 
+use aicf_core::tables::CapabilityStatus;
+use aicf_core::text::{named_enum, sha256};
 use serde::Serialize;
 
+use crate::call_id::CallId;
 use crate::context::Options;
-use crate::provider::CallId;
+use crate::policy::Caller;
 use crate::serde_object::stored_fields;
-use crate::tables::CapabilityStatus;
-use crate::text::{named_enum, sha256};
-
-named_enum! {
-    /// Who made a call, which settles the tier that it is decided at.
-    pub enum Caller {
-        Model = "model",
-        Application = "application",
-    }
-}
 
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Subject {
@@ -69,6 +62,8 @@ impl Subject {
             include_experimental: admits(CapabilityStatus::Experimental),
             include_deprecated: admits(CapabilityStatus::Deprecated),
             include_disabled_for_tests: admits(CapabilityStatus::Disabled),
+            // The call was on offer when it was made.
+            include_restricted: true,
             ..Options::default()
         }
     }

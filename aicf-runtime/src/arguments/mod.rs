@@ -1,12 +1,10 @@
 //! A call's arguments: read from JSON, checked, and made into the one value that everything else sees.
 
-mod checking;
-mod reading;
+mod arguments;
 mod refusal;
-mod valid;
+mod valid_arguments;
 
-pub(crate) use checking::{check_fact, check_input, check_output, parse_with};
-pub use reading::Arguments;
-pub(crate) use reading::{DEFAULT_MAX_BYTES, check_size};
+pub use arguments::Arguments;
+pub(crate) use arguments::{DEFAULT_MAX_BYTES, check_size};
 pub use refusal::Refusal;
-pub use valid::ValidArguments;
+pub use valid_arguments::ValidArguments;

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
+use aicf_core::json::Json;
+use aicf_core::schema::Violation;
+use aicf_core::text::backticked;
+
 use crate::diagnostic::Diagnostic;
-use crate::json::Json;
-use crate::text::backticked;
-use crate::typed::Mismatch;
 
 /// A call to no tool on offer, or one whose arguments are not valid. Its text is safe for a model,
 /// and quotes the values at fault.
@@ -26,16 +27,17 @@ impl Refusal {
 
     #[cold]
     pub(crate) fn malformed(message: String) -> Self {
-        Self::invalid(vec![Diagnostic::invalid_call(message)])
-    }
-
-    pub(crate) fn invalid(diagnostics: Vec<Diagnostic>) -> Self {
-        Self { is_unknown_tool: false, diagnostics }
+        Self { is_unknown_tool: false, diagnostics: vec![Diagnostic::invalid_call(message)] }
     }
 
     #[cold]
-    pub(crate) fn of_mismatch(mismatch: Mismatch, arguments: Json<'_>) -> Self {
-        Self::invalid(vec![Diagnostic::of_violation(mismatch.placed_in(arguments))])
+    pub(crate) fn invalid(violations: Vec<Violation>) -> Self {
+        Self { is_unknown_tool: false, diagnostics: Diagnostic::of_violations(violations) }
+    }
+
+    #[cold]
+    pub(crate) fn of_mismatch(mismatch: Violation, arguments: Json<'_>) -> Self {
+        Self::invalid(vec![mismatch.placed_in(arguments)])
     }
 
     /// Whether the call names no tool on offer, as opposed to having wrong arguments.

@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use crate::json::{Document, JsonSource};
-use crate::text::non_blank;
+use aicf_core::json::{Document, JsonSource};
+use aicf_core::text::non_blank;
+
+use crate::debug_fields::debug_fields;
 use crate::typed::{Encode, document_of};
 
 /// What the host knows about one rule: true, false, or unknown. In a [`Request`](crate::Request) it can
@@ -87,12 +89,8 @@ impl From<bool> for Fact {
     }
 }
 
-/// Without its value and its reason.
-impl fmt::Debug for Fact {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Fact").field("is_known", &(self.value != Known::Nothing)).finish_non_exhaustive()
-    }
-}
+// `Debug` leaves out its value and its reason.
+debug_fields!(Fact, |fact| { is_known: fact.value != Known::Nothing });
 
 /// A generated `Facts` or `caller::Attributes` struct.
 pub trait FactSet {

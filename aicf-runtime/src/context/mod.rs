@@ -1,9 +1,9 @@
 //! What the host brings to a call: who is asking, what it knows, and its options.
 
-mod caller;
+mod context;
 mod fact;
 mod options;
 
-pub use caller::Context;
+pub use context::Context;
 pub use fact::{Fact, FactSet};
 pub use options::Options;

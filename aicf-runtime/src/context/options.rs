@@ -1,7 +1,8 @@
 //! What a host may loosen or tighten for one toolset, call or decision.
 
+use aicf_core::tables::CapabilityStatus;
+
 use crate::arguments::DEFAULT_MAX_BYTES;
-use crate::tables::CapabilityStatus;
 
 /// Choices that apply to a toolset and its calls, to an application's call, or to a decision.
 /// The defaults admit only active capabilities, and offer no restricted one to a model.

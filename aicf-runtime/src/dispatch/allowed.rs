@@ -3,9 +3,10 @@
 use std::any::Any;
 use std::fmt;
 
-use super::{Capability, FactOwner, NoFacts};
 use crate::approval::Approval;
+use crate::capability::{Capability, FactOwner, NoFacts};
 use crate::context::Context;
+use crate::debug_fields::debug_fields;
 use crate::gate::Permit;
 use crate::policy::Decision;
 
@@ -104,16 +105,8 @@ impl<C: Capability> Allowed<C> {
     }
 }
 
-/// Without the arguments.
-impl<C: FactOwner> fmt::Debug for Proposed<C> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Proposed").field("capability", &self.capability_id).finish_non_exhaustive()
-    }
-}
+// `Debug` leaves out the arguments.
+debug_fields!([C: FactOwner] Proposed<C>, |call| { capability: call.capability_id });
 
-/// Without the arguments and the facts.
-impl<C: Capability> fmt::Debug for Allowed<C> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Allowed").field("decision", self.decision()).finish_non_exhaustive()
-    }
-}
+// `Debug` leaves out the arguments and the facts.
+debug_fields!([C: Capability] Allowed<C>, |call| { decision: call.decision() });

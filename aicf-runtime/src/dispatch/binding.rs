@@ -2,12 +2,16 @@
 
 use std::marker::PhantomData;
 
-use super::{Allowed, Bundle, Capability, FactOwner, FactSource, Handler, History, Proposed};
+use aicf_core::json::Json;
+
+use super::{Allowed, FactSource, Handler, History, Proposed};
+use crate::__private::engine::HostParts;
+use crate::__private::generated::Decoded;
+use crate::capability::{Bundle, Capability, FactOwner};
 use crate::context::{Context, FactSet};
-use crate::gate::{Clock, FetchedFacts, Host};
-use crate::json::Json;
+use crate::gate::Clock;
 use crate::outcome::Output;
-use crate::typed::{Codec, Mismatch};
+use crate::typed::Codec;
 
 /// A host that has all that the capability `C` needs: its [`Handler`], a [`FactSource`] for it and for each
 /// shared policy that reads facts, and a [`Clock`] or a [`History`] if its rules read those. Every such type
@@ -19,12 +23,12 @@ use crate::typed::{Codec, Mismatch};
 )]
 pub trait Serves<C: Capability>: Handler<C> {
     #[doc(hidden)]
-    fn supply<'a>(&'a self, call: &Binding<'_>, into: &mut Host<'a>) -> Result<(), Mismatch>;
+    fn supply<'a>(&'a self, call: &Binding<'_>, into: &mut HostParts<'a>) -> Decoded<()>;
 }
 
 impl<C: Capability<Needs: Supplied<H>>, H: Handler<C>> Serves<C> for H {
     #[inline]
-    fn supply<'a>(&'a self, call: &Binding<'_>, into: &mut Host<'a>) -> Result<(), Mismatch> {
+    fn supply<'a>(&'a self, call: &Binding<'_>, into: &mut HostParts<'a>) -> Decoded<()> {
         C::Needs::supply(self, call, into)
     }
 }
@@ -37,7 +41,7 @@ pub trait Route<H>: Bundle {
 }
 
 /// [`bind`] for one capability and one host.
-pub type BindFn<H> = for<'a> fn(&'a H, Json<'_>, &Context) -> Result<Host<'a>, Mismatch>;
+pub type BindFn<H> = for<'a> fn(&'a H, Json<'_>, &Context) -> Decoded<HostParts<'a>>;
 
 /// Decodes the one value, and readies the host's part in the call. This is all that is compiled once for
 /// each capability.
@@ -45,9 +49,9 @@ pub fn bind<'a, C: Capability, H: Serves<C>>(
     host: &'a H,
     arguments: Json<'_>,
     context: &Context,
-) -> Result<Host<'a>, Mismatch> {
+) -> Decoded<HostParts<'a>> {
     let input = C::InputCodec::decode(arguments)?;
-    let mut bound = Host::new(Box::new(move |permit| {
+    let mut bound = HostParts::new(Box::new(move |permit| {
         Box::pin(async move {
             host.handle(Allowed::new(input, permit)).await.map(Output::with_codec::<_, C::OutputCodec>)
         })
@@ -65,7 +69,7 @@ pub struct Binding<'c> {
 
 /// A capability's needs, which `H` meets.
 pub trait Supplied<H> {
-    fn supply<'a>(host: &'a H, call: &Binding<'_>, into: &mut Host<'a>) -> Result<(), Mismatch>;
+    fn supply<'a>(host: &'a H, call: &Binding<'_>, into: &mut HostParts<'a>) -> Decoded<()>;
 }
 
 pub struct NeedsFacts<O>(PhantomData<O>);
@@ -74,21 +78,21 @@ pub struct NeedsHistory<B>(PhantomData<B>);
 
 impl<H> Supplied<H> for () {
     #[inline]
-    fn supply<'a>(_: &'a H, _: &Binding<'_>, _: &mut Host<'a>) -> Result<(), Mismatch> {
+    fn supply<'a>(_: &'a H, _: &Binding<'_>, _: &mut HostParts<'a>) -> Decoded<()> {
         Ok(())
     }
 }
 
 impl<H, First: Supplied<H>, Others: Supplied<H>> Supplied<H> for (First, Others) {
     #[inline]
-    fn supply<'a>(host: &'a H, call: &Binding<'_>, into: &mut Host<'a>) -> Result<(), Mismatch> {
+    fn supply<'a>(host: &'a H, call: &Binding<'_>, into: &mut HostParts<'a>) -> Decoded<()> {
         First::supply(host, call, into)?;
         Others::supply(host, call, into)
     }
 }
 
 impl<O: FactOwner<Found: FactSet>, H: FactSource<O>> Supplied<H> for NeedsFacts<O> {
-    fn supply<'a>(host: &'a H, call: &Binding<'_>, into: &mut Host<'a>) -> Result<(), Mismatch> {
+    fn supply<'a>(host: &'a H, call: &Binding<'_>, into: &mut HostParts<'a>) -> Decoded<()> {
         let proposed = Proposed::new(
             call.capability_id,
             O::ArgumentsCodec::decode(call.arguments)?,
@@ -96,21 +100,21 @@ impl<O: FactOwner<Found: FactSet>, H: FactSource<O>> Supplied<H> for NeedsFacts<
         );
         into.fact_sources.push(Box::pin(async move {
             let found = host.facts(&proposed).await?;
-            Ok(FetchedFacts { named: found.to_facts(), typed: Box::new(found) })
+            Ok((found.to_facts(), Box::new(found) as _))
         }));
         Ok(())
     }
 }
 
 impl<H: Clock> Supplied<H> for NeedsClock {
-    fn supply<'a>(host: &'a H, _: &Binding<'_>, into: &mut Host<'a>) -> Result<(), Mismatch> {
+    fn supply<'a>(host: &'a H, _: &Binding<'_>, into: &mut HostParts<'a>) -> Decoded<()> {
         into.clock = Some(host);
         Ok(())
     }
 }
 
 impl<B: Bundle, H: History<B>> Supplied<H> for NeedsHistory<B> {
-    fn supply<'a>(host: &'a H, _: &Binding<'_>, into: &mut Host<'a>) -> Result<(), Mismatch> {
+    fn supply<'a>(host: &'a H, _: &Binding<'_>, into: &mut HostParts<'a>) -> Decoded<()> {
         into.clock = Some(host);
         into.store = Some((H::NAMESPACE, host.store()));
         Ok(())

@@ -4,12 +4,14 @@ use std::any::Any;
 use std::fmt;
 use std::marker::PhantomData;
 
+use aicf_core::tables::CapabilityInfo;
+
 use super::Route;
 use crate::arguments::{Arguments, Refusal, ValidArguments};
+use crate::call_id::CallId;
+use crate::debug_fields::debug_fields;
 use crate::gate::{Job, pass};
 use crate::outcome::Outcome;
-use crate::provider::CallId;
-use crate::tables::CapabilityInfo;
 
 /// One call that a model made. It has been validated, and nothing has been authorized yet.
 ///
@@ -91,20 +93,16 @@ impl<B> Call<'static, B> {
     where
         B: Route<H>,
     {
-        pass(self.job, None, &mut |position, arguments, context| {
+        pass(self.job, None, &|position, arguments, context| {
             Some(B::route(position)?(host, arguments, context))
         })
         .await
     }
 }
 
-/// Without the arguments.
-impl<B> fmt::Debug for Call<'_, B> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Call")
-            .field("id", &self.id())
-            .field("tool_name", &self.tool_name())
-            .field("is_valid", &self.arguments().is_ok())
-            .finish_non_exhaustive()
-    }
-}
+// `Debug` leaves out the arguments.
+debug_fields!([B] Call<'_, B>, |call| {
+    id: call.id(),
+    tool_name: call.tool_name(),
+    is_valid: call.arguments().is_ok(),
+});

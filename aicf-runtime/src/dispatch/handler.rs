@@ -1,8 +1,9 @@
 //! What a host implements.
 
-use super::{Allowed, Bundle, Capability, FactOwner, Proposed};
-use crate::error::HandlerError;
+use super::{Allowed, Proposed};
+use crate::capability::{Bundle, Capability, FactOwner};
 use crate::gate::Clock;
+use crate::handler_error::HandlerError;
 use crate::history::Store;
 
 /// Does the work of the capability `C`. It is called only after an allowed decision.
@@ -66,7 +67,7 @@ pub trait FactSource<C: FactOwner>: Sync {
 ///     }
 /// }
 ///
-/// // A real host writes `History<tools::Input>`.
+/// // A real host writes `History<tools::Bundle>`.
 /// impl<B: Bundle> History<B> for App {
 ///     const NAMESPACE: &'static str = "shop";
 ///

@@ -56,9 +56,11 @@ macro_rules! __facts {
 macro_rules! __bundle {
     ($catalog:ident, $input:ident { $($position:literal => $variant:ident = $capability:ty),* }) => {
         impl $crate::Bundle for $input {
+            type Whole = Self;
+
             #[inline]
             fn tables() -> &'static __aicf::Tables {
-                &$catalog.tables
+                $catalog.tables()
             }
 
             #[inline]
@@ -66,11 +68,11 @@ macro_rules! __bundle {
                 position: usize,
                 arguments: __aicf::Json<'_>,
             ) -> __aicf::Decoded<()> {
-                <Self as __aicf::Inputs>::decode(position, arguments).map(|_| ())
+                <Self as __aicf::InputEnum>::decode(position, arguments).map(|_| ())
             }
         }
 
-                impl __aicf::Inputs for $input {
+                impl __aicf::InputEnum for $input {
             #[inline]
             fn decode(
                 position: usize,
@@ -78,7 +80,7 @@ macro_rules! __bundle {
             ) -> __aicf::Decoded<Self> {
                 match position {
                     $($position => __aicf::decode_input::<$capability>(json, Self::$variant),)*
-                    _ => __aicf::Err(__aicf::Mismatch::new(json, "a call to a capability")),
+                    _ => __aicf::Err(__aicf::mismatch(json, "a call to a capability")),
                 }
             }
         }

@@ -1,20 +1,18 @@
 //! The generated types' side of the gate: the traits that a host implements, and the calls that it dispatches.
 
 mod allowed;
-mod application;
+mod application_call;
 mod binding;
 mod call;
-mod capability;
 mod handler;
 mod macros;
 mod resumption;
 mod subset;
 
 pub use allowed::{Allowed, Proposed};
-pub use application::{ApplicationCall, CallError};
+pub use application_call::{ApplicationCall, CallError};
 pub use binding::{BindFn, NeedsClock, NeedsFacts, NeedsHistory, Route, Serves, bind};
 pub use call::Call;
-pub use capability::{Bundle, Capability, FactOwner, Inputs, NoFacts, decode_input, encode_input};
 pub use handler::{FactSource, Handler, History};
 pub use resumption::Resumption;
 pub use subset::{Only, Subset};

@@ -4,20 +4,22 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use super::Route;
-use crate::gate::{Grant, Job, pass};
+use crate::__private::engine::PresentedApproval;
+use crate::debug_fields::debug_fields;
+use crate::gate::{Job, pass};
 use crate::outcome::Outcome;
 
 /// An approved call, ready to be dispatched. [`Registry::resume`](crate::Registry::resume) makes one.
 #[must_use = "nothing happens until it is dispatched"]
 pub struct Resumption<'a, B> {
     job: Box<Job<'static>>,
-    grant: Grant<'a>,
+    presented: PresentedApproval<'a>,
     bundle: PhantomData<fn() -> B>,
 }
 
 impl<'a, B> Resumption<'a, B> {
-    pub(crate) fn new(job: Box<Job<'static>>, grant: Grant<'a>) -> Self {
-        Self { job, grant, bundle: PhantomData }
+    pub(crate) fn new(job: Box<Job<'static>>, presented: PresentedApproval<'a>) -> Self {
+        Self { job, presented, bundle: PhantomData }
     }
 
     /// Validates the arguments again, checks the approval, fetches fresh facts and decides again. If
@@ -26,16 +28,12 @@ impl<'a, B> Resumption<'a, B> {
     where
         B: Route<H>,
     {
-        let grant = Some(self.grant);
-        pass(self.job, grant, &mut |position, arguments, context| {
+        let presented = Some(self.presented);
+        pass(self.job, presented, &|position, arguments, context| {
             Some(B::route(position)?(host, arguments, context))
         })
         .await
     }
 }
 
-impl<B> fmt::Debug for Resumption<'_, B> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Resumption").field("tool_name", &self.job.envelope.tool_name).finish_non_exhaustive()
-    }
-}
+debug_fields!([B] Resumption<'_, B>, |resumption| { tool_name: resumption.job.envelope.tool_name });

@@ -2,10 +2,12 @@
 
 use std::marker::PhantomData;
 
-use super::{BindFn, Bundle, Capability, Route, Serves, bind};
-use crate::json::Json;
-use crate::tables::Tables;
-use crate::typed::Mismatch;
+use aicf_core::json::Json;
+use aicf_core::tables::Tables;
+
+use super::{BindFn, Route, Serves, bind};
+use crate::__private::generated::Decoded;
+use crate::capability::{Bundle, Capability};
 
 /// Some capabilities of one bundle: a [`Capability`], or a tuple of up to twelve subsets.
 ///
@@ -36,11 +38,13 @@ pub trait ServedBy<H>: Subset {
 }
 
 impl<S: Subset> Bundle for Only<S> {
+    type Whole = S::Of;
+
     fn tables() -> &'static Tables {
         S::Of::tables()
     }
 
-    fn check_types(position: usize, arguments: Json<'_>) -> Result<(), Mismatch> {
+    fn check_types(position: usize, arguments: Json<'_>) -> Decoded<()> {
         S::Of::check_types(position, arguments)
     }
 

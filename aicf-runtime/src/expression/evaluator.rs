@@ -2,54 +2,39 @@
 
 use std::time::Duration;
 
-use super::value::{Value, both};
+use aicf_core::json::{Builder, Document, Json, Number, build_json};
+use aicf_core::schema::is_among;
+use aicf_core::tables::{Expr, Id, Macro, Name, Tables};
+use aicf_core::time::Timestamp;
+
+use super::arithmetic::arithmetic;
+use super::collections::{contains, index};
+use super::comparison::compare;
+use super::functions::{call, matches, test_text};
+use super::value::{Evaluated, Value, both};
+use super::workspace::Workspace;
 use super::{Inputs, Undecided, field};
-use crate::json::{Builder, Document, Json, Number};
-use crate::schema::is_among;
-use crate::tables::{Expr, Id, Macro, Name, Tables};
-use crate::time::Timestamp;
-
-/// What one decision may take, beyond one step for each byte of its inputs.
-const STEPS: isize = 1_000_000;
-
-pub(super) type Evaluated<'a> = Result<Value<'a>, Undecided>;
 
 /// The variables of the macros around a node, innermost first.
-pub(super) struct Bindings<'b, 'a> {
+struct Bindings<'b, 'a> {
     pub value: Value<'a>,
     pub outer: Option<&'b Bindings<'b, 'a>>,
 }
 
-pub(super) type Variables<'b, 'a> = Option<&'b Bindings<'b, 'a>>;
+type Variables<'b, 'a> = Option<&'b Bindings<'b, 'a>>;
 
 /// Evaluates the expressions of one decision, under one budget of steps. It allocates only for strings
 /// and lists that an expression builds.
 pub struct Evaluator<'a> {
-    pub(super) tables: &'a Tables,
-    pub(super) inputs: &'a Inputs<'a>,
+    workspace: Workspace<'a>,
+    /// The expression that is being evaluated.
     nodes: &'a [Expr],
-    steps_left: isize,
-    /// Measuring the inputs takes time, so their share of steps is added only if it is needed.
-    has_input_steps: bool,
-    pub(super) text: String,
-    pub(super) items: Vec<Value<'a>>,
-    /// The items of the lists that are being built, innermost last.
-    pub(super) unfinished: Vec<Value<'a>>,
 }
 
 impl<'a> Evaluator<'a> {
     #[inline]
     pub fn new(tables: &'a Tables, inputs: &'a Inputs<'a>) -> Self {
-        Self {
-            tables,
-            inputs,
-            nodes: &[],
-            steps_left: STEPS,
-            has_input_steps: false,
-            text: String::new(),
-            items: Vec::new(),
-            unfinished: Vec::new(),
-        }
+        Self { workspace: Workspace::new(tables, inputs), nodes: &[] }
     }
 
     /// Whether the row `expression` is true.
@@ -57,7 +42,7 @@ impl<'a> Evaluator<'a> {
     pub fn condition(&mut self, expression: Id) -> Result<bool, Undecided> {
         let root = self.enter(expression);
         let verdict = self.test(root, None);
-        self.charge(self.nodes.len()).and(verdict)
+        self.workspace.charge(self.nodes.len()).and(verdict)
     }
 
     /// The entries of a record of scalars: the value, or each item of a list.
@@ -66,14 +51,14 @@ impl<'a> Evaluator<'a> {
         let value = self.value(root, None)?;
         let mut documents = Vec::new();
         if value.list_length().is_some() {
-            let mut cursor = self.cursor(value)?;
-            while let Some(item) = self.next_item(&mut cursor) {
+            let mut cursor = self.workspace.cursor(value)?;
+            while let Some(item) = self.workspace.next_item(&mut cursor) {
                 documents.push(self.document(|evaluator, out| evaluator.write_scalar(item, out))?);
             }
         } else {
             documents.push(self.document(|evaluator, out| evaluator.write_scalar(value, out))?);
         }
-        self.charge(documents.len())?;
+        self.workspace.charge(documents.len())?;
         Ok(documents)
     }
 
@@ -96,7 +81,7 @@ impl<'a> Evaluator<'a> {
                     }
                 }
             });
-            written.and(evaluator.charge(1))
+            written.and(evaluator.workspace.charge(1))
         })
     }
 
@@ -105,7 +90,7 @@ impl<'a> Evaluator<'a> {
         write: impl FnOnce(&mut Self, &mut Builder<'static>) -> Result<(), Undecided>,
     ) -> Result<Document<'static>, Undecided> {
         let mut written = Ok(());
-        let document = Document::build(|out| written = write(self, out));
+        let document = build_json(|out| written = write(self, out));
         written.map(|()| document)
     }
 
@@ -115,7 +100,7 @@ impl<'a> Evaluator<'a> {
             Value::Double(value) => out.number(Number::from_f64(value)),
             Value::Int(value) => out.number(Number::Signed(value)),
             Value::Unsigned(value) => out.number(Number::Unsigned(value)),
-            _ => out.string(self.text_of(value).ok_or(Undecided::ERROR)?),
+            _ => out.string(self.workspace.text_of(value).ok_or(Undecided::ERROR)?),
         }
         Ok(())
     }
@@ -123,42 +108,26 @@ impl<'a> Evaluator<'a> {
     /// Makes `expression` the current one, and gives its root.
     #[inline]
     fn enter(&mut self, expression: Id) -> Id {
-        self.nodes = &self.tables.expressions[expression as usize];
-        self.text.clear();
-        self.items.clear();
+        self.nodes = &self.workspace.tables.expressions[expression as usize];
+        self.workspace.text.clear();
+        self.workspace.items.clear();
         self.nodes.len() as Id - 1
     }
 
-    /// Takes `steps` from the budget. Once that is spent, every later charge fails too.
-    #[inline]
-    pub(super) fn charge(&mut self, steps: usize) -> Result<(), Undecided> {
-        self.steps_left = self.steps_left.saturating_sub_unsigned(steps);
-        if self.steps_left >= 0 { Ok(()) } else { self.add_input_steps() }
-    }
-
-    #[cold]
-    fn add_input_steps(&mut self) -> Result<(), Undecided> {
-        if !self.has_input_steps {
-            self.has_input_steps = true;
-            self.steps_left = self.steps_left.saturating_add_unsigned(self.inputs.size());
-        }
-        if self.steps_left >= 0 { Ok(()) } else { Err(Undecided::OUT_OF_STEPS) }
-    }
-
     /// Evaluates a node that is to be a boolean.
-    pub(super) fn test(&mut self, id: Id, variables: Variables<'_, 'a>) -> Result<bool, Undecided> {
+    fn test(&mut self, id: Id, variables: Variables<'_, 'a>) -> Result<bool, Undecided> {
         let nodes = self.nodes;
         match &nodes[id as usize] {
             Expr::Compare(comparison, left, right) => {
                 let (left, right) = both(self.value(*left, variables), self.value(*right, variables))?;
-                self.compare(*comparison, left, right)
+                compare(&mut self.workspace, *comparison, left, right)
             }
             Expr::And(operands) => self.first_that_is(false, operands, variables).map(|found| !found),
             Expr::Or(operands) => self.first_that_is(true, operands, variables),
             Expr::Not(operand) => self.test(*operand, variables).map(|value| !value),
             Expr::InTexts(item, texts) => {
                 let item = self.value(*item, variables)?;
-                let text = self.text_of(item).ok_or(Undecided::ERROR)?;
+                let text = self.workspace.text_of(item).ok_or(Undecided::ERROR)?;
                 Ok(is_among(text.as_bytes(), texts))
             }
             Expr::InNumbers(item, numbers) => {
@@ -168,13 +137,15 @@ impl<'a> Evaluator<'a> {
             Expr::Has(member) => self.has(*member, variables),
             Expr::TextTest(test, text, part) => {
                 let (text, part) = both(self.value(*text, variables), self.value(*part, variables))?;
-                self.test_text(*test, text, part)
+                test_text(&mut self.workspace, *test, text, part)
             }
             Expr::Macro(Macro::All, list, body) => {
                 self.any_item_is(false, *list, *body, variables).map(|found| !found)
             }
             Expr::Macro(Macro::Exists, list, body) => self.any_item_is(true, *list, *body, variables),
-            Expr::Field(path, test) => field::test(&self.tables.schemas, self.inputs, path, test),
+            Expr::Field(path, test) => {
+                field::test(&self.workspace.tables.schemas, self.workspace.inputs, path, test)
+            }
             _ => match self.value(id, variables)? {
                 Value::Bool(value) => Ok(value),
                 _ => Err(Undecided::ERROR),
@@ -212,31 +183,22 @@ impl<'a> Evaluator<'a> {
 
     /// Evaluates any node. The commonest ones are dealt with in place.
     #[inline(always)]
-    pub(super) fn value(&mut self, id: Id, variables: Variables<'_, 'a>) -> Evaluated<'a> {
+    fn value(&mut self, id: Id, variables: Variables<'_, 'a>) -> Evaluated<'a> {
         let nodes = self.nodes;
         match &nodes[id as usize] {
             Expr::Int(value) => Ok(Value::Int(*value)),
             Expr::Text(text) => Ok(Value::Text(text)),
-            Expr::Argument(name) => self.member(self.inputs.arguments, name),
+            Expr::Argument(name) => self.workspace.member(self.workspace.inputs.arguments, name),
             Expr::Variable(0) => variables.map_or(Value::Null, |innermost| innermost.value).present(),
             node => self.compute(id, node, variables),
         }
-    }
-
-    #[inline]
-    pub(super) fn member(&mut self, object: Json<'a>, name: &str) -> Evaluated<'a> {
-        // Scanning a few members is part of the node's own step.
-        if object.count() > 32 {
-            self.charge(object.count())?;
-        }
-        Value::of_member(object.get(name))
     }
 
     #[inline(never)]
     fn compute(&mut self, id: Id, node: &'a Expr, variables: Variables<'_, 'a>) -> Evaluated<'a> {
         match node {
             Expr::Select(object, name) => match self.value(*object, variables)? {
-                Value::Object(object) => self.member(object, name),
+                Value::Object(object) => self.workspace.member(object, name),
                 _ => Err(Undecided::ERROR),
             },
             Expr::Bool(value) => Ok(Value::Bool(*value)),
@@ -253,7 +215,7 @@ impl<'a> Evaluator<'a> {
             Expr::List(items) => self.build_list(items, variables),
             Expr::Index(container, key) => {
                 let (container, key) = both(self.value(*container, variables), self.value(*key, variables))?;
-                self.index(container, key)
+                index(&mut self.workspace, container, key)
             }
             Expr::Choice(condition, then, otherwise) => {
                 let branch = if self.test(*condition, variables)? { then } else { otherwise };
@@ -262,19 +224,19 @@ impl<'a> Evaluator<'a> {
             Expr::In(item, container) => {
                 let (item, container) =
                     both(self.value(*item, variables), self.value(*container, variables))?;
-                self.contains(container, item).map(Value::Bool)
+                contains(&mut self.workspace, container, item).map(Value::Bool)
             }
             Expr::Arithmetic(operator, left, right) => {
                 let (left, right) = both(self.value(*left, variables), self.value(*right, variables))?;
-                self.arithmetic(*operator, left, right)
+                arithmetic(&mut self.workspace, *operator, left, right)
             }
             Expr::Call(function, operand) => {
                 let operand = self.value(*operand, variables)?;
-                self.call(*function, operand)
+                call(&mut self.workspace, *function, operand)
             }
             Expr::Matches(text, pattern) => {
                 let text = self.value(*text, variables)?;
-                self.matches(text, *pattern).map(Value::Bool)
+                matches(&mut self.workspace, text, *pattern).map(Value::Bool)
             }
             Expr::Macro(Macro::ExistsOne, list, body) => self.exists_one(*list, *body, variables),
             Expr::Macro(Macro::Filter, list, body) => self.filter(*list, *body, variables),
@@ -293,8 +255,97 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// Calls `visit` with each item bound, until it gives true. Says whether it did, or else the causes
+    /// of all the turns that were undecided.
+    #[inline]
+    fn each_item(
+        &mut self,
+        list: Id,
+        body: Id,
+        outer: Variables<'_, 'a>,
+        mut visit: impl FnMut(&mut Self, &Bindings<'_, 'a>) -> Result<bool, Undecided>,
+    ) -> Result<bool, Undecided> {
+        let collection = self.value(list, outer)?;
+        if let Value::Object(map) = collection {
+            self.workspace.charge(map.count())?;
+        }
+        let mut cursor = self.workspace.cursor(collection)?;
+        let mut causes = Undecided::NONE;
+        while let Some(value) = self.workspace.next_item(&mut cursor) {
+            // The body's nodes lie between the list's root and its own.
+            self.workspace.charge(body.saturating_sub(list).max(1) as usize)?;
+            match visit(self, &Bindings { value, outer }) {
+                Ok(true) => return Ok(true),
+                Ok(false) => {}
+                Err(cause) => causes = causes | cause,
+            }
+        }
+        causes.or_else(false)
+    }
+
+    fn any_item_is(
+        &mut self,
+        wanted: bool,
+        list: Id,
+        body: Id,
+        outer: Variables<'_, 'a>,
+    ) -> Result<bool, Undecided> {
+        self.each_item(list, body, outer, |evaluator, item| Ok(evaluator.test(body, Some(item))? == wanted))
+    }
+
+    fn exists_one(&mut self, list: Id, body: Id, outer: Variables<'_, 'a>) -> Evaluated<'a> {
+        let mut count = 0;
+        self.each_item(list, body, outer, |evaluator, item| {
+            count += usize::from(evaluator.test(body, Some(item))?);
+            Ok(false)
+        })?;
+        Ok(Value::Bool(count == 1))
+    }
+
+    fn filter(&mut self, list: Id, body: Id, outer: Variables<'_, 'a>) -> Evaluated<'a> {
+        self.collect(|evaluator| {
+            evaluator.each_item(list, body, outer, |evaluator, item| {
+                if evaluator.test(body, Some(item))? {
+                    evaluator.workspace.unfinished.push(item.value);
+                }
+                Ok(false)
+            })
+        })
+    }
+
+    fn map(&mut self, list: Id, body: Id, outer: Variables<'_, 'a>) -> Evaluated<'a> {
+        self.collect(|evaluator| {
+            evaluator.each_item(list, body, outer, |evaluator, item| {
+                let mapped = evaluator.value(body, Some(item))?;
+                evaluator.workspace.unfinished.push(mapped);
+                Ok(false)
+            })
+        })
+    }
+
+    fn build_list(&mut self, items: &[Id], variables: Variables<'_, 'a>) -> Evaluated<'a> {
+        self.collect(|evaluator| {
+            let mut causes = Undecided::NONE;
+            for item in items {
+                match evaluator.value(*item, variables) {
+                    Ok(value) => evaluator.workspace.unfinished.push(value),
+                    Err(cause) => causes = causes | cause,
+                }
+            }
+            causes.or_else(())
+        })
+    }
+
+    /// The list of the items that `fill` pushes to the workspace's unfinished ones.
+    fn collect<T>(&mut self, fill: impl FnOnce(&mut Self) -> Result<T, Undecided>) -> Evaluated<'a> {
+        let first = self.workspace.unfinished.len();
+        let filled = fill(self);
+        let list = self.workspace.finish_list(first);
+        filled.map(|_| list)
+    }
+
     fn name(&self, name: Name) -> Evaluated<'a> {
-        let inputs = self.inputs;
+        let inputs = self.workspace.inputs;
         match name {
             Name::Args => Ok(Value::of_json(inputs.arguments)),
             Name::Output => Value::of_member(inputs.output),
@@ -308,23 +359,19 @@ impl<'a> Evaluator<'a> {
     }
 
     fn declared(&self, position: Id) -> Evaluated<'a> {
-        Value::of_member(self.inputs.facts.get(position as usize).copied().flatten())
+        Value::of_member(self.workspace.inputs.facts.get(position as usize).copied().flatten())
     }
 
     fn history(&self, list: Id, window: Option<i64>) -> Evaluated<'a> {
-        let entries = self.inputs.history.get(list as usize).copied().flatten().ok_or(Undecided::ERROR)?;
+        let entries =
+            self.workspace.inputs.history.get(list as usize).copied().flatten().ok_or(Undecided::ERROR)?;
         let Some(window) = window else { return Ok(Value::Entries(entries)) };
-        let start =
-            self.inputs.now.ok_or(Undecided::ERROR)?.checked_sub(Duration::from_nanos(window.unsigned_abs()));
+        let start = self
+            .workspace
+            .inputs
+            .now
+            .ok_or(Undecided::ERROR)?
+            .checked_sub(Duration::from_nanos(window.unsigned_abs()));
         Ok(Value::Entries(&entries[entries.partition_point(|entry| Some(entry.at()) <= start)..]))
-    }
-
-    #[inline]
-    pub(super) fn text_of(&self, value: Value<'a>) -> Option<&str> {
-        match value {
-            Value::Text(text) => Some(text),
-            Value::BuiltText(start, end) => self.text.get(start as usize..end as usize),
-            _ => None,
-        }
     }
 }

@@ -1,8 +1,9 @@
 //! Rules that are written with `field` and `operator`.
 
+use aicf_core::tables::{FieldTest, Schemas, Text};
+use aicf_core::value::has_unfilled_default;
+
 use super::{Inputs, Undecided};
-use crate::tables::{FieldTest, Schemas, Text};
-use crate::typed::has_unfilled_default;
 
 pub(super) fn test(
     tables: &Schemas,

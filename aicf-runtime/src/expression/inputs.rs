@@ -2,10 +2,11 @@
 
 use std::time::SystemTime;
 
+use aicf_core::json::Json;
+use aicf_core::tables::{CapabilityInfo, Id};
+
 use crate::context::Context;
 use crate::history::Entry;
-use crate::json::Json;
-use crate::tables::Id;
 
 #[derive(Clone, Copy)]
 pub struct Inputs<'a> {
@@ -22,7 +23,19 @@ pub struct Inputs<'a> {
     pub history: &'a [Option<&'a [Entry]>],
 }
 
-impl Inputs<'_> {
+impl<'a> Inputs<'a> {
+    /// The inputs of a call to `capability`, with no output, time or history yet.
+    #[inline]
+    pub fn new(
+        capability: &CapabilityInfo,
+        arguments: Json<'a>,
+        context: &'a Context,
+        facts: &'a [Option<Json<'a>>],
+    ) -> Self {
+        let layout = capability.compiled.input.layout;
+        Self { arguments, layout, output: None, context, facts, now: None, history: &[] }
+    }
+
     /// About how many bytes there are to read.
     pub(super) fn size(&self) -> usize {
         let entries = self.history.iter().flatten().copied().flatten().map(Entry::value);

@@ -2,9 +2,10 @@
 
 use std::ops::BitOr;
 
+use aicf_core::json::{Json, Kind, Number};
+use aicf_core::time::Timestamp;
+
 use crate::history::Entry;
-use crate::json::{Json, Kind, Number};
-use crate::time::Timestamp;
 
 /// Why an expression has no value: a set of causes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,3 +127,5 @@ impl<'a> Value<'a> {
         }
     }
 }
+
+pub(super) type Evaluated<'a> = Result<Value<'a>, Undecided>;

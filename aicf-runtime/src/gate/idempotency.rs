@@ -1,9 +1,10 @@
 //! Deriving an idempotency key from a call.
 
+use aicf_core::json::{Json, canonical, quoted};
+use aicf_core::tables::CapabilityInfo;
+use aicf_core::text::sha256;
+
 use crate::context::Context;
-use crate::json::{Json, canonical, quoted};
-use crate::tables::CapabilityInfo;
-use crate::text::sha256;
 
 /// The hash of `{"capability":…,"fields":{…},"tenant":…}` in canonical form. Hosts store these keys, so
 /// the form never changes. With no key field there, all calls would share a key, so there is none.

@@ -1,28 +1,30 @@
-//! One call at the gate, and how its end becomes an outcome and an event.
+//! One call at the gate.
 
 use std::sync::Arc;
 
+use aicf_core::json::{Document, canonical};
+use aicf_core::schema::{Media, find_media};
+use aicf_core::tables::{CapabilityInfo, CapabilityStatus, LogLevel, Operation};
+use aicf_core::text::{Suggestions, non_blank};
+
 use super::Gate;
 use super::idempotency::derived_key;
-use crate::approval::{Caller, FORMAT_VERSION, Need, PendingCall, Stored, Subject};
+use crate::approval::{FORMAT_VERSION, Need, PendingCall, Stored, Subject};
 use crate::arguments::{Arguments, Refusal, ValidArguments, check_size};
 use crate::context::{Context, Options};
 use crate::diagnostic::Diagnostic;
-use crate::error::HandlerError;
-use crate::json::{Document, canonical};
+use crate::handler_error::HandlerError;
 use crate::outcome::{
     Completed, Denied, EndedCall, Envelope, Event, EventOutcome, Failed, InvalidOutput, Outcome, Output,
     Refused, loggable,
 };
-use crate::policy::{Decision, ReasonCode};
+use crate::policy::{Caller, Decision, ReasonCode};
 use crate::random::unique_id;
-use crate::schema::{Media, find_media};
-use crate::tables::{CapabilityInfo, CapabilityStatus, LogLevel, Operation};
-use crate::text::{Suggestions, non_blank};
+use crate::{Approval, Request};
 
 /// A call by a model or by the application, valid or not. It is boxed, since each future on its way would copy it.
 pub struct Job<'c> {
-    pub(crate) gate: Gate<'c>,
+    pub(crate) gate: &'c Gate,
     /// The capability's position, unless the call names none that it may call.
     pub(crate) position: Option<usize>,
     pub(crate) arguments: Result<ValidArguments, Refusal>,
@@ -33,12 +35,12 @@ pub struct Job<'c> {
     pub(crate) idempotency_key: Option<String>,
     /// Whether the host gave that key. One that is derived is a hash of arguments.
     pub(super) has_hosts_key: bool,
-    /// What it brings along if it has been pending.
-    pub(super) past: Option<Box<PendingPast>>,
+    pub(super) past: Option<Box<EarlierReview>>,
 }
 
+/// What a call brings along from its time as a pending call.
 #[derive(Default)]
-pub(super) struct PendingPast {
+pub(super) struct EarlierReview {
     pub id: String,
     pub reviewers: Vec<String>,
     pub is_amended: bool,
@@ -48,19 +50,9 @@ pub(super) struct PendingPast {
     pub stored: Option<PendingCall>,
 }
 
-/// How a job ends.
-pub(super) enum Ending {
-    Refused(Refusal),
-    Denied { decision: Arc<Decision<'static>>, error: Option<HandlerError>, note: Option<String> },
-    Pending(PendingCall),
-    Failed(Arc<Decision<'static>>, HandlerError),
-    Completed(Arc<Decision<'static>>, Box<Output>),
-    InvalidOutput(Arc<Decision<'static>>, Box<Output>, Vec<Diagnostic>),
-}
-
 impl<'c> Job<'c> {
     pub(crate) fn new(
-        gate: Gate<'c>,
+        gate: &'c Gate,
         position: Option<usize>,
         arguments: Result<ValidArguments, Refusal>,
         context: Context,
@@ -84,7 +76,7 @@ impl<'c> Job<'c> {
 
     /// A call by the application to the capability at `position`.
     pub fn of_application(
-        gate: Gate<'c>,
+        gate: &'c Gate,
         position: usize,
         input: Document<'static>,
         context: Context,
@@ -96,7 +88,7 @@ impl<'c> Job<'c> {
             .and_then(|written| {
                 ValidArguments::check(&gate.tables.schemas, capability, written, &Suggestions::default())
             });
-        let envelope = Envelope::new(capability.id.to_string());
+        let envelope = Envelope::new(capability.id.clone());
         Self::new(gate, Some(position), arguments, context, options, Caller::Application, envelope)
     }
 
@@ -117,8 +109,11 @@ impl<'c> Job<'c> {
         derived_key(self.capability()?, self.arguments.as_ref().ok()?.value(), &self.context)
     }
 
-    /// Keeps the host's key, or else derives one.
+    /// Keeps the host's key, or else derives one. A stored call keeps the key that it had, even none.
     pub(super) fn settle_key(&mut self) {
+        if self.stored().is_some() {
+            return;
+        }
         let given = self.idempotency_key.take().and_then(non_blank);
         self.has_hosts_key = given.is_some();
         self.idempotency_key = given.or_else(|| self.derived_key());
@@ -141,6 +136,34 @@ impl<'c> Job<'c> {
         }
     }
 
+    /// Takes over what `approval` knows of the call: its id, reviewers, deadline and conversation.
+    pub(super) fn adopt(&mut self, approval: &Approval) {
+        if let Some(conversation) = approval.conversation() {
+            self.context = self.context.clone().conversation(conversation.unwrap_or_default());
+        }
+        let past = self.past.get_or_insert_default();
+        past.id = approval.id().to_owned();
+        past.reviewers = approval.reviewers().to_vec();
+        past.is_amended = approval.is_amended();
+        past.deadline = past.deadline.into_iter().chain(approval.deadline()).min();
+    }
+
+    /// The request that this call's decision answers.
+    #[inline]
+    pub(super) fn request<'j>(&'j self, capability: &'j CapabilityInfo, operation: Operation) -> Request<'j> {
+        Request::new(&capability.id, operation, &self.context).by(self.caller).options(self.options)
+    }
+
+    /// `decision` as this call's outcome holds it.
+    #[inline]
+    pub(super) fn own(&self, decision: Decision<'_>) -> Decision<'static> {
+        let capability_id = match self.capability() {
+            Some(capability) => capability.id.clone(),
+            None => decision.capability_id().to_owned().into(),
+        };
+        decision.for_outcome(capability_id)
+    }
+
     pub(super) fn stored(&self) -> Option<&PendingCall> {
         self.past.as_ref()?.stored.as_ref()
     }
@@ -153,160 +176,5 @@ impl<'c> Job<'c> {
             (None, None) => (&*self.envelope.tool_name, Operation::Invoke),
         };
         Decision::new(id, operation, false, self.idempotency_key.as_deref())
-    }
-
-    pub(super) fn denial(&self, code: ReasonCode, error: Option<HandlerError>) -> Ending {
-        Ending::Denied { decision: self.open_decision().denied(code).for_outcome(), error, note: None }
-    }
-
-    /// Reports the end to the observer, and gives it to the host.
-    pub(super) fn end(self: Box<Self>, ending: Ending) -> Outcome {
-        match ending {
-            Ending::Refused(refusal) => {
-                let mut decision = self.open_decision();
-                match self.position {
-                    Some(_) => decision.deny_arguments(refusal.diagnostics().to_vec()),
-                    None => decision = decision.denied(ReasonCode::CapabilityNotFound),
-                }
-                let decision = decision.for_outcome();
-                Outcome::Refused(Refused {
-                    record: self.close(EventOutcome::Refused, decision, None),
-                    refusal,
-                })
-            }
-            Ending::Denied { decision, error, note } => Outcome::Denied(Denied {
-                record: self.close(EventOutcome::Denied, decision, None),
-                error,
-                note,
-            }),
-            Ending::Pending(pending) => {
-                self.gate.report(|| {
-                    let event = self.event(EventOutcome::Pending, Some(&pending.decision()), None);
-                    Event { pending_id: Some(pending.id().to_owned()), reviewers: Vec::new(), ..event }
-                });
-                Outcome::Pending(pending)
-            }
-            Ending::Failed(decision, error) => {
-                Outcome::Failed(Failed { record: self.close(EventOutcome::Failed, decision, None), error })
-            }
-            Ending::Completed(decision, output) => {
-                let record = self.close(EventOutcome::Completed, decision, Some(&output));
-                Outcome::Completed(Completed { record, output })
-            }
-            Ending::InvalidOutput(decision, output, diagnostics) => {
-                let record = self.close(EventOutcome::InvalidOutput, decision, None);
-                Outcome::InvalidOutput(InvalidOutput { record, output, diagnostics })
-            }
-        }
-    }
-
-    fn close(
-        self: Box<Self>,
-        outcome: EventOutcome,
-        decision: Arc<Decision<'static>>,
-        output: Option<&Output>,
-    ) -> Box<EndedCall> {
-        self.gate.report(|| self.event(outcome, Some(&decision), output));
-        let is_amended = self.past.as_ref().is_some_and(|past| past.is_amended);
-        let amended_media = if is_amended { self.media_in_arguments() } else { None };
-        let arguments = if outcome == EventOutcome::Refused { None } else { self.arguments.ok() };
-        Box::new(EndedCall { envelope: self.envelope, decision, arguments, amended_media })
-    }
-
-    fn media_in_arguments(&self) -> Option<Vec<Media>> {
-        let schema = self.capability()?.compiled.input.schema;
-        Some(find_media(&self.gate.tables.schemas, schema, self.arguments.as_ref().ok()?.value()))
-    }
-
-    /// A call that pends again keeps its id, its deadline and its reference, and loses its reviews.
-    pub(super) fn pend(&self, capability: &CapabilityInfo, needs: Vec<Need>) -> Ending {
-        let past = self.past.as_deref();
-        Ending::Pending(PendingCall(Box::new(Stored {
-            format_version: FORMAT_VERSION,
-            id: past.map_or_else(unique_id, |past| past.id.clone()),
-            call: self.subject(capability),
-            conversation_id: self.context.conversation_id().map(str::to_owned),
-            operation: capability.operation(),
-            terms: Some(capability.compiled.policy.terms.to_string()),
-            tool_name: self.envelope.tool_name.clone(),
-            needs,
-            deadline: past.and_then(|past| past.deadline),
-            reference: past.and_then(|past| past.reference.clone()),
-            amended: past.is_some_and(|past| past.is_amended),
-            has_hosts_key: self.has_hosts_key,
-            was_resumed: self.envelope.is_resumed,
-            issuer: self.envelope.issuer.clone(),
-            max_result_bytes: Some(self.options.max_result_bytes)
-                .filter(|limit| *limit != Options::default().max_result_bytes),
-        })))
-    }
-
-    pub(super) fn event(
-        &self,
-        outcome: EventOutcome,
-        decision: Option<&Decision<'_>>,
-        output: Option<&Output>,
-    ) -> Event {
-        let tables = self.gate.tables;
-        // A tool that was not on offer is still worth naming.
-        let withheld = || {
-            tables.position_of_tool(&self.envelope.tool_name).map(|position| &tables.capabilities[position])
-        };
-        let capability = self.capability().or_else(withheld);
-        let stored = self.stored();
-        let past = self.past.as_deref();
-        let mut event = Event {
-            capability_id: stored
-                .map(PendingCall::capability_id)
-                .or(capability.map(|known| &*known.id))
-                .map(str::to_owned),
-            version: stored
-                .map(PendingCall::capability_version)
-                .or(capability.map(|known| &*known.version))
-                .map(str::to_owned),
-            operation: capability.map(CapabilityInfo::operation).or(stored.map(PendingCall::operation)),
-            outcome,
-            user_id: self.context.user_id().map(str::to_owned),
-            tenant_id: self.context.tenant_id().map(str::to_owned),
-            conversation_id: self.context.conversation_id().map(str::to_owned),
-            call_id: self.envelope.call_id.clone(),
-            pending_id: past.map(|past| past.id.clone()),
-            reviewers: past.map(|past| past.reviewers.clone()).unwrap_or_default(),
-            amended: past.is_some_and(|past| past.is_amended),
-            rules: decision.map(Decision::deciding_rules).unwrap_or_default(),
-            reasons: decision
-                .iter()
-                .flat_map(|decision| decision.reasons())
-                .map(|reason| reason.code())
-                .collect(),
-            idempotency_key: None,
-            input: None,
-            output: None,
-        };
-        if let (Some(capability), Ok(arguments)) = (self.capability(), &self.arguments)
-            && outcome != EventOutcome::Refused
-        {
-            let compiled = &capability.compiled;
-            event.input = loggable(
-                tables,
-                capability.log_inputs,
-                &compiled.input,
-                compiled.input_mask,
-                arguments.value(),
-            );
-            event.output = output.filter(|output| output.is_real).and_then(|output| {
-                loggable(
-                    tables,
-                    capability.log_outputs,
-                    &compiled.output,
-                    compiled.output_mask,
-                    output.document.root(),
-                )
-            });
-            if capability.log_inputs != LogLevel::None || self.has_hosts_key {
-                event.idempotency_key.clone_from(&self.idempotency_key);
-            }
-        }
-        event
     }
 }

@@ -2,16 +2,18 @@
 
 use std::time::{Duration, SystemTime};
 
+use aicf_core::tables::{HistoryList, PolicyRow, Reach, Record, Scope};
 use smallvec::SmallVec;
 
-use super::host::catching_panics;
+use super::panics::catching_panics;
+use crate::__private::engine::Inputs;
+use crate::Clock;
 use crate::context::Context;
-use crate::error::HandlerError;
 use crate::expression::{Evaluator, Undecided};
+use crate::handler_error::HandlerError;
 use crate::history::{Access, Append, DynStore, Entry, ListId, MAX_ENTRIES};
 use crate::policy::entries_of;
 use crate::random::random_bits;
-use crate::tables::{HistoryList, Policy, Reach, Record, Scope};
 
 /// The two times at which a call can read and write.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,20 +22,24 @@ pub(super) enum Moment {
     After,
 }
 
-/// The entries of each of the capability's lists, where they are at hand.
-pub(super) type Lists<'e> = [Option<&'e [Entry]>];
-
 pub(super) struct Ledger<'a> {
-    policy: &'a Policy,
+    policy: &'a PolicyRow,
     context: &'a Context,
     store: Option<(&'a str, &'a dyn DynStore)>,
+    clock: Option<&'a dyn Clock>,
+    /// A random mark on this call's entries, by which they can be released.
     attempt: u64,
 }
 
 impl<'a> Ledger<'a> {
-    pub fn new(policy: &'a Policy, context: &'a Context, store: Option<(&'a str, &'a dyn DynStore)>) -> Self {
+    pub fn new(
+        policy: &'a PolicyRow,
+        context: &'a Context,
+        store: Option<(&'a str, &'a dyn DynStore)>,
+        clock: Option<&'a dyn Clock>,
+    ) -> Self {
         let attempt = if policy.lists.is_empty() { 0 } else { random_bits() };
-        Self { policy, context, store, attempt }
+        Self { policy, context, store, clock, attempt }
     }
 
     fn records(&self, moment: Moment) -> &'a [Record] {
@@ -98,21 +104,22 @@ impl<'a> Ledger<'a> {
         Ok(appends)
     }
 
-    /// Reads the lists of `moment`, gives them to `decide`, and adds what that gives, as one atomic step.
-    /// A call that has no list never touches the store. The lists hold all that is in a window at `now` or later.
-    pub async fn transact<T: Send>(
+    /// Reads the lists of `moment`, gives them to `decide`, and adds the entries that it gives, as one atomic step.
+    /// The outer error is the store's. The inner one is that of `decide`, and then nothing is added.
+    ///
+    /// Before the handler, `inputs.now` moves on to the time at which the lists were locked. If calls that queued at
+    /// a slow store were dated from their arrival, each could miss the others' entries.
+    pub async fn transact<T: Send, E: Send>(
         &self,
         moment: Moment,
-        now: Option<SystemTime>,
-        mut decide: impl FnMut(&Lists<'_>) -> (T, Vec<Append>) + Send,
-    ) -> Result<T, HandlerError> {
-        if self.policy.lists.is_empty() {
-            return Ok(decide(&[]).0);
-        }
-        let ((namespace, store), now) = self.store.zip(now).ok_or("the host gave no store or no clock")?;
+        inputs: &mut Inputs<'_>,
+        decide: impl Fn(&Inputs<'_>) -> Result<(T, Vec<Append>), E> + Send + Sync,
+    ) -> Result<Result<T, E>, HandlerError> {
+        let ((namespace, store), now) =
+            self.store.zip(inputs.now).ok_or("the host gave no store or no clock")?;
         let (positions, accesses) = self.accesses(moment, namespace, now);
         if accesses.is_empty() {
-            return Ok(decide(&[]).0);
+            return Ok(decide(inputs).map(|(decided, _)| decided));
         }
 
         let mut result = None;
@@ -120,13 +127,19 @@ impl<'a> Ledger<'a> {
             if read.len() != accesses.len() || read.iter().any(|entries| entries.len() > MAX_ENTRIES) {
                 return Vec::new();
             }
+            if moment == Moment::Before {
+                inputs.now = self.clock.map(|clock| clock.now()).max(Some(now));
+            }
             let mut lists: SmallVec<[Option<&[Entry]>; 4]> =
                 SmallVec::from_elem(None, self.policy.lists.len());
             for (position, entries) in positions.iter().zip(read) {
                 lists[*position] = Some(entries);
             }
-            let (decided, mut appends) = decide(&lists);
-            result = Some(decided);
+            let mut appends = Vec::new();
+            result = Some(decide(&Inputs { history: &lists, ..*inputs }).map(|(decided, entries)| {
+                appends = entries;
+                decided
+            }));
             // The application's call writes nothing to a scope whose id it lacks.
             appends.retain_mut(|append| {
                 let access = positions.iter().position(|position| *position == append.list);

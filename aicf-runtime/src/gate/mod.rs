@@ -1,18 +1,30 @@
-//! The one way to a handler: screen, decide and reserve, claim, finish.
+//! The one way to a handler. [`pass`] has the steps in order; start reading there.
 //!
-//! It knows no generated type, so typed dispatch and `aicf test` both go through it.
+//! The gate knows no generated type and no provider, so typed dispatch and `aicf test` both go through it.
 
-mod host;
+mod audit;
+mod claim;
+mod clock;
+mod ending;
+mod finish;
+mod gate;
+mod host_parts;
 mod idempotency;
 mod job;
+mod judge;
 mod ledger;
-mod observed;
-mod passage;
+mod panics;
+mod pass;
 mod reviews;
+mod screen;
 mod trace;
 
-pub use host::{Claim, Clock, FetchedFacts, Grant, Host, Permit};
+pub use claim::{Claim, PresentedApproval};
+pub use clock::Clock;
+pub use gate::Gate;
+pub use host_parts::{HostParts, Permit};
 pub use job::Job;
-pub use observed::Gate;
-pub use passage::pass;
+pub use judge::decide_job;
+pub use pass::pass;
 pub use reviews::{amend, deny_spent, reject, resumed_job};
+pub use screen::decide_offer;

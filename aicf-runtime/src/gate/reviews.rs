@@ -1,22 +1,24 @@
 //! Taking up a stored call again: to resume, reject or amend it.
 
-use super::host::catching_panics;
+use aicf_core::json::{Json, canonical};
+use aicf_core::tables::AutonomyTier;
+use aicf_core::text::{Suggestions, non_blank};
+
+use super::ending::Ending;
 use super::idempotency::derived_key;
-use super::job::{Ending, PendingPast};
+use super::job::EarlierReview;
+use super::panics::catching_panics;
 use super::{Claim, Gate, Job, trace};
+use crate::__private::generated::Decoded;
 use crate::approval::{PendingCall, ReviewError, ReviewErrorKind};
 use crate::arguments::{Arguments, Refusal, ValidArguments};
 use crate::context::Context;
-use crate::json::{Json, canonical};
 use crate::outcome::{Envelope, Outcome};
 use crate::policy::ReasonCode;
 use crate::random::unique_id;
-use crate::tables::AutonomyTier;
-use crate::text::{Suggestions, non_blank};
-use crate::typed::Mismatch;
 
 /// The job of a stored call, under the requester's `context` as it is today.
-pub fn resumed_job<'c>(gate: Gate<'c>, pending: &PendingCall, context: Context) -> Box<Job<'c>> {
+pub fn resumed_job<'c>(gate: &'c Gate, pending: &PendingCall, context: Context) -> Box<Job<'c>> {
     let stored = &pending.0;
     let position = gate.tables.position(pending.capability_id());
     let arguments = match position {
@@ -30,10 +32,12 @@ pub fn resumed_job<'c>(gate: Gate<'c>, pending: &PendingCall, context: Context) 
     options.max_result_bytes = stored.max_result_bytes.unwrap_or(options.max_result_bytes);
     let mut job = Job::new(gate, position, arguments, context, options, stored.call.caller, envelope);
     job.idempotency_key.clone_from(&stored.call.idempotency_key);
-    // Version 1 did not say whose a key is.
-    job.has_hosts_key =
-        stored.has_hosts_key || pending.dates_from_version_1() && !has_derived_key(&job, pending);
-    job.past = Some(Box::new(PendingPast {
+    job.has_hosts_key = pending.has_hosts_key(|| match (job.capability(), &job.arguments) {
+        (Some(capability), Ok(arguments)) => derived_key(capability, arguments.value(), &requester(pending)),
+        // The call cannot run, and its key must not pass for the host's, which is logged.
+        _ => pending.idempotency_key().map(str::to_owned),
+    });
+    job.past = Some(Box::new(EarlierReview {
         id: stored.id.clone(),
         reviewers: pending.reviewers(),
         is_amended: stored.amended,
@@ -44,13 +48,6 @@ pub fn resumed_job<'c>(gate: Gate<'c>, pending: &PendingCall, context: Context) 
     job
 }
 
-/// Whether the call has the key that its arguments and its requester give, whoever resumes it.
-fn has_derived_key(job: &Job<'_>, pending: &PendingCall) -> bool {
-    let (Some(capability), Ok(arguments)) = (job.capability(), &job.arguments) else { return true };
-    let key = pending.idempotency_key();
-    key.is_none() || key == derived_key(capability, arguments.value(), &requester(pending)).as_deref()
-}
-
 /// The ids of whoever made the call, with no rights.
 fn requester(pending: &PendingCall) -> Context {
     Context::new(AutonomyTier::A0)
@@ -59,19 +56,19 @@ fn requester(pending: &PendingCall) -> Context {
         .conversation(pending.conversation_id().unwrap_or_default())
 }
 
-fn check(gate: Gate<'_>, position: usize, written: Arguments<'static>) -> Result<ValidArguments, Refusal> {
-    let tables = gate.tables;
+fn check(gate: &Gate, position: usize, written: Arguments<'static>) -> Result<ValidArguments, Refusal> {
+    let tables = &gate.tables;
     ValidArguments::check(&tables.schemas, &tables.capabilities[position], written, &Suggestions::default())
 }
 
 /// The job of a stored call that is not going to run, for which the requester's ids are enough.
-fn stored_job<'c>(gate: Gate<'c>, pending: &PendingCall) -> Box<Job<'c>> {
+fn stored_job<'c>(gate: &'c Gate, pending: &PendingCall) -> Box<Job<'c>> {
     resumed_job(gate, pending, requester(pending))
 }
 
 /// Spends the call, and ends it with a denial.
 pub async fn reject(
-    gate: Gate<'_>,
+    gate: &Gate,
     pending: &PendingCall,
     reviewer: &Context,
     note: Option<&str>,
@@ -81,24 +78,23 @@ pub async fn reject(
     spend(pending, claim).await?;
     let mut job = stored_job(gate, pending);
     job.past.get_or_insert_default().reviewers = vec![user.to_owned()];
-    let decision = job.open_decision().denied(ReasonCode::ApprovalRejected).for_outcome();
+    let decision = job.own(job.open_decision().denied(ReasonCode::ApprovalRejected));
     let ending = Ending::Denied { decision, error: None, note: note.and_then(non_blank).map(str::to_owned) };
-    Ok(trace::traced(job.capability(), async { job.end(ending) }).await)
+    Ok(trace::record_end(&trace::span_of(job.capability()), || ending.conclude(job)))
 }
 
 /// Ends a call that has been spent before, as resuming it would.
 pub fn deny_spent(job: Box<Job<'_>>) -> Outcome {
-    let ending = job.denial(ReasonCode::ApprovalNotClaimed, None);
-    job.end(ending)
+    Ending::denied_for(&job, ReasonCode::ApprovalNotClaimed, None).conclude(job)
 }
 
 /// Spends the call, and gives a new one with other arguments and `reviewer`'s approval.
 pub async fn amend(
-    gate: Gate<'_>,
+    gate: &Gate,
     pending: &PendingCall,
     reviewer: &Context,
     arguments: Result<Arguments<'static>, Refusal>,
-    check_types: fn(usize, Json<'_>) -> Result<(), Mismatch>,
+    check_types: fn(usize, Json<'_>) -> Decoded<()>,
     claim: impl Claim,
 ) -> Result<PendingCall, ReviewError> {
     pending.check_may_approve(reviewer)?;
@@ -109,8 +105,7 @@ pub async fn amend(
         return Err(ReviewErrorKind::CapabilityChanged.into());
     };
     let new = arguments.and_then(|written| check(gate, position, written)).map_err(ReviewError::invalid)?;
-    check_types(position, new.value())
-        .map_err(|mismatch| ReviewError::invalid(Refusal::of_mismatch(mismatch, new.value())))?;
+    new.decode(|value| check_types(position, value)).map_err(ReviewError::invalid)?;
     // The host's own key stands for the old arguments, and aicf cannot make it another.
     if job.has_hosts_key
         || !changed_properties(old.value(), new.value()).all(|name| pending.is_amendable(name))

@@ -1,33 +1,69 @@
 //! A span for each call, with the `tracing` feature. It never records argument or output values.
 
-use crate::outcome::Outcome;
-use crate::tables::CapabilityInfo;
-
-/// Traces a call while its facts are fetched and its handler runs. An unknown tool's name is the model's
-/// text, so it stays out.
+#[cfg(not(feature = "tracing"))]
+pub(super) use off::{record_end, span_of, within};
 #[cfg(feature = "tracing")]
-pub(super) async fn traced(
-    capability: Option<&CapabilityInfo>,
-    call: impl Future<Output = Outcome>,
-) -> Outcome {
-    use tracing::Instrument;
-    use tracing::field::Empty;
+pub(super) use on::{record_end, span_of, within};
 
-    let span = tracing::info_span!(target: "aicf", "aicf.call", capability = Empty, operation = Empty, status = Empty, outcome = Empty, attributes = Empty);
-    if let Some(capability) = capability {
-        span.record("capability", &*capability.id);
-        span.record("operation", capability.operation().as_str());
-        span.record("attributes", &*capability.trace_attributes);
+#[cfg(feature = "tracing")]
+mod on {
+    use aicf_core::tables::CapabilityInfo;
+    use tracing::field::Empty;
+    use tracing::{Instrument, Span};
+
+    use crate::outcome::Outcome;
+
+    /// The name of an unknown tool is the model's own text, so it stays out of the span.
+    pub fn span_of(capability: Option<&CapabilityInfo>) -> Span {
+        let span = tracing::info_span!(
+            target: "aicf",
+            "aicf.call",
+            capability = Empty,
+            operation = Empty,
+            status = Empty,
+            outcome = Empty,
+            attributes = Empty
+        );
+        if let Some(capability) = capability {
+            span.record("capability", &*capability.id);
+            span.record("operation", capability.operation().as_str());
+            span.record("attributes", &*capability.trace_attributes);
+        }
+        span
     }
-    let outcome = call.instrument(span.clone()).await;
-    if !span.is_disabled() {
-        span.record("status", outcome.decision().status().as_str());
-        span.record("outcome", outcome.model_error().map_or("completed", |error| error.code.as_str()));
+
+    pub fn within<F: Future>(span: &Span, work: F) -> impl Future<Output = F::Output> + use<F> {
+        work.instrument(span.clone())
     }
-    outcome
+
+    /// Runs `conclude`, and with it the observer, inside the span.
+    pub fn record_end(span: &Span, conclude: impl FnOnce() -> Outcome) -> Outcome {
+        let outcome = span.in_scope(conclude);
+        if !span.is_disabled() {
+            span.record("status", outcome.decision().status().as_str());
+            span.record("outcome", outcome.model_error().map_or("completed", |error| error.code.as_str()));
+        }
+        outcome
+    }
 }
 
 #[cfg(not(feature = "tracing"))]
-pub(super) fn traced<F: Future<Output = Outcome>>(_: Option<&CapabilityInfo>, call: F) -> F {
-    call
+mod off {
+    use aicf_core::tables::CapabilityInfo;
+
+    use crate::outcome::Outcome;
+
+    pub struct Span;
+
+    pub fn span_of(_: Option<&CapabilityInfo>) -> Span {
+        Span
+    }
+
+    pub fn within<F>(_: &Span, work: F) -> F {
+        work
+    }
+
+    pub fn record_end(_: &Span, conclude: impl FnOnce() -> Outcome) -> Outcome {
+        conclude()
+    }
 }

@@ -1,11 +1,13 @@
-//! One entry, and the name of the list that it is in.
+//! One entry of a list of history.
 
 use std::fmt::{self, Write};
 use std::time::SystemTime;
 
-use crate::error::HandlerError;
-use crate::json::{Document, Json};
-use crate::tables::Scope;
+use aicf_core::json::{Document, Json, parse_json};
+use aicf_core::tables::Scope;
+
+use crate::debug_fields::debug_fields;
+use crate::handler_error::HandlerError;
 
 /// One value that a call recorded.
 #[derive(Clone)]
@@ -21,7 +23,7 @@ impl Entry {
     ///
     /// If `json` is not JSON.
     pub fn parse(at: SystemTime, json: &str) -> Result<Self, HandlerError> {
-        let value = Document::parse(json).map_err(|error| format!("a stored entry is not JSON: {error}"))?;
+        let value = parse_json(json).map_err(|error| format!("a stored entry is not JSON: {error}"))?;
         Ok(Self::new(at, value.into_owned()))
     }
 
@@ -45,36 +47,5 @@ impl Entry {
     }
 }
 
-/// Without its value.
-impl fmt::Debug for Entry {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Entry").field("at", &self.at).finish_non_exhaustive()
-    }
-}
-
-/// Which list of entries is meant. Lists that differ in any field are apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ListId<'a> {
-    /// The bundle's [`History::NAMESPACE`](crate::History::NAMESPACE).
-    pub namespace: &'a str,
-    /// The tenant, or the empty string for a caller who has none.
-    pub tenant: &'a str,
-    /// What `owner` is the id of.
-    pub scope: Scope,
-    /// The id of the conversation, the user or the tenant.
-    pub owner: &'a str,
-    /// The record's name.
-    pub name: &'a str,
-}
-
-impl ListId<'_> {
-    /// One text for all the lists of this conversation, user or tenant, and for no others. Stores keep
-    /// it, so its form never changes.
-    pub fn owner_key(&self) -> String {
-        let mut key = String::new();
-        for part in [self.namespace, self.tenant, self.scope.as_str(), self.owner] {
-            let _ = write!(key, "{}:{part}", part.len());
-        }
-        key
-    }
-}
+// `Debug` leaves out its value.
+debug_fields!(Entry, |entry| { at: entry.at });

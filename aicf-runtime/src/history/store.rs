@@ -4,7 +4,7 @@ use std::pin::Pin;
 use std::time::SystemTime;
 
 use super::{Entry, ListId};
-use crate::error::HandlerError;
+use crate::handler_error::HandlerError;
 
 /// The most entries that a call can read of one list. A store need not give more than one beyond it.
 pub const MAX_ENTRIES: usize = 100_000;

@@ -1,12 +1,12 @@
 //! One line of the audit log.
 
+use aicf_core::tables::Operation;
+use aicf_core::text::named_enum;
 use serde_json::Value;
 
+use crate::call_id::CallId;
 use crate::policy::ReasonCode;
-use crate::provider::CallId;
 use crate::serde_object::serialize_fields;
-use crate::tables::Operation;
-use crate::text::named_enum;
 
 named_enum! {
     /// How the call of an [`Event`] ended.

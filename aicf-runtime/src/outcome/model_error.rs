@@ -1,8 +1,9 @@
 //! What a model is told in place of an output.
 
+use aicf_core::text::named_enum;
+
 use crate::policy::{Decision, ReasonCode};
 use crate::serde_object::serialize_fields;
-use crate::text::named_enum;
 
 named_enum! {
     /// Why a call has no output, as a model is told.

@@ -2,18 +2,10 @@
 
 use std::any::Any;
 
-use crate::json::{Builder, Document, Json};
-use crate::schema::Media;
-use crate::typed::{Codec, document_of};
+use aicf_core::json::{Builder, Document, Json, build_json, empty_object};
+use aicf_core::schema::Media;
 
-/// A capability, as far as an [`Outcome`](super::Outcome) needs to know it. Every
-/// [`Capability`](crate::Capability) is one.
-pub trait Returns {
-    /// The capability's id.
-    const CAPABILITY_ID: &'static str;
-    /// What its handler returns.
-    type Value: 'static;
-}
+use crate::typed::{Codec, document_of};
 
 /// Takes a media type and its base64, and gives the attachment's number if the provider can show it.
 pub(crate) type Attach<'a> = &'a mut dyn FnMut(&str, &str) -> Option<usize>;
@@ -42,12 +34,7 @@ impl Output {
 
     /// Stands for a success whose output a scenario does not give.
     pub fn unspecified() -> Box<Self> {
-        Box::new(Self {
-            value: Box::new(()),
-            document: Document::empty_object(),
-            media: Vec::new(),
-            is_real: false,
-        })
+        Box::new(Self { value: Box::new(()), document: empty_object(), media: Vec::new(), is_real: false })
     }
 
     /// Adds the output as a model reads it: with a marker in the place of each piece of media.
@@ -60,8 +47,7 @@ impl Output {
         // Nothing grows by more than this on its way to text, so an ordinary output is never written here.
         const MAX_GROWTH: usize = 512;
         self.document.root().size().saturating_mul(MAX_GROWTH) > limit
-            && Document::build(|out| self.write_for_model(out, &mut |_, _| None)).root().to_text().len()
-                > limit
+            && build_json(|out| self.write_for_model(out, &mut |_, _| None)).root().to_text().len() > limit
     }
 }
 

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
+use aicf_core::json::{Builder, Document, Json, build_json};
+use aicf_core::schema::Media;
+
 use super::output::{Attach, write_with_markers};
 use super::{ModelError, Output};
-use crate::json::{Builder, Document, Json};
-use crate::schema::Media;
 
 /// What a reviewer made of a call's arguments.
 pub(super) struct Amendment<'a> {
@@ -25,9 +26,9 @@ pub(super) fn payload<'o>(
         if output.media.is_empty() {
             return Cow::Borrowed(&output.document);
         }
-        return Cow::Owned(Document::build(|out| output.write_for_model(out, attach)));
+        return Cow::Owned(build_json(|out| output.write_for_model(out, attach)));
     }
-    Cow::Owned(Document::build(|out| {
+    Cow::Owned(build_json(|out| {
         out.object(|out| {
             if let Some(error) = error {
                 add_error(&error, out);

@@ -1,10 +1,9 @@
 //! As much of a value as a log level allows.
 
+use aicf_core::json::{Json, Kind};
+use aicf_core::tables::{Id, LogLevel, Mask, Shape, Tables};
+use aicf_core::value::declared_members;
 use serde_json::Value;
-
-use crate::json::{Json, Kind};
-use crate::tables::{Id, LogLevel, Mask, Shape, Tables};
-use crate::typed::declared_members;
 
 const REDACTED: &str = "[redacted]";
 

@@ -4,23 +4,16 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
+use aicf_core::tables::{Operation, Status, Text};
+use aicf_core::text::named_enum;
 use serde::{Serialize, Serializer};
 use smallvec::SmallVec;
 
+use super::format_1_0::{Audit, Sections, status_of};
 use super::{Reason, ReasonCode};
+use crate::debug_fields::debug_fields;
 use crate::diagnostic::Diagnostic;
 use crate::serde_object::{serialize_fields, serialize_object};
-use crate::tables::Operation;
-use crate::text::named_enum;
-
-named_enum! {
-    /// What a decision comes to.
-    pub enum Status {
-        Allowed = "allowed",
-        ApprovalRequired = "approval_required",
-        Denied = "denied",
-    }
-}
 
 /// Whether a request is allowed, and every reason why not. It serializes in the AICF 1.0 format.
 ///
@@ -42,39 +35,13 @@ pub struct Decision<'a> {
     operation: Operation,
     is_approved: bool,
     idempotency_key: Option<Cow<'a, str>>,
-    policy_reasons: Vec<Reason<'a>>,
-    /// Inline, since an approved request keeps these and is allowed without allocating.
-    required_approvals: SmallVec<[Reason<'a>; 2]>,
-    lifecycle_reason: Option<Reason<'a>>,
+    denials: Vec<Reason<'a>>,
+    /// They stay listed once the request is approved.
+    needs: Vec<Reason<'a>>,
     diagnostics: Vec<Diagnostic>,
     /// Whether serializing leaves out what quotes an argument or a fact.
     withholds_values: bool,
 }
-
-/// The `audit` member of a decision in the AICF 1.0 format. For a log of real calls, see
-/// [`Event`](crate::Event).
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Audit<'a> {
-    /// The capability that was asked for.
-    pub capability_id: &'a str,
-    /// What was to be done with it.
-    pub operation: Operation,
-    /// What the decision came to.
-    pub status: Status,
-    /// As [`Decision::reasons`].
-    pub reasons: Vec<&'a Reason<'a>>,
-    /// The key, if there was one.
-    pub idempotency_key: Option<&'a str>,
-}
-
-serialize_fields!(Audit<'_> {
-    capability_id: "capabilityId",
-    operation: "operation",
-    status: "status",
-    reasons: "reasons",
-    idempotency_key: "idempotencyKey"; unless Option::is_none,
-});
 
 impl<'a> Decision<'a> {
     /// A decision that nothing speaks against yet.
@@ -90,51 +57,45 @@ impl<'a> Decision<'a> {
             operation,
             is_approved,
             idempotency_key: idempotency_key.map(Cow::Borrowed),
-            policy_reasons: Vec::new(),
-            required_approvals: SmallVec::new(),
-            lifecycle_reason: None,
+            denials: Vec::new(),
+            needs: Vec::new(),
             diagnostics: Vec::new(),
             withholds_values: false,
         }
     }
 
+    /// Adds a need for approval, or a reason for a denial.
     #[cold]
-    pub(crate) fn deny(&mut self, reason: Reason<'a>) {
-        self.policy_reasons.push(reason);
+    pub(crate) fn add(&mut self, mut reason: Reason<'a>) {
+        reason.order = self.denials.len() + self.needs.len();
+        let list =
+            if reason.code() == ReasonCode::ApprovalRequired { &mut self.needs } else { &mut self.denials };
+        list.push(reason);
     }
 
     pub(crate) fn denied(mut self, code: ReasonCode) -> Self {
-        self.deny(Reason::new(code));
+        self.add(Reason::new(code));
         self
     }
 
-    pub(crate) fn deny_arguments(&mut self, diagnostics: Vec<Diagnostic>) {
-        self.deny(Reason::new(ReasonCode::SchemaValidationFailed));
+    #[inline]
+    pub(crate) fn set_diagnostics(&mut self, diagnostics: Vec<Diagnostic>) {
         self.diagnostics = diagnostics;
     }
 
-    pub(super) fn deny_lifecycle(&mut self) {
-        self.lifecycle_reason = Some(Reason::new(ReasonCode::LifecycleNotSupported));
-    }
-
-    pub(crate) fn need_approval(&mut self, need: Reason<'a>) {
-        if self.operation == Operation::Commit && !self.is_approved {
-            self.deny(need);
-        } else {
-            self.required_approvals.push(need);
-        }
-    }
-
-    /// Whether there are needs for approval and nothing else stands in the way. Its reasons are those needs.
-    pub(crate) fn only_awaits_approval(&self) -> bool {
-        !self.is_allowed() && self.reasons().all(|reason| reason.code() == ReasonCode::ApprovalRequired)
-    }
-
-    /// Turns a decision that only awaits approval into the one that an approved request gets.
+    /// Marks the needs for approval as met. It lifts no denial.
     pub(crate) fn approve(&mut self) {
         self.is_approved = true;
-        // On a commit the needs were reasons, and the format does not list the blanket one once it is met.
-        self.required_approvals.extend(self.policy_reasons.drain(..).filter(|need| need.rule().is_some()));
+    }
+
+    /// The same decision with only the reasons whose codes `keep` accepts.
+    pub(crate) fn retain(mut self, keep: impl Fn(ReasonCode) -> bool) -> Self {
+        self.denials.retain(|reason| keep(reason.code()));
+        self.needs.retain(|reason| keep(reason.code()));
+        if !keep(ReasonCode::SchemaValidationFailed) {
+            self.diagnostics.clear();
+        }
+        self
     }
 
     /// The capability that was asked for.
@@ -147,10 +108,10 @@ impl<'a> Decision<'a> {
         self.operation
     }
 
-    /// What the policy and the lifecycle come to together.
+    /// What the reasons come to. Any denial wins over a need for approval.
     #[inline]
     pub fn status(&self) -> Status {
-        if self.lifecycle_reason.is_some() { Status::Denied } else { self.policy_status() }
+        status_of(!self.denials.is_empty(), !self.needs.is_empty() && !self.is_approved)
     }
 
     /// Whether the status is [`Status::Allowed`].
@@ -159,28 +120,15 @@ impl<'a> Decision<'a> {
         self.status() == Status::Allowed
     }
 
-    #[inline]
-    fn policy_status(&self) -> Status {
-        if !self.policy_reasons.is_empty() {
-            Status::Denied
-        } else if self.required_approvals.is_empty() || self.is_approved {
-            Status::Allowed
-        } else {
-            Status::ApprovalRequired
-        }
-    }
-
-    /// The policy's reasons, then the required approvals, then the lifecycle's reason.
+    /// The reasons for a denial, and then the needs for approval.
     pub fn reasons(&self) -> impl Iterator<Item = &Reason<'a>> {
-        self.policy_reasons.iter().chain(&self.required_approvals).chain(&self.lifecycle_reason)
+        self.denials.iter().chain(&self.needs)
     }
 
     /// The rules that deny the call, or else those that hold or held it. Undecided ones count.
     pub fn deciding_rules(&self) -> Vec<String> {
-        let is_need = |reason: &Reason<'_>| reason.code() == ReasonCode::ApprovalRequired;
-        let is_denied = !self.reasons().all(is_need);
-        let deciding = self.reasons().filter(|reason| is_need(reason) != is_denied);
-        deciding.filter_map(Reason::rule).map(str::to_owned).collect()
+        let deciding = if self.denials.is_empty() { &self.needs } else { &self.denials };
+        deciding.iter().filter_map(Reason::rule).map(str::to_owned).collect()
     }
 
     /// Whether one of the reasons has this code.
@@ -188,10 +136,9 @@ impl<'a> Decision<'a> {
         self.reasons().any(|reason| reason.code() == code)
     }
 
-    /// The needs for approval, which stay listed once approved. On a commit that is not approved they
-    /// are among the policy's reasons instead.
+    /// The needs for approval, which stay listed once approved.
     pub fn required_approvals(&self) -> &[Reason<'a>] {
-        &self.required_approvals
+        &self.needs
     }
 
     /// What is wrong with the arguments. These quote them.
@@ -204,98 +151,63 @@ impl<'a> Decision<'a> {
         self.idempotency_key.as_deref()
     }
 
-    /// A preview of the audit record.
+    /// A preview of the audit record of the AICF 1.0 format.
     pub fn audit(&self) -> Audit<'_> {
-        Audit {
-            capability_id: &self.capability_id,
-            operation: self.operation,
-            status: self.status(),
-            reasons: self.reasons().collect(),
-            idempotency_key: self.idempotency_key(),
-        }
+        self.sections().audit(&self.capability_id, self.operation, self.idempotency_key())
+    }
+
+    fn sections(&self) -> Sections<'_> {
+        let diagnostics = if self.withholds_values { &[] } else { self.diagnostics() };
+        Sections::new(self.operation, self.is_approved, &self.denials, &self.needs, diagnostics)
     }
 
     /// The same decision, borrowing nothing.
     pub fn into_owned(self) -> Decision<'static> {
-        let own = |reason: Reason<'_>| reason.into_owned(self.withholds_values);
+        let capability_id = self.capability_id.to_string();
+        self.with_own_id(capability_id.into())
+    }
+
+    /// The decision as an outcome holds it, which a host may log whole. `capability_id` is this decision's own:
+    /// the tables have it as static text, which spares each call a copy.
+    #[inline]
+    pub(crate) fn for_outcome(mut self, capability_id: Text) -> Decision<'static> {
+        self.withholds_values = true;
+        self.with_own_id(capability_id)
+    }
+
+    fn with_own_id(self, capability_id: Text) -> Decision<'static> {
+        let own = |reasons: Vec<Reason<'_>>| {
+            if reasons.is_empty() {
+                return Vec::new();
+            }
+            reasons.into_iter().map(|reason| reason.into_owned(self.withholds_values)).collect()
+        };
         Decision {
-            capability_id: self.capability_id.into_owned().into(),
+            capability_id,
             operation: self.operation,
             is_approved: self.is_approved,
             idempotency_key: self.idempotency_key.map(|key| key.into_owned().into()),
-            policy_reasons: self.policy_reasons.into_iter().map(own).collect(),
-            required_approvals: self.required_approvals.into_iter().map(own).collect(),
-            lifecycle_reason: self.lifecycle_reason.map(own),
+            denials: own(self.denials),
+            needs: own(self.needs),
             diagnostics: self.diagnostics,
             withholds_values: self.withholds_values,
         }
-    }
-
-    /// The decision as an outcome holds it, which a host may log whole. It is large, and the handler shares it.
-    pub(crate) fn for_outcome(mut self) -> Arc<Decision<'static>> {
-        self.withholds_values = true;
-        Arc::new(self.into_owned())
     }
 }
 
 impl Serialize for Decision<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        struct Policy<'a> {
-            status: Status,
-            reasons: &'a [Reason<'a>],
-            required_approvals: &'a [Reason<'a>],
-            diagnostics: &'a [Diagnostic],
-        }
-
-        serialize_fields!(Policy<'_> {
-            status: "status",
-            reasons: "reasons",
-            required_approvals: "requiredApprovals",
-            diagnostics: "diagnostics",
-        });
-        struct Lifecycle<'a> {
-            status: Status,
-            reasons: &'a [Reason<'a>],
-        }
-
-        serialize_fields!(Lifecycle<'_> { status: "status", reasons: "reasons" });
-
-        let mut audit = self.audit();
-        if self.withholds_values {
-            // A derived key is a hash of arguments, from which a short one can be guessed.
-            audit.idempotency_key = None;
-        }
-        let required_approvals = self.required_approvals();
-        let diagnostics = if self.withholds_values { &[] } else { self.diagnostics() };
-        let lifecycle = if self.lifecycle_reason.is_some() { Status::Denied } else { Status::Allowed };
-        let policy = Policy {
-            status: self.policy_status(),
-            reasons: &self.policy_reasons,
-            required_approvals,
-            diagnostics,
-        };
-        serialize_object!(serializer, "Decision", {
-            "capabilityId" => self.capability_id,
-            "operation" => self.operation,
-            "status" => audit.status,
-            "reasons" => audit.reasons,
-            "requiredApprovals" => required_approvals,
-            "diagnostics" => diagnostics,
-            "policy" => policy,
-            "lifecycle" => Lifecycle { status: lifecycle, reasons: self.lifecycle_reason.as_slice() },
-            "audit" => audit,
-        })
+        // A derived key is a hash of arguments, from which a short argument can be guessed.
+        let key = self.idempotency_key().filter(|_| !self.withholds_values);
+        let sections = self.sections();
+        sections.serialize(&sections.audit(&self.capability_id, self.operation, key), serializer)
     }
 }
 
-/// Without the diagnostics, the facts' reasons and the idempotency key.
-impl fmt::Debug for Decision<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Decision")
-            .field("capability_id", &self.capability_id)
-            .field("operation", &self.operation)
-            .field("status", &self.status())
-            .field("reasons", &self.reasons().collect::<Vec<_>>())
-            .finish_non_exhaustive()
-    }
-}
+// `Debug` leaves out the diagnostics, the facts' reasons and the idempotency key.
+debug_fields!(Decision<'_>, |decision| {
+    capability_id: decision.capability_id,
+    operation: decision.operation,
+    status: decision.status(),
+    reasons: decision.reasons().collect::<Vec<_>>(),
+});

@@ -1,19 +1,22 @@
-//! The one decision function, and what goes into it and comes out.
+//! The one decision function, [`decide`], and what goes into it and comes out.
 
+mod decide;
 mod decision;
-mod facts;
+mod declared_facts;
+mod format_1_0;
 mod reason;
 mod records;
 mod request;
 mod rules;
-mod steps;
+mod unchecked;
 
-pub use decision::{Audit, Decision, Status};
-pub(crate) use facts::DeclaredFacts;
-pub use facts::InvalidFact;
+pub(crate) use decide::{Evidence, decide};
+pub use decision::Decision;
+pub(crate) use declared_facts::DeclaredFacts;
+pub use declared_facts::InvalidFact;
+pub use format_1_0::Audit;
 pub use reason::{Reason, ReasonCode};
 pub(crate) use records::entries_of;
-pub use request::Request;
-pub use rules::{Effect, effect_of_undecided};
-pub(crate) use steps::{Half, check_caller, check_lifecycle, check_rules, new_decision};
-pub use steps::{Past, decide};
+pub use request::{Caller, Request};
+pub use rules::effect_of_undecided;
+pub(crate) use unchecked::decide_unchecked;

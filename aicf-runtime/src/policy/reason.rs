@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use aicf_core::tables::{CapabilityStatus, Review, RuleRow, Trigger};
+use aicf_core::text::named_enum;
 use serde::{Serialize, Serializer};
 
+use crate::debug_fields::debug_fields;
 use crate::serde_object::serialize_object;
-use crate::tables::{CapabilityStatus, Review, Rule, Trigger};
-use crate::text::named_enum;
 
 named_enum! {
     /// The kind of a [`Reason`].
@@ -18,6 +19,8 @@ named_enum! {
         StatusDeprecated = "status_deprecated",
         StatusDraft = "status_draft",
         StatusExperimental = "status_experimental",
+        /// A model may not use the capability, since `Options::include_restricted` is off.
+        Restricted = "restricted",
         MissingUserContext = "missing_user_context",
         MissingTenantContext = "missing_tenant_context",
         MissingPermission = "missing_permission",
@@ -66,6 +69,7 @@ impl ReasonCode {
             Self::StatusDeprecated => "The capability is deprecated.",
             Self::StatusDraft => "The capability is a draft.",
             Self::StatusExperimental => "The capability is experimental.",
+            Self::Restricted => "The capability is not offered to models.",
             Self::MissingUserContext => "The capability needs a user.",
             Self::MissingTenantContext => "The capability needs a tenant.",
             Self::MissingPermission => "The caller lacks a permission.",
@@ -104,6 +108,8 @@ pub struct Reason<'a> {
     passes_for_a_match: bool,
     /// Whether serializing leaves a fact's reason out, as it does for an outcome's decision.
     withholds_facts: bool,
+    /// How many reasons its decision had before it.
+    pub(super) order: usize,
 }
 
 impl<'a> Reason<'a> {
@@ -116,11 +122,12 @@ impl<'a> Reason<'a> {
             review: None,
             passes_for_a_match: false,
             withholds_facts: false,
+            order: 0,
         }
     }
 
     #[inline]
-    pub(crate) fn of_rule(code: ReasonCode, rule: &'a Rule) -> Self {
+    pub(crate) fn of_rule(code: ReasonCode, rule: &'a RuleRow) -> Self {
         let passes_for_a_match = matches!(rule.trigger, Trigger::When(_));
         Self { passes_for_a_match, ..Self::new(code) }.named(&rule.name, &rule.reason).met_by(&rule.review)
     }
@@ -201,6 +208,7 @@ impl<'a> Reason<'a> {
             review: None,
             passes_for_a_match: self.passes_for_a_match,
             withholds_facts,
+            order: self.order,
         }
     }
 }
@@ -216,9 +224,5 @@ impl Serialize for Reason<'_> {
     }
 }
 
-/// Without a fact's reason.
-impl fmt::Debug for Reason<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Reason").field("code", &self.code).field("rule", &self.rule()).finish_non_exhaustive()
-    }
-}
+// `Debug` leaves out a fact's reason.
+debug_fields!(Reason<'_>, |reason| { code: reason.code, rule: reason.rule() });

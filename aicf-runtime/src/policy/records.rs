@@ -1,8 +1,9 @@
 //! What a call's records come to.
 
+use aicf_core::json::Document;
+use aicf_core::tables::{Record, RecordValue};
+
 use crate::expression::{Evaluator, Undecided};
-use crate::json::Document;
-use crate::tables::{Record, RecordValue};
 
 /// The values of the entries that `record` adds to each of its lists.
 pub(crate) fn entries_of(

@@ -2,10 +2,20 @@
 
 use std::fmt;
 
+use aicf_core::tables::{AutonomyTier, Operation};
+use aicf_core::text::{named_enum, non_blank};
+
 use crate::arguments::Arguments;
 use crate::context::{Context, Fact, Options};
-use crate::tables::{AutonomyTier, Operation};
-use crate::text::non_blank;
+use crate::debug_fields::debug_fields;
+
+named_enum! {
+    /// Who made a call, which settles the tier that it is decided at. Only a model is kept from restricted tools.
+    pub enum Caller {
+        Model = "model",
+        Application = "application",
+    }
+}
 
 /// A request for a decision alone. It runs nothing and binds no approval to a call; dispatching does.
 ///
@@ -21,7 +31,7 @@ pub struct Request<'a> {
     pub(super) capability_id: &'a str,
     pub(super) operation: Operation,
     pub(super) context: &'a Context,
-    pub(super) tier: AutonomyTier,
+    pub(super) caller: Caller,
     pub(super) options: Options,
     pub(super) arguments: Option<&'a Arguments<'a>>,
     pub(super) facts: &'a [(&'a str, Fact)],
@@ -37,7 +47,7 @@ impl<'a> Request<'a> {
             capability_id,
             operation,
             context,
-            tier: context.autonomy_tier(),
+            caller: Caller::Application,
             options: Options::default(),
             arguments: None,
             facts: &[],
@@ -55,6 +65,7 @@ impl<'a> Request<'a> {
     /// Sets the facts: a boolean one under the name of its rule, and a declared one under its own.
     /// A shared policy's have its id in front, as in `own_customers.customer`.
     #[must_use]
+    #[inline]
     pub fn facts(self, facts: &'a [(&'a str, Fact)]) -> Self {
         Self { facts, ..self }
     }
@@ -67,28 +78,27 @@ impl<'a> Request<'a> {
 
     /// Sets the idempotency key. A blank one counts as none.
     #[must_use]
+    #[inline]
     pub fn idempotency_key(self, key: &'a str) -> Self {
         Self { idempotency_key: non_blank(key), ..self }
     }
 
     /// Sets which statuses are admitted.
     #[must_use]
+    #[inline]
     pub fn options(self, options: Options) -> Self {
         Self { options, ..self }
     }
 
-    pub(crate) fn at_tier(self, tier: AutonomyTier) -> Self {
-        Self { tier, ..self }
+    #[inline]
+    pub(crate) fn by(self, caller: Caller) -> Self {
+        Self { caller, ..self }
     }
 }
 
-/// Without the arguments and the facts.
-impl fmt::Debug for Request<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Request")
-            .field("capability_id", &self.capability_id)
-            .field("operation", &self.operation)
-            .field("context", &self.context)
-            .finish_non_exhaustive()
-    }
-}
+// `Debug` leaves out the arguments and the facts.
+debug_fields!(Request<'_>, |request| {
+    capability_id: request.capability_id,
+    operation: request.operation,
+    context: request.context,
+});

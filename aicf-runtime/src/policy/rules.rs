@@ -1,16 +1,10 @@
 //! What each rule of `deny_if` and `approval_required_if` does to a decision.
 
+use aicf_core::tables::{Effect, MissingBehavior, PolicyRow, RuleRow, Trigger};
+
 use super::{Decision, Reason, ReasonCode};
 use crate::context::Fact;
 use crate::expression::{Evaluator, Undecided};
-use crate::tables::{MissingBehavior, Policy, Rule, Trigger};
-
-/// What a rule does to a call that it matches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effect {
-    Deny,
-    Hold,
-}
 
 /// What a rule of the kind `effect` does when it is undecided, if anything.
 pub fn effect_of_undecided(
@@ -34,7 +28,7 @@ pub fn effect_of_undecided(
 
 #[inline]
 pub(super) fn apply<'a>(
-    policy: &'a Policy,
+    policy: &'a PolicyRow,
     facts: &'a [(&str, Fact)],
     evaluator: &mut Evaluator<'_>,
     decision: &mut Decision<'a>,
@@ -59,7 +53,7 @@ pub(super) fn apply<'a>(
 
 /// The boolean fact of the rule's name. If it is given twice, a true one counts.
 #[inline]
-fn flag_of<'a>(rule: &Rule, facts: &'a [(&str, Fact)]) -> Option<&'a Fact> {
+fn flag_of<'a>(rule: &RuleRow, facts: &'a [(&str, Fact)]) -> Option<&'a Fact> {
     let named = facts.iter().filter(|(name, _)| rule.reads_flag && *name == rule.name);
     named.map(|(_, fact)| fact).max_by_key(|fact| fact.flag())
 }
@@ -67,7 +61,7 @@ fn flag_of<'a>(rule: &Rule, facts: &'a [(&str, Fact)]) -> Option<&'a Fact> {
 /// Adds the reason of a rule that matched, or that is undecided for `cause`.
 #[inline(never)]
 fn record<'a>(
-    rule: &'a Rule,
+    rule: &'a RuleRow,
     kind: Effect,
     cause: Option<Undecided>,
     detail: Option<&'a str>,
@@ -85,6 +79,5 @@ fn record<'a>(
         (_, _, Effect::Hold, Trigger::Field(_)) => ReasonCode::SchemaValidationFailed,
         _ => ReasonCode::MissingFact,
     };
-    let reason = Reason::of_rule(code, rule).with_detail(detail);
-    if code == ReasonCode::ApprovalRequired { decision.need_approval(reason) } else { decision.deny(reason) }
+    decision.add(Reason::of_rule(code, rule).with_detail(detail));
 }

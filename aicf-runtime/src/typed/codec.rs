@@ -7,25 +7,27 @@ use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use aicf_core::json::{Builder, Json, Number, add_value};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::decode::not_accepted;
 use super::encode::Members;
-use super::{Decode, Encode, Maybe, Mismatch};
-use crate::json::{Builder, Json, Number};
+use super::{Decode, Encode, Maybe};
+use crate::__private::generated::Decoded;
 
 pub trait Codec<T> {
     /// What is decoded in the place of a `T`.
-    type Decoded: Decode;
+    type StandIn: Decode;
 
-    fn unwrap(decoded: Self::Decoded) -> T;
+    fn unwrap(decoded: Self::StandIn) -> T;
 
     /// What is encoded in the place of a `T`.
     fn wrap(value: &T) -> impl Encode;
 
     #[inline]
-    fn decode(json: Json<'_>) -> Result<T, Mismatch> {
-        Self::Decoded::decode(json).map(Self::unwrap)
+    fn decode(json: Json<'_>) -> Decoded<T> {
+        Self::StandIn::decode(json).map(Self::unwrap)
     }
 }
 
@@ -33,7 +35,7 @@ pub trait Codec<T> {
 pub struct Direct;
 
 impl<T: Decode + Encode> Codec<T> for Direct {
-    type Decoded = T;
+    type StandIn = T;
 
     #[inline]
     fn unwrap(decoded: T) -> T {
@@ -46,7 +48,7 @@ impl<T: Decode + Encode> Codec<T> for Direct {
     }
 
     #[inline(always)]
-    fn decode(json: Json<'_>) -> Result<T, Mismatch> {
+    fn decode(json: Json<'_>) -> Decoded<T> {
         T::decode(json)
     }
 }
@@ -57,12 +59,12 @@ pub struct BySerde;
 pub struct Hosted<T>(T);
 
 impl<T: DeserializeOwned> Decode for Hosted<T> {
-    fn decode(json: Json<'_>) -> Result<Self, Mismatch> {
+    fn decode(json: Json<'_>) -> Decoded<Self> {
         // A model chooses the value, and the call must get its answer whatever the host's code does with it.
         match catch_unwind(AssertUnwindSafe(|| serde_json::from_value(json.to_value()))) {
             Ok(Ok(value)) => Ok(Self(value)),
-            Ok(Err(error)) => Err(Mismatch::refused(json, &error.to_string())),
-            Err(_) => Err(Mismatch::refused(json, "it could not be read")),
+            Ok(Err(error)) => Err(not_accepted(json, &error.to_string())),
+            Err(_) => Err(not_accepted(json, "it could not be read")),
         }
     }
 }
@@ -70,7 +72,7 @@ impl<T: DeserializeOwned> Decode for Hosted<T> {
 impl<T: Serialize> Encode for Hosted<&T> {
     fn encode(&self, out: &mut Builder<'_>) {
         match serde_json::to_value(self.0) {
-            Ok(value) => out.value(&value),
+            Ok(value) => add_value(out, &value),
             // Like a float that is not finite, it has no JSON, and fails every check.
             Err(_) => out.number(Number::Float(f64::NAN)),
         }
@@ -78,7 +80,7 @@ impl<T: Serialize> Encode for Hosted<&T> {
 }
 
 impl<T: Serialize + DeserializeOwned> Codec<T> for BySerde {
-    type Decoded = Hosted<T>;
+    type StandIn = Hosted<T>;
 
     fn unwrap(decoded: Hosted<T>) -> T {
         decoded.0
@@ -90,9 +92,9 @@ impl<T: Serialize + DeserializeOwned> Codec<T> for BySerde {
 }
 
 impl<T, C: Codec<T>> Codec<Option<T>> for Option<C> {
-    type Decoded = Option<C::Decoded>;
+    type StandIn = Option<C::StandIn>;
 
-    fn unwrap(decoded: Self::Decoded) -> Option<T> {
+    fn unwrap(decoded: Self::StandIn) -> Option<T> {
         decoded.map(C::unwrap)
     }
 
@@ -102,9 +104,9 @@ impl<T, C: Codec<T>> Codec<Option<T>> for Option<C> {
 }
 
 impl<T, C: Codec<T>> Codec<Maybe<T>> for Maybe<C> {
-    type Decoded = Maybe<C::Decoded>;
+    type StandIn = Maybe<C::StandIn>;
 
-    fn unwrap(decoded: Self::Decoded) -> Maybe<T> {
+    fn unwrap(decoded: Self::StandIn) -> Maybe<T> {
         decoded.map(C::unwrap)
     }
 
@@ -114,9 +116,9 @@ impl<T, C: Codec<T>> Codec<Maybe<T>> for Maybe<C> {
 }
 
 impl<T, C: Codec<T>> Codec<Box<T>> for Box<C> {
-    type Decoded = C::Decoded;
+    type StandIn = C::StandIn;
 
-    fn unwrap(decoded: Self::Decoded) -> Box<T> {
+    fn unwrap(decoded: Self::StandIn) -> Box<T> {
         Box::new(C::unwrap(decoded))
     }
 
@@ -126,9 +128,9 @@ impl<T, C: Codec<T>> Codec<Box<T>> for Box<C> {
 }
 
 impl<T, C: Codec<T>> Codec<Vec<T>> for Vec<C> {
-    type Decoded = Vec<C::Decoded>;
+    type StandIn = Vec<C::StandIn>;
 
-    fn unwrap(decoded: Self::Decoded) -> Vec<T> {
+    fn unwrap(decoded: Self::StandIn) -> Vec<T> {
         decoded.into_iter().map(C::unwrap).collect()
     }
 
@@ -150,9 +152,9 @@ impl<C> MapOf<C> {
 }
 
 impl<T, C: Codec<T>> Codec<BTreeMap<String, T>> for MapOf<C> {
-    type Decoded = BTreeMap<String, C::Decoded>;
+    type StandIn = BTreeMap<String, C::StandIn>;
 
-    fn unwrap(decoded: Self::Decoded) -> BTreeMap<String, T> {
+    fn unwrap(decoded: Self::StandIn) -> BTreeMap<String, T> {
         decoded.into_iter().map(|(name, value)| (name, C::unwrap(value))).collect()
     }
 
@@ -164,9 +166,9 @@ impl<T, C: Codec<T>> Codec<BTreeMap<String, T>> for MapOf<C> {
 macro_rules! tuple_codecs {
     ($($($codec:ident $item:ident $position:tt)+;)*) => {$(
         impl<$($item, $codec: Codec<$item>),+> Codec<($($item,)+)> for ($($codec,)+) {
-            type Decoded = ($($codec::Decoded,)+);
+            type StandIn = ($($codec::StandIn,)+);
 
-            fn unwrap(decoded: Self::Decoded) -> ($($item,)+) {
+            fn unwrap(decoded: Self::StandIn) -> ($($item,)+) {
                 ($($codec::unwrap(decoded.$position),)+)
             }
 

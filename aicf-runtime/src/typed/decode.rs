@@ -2,32 +2,26 @@
 
 use std::collections::BTreeMap;
 
+use aicf_core::json::{Json, Number, shown};
+use aicf_core::schema::{Violation, position_from};
+use aicf_core::text::{printable, shorten};
 use serde_json::Value;
 
 use super::Maybe;
-use crate::json::{Json, Number, shown};
-use crate::schema::{Violation, position_from};
-use crate::text::{printable, shorten};
 
-/// JSON that the Rust type does not take. Validated JSON causes one only in a type of the host's own.
-#[derive(Debug)]
-pub struct Mismatch(Box<Violation>);
+/// A Rust value, or why its type does not take the JSON. Validated JSON fails only in a type of the host's own.
+pub type Decoded<T> = Result<T, Box<Violation>>;
 
-impl Mismatch {
-    #[cold]
-    pub fn new(found: Json<'_>, expected: &str) -> Self {
-        Self(Box::new(Violation::new(found, format!("expected {expected}, found {}", shown(found)), None)))
-    }
+#[cold]
+pub fn mismatch(found: Json<'_>, expected: &str) -> Box<Violation> {
+    Box::new(Violation::new(found, format!("expected {expected}, found {}", shown(found)), None))
+}
 
-    #[cold]
-    pub(super) fn refused(found: Json<'_>, cause: &str) -> Self {
-        let message = format!("{} is not accepted: {}", shown(found), printable(&shorten(cause, 300)));
-        Self(Box::new(Violation::new(found, message, None)))
-    }
-
-    pub(crate) fn placed_in(self, root: Json<'_>) -> Violation {
-        self.0.placed_in(root)
-    }
+/// The error of a type of the host's own, such as `uuid::Uuid`, that refuses a valid value.
+#[cold]
+pub(super) fn not_accepted(found: Json<'_>, cause: &str) -> Box<Violation> {
+    let message = format!("{} is not accepted: {}", shown(found), printable(&shorten(cause, 300)));
+    Box::new(Violation::new(found, message, None))
 }
 
 /// A type that generated code can hold. It checks the shape of the JSON, not its constraints.
@@ -35,7 +29,7 @@ pub trait Decode: Sized {
     /// Whether null is one of the type's own values, which an `Option` of it must then keep.
     const HOLDS_NULL: bool = false;
 
-    fn decode(json: Json<'_>) -> Result<Self, Mismatch>;
+    fn decode(json: Json<'_>) -> Decoded<Self>;
 
     /// The value of a field whose property is left out.
     fn absent() -> Option<Self> {
@@ -45,28 +39,27 @@ pub trait Decode: Sized {
 
 /// Decodes a member or an item of `parent`, which may be left out.
 #[inline(always)]
-pub(super) fn decode_part<T: Decode>(part: Option<Json<'_>>, parent: Json<'_>) -> Result<T, Mismatch> {
+pub(super) fn decode_part<T: Decode>(part: Option<Json<'_>>, parent: Json<'_>) -> Decoded<T> {
     match part {
         Some(json) => T::decode(json),
-        None => T::absent().ok_or_else(|| Mismatch::new(parent, "every required property")),
+        None => T::absent().ok_or_else(|| mismatch(parent, "every required property")),
     }
 }
 
 /// Decodes an enum of strings, given its variants and their names.
 #[inline]
-pub fn decode_name<T: Copy>(json: Json<'_>, variants: &[T], names: &[&str]) -> Result<T, Mismatch> {
+pub fn decode_name<T: Copy>(json: Json<'_>, variants: &[T], names: &[&str]) -> Decoded<T> {
     position_of_name(json, names).map(|position| variants[position])
 }
 
-fn position_of_name(json: Json<'_>, names: &[&str]) -> Result<usize, Mismatch> {
-    position_from(names, 0, json, |name| name)
-        .ok_or_else(|| Mismatch::new(json, "one of the allowed strings"))
+fn position_of_name(json: Json<'_>, names: &[&str]) -> Decoded<usize> {
+    position_from(names, 0, json, |name| name).ok_or_else(|| mismatch(json, "one of the allowed strings"))
 }
 
 pub(super) fn decode_members<T: Decode>(
     object: Json<'_>,
     wanted: &dyn Fn(&str) -> bool,
-) -> Result<BTreeMap<String, T>, Mismatch> {
+) -> Decoded<BTreeMap<String, T>> {
     let mut map = BTreeMap::new();
     for (key, value) in object.members() {
         if wanted(key.text()) {
@@ -80,8 +73,8 @@ macro_rules! decode_scalars {
     ($($type:ty, $expected:literal, |$json:ident| $read:expr;)*) => {$(
         impl Decode for $type {
             #[inline(always)]
-            fn decode($json: Json<'_>) -> Result<Self, Mismatch> {
-                $read.ok_or_else(|| Mismatch::new($json, $expected))
+            fn decode($json: Json<'_>) -> Decoded<Self> {
+                $read.ok_or_else(|| mismatch($json, $expected))
             }
         }
     )*};
@@ -99,14 +92,14 @@ decode_scalars! {
 impl Decode for Value {
     const HOLDS_NULL: bool = true;
 
-    fn decode(json: Json<'_>) -> Result<Self, Mismatch> {
+    fn decode(json: Json<'_>) -> Decoded<Self> {
         Ok(json.to_value())
     }
 }
 
 impl<T: Decode> Decode for Option<T> {
     #[inline]
-    fn decode(json: Json<'_>) -> Result<Self, Mismatch> {
+    fn decode(json: Json<'_>) -> Decoded<Self> {
         if json.is_null() && !T::HOLDS_NULL {
             return Ok(None);
         }
@@ -121,7 +114,7 @@ impl<T: Decode> Decode for Option<T> {
 
 impl<T: Decode> Decode for Maybe<T> {
     #[inline]
-    fn decode(json: Json<'_>) -> Result<Self, Mismatch> {
+    fn decode(json: Json<'_>) -> Decoded<Self> {
         if json.is_null() { Ok(Self::Null) } else { T::decode(json).map(Self::Value) }
     }
 
@@ -132,7 +125,7 @@ impl<T: Decode> Decode for Maybe<T> {
 }
 
 impl<T: Decode> Decode for Box<T> {
-    fn decode(json: Json<'_>) -> Result<Self, Mismatch> {
+    fn decode(json: Json<'_>) -> Decoded<Self> {
         T::decode(json).map(Box::new)
     }
 
@@ -142,9 +135,9 @@ impl<T: Decode> Decode for Box<T> {
 }
 
 impl<T: Decode> Decode for Vec<T> {
-    fn decode(json: Json<'_>) -> Result<Self, Mismatch> {
+    fn decode(json: Json<'_>) -> Decoded<Self> {
         if !json.is_array() {
-            return Err(Mismatch::new(json, "an array"));
+            return Err(mismatch(json, "an array"));
         }
         let mut items = Vec::with_capacity(json.count());
         for item in json.items() {
@@ -155,18 +148,18 @@ impl<T: Decode> Decode for Vec<T> {
 }
 
 impl<T: Decode> Decode for BTreeMap<String, T> {
-    fn decode(json: Json<'_>) -> Result<Self, Mismatch> {
-        if json.is_object() { decode_members(json, &|_| true) } else { Err(Mismatch::new(json, "an object")) }
+    fn decode(json: Json<'_>) -> Decoded<Self> {
+        if json.is_object() { decode_members(json, &|_| true) } else { Err(mismatch(json, "an object")) }
     }
 }
 
 macro_rules! decode_tuples {
     ($($length:literal: $($item:ident)+;)*) => {$(
         impl<$($item: Decode),+> Decode for ($($item,)+) {
-            fn decode(json: Json<'_>) -> Result<Self, Mismatch> {
+            fn decode(json: Json<'_>) -> Decoded<Self> {
                 let mut items = json.items();
                 if items.len() != $length {
-                    return Err(Mismatch::new(json, concat!("an array of ", $length, " items")));
+                    return Err(mismatch(json, concat!("an array of ", $length, " items")));
                 }
                 Ok(($(decode_part::<$item>(items.next(), json)?,)+))
             }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use aicf_core::json::{Builder, Document, Number, add_value, build_json};
+use aicf_core::tables::{Id, Presence, Schemas};
 use serde_json::Value;
 
 use super::Maybe;
-use crate::json::{Builder, Document, Number};
-use crate::tables::{Id, Presence, Schemas};
 
 /// A type that generated code can hold.
 pub trait Encode {
@@ -24,7 +24,7 @@ pub trait Members {
 }
 
 pub fn document_of(value: &dyn Encode) -> Document<'static> {
-    Document::build(|out| value.encode(out))
+    build_json(|out| value.encode(out))
 }
 
 /// Encodes a struct, given the value of each field of its `layout`.
@@ -70,7 +70,7 @@ encode_scalars! {
     u64, |value, out| out.number(i64::try_from(*value).map_or(Number::Unsigned(*value), Number::Signed));
     f64, |value, out| out.number(Number::from_f64(*value));
     String, |value, out| out.string(value);
-    Value, |value, out| out.value(value);
+    Value, |value, out| add_value(out, value);
 }
 
 impl<T: Encode> Encode for Option<T> {

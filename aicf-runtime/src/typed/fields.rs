@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use aicf_core::json::Json;
+use aicf_core::schema::{Violation, position_from};
+use aicf_core::tables::{FieldLayout, Id, Presence, Schemas};
+use aicf_core::text::backticked;
+
+use super::Decode;
 use super::decode::{decode_members, decode_part};
-use super::{Decode, Mismatch};
-use crate::json::Json;
-use crate::schema::position_from;
-use crate::tables::{Field, Id, Presence, Schemas};
-use crate::text::backticked;
+use crate::__private::generated::{Decoded, mismatch};
 
 /// The member for each of a struct's `N` fields.
 ///
@@ -19,7 +21,7 @@ pub struct Fields<'a, const N: usize> {
     /// How many have been decoded.
     done: usize,
     /// It is given by the first [`Self::decode`].
-    mismatch: Option<Mismatch>,
+    mismatch: Option<Box<Violation>>,
 }
 
 impl<'a, const N: usize> Fields<'a, N> {
@@ -32,7 +34,7 @@ impl<'a, const N: usize> Fields<'a, N> {
 
     /// The next fields.
     #[inline(always)]
-    pub fn decode<G: Group>(&mut self) -> Result<G, Mismatch> {
+    pub fn decode<G: Group>(&mut self) -> Decoded<G> {
         if let Some(mismatch) = self.mismatch.take() {
             return Err(mismatch);
         }
@@ -44,10 +46,10 @@ impl<'a, const N: usize> Fields<'a, N> {
 
 #[inline]
 fn find_members<'a>(
-    fields: &[Field],
+    fields: &[FieldLayout],
     object: Json<'a>,
     members: &mut [Option<Json<'a>>],
-) -> Result<(), Mismatch> {
+) -> Decoded<()> {
     let mut next = 0;
     let mut found = 0;
     for (key, value) in object.members() {
@@ -60,13 +62,13 @@ fn find_members<'a>(
     if object.is_object() && found == fields.len() { Ok(()) } else { check_required(fields, object, members) }
 }
 
-fn check_required(fields: &[Field], object: Json<'_>, members: &[Option<Json<'_>>]) -> Result<(), Mismatch> {
+fn check_required(fields: &[FieldLayout], object: Json<'_>, members: &[Option<Json<'_>>]) -> Decoded<()> {
     if !object.is_object() {
-        return Err(Mismatch::new(object, "an object"));
+        return Err(mismatch(object, "an object"));
     }
     for (field, member) in fields.iter().zip(members) {
         if member.is_none() && field.presence == Presence::Required {
-            return Err(Mismatch::new(object, &format!("the property {}", backticked(&field.name))));
+            return Err(mismatch(object, &format!("the property {}", backticked(&field.name))));
         }
     }
     Ok(())
@@ -77,7 +79,7 @@ pub fn decode_rest<T: Decode>(
     tables: &Schemas,
     layout: Id,
     object: Json<'_>,
-) -> Result<BTreeMap<String, T>, Mismatch> {
+) -> Decoded<BTreeMap<String, T>> {
     let (fields, fixed) = tables.struct_layout(layout);
     decode_members(object, &|name| {
         !fields.iter().any(|field| field.name == name) && !fixed.iter().any(|(known, _)| known == name)
@@ -88,16 +90,14 @@ pub fn decode_rest<T: Decode>(
 pub trait Group: Sized {
     const LENGTH: usize;
 
-    fn decode(members: &[Option<Json<'_>>], object: Json<'_>) -> Result<Self, Mismatch>;
+    fn decode(members: &[Option<Json<'_>>], object: Json<'_>) -> Decoded<Self>;
 }
-
-pub const MAX_GROUP: usize = 8;
 
 impl Group for () {
     const LENGTH: usize = 0;
 
     #[inline(always)]
-    fn decode(_: &[Option<Json<'_>>], _: Json<'_>) -> Result<Self, Mismatch> {
+    fn decode(_: &[Option<Json<'_>>], _: Json<'_>) -> Decoded<Self> {
         Ok(())
     }
 }
@@ -108,7 +108,7 @@ macro_rules! groups {
             const LENGTH: usize = $length;
 
             #[inline(always)]
-            fn decode(members: &[Option<Json<'_>>], object: Json<'_>) -> Result<Self, Mismatch> {
+            fn decode(members: &[Option<Json<'_>>], object: Json<'_>) -> Decoded<Self> {
                 Ok(($(decode_part::<$field>(members[$position], object)?,)+))
             }
         }

@@ -45,7 +45,7 @@ macro_rules! __union {
             fn decode(json: __aicf::Json<'_>) -> __aicf::Decoded<Self> {
                 match __aicf::variant(__schemas(), $layout, json) {
                     $(__aicf::Some($position) => __aicf::Decode::decode(json)$(.map(<$codec as __aicf::Codec<_>>::unwrap))?.map(Self::$variant),)*
-                    _ => __aicf::Err(__aicf::Mismatch::new(json, "one of the allowed forms")),
+                    _ => __aicf::Err(__aicf::mismatch(json, "one of the allowed forms")),
                 }
             }
         }
@@ -68,7 +68,7 @@ macro_rules! __union {
 #[macro_export]
 macro_rules! __strings {
     ($type:ident { $($variant:ident = $name:literal),* }) => {
-        $crate::__names!($type { $($variant = $name),* });
+        __aicf::impl_names!($type { $($variant = $name),* });
 
         impl __aicf::Decode for $type {
             #[inline]

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use aicf_codegen::__private::manifest::options::BundleOptions;
 use aicf_codegen::__private::{Files, Problems, flattened_id, tool_names};
 use aicf_codegen::FileFormat;
-use aicf_runtime::__private::json::Json;
-use aicf_runtime::__private::text::backticked;
+use aicf_core::json::Json;
+use aicf_core::text::backticked;
 
 use crate::Error;
 

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use aicf_codegen::__private::resolve::{read_capability, read_capability_schemas};
 use aicf_codegen::__private::{Problems, Spot, check_mcp_headers, parse_file};
 use aicf_codegen::FileFormat;
-use aicf_runtime::__private::json::{Document, Json};
-use aicf_runtime::__private::text::{backticked, printable};
+use aicf_core::json::{Document, Json};
+use aicf_core::text::{backticked, printable};
 use aicf_runtime::CapabilityType;
 use heck::ToSnakeCase;
 

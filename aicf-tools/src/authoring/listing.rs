@@ -4,7 +4,7 @@ use std::path::Path;
 
 use aicf_codegen::__private::{Excerpt, Problems, parse_yaml};
 use aicf_codegen::Code;
-use aicf_runtime::__private::json::{Document, Json};
+use aicf_core::json::{Document, Json, parse_json};
 
 use super::tool::Tool;
 use crate::Error;
@@ -28,13 +28,12 @@ pub fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<Document<'static>>, Error>
     };
     let is_named_yaml = path.extension().is_some_and(|extension| extension == "yaml" || extension == "yml");
 
-    let has_a_value_per_line =
-        text.trim_start().lines().next().is_some_and(|line| Document::parse(line).is_ok());
+    let has_a_value_per_line = text.trim_start().lines().next().is_some_and(|line| parse_json(line).is_ok());
     let values: Vec<_> = if has_a_value_per_line { text.split_inclusive('\n').collect() } else { vec![text] };
     let mut documents = Vec::new();
     let mut offset = 0;
     for value in values {
-        match Document::parse(value) {
+        match parse_json(value) {
             Ok(document) => documents.push(document.into_owned()),
             Err(_) if value.trim().is_empty() => {}
             // YAML can be written with brackets too.

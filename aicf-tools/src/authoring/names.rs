@@ -3,14 +3,14 @@
 use std::sync::LazyLock;
 
 use aicf_codegen::__private::manifest::capability::{ID_PATTERN, TOOL_NAME_PATTERN};
-use aicf_runtime::__private::tables::compile_pattern;
+use aicf_codegen::__private::schema::regex_engine;
 
 type Matcher = Box<dyn Fn(&str) -> bool + Send + Sync>;
 
 fn matcher(pattern: &str) -> Matcher {
     // These patterns never backtrack, so they need no steps for it.
-    let regex = compile_pattern(pattern, 1);
-    Box::new(move |text| regex.as_ref().is_ok_and(|regex| regex.is_match(text).unwrap_or(false)))
+    let search = regex_engine(pattern, 1);
+    Box::new(move |text| search.as_ref().is_some_and(|search| search(text) == Some(true)))
 }
 
 pub fn is_id(text: &str) -> bool {

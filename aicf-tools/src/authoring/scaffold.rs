@@ -3,7 +3,9 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use aicf_runtime::__private::text::{backticked, printable};
+use aicf_codegen::__private::names;
+use aicf_codegen::FileFormat;
+use aicf_core::text::{backticked, printable};
 use aicf_runtime::CapabilityType;
 use serde_json::json;
 
@@ -11,8 +13,6 @@ use super::destination::{Destination, create, occupied};
 use super::draft::Draft;
 use super::names::is_id;
 use crate::{Error, template};
-use aicf_codegen::__private::names;
-use aicf_codegen::FileFormat;
 
 const STARTER_ID: &str = "notes.note.get";
 const STARTER_EVAL: &str = "evals/notes.note.get.by_id.yaml";

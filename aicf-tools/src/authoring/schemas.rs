@@ -1,6 +1,6 @@
 //! A tool's schemas as a manifest has them: JSON Schema, with a `type` at the root.
 
-use aicf_runtime::__private::json::{Builder, Document, Json};
+use aicf_core::json::{Builder, Document, Json, build_json, parse_json};
 use heck::ToLowerCamelCase;
 
 const TYPES: [&str; 7] = ["OBJECT", "ARRAY", "STRING", "INTEGER", "NUMBER", "BOOLEAN", "NULL"];
@@ -9,7 +9,7 @@ const COUNTS: [&str; 6] =
 
 /// The `examples` stand beside the tool's schema, and join those inside it.
 pub fn input(schema: Json<'_>, examples: &[Json<'_>]) -> Document<'static> {
-    Document::build(|out| {
+    build_json(|out| {
         if schema.is_array() {
             return write_parameters(out, schema);
         }
@@ -36,7 +36,7 @@ pub fn input(schema: Json<'_>, examples: &[Json<'_>]) -> Document<'static> {
 }
 
 pub fn output(schema: Json<'_>) -> Document<'static> {
-    Document::build(|out| {
+    build_json(|out| {
         if !schema.is_object() || has_type(schema) {
             return write_schema(out, schema, false);
         }
@@ -142,7 +142,7 @@ fn standard_keyword(geminis: &str) -> String {
 
 /// Gemini writes counts, and the numbers of an `enum`, as strings.
 fn write_number(out: &mut Builder<'_>, value: Json<'_>) {
-    match Document::parse(value.text()).ok().and_then(|parsed| parsed.root().as_number()) {
+    match parse_json(value.text()).ok().and_then(|parsed| parsed.root().as_number()) {
         Some(number) => out.number(number),
         None => out.copy(value, &|_| true),
     }

@@ -1,6 +1,6 @@
 //! Reading one tool's definition, as any provider writes it.
 
-use aicf_runtime::__private::json::{Document, Json, shown};
+use aicf_core::json::{Document, Json, shown};
 
 use super::schemas;
 

@@ -1,7 +1,7 @@
 //! Writing JSON values as block YAML that reads back the same, with members in their order.
 
-use aicf_runtime::__private::json::{Json, Kind, quoted};
-use aicf_runtime::__private::text::printable;
+use aicf_core::json::{Json, Kind, quoted};
+use aicf_core::text::printable;
 
 /// Words that YAML 1.1 or 1.2 reads as something other than a string.
 const KEYWORDS: [&str; 9] = ["null", "true", "false", "yes", "no", "on", "off", "y", "n"];

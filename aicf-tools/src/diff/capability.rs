@@ -3,20 +3,20 @@
 use std::fmt::Display;
 
 use aicf_codegen::__private::resolve::expanded;
-use aicf_runtime::__private::json::Document;
-use aicf_runtime::__private::tables::Offer;
-use aicf_runtime::__private::text::backticked;
+use aicf_codegen::__private::schema::{Model, NodeId};
+use aicf_core::json::{Document, empty_object, parse_json};
+use aicf_core::tables::Offer;
+use aicf_core::text::backticked;
 use aicf_runtime::{CapabilityInfo, CapabilityStatus, LifecycleStep, Provider};
 
+use super::exposure;
 use super::pairs::paired;
-use super::policy::Read;
+use super::policy::{self, Read};
 use super::report::ChangeClass::{self, Breaking, Compatible, Loosened};
 use super::report::{Change, Changes};
 use super::schemas::{Purpose, Sameness, differences, losses};
 use super::version::Version;
-use super::{exposure, policy};
 use crate::Bundle;
-use aicf_codegen::__private::schema::{Model, NodeId};
 
 /// The keys that no decision depends on.
 const DESCRIPTIVE_KEYS: [&str; 11] = [
@@ -180,8 +180,8 @@ impl Changes<'_> {
         let (old_input, new_input) =
             ((old.schemas(), old.resolved.input), (new.schemas(), new.resolved.input));
         self.schema("input", old_input, new_input, Purpose::Calls, guarded);
-        let [old_layout, new_layout] = [old, new]
-            .map(|version| (&version.bundle.catalog().tables.schemas, version.info.compiled.input.layout));
+        let [old_layout, new_layout] =
+            [old, new].map(|version| (&version.bundle.tables().schemas, version.info.compiled.input.layout));
         for (path, _) in losses(new_layout, old_layout)
             .into_iter()
             .filter(|(path, _)| guarded.iter().any(|read| read.covers(path)))
@@ -255,7 +255,7 @@ impl Changes<'_> {
         let [old, new] = [old, new].map(|version| {
             let text =
                 expanded(version.resolved.manifest.spot.json(), &version.bundle.resolved().options.defaults);
-            Document::parse(&text).map_or_else(|_| Document::empty_object(), Document::into_owned)
+            parse_json(&text).map_or_else(|_| empty_object(), Document::into_owned)
         });
         let (old, new) = (old.root(), new.root());
         for key in DESCRIPTIVE_KEYS.into_iter().filter(|key| old.get(key) != new.get(key)) {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use aicf_runtime::__private::tables::{Id, Mask, Tables, Text};
+use aicf_core::tables::{Id, Mask, Tables, Text};
 use aicf_runtime::{AutonomyTier, CapabilityInfo, CapabilityStatus, LogLevel};
 
 use super::report::ChangeClass::{Breaking, Compatible, Loosened};
@@ -57,7 +57,7 @@ pub(super) fn compare(old: Version<'_>, new: Version<'_>, changes: &mut Changes<
                 format!("{old_level} → {new_level}"),
             );
         } else if new_level == LogLevel::Redacted
-            && reveals(&old.bundle.catalog().tables, old_mask, &new.bundle.catalog().tables, new_mask)
+            && reveals(&old.bundle.tables(), old_mask, &new.bundle.tables(), new_mask)
         {
             changes.add(Loosened, path, "`x-log` now shows what was redacted");
         }

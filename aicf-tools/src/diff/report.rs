@@ -3,11 +3,10 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use aicf_runtime::__private::text::{named_enum, printable};
+use aicf_codegen::FileFormat;
+use aicf_core::text::{named_enum, printable};
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
-
-use aicf_codegen::FileFormat;
 
 use super::schemas::Difference;
 

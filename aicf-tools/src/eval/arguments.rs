@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use aicf_runtime::__private::tables::Number;
+use aicf_core::json::Number;
 use serde_json::{Map, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

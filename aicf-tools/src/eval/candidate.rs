@@ -92,7 +92,7 @@ impl Candidate {
         let decision = outcome.decision();
         // For a tool that was not on offer, the decision has the name that was called.
         let withheld = catalog
-            .tables
+            .tables()
             .position_of_tool(decision.capability_id())
             .map(|position| &catalog.capabilities()[position]);
         let id = withheld.map_or(decision.capability_id(), |capability| &capability.id).to_owned();

@@ -1,12 +1,12 @@
 //! Judging a candidate by one expectation.
 
-use aicf_runtime::__private::text::{backticked, listed};
+use aicf_codegen::__private::manifest::scorer::Expectation;
+use aicf_core::text::{backticked, listed};
 use aicf_runtime::{Catalog, Operation};
 use serde_json::{Map, Value, json};
 
 use super::arguments::{Likeness, unmatched};
 use super::{ActionState, Candidate, ExpectedCall, Score};
-use aicf_codegen::__private::manifest::scorer::Expectation;
 
 type Args = Map<String, Value>;
 

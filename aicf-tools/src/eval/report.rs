@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use aicf_runtime::__private::text::{named_enum, printable, shorten};
+use aicf_core::text::{named_enum, printable, shorten};
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};

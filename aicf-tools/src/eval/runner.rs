@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aicf_runtime::__private::text::{backticked, suggestion};
+use aicf_codegen::__private::manifest::scorer::{Scorer, Unusable, listed_expectation};
+use aicf_core::text::{backticked, suggestion};
 use aicf_runtime::Catalog;
 use indexmap::IndexSet;
 use serde_json::Value;
@@ -10,7 +11,6 @@ use serde_json::Value;
 use super::expectation::score_expectation;
 use super::{Candidate, Eval, EvalResult, Fault, FaultCode, Score, SuiteResult};
 use crate::Bundle;
-use aicf_codegen::__private::manifest::scorer::{Scorer, Unusable, listed_expectation};
 
 /// Every eval, ordered by id.
 pub fn evals(bundle: &Bundle) -> impl ExactSizeIterator<Item = &Eval> {

@@ -2,17 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use aicf_codegen::__private::resolve::{Condition, FieldCondition, FieldTest, Rule};
-use aicf_runtime::__private::engine::Effect;
-use aicf_runtime::__private::tables::{MissingBehavior, Offer};
-use aicf_runtime::__private::text::printable;
+use aicf_codegen::__private::resolve::{Capability, Condition, FieldCondition, FieldTest, Rule};
+use aicf_core::tables::{Effect, MissingBehavior, Offer};
+use aicf_core::text::printable;
 use aicf_runtime::{AutonomyTier, CapabilityInfo, Operation, Provider, RiskTier};
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 use super::wording::{PolicyView, RuleView, trigger};
 use crate::{Bundle, Error, template};
-use aicf_codegen::__private::resolve::Capability;
 
 /// One self-contained HTML page that shows who may do what, and under which rules. It has no script
 /// and loads nothing.
@@ -109,8 +107,7 @@ fn rule(rule: &Rule, effect: Effect) -> Value {
 
 /// When a call waits for a person. `approval_required` does not hold up a prepare.
 fn approval(info: &CapabilityInfo) -> &'static str {
-    let may_ask =
-        |rule: &aicf_runtime::__private::tables::Rule| rule.missing == MissingBehavior::ApprovalRequired;
+    let may_ask = |rule: &aicf_core::tables::RuleRow| rule.missing == MissingBehavior::ApprovalRequired;
     if info.approval_required && info.operation() != Operation::Prepare {
         "always"
     } else if !info.compiled.policy.approval_required_if.is_empty()

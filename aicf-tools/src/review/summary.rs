@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use aicf_runtime::__private::text::printable;
+use aicf_codegen::__private::resolve::Capability;
+use aicf_codegen::Diagnostic;
+use aicf_core::text::printable;
 use serde::Serialize;
 
 use super::PolicyView;
 use crate::{Bundle, template};
-use aicf_codegen::__private::resolve::Capability;
-use aicf_codegen::Diagnostic;
 
 /// What `aicf inspect` shows. It displays as that text, and serializes as its JSON.
 #[derive(Clone, Debug, Serialize)]

@@ -2,7 +2,7 @@
 
 use aicf_codegen::__private::Spot;
 use aicf_codegen::__private::resolve::{self, Capability, Condition, FieldTest};
-use aicf_runtime::__private::text::backticked;
+use aicf_core::text::backticked;
 use aicf_runtime::AutonomyTier;
 use serde::Serialize;
 

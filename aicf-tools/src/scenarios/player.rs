@@ -7,8 +7,9 @@ use aicf_codegen::__private::expression::parse_duration;
 use aicf_codegen::__private::manifest::request::ContextFile;
 use aicf_codegen::__private::manifest::scenario::{Caller, Step};
 use aicf_codegen::__private::resolve::{Manifest, Scenario};
-use aicf_runtime::__private::engine::{Job, Timestamp, amend, deny_spent, reject, resumed_job};
-use aicf_runtime::__private::json::{Document, Json};
+use aicf_core::json::{Document, Json, empty_object, parse_json};
+use aicf_core::time::Timestamp;
+use aicf_runtime::__private::engine::{Job, amend, deny_spent, reject, resumed_job};
 use aicf_runtime::{
     Arguments, AutonomyTier, Context, Decision, Options, Outcome, PendingCall, Provider, ReviewError,
 };
@@ -17,14 +18,14 @@ use indexmap::IndexMap;
 use super::stage::{Run, Script, Stage, poll_once};
 use super::{ScenarioResult, StepOutcome, StepResult};
 use crate::Bundle;
-use crate::request::{context_of, owned};
+use crate::decision_request::{context_of, owned};
 
 const DEFAULT_START: &str = "2000-01-01T00:00:00Z";
 
 pub(super) struct Player<'p> {
     bundle: &'p Bundle,
     scenario: &'p Scenario,
-    stage: Stage<'p>,
+    stage: Stage,
     /// Each call that has been pending, as it now stands, by the position of its step.
     held: HashMap<usize, PendingCall>,
 }
@@ -46,7 +47,7 @@ impl<'p> Player<'p> {
     pub fn play(bundle: &'p Bundle, provider: Provider, scenario: &'p Scenario) -> ScenarioResult {
         let start = Timestamp::parse(scenario.manifest.now.as_deref().unwrap_or(DEFAULT_START))
             .and_then(Timestamp::to_system_time);
-        let stage = Stage::new(bundle.catalog(), provider, start.unwrap_or(SystemTime::UNIX_EPOCH));
+        let stage = Stage::new(bundle, provider, start.unwrap_or(SystemTime::UNIX_EPOCH));
         let mut player = Self { bundle, scenario, stage, held: HashMap::new() };
         let steps =
             scenario.steps.iter().enumerate().map(|(position, step)| player.step(position, step)).collect();
@@ -75,7 +76,7 @@ impl<'p> Player<'p> {
             None if origin == position => self.run(self.job(origin, &context), None, script),
             None => Ending::Gate(Run::Ended(deny_spent(self.job(origin, &context))), None),
             Some(pending) if self.stage.is_spent(pending.id()) => Ending::Gate(
-                Run::Ended(deny_spent(resumed_job(self.stage.gate(), pending, context.clone()))),
+                Run::Ended(deny_spent(resumed_job(self.stage.catalog.gate(), pending, context.clone()))),
                 None,
             ),
             Some(pending) => {
@@ -107,11 +108,11 @@ impl<'p> Player<'p> {
         let step = &self.scenario.steps[position];
         // Loading the bundle has checked the id.
         let capability =
-            step.call.as_deref().and_then(|id| self.bundle.catalog().tables.position(id)).unwrap_or_default();
-        let arguments = step.spot.json().get("args").map_or_else(Document::empty_object, owned);
+            step.call.as_deref().and_then(|id| self.bundle.tables().position(id)).unwrap_or_default();
+        let arguments = step.spot.json().get("args").map_or_else(empty_object, owned);
         match step.caller {
             Some(Caller::Application) => Job::of_application(
-                self.stage.gate(),
+                self.stage.catalog.gate(),
                 capability,
                 arguments,
                 context.clone(),
@@ -138,7 +139,7 @@ impl<'p> Player<'p> {
         context: &Context,
         script: Script<'_>,
     ) -> Result<Ending, ReviewError> {
-        let gate = self.stage.gate();
+        let gate = self.stage.catalog.gate();
         let mut reviewer = Context::new(AutonomyTier::A0);
         if let Some(written) = &step.reviewer {
             reviewer = reviewer
@@ -213,7 +214,7 @@ fn stalled() -> Ending {
 /// `arguments` are given for a call that ran or is pending.
 fn decided(outcome: StepOutcome, decision: &Decision<'_>, arguments: Option<String>) -> StepResult {
     let arguments =
-        arguments.and_then(|text| Document::parse(&text).ok().map(|document| document.root().to_value()));
+        arguments.and_then(|text| parse_json(&text).ok().map(|document| document.root().to_value()));
     StepResult {
         rules: decision.deciding_rules(),
         reasons: decision.reasons().map(|reason| reason.code()).collect(),

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use aicf_runtime::__private::text::printable;
+use aicf_core::text::printable;
 use aicf_runtime::{Event, ReasonCode};
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};

@@ -8,14 +8,15 @@ use std::task::{Poll, Waker};
 use std::time::SystemTime;
 
 use aicf_codegen::__private::manifest::scenario::HandlerEnd;
-use aicf_runtime::__private::engine::{Gate, Grant, Host, Job, Output, pass};
-use aicf_runtime::__private::json::Json;
+use aicf_core::json::Json;
+use aicf_runtime::__private::engine::{HostParts, Job, Output, PresentedApproval, pass};
 use aicf_runtime::{
-    Approval, Catalog, Claim, Clock, Context, Decision, Event, HandlerError, MemoryStore, Observer, Options,
-    Outcome, Provider, Toolset,
+    Approval, Catalog, Claim, Clock, Context, Decision, Event, HandlerError, MemoryStore, Options, Outcome,
+    Provider, Toolset,
 };
 
-use crate::request::{facts_of, owned};
+use crate::Bundle;
+use crate::decision_request::{facts_of, owned};
 
 /// What the host does in one call.
 #[derive(Clone, Copy, Default)]
@@ -28,20 +29,20 @@ pub struct Script<'s> {
 pub enum Run {
     Ended(Outcome),
     /// The handler has started on this decision, and does not end.
-    Running(Arc<Decision<'static>>),
+    Running(Decision<'static>),
 }
 
-pub struct Stage<'c> {
-    catalog: &'c Catalog,
+pub struct Stage {
+    /// A catalog of its own, since a catalog has only one observer.
+    pub catalog: Catalog,
     provider: Provider,
     pub now: SystemTime,
     store: MemoryStore,
     spent: Mutex<HashSet<String>>,
-    observer: OnceLock<Box<dyn Observer>>,
     last_event: Arc<Mutex<Option<Event>>>,
 }
 
-impl Clock for Stage<'_> {
+impl Clock for Stage {
     fn now(&self) -> SystemTime {
         self.now
     }
@@ -55,26 +56,16 @@ pub fn poll_once<T>(work: impl Future<Output = T>) -> Option<T> {
     }
 }
 
-impl<'c> Stage<'c> {
-    pub fn new(catalog: &'c Catalog, provider: Provider, now: SystemTime) -> Self {
+impl Stage {
+    pub fn new(bundle: &Bundle, provider: Provider, now: SystemTime) -> Self {
         let last_event: Arc<Mutex<Option<Event>>> = Arc::default();
         let slot = Arc::clone(&last_event);
-        let observer: Box<dyn Observer> = Box::new(move |event: &Event| {
+        let catalog = Catalog::new(Arc::clone(bundle.tables()));
+        // A new catalog has no observer yet.
+        let _ = catalog.set_observer(move |event: &Event| {
             *slot.lock().unwrap_or_else(PoisonError::into_inner) = Some(event.clone())
         });
-        Self {
-            catalog,
-            provider,
-            now,
-            store: MemoryStore::default(),
-            spent: Mutex::default(),
-            observer: observer.into(),
-            last_event,
-        }
-    }
-
-    pub fn gate(&self) -> Gate<'_> {
-        Gate { tables: &self.catalog.tables, observer: &self.observer }
+        Self { catalog, provider, now, store: MemoryStore::default(), spent: Mutex::default(), last_event }
     }
 
     pub fn take_event(&self) -> Option<Event> {
@@ -82,12 +73,10 @@ impl<'c> Stage<'c> {
     }
 
     pub fn toolset(&self, context: &Context) -> Toolset<'_> {
-        Toolset::new(
-            self.gate(),
+        self.catalog.untyped_toolset(
             self.provider,
             context,
             Options { include_restricted: true, ..Options::default() },
-            |_| true,
         )
     }
 
@@ -102,7 +91,7 @@ impl<'c> Stage<'c> {
         let toolset = self.toolset(context);
         let names = self
             .catalog
-            .tables
+            .tables()
             .tool_names
             .iter()
             .filter(|(_, owner)| *owner as usize == position)
@@ -124,18 +113,19 @@ impl<'c> Stage<'c> {
 
     pub fn run(&self, job: Box<Job<'_>>, approval: Option<Approval>, script: Script<'_>) -> Option<Run> {
         let started = OnceLock::new();
-        let mut bind = |position: usize, _: Json<'_>, _: &Context| {
-            let mut host = Host::new(Box::new(|permit| {
+        let bind = |position: usize, _: Json<'_>, _: &Context| {
+            let mut host = HostParts::new(Box::new(|permit| {
                 started.get_or_init(|| permit.decision);
                 Box::pin(handle(script))
             }));
-            host.known_facts = facts_of(script.facts, self.catalog.capabilities().get(position));
+            let facts = facts_of(script.facts, self.catalog.capabilities().get(position));
+            host.fact_sources.push(Box::pin(ready(Ok((facts, Box::new(()) as _)))));
             host.clock = Some(self);
             host.store = Some(("scenario", &self.store));
             Some(Ok(host))
         };
-        let grant = approval.map(|approval| Grant::new(approval, self.now, self.claim()));
-        let outcome = poll_once(pass(job, grant, &mut bind));
+        let presented = approval.map(|approval| PresentedApproval::new(approval, self.now, self.claim()));
+        let outcome = poll_once(pass(job, presented, &bind));
         outcome.map(Run::Ended).or_else(|| started.get().cloned().map(Run::Running))
     }
 }

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::error::Error;
 
-use aicf_runtime::__private::engine::{Evaluator, Inputs};
-use aicf_runtime::__private::json::Document;
-use aicf_runtime::__private::tables::Trigger;
+use aicf_core::json::Document;
+use aicf_core::tables::Trigger;
 use aicf_runtime::{AutonomyTier, Context};
+use aicf_runtime::__private::engine::{Evaluator, Inputs};
 use serde_json::{Value, json};
 
 use crate::REGISTRY;
@@ -34,7 +34,7 @@ pub fn evaluator(name: &str) -> Result<impl Fn() -> Option<bool> + use<>, Box<dy
     let Some(Trigger::When(condition)) = rule.map(|rule| rule.trigger) else {
         return Err("no such rule".into());
     };
-    let document = Document::build(|out| out.value(&arguments()));
+    let document = build_json(|out| add_value(out, &arguments()));
     let context = Context::new(AutonomyTier::A2);
     Ok(move || {
         let arguments = std::hint::black_box(&document).root();

@@ -33,7 +33,7 @@ impl<S: Store> Clock for Host<S> {
     }
 }
 
-impl<S: Store> History<tools::Input> for Host<S> {
+impl<S: Store> History<tools::Bundle> for Host<S> {
     const NAMESPACE: &'static str = "bench";
 
     fn store(&self) -> &impl Store {

@@ -60,7 +60,7 @@ impl Clock for Office {
     }
 }
 
-impl History<tools::Input> for Office {
+impl History<tools::Bundle> for Office {
     const NAMESPACE: &'static str = "back-office";
 
     fn store(&self) -> &impl Store {

@@ -4,8 +4,9 @@
 
 use std::fs;
 
-use aicf_codegen::{Bundle, Error};
+use aicf_codegen::Error;
 use aicf_runtime::{Options, Provider};
+use aicf_tools::Bundle;
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 use serde_json::{Value, json};
 
@@ -37,7 +38,7 @@ fn check(schema: &str, arguments: &Value) {
     bundle.rust().unwrap();
     for provider in Provider::ALL {
         let toolset = bundle.catalog().untyped_toolset(*provider, &aicf_fuzz::context(), Options::default());
-        serde_json::to_string(&toolset).unwrap();
+        serde_json::to_string(&aicf_tools::ToolsetReport(&toolset)).unwrap();
         let call = toolset.call("aicf_library_book_find", arguments);
         assert!(call.arguments().err().is_none_or(|refusal| !refusal.diagnostics().is_empty()));
     }

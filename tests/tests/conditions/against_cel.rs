@@ -10,8 +10,8 @@
 //! - The crate's `all` and `exists` stop at the first error, where CEL's and aicf's absorb it, so their bodies
 //!   cannot fail.
 
-use aicf_codegen::Bundle;
 use aicf_runtime::{Arguments, AutonomyTier, Context, Operation, ReasonCode, Request};
+use aicf_tools::Bundle;
 use fastrand::Rng;
 use serde_json::{Value, json};
 

@@ -54,7 +54,7 @@ impl Clock for Shop {
     }
 }
 
-impl History<tools::Input> for Shop {
+impl History<tools::Bundle> for Shop {
     const NAMESPACE: &'static str = "shop";
 
     fn store(&self) -> &impl Store {

@@ -88,7 +88,7 @@ impl<S: Store> Clock for Till<S> {
     }
 }
 
-impl<S: Store> History<tools::Input> for Till<S> {
+impl<S: Store> History<tools::Bundle> for Till<S> {
     const NAMESPACE: &'static str = "till";
 
     fn store(&self) -> &impl Store {

@@ -1,7 +1,7 @@
 //! Finding the defaults that cannot be filled in: those that call for more defaults without end, and those
 //! with a member that their type has no place for.
 
-use aicf_runtime::__private::json::Json;
+use aicf_core::json::Json;
 
 use super::{Body, Field, Plan, Presence, Rest, Type};
 

@@ -1,6 +1,7 @@
 //! Which values the host's own types hold.
 
-use aicf_runtime::__private::tables::{Format, Types};
+use aicf_core::json::Types;
+use aicf_core::tables::Format;
 
 use super::planner::Planner;
 use super::{HostType, Type};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use aicf_runtime::__private::tables::Types;
+use aicf_core::json::Types;
 
 use super::{ModuleId, Modules};
 use crate::schema::NodeId;
@@ -143,7 +143,6 @@ pub struct Variant {
     pub types: Types,
     pub selector: Selector,
     pub ty: Type,
-    pub is_boxed: bool,
 }
 
 /// What tells a variant from the others of the same JSON type.

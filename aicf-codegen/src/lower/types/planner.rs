@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
-use aicf_runtime::__private::tables::Types;
+use aicf_core::json::Types;
 
 use super::scalars::plain_scalar;
 use super::{Body, Definition, ModuleId, Modules, Plan, Type};

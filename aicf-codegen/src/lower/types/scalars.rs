@@ -1,6 +1,7 @@
 //! The Rust type of a string, a number or a boolean.
 
-use aicf_runtime::__private::tables::{Bound, Number, Types};
+use aicf_core::json::{Number, Types};
+use aicf_core::tables::Bound;
 
 use super::Type;
 use crate::schema::{Keyword, Merged};

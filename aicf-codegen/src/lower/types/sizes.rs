@@ -16,7 +16,6 @@ pub(super) fn settle(plan: &mut Plan) {
         plan.definitions[position].size =
             u32::try_from(scalars.saturating_mul(BYTES_PER_SCALAR)).unwrap_or(u32::MAX);
     }
-    (0..plan.definitions.len()).for_each(|position| box_cycles_across_modules(plan, position));
 }
 
 /// How many scalars `ty` holds in place, after boxing the fields that hold too many.
@@ -53,32 +52,4 @@ fn size_of(plan: &mut Plan, ty: &Type, sizes: &mut [Option<usize>], depth: usize
     };
     plan.definitions[definition].body = body;
     *sizes[definition].insert(size)
-}
-
-/// typify sees one module at a time, so it breaks only the cycles inside one. Each of the others has a step
-/// from a later module to an earlier one, which is boxed here.
-fn box_cycles_across_modules(plan: &mut Plan, position: usize) {
-    let module = plan.definitions[position].module;
-    let closes_cycle = |ty: &Type| {
-        ty.held_in_place()
-            .into_iter()
-            .any(|inner| plan.definitions[inner].module < module && holds_in_place(plan, inner, position))
-    };
-    let closing: Vec<_> = plan.definitions[position].body.types().map(closes_cycle).collect();
-    let flags: Vec<_> = match &mut plan.definitions[position].body {
-        Body::Strings(_) => Vec::new(),
-        Body::Struct { fields, .. } => fields.iter_mut().map(|field| &mut field.is_boxed).collect(),
-        Body::Union(variants) => variants.iter_mut().map(|variant| &mut variant.is_boxed).collect(),
-    };
-    flags.into_iter().zip(closing).for_each(|(is_boxed, closes)| *is_boxed |= closes);
-}
-
-fn holds_in_place(plan: &Plan, outer: usize, wanted: usize) -> bool {
-    let mut seen = HashSet::from([outer]);
-    let mut pending = vec![outer];
-    while let Some(position) = pending.pop() {
-        let inner = plan.definitions[position].body.types().flat_map(Type::held_in_place);
-        pending.extend(inner.filter(|inner| seen.insert(*inner)));
-    }
-    seen.contains(&wanted)
 }

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use aicf_runtime::__private::json::Json;
-use aicf_runtime::__private::tables::{Number, Types};
+use aicf_core::json::{Json, Number, Types};
 use indexmap::IndexMap;
 
 use super::planner::{Planner, Site};

@@ -1,6 +1,6 @@
 //! Enums: of strings, and of the alternatives of a union.
 
-use aicf_runtime::__private::tables::Types;
+use aicf_core::json::Types;
 use indexmap::IndexMap;
 
 use super::planner::{Planner, Site};
@@ -85,7 +85,6 @@ impl<'m> Planner<'m> {
                 types,
                 selector: Selector::Type,
                 ty,
-                is_boxed: false,
             });
         }
         let mut namespace = Namespace::default();
@@ -132,7 +131,7 @@ impl<'m> Planner<'m> {
             let tag = discriminator.as_ref().map(|found| found.tag);
             let inner = self.variant_site(alternative, alternatives, tag, site, type_name);
             let ty = self.type_of(&alternative.merged, &inner);
-            Variant { name, doc: self.branch_doc(alternative), types, selector, ty, is_boxed: false }
+            Variant { name, doc: self.branch_doc(alternative), types, selector, ty }
         };
         alternatives.iter().enumerate().map(variant).collect()
     }

@@ -4,15 +4,15 @@ use std::time::SystemTime;
 
 use aicf_codegen::__private::expression::Typed;
 use aicf_codegen::__private::resolve::Rule;
+use aicf_core::json::{Document, Number, add_value, build_json};
+use aicf_core::tables::Expr;
 use aicf_runtime::__private::engine::Job;
-use aicf_runtime::__private::json::Document;
-use aicf_runtime::__private::tables::{Expr, Number};
 use aicf_runtime::{AutonomyTier, Context, Options, Outcome, Provider};
 use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
 use super::formula::{Case, Source, Variable, VariableId, neighbours};
-use super::samples::Sampler;
+use super::sampler::Sampler;
 use crate::diff::report::Example;
 use crate::diff::version::Version;
 use crate::scenarios::stage::{Run, Script, Stage};
@@ -78,7 +78,7 @@ pub(super) fn find_example(
 }
 
 fn put(target: &mut Value, path: &[String], case: &Case) {
-    let Some(value) = super::samples::value_of(case) else { return };
+    let Some(value) = super::sampler::value_of(case) else { return };
     let slot = path.iter().try_fold(target, |slot, name| {
         (slot.is_object() || slot.is_null()).then(|| &mut slot[name.as_str()])
     });
@@ -124,7 +124,7 @@ fn sampler<'b>(old: Version<'b>, new: Version<'b>, variables: &IndexMap<String, 
 
 /// How the call is treated, with the rules that decided. An invalid call has no answer.
 fn strictness(version: Version<'_>, example: &Example) -> Option<(Strictness, Vec<String>)> {
-    let stage = Stage::new(version.bundle.catalog(), Provider::Mcp, SystemTime::UNIX_EPOCH);
+    let stage = Stage::new(version.bundle, Provider::Mcp, SystemTime::UNIX_EPOCH);
     let context = Context::new(AutonomyTier::A0)
         .user("user")
         .tenant("tenant")
@@ -137,9 +137,9 @@ fn strictness(version: Version<'_>, example: &Example) -> Option<(Strictness, Ve
         include_disabled_for_tests: true,
         ..Options::default()
     };
-    let arguments = Document::build(|out| out.value(&example.arguments));
-    let facts = example.facts.as_ref().map(|facts| Document::build(|out| out.value(facts)));
-    let mut job = Job::of_application(stage.gate(), version.position, arguments, context, options);
+    let arguments = build_json(|out| add_value(out, &example.arguments));
+    let facts = example.facts.as_ref().map(|facts| build_json(|out| add_value(out, facts)));
+    let mut job = Job::of_application(stage.catalog.gate(), version.position, arguments, context, options);
     job.set_idempotency_key("example");
     let script = Script { facts: facts.as_ref().map(Document::root), ..Script::default() };
     let Run::Ended(outcome) = stage.run(job, None, script)? else { return None };

@@ -5,7 +5,8 @@
 
 use std::collections::BTreeSet;
 
-use aicf_runtime::__private::tables::{Bound, Number};
+use aicf_core::json::Number;
+use aicf_core::tables::Bound;
 
 /// What a condition comes to. `exists` gives the greatest that any item gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

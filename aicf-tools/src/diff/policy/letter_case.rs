@@ -4,8 +4,8 @@
 use std::collections::BTreeMap;
 
 use aicf_codegen::__private::resolve::{Policy, Record, Rule};
-use aicf_runtime::__private::tables::{Expr, Id, Name};
-use aicf_runtime::__private::text::backticked;
+use aicf_core::tables::{Expr, Id, Name};
+use aicf_core::text::backticked;
 
 use super::terms::{FactNames, Terms};
 use crate::diff::report::ChangeClass::Loosened;

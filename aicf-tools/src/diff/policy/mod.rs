@@ -6,11 +6,11 @@ mod letter_case;
 mod reads;
 mod records;
 mod rules;
-mod samples;
+mod sampler;
 mod search;
 mod sources;
 mod terms;
-mod translation;
+mod translator;
 
 pub(super) use reads::Read;
 pub(super) use records::report_new_writer;

@@ -2,7 +2,7 @@
 
 use aicf_codegen::__private::expression::Type;
 use aicf_codegen::__private::schema::Model;
-use aicf_runtime::__private::tables::{Expr, Function, Id, Macro, Name};
+use aicf_core::tables::{Expr, Function, Id, Macro, Name};
 
 use super::terms::Terms;
 use crate::diff::schemas::{Difference, is_within};

@@ -1,7 +1,7 @@
 //! What a call leaves in history. Any change to that can let a later call through.
 
 use aicf_codegen::__private::resolve::{Record, RecordValue};
-use aicf_runtime::__private::text::backticked;
+use aicf_core::text::backticked;
 
 use super::reads::{Read, reads};
 use super::terms::{FactNames, Terms};

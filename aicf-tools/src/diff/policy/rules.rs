@@ -2,8 +2,9 @@
 
 use aicf_codegen::__private::manifest::policy::Reviewers;
 use aicf_codegen::__private::resolve::Rule;
-use aicf_runtime::__private::engine::{Effect, Undecided, effect_of_undecided};
-use aicf_runtime::__private::text::backticked;
+use aicf_core::tables::Effect;
+use aicf_core::text::backticked;
+use aicf_runtime::__private::engine::{Undecided, effect_of_undecided};
 use aicf_runtime::Operation;
 use indexmap::IndexMap;
 
@@ -12,7 +13,7 @@ use super::formula::{Formula, Truth};
 use super::reads::Read;
 use super::search::{Finding, Progress, Search};
 use super::terms::FactNames;
-use super::translation::{NEW, OLD, Translator};
+use super::translator::{NEW, OLD, Translator};
 use crate::diff::report::{ChangeClass, Changes};
 use crate::diff::version::Version;
 use crate::review::wording::trigger_line;

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use aicf_runtime::__private::tables::Number;
+use aicf_core::json::Number;
 use indexmap::IndexMap;
 
 use super::formula::{Case, Formula, Kind, Truth, Variable, VariableId};
-use super::translation::{NEW, OLD};
+use super::translator::{NEW, OLD};
 
 /// Past this many choices, the search gives up.
 const MAX_CHOICES: usize = 200_000;

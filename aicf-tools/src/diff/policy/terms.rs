@@ -2,7 +2,7 @@
 
 use aicf_codegen::__private::expression::{Type, Typed};
 use aicf_codegen::__private::resolve::{Condition, Policy};
-use aicf_runtime::__private::tables::{Comparison, Expr, Function, Id, Name};
+use aicf_core::tables::{Comparison, Expr, Function, Id, Name};
 
 use super::formula::{Kind, Source};
 

@@ -1,7 +1,7 @@
 //! How two versions of a schema differ, in both directions.
 
 use aicf_codegen::__private::schema::{Model, NodeId};
-use aicf_runtime::__private::text::backticked;
+use aicf_core::text::backticked;
 
 use super::inclusion::{Gap, Inclusion, PRESENCE, Purpose};
 

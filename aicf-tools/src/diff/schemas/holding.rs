@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use aicf_runtime::__private::tables::{Guard, Id, Layout, Presence, Rest, Schemas};
+use aicf_core::tables::{Guard, Id, Layout, Presence, Rest, Schemas};
 
 /// Each such place, with what happens there.
 pub fn losses(

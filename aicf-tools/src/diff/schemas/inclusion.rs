@@ -4,14 +4,13 @@
 
 use std::collections::HashMap;
 
-use aicf_runtime::__private::json::{Document, Json, shown};
-use aicf_runtime::__private::tables::Types;
-use aicf_runtime::__private::text::listed;
+use aicf_codegen::__private::TableBuilder;
+use aicf_codegen::__private::schema::{Combinator, Keyword, Merged, Model, NodeId};
+use aicf_core::json::{Document, Json, Types, build_json, shown};
+use aicf_core::text::listed;
 use indexmap::IndexSet;
 
 use super::sameness::Sameness;
-use aicf_codegen::__private::TableBuilder;
-use aicf_codegen::__private::schema::{Combinator, Keyword, Merged, Model, NodeId};
 
 /// The subject of a gap in whether a value may be there at all.
 pub const PRESENCE: &str = "presence";
@@ -173,9 +172,9 @@ impl<'m> Inclusion<'m> {
             return vec![Gap::new("the type", inner.types.describe(), outer.types.describe())];
         }
         if inner.types - Types::NULL - Types::BOOLEAN == Types::NONE {
-            let null = Document::build(|out| out.null());
-            let no = Document::build(|out| out.bool(false));
-            let yes = Document::build(|out| out.bool(true));
+            let null = build_json(|out| out.null());
+            let no = build_json(|out| out.bool(false));
+            let yes = build_json(|out| out.bool(true));
             let values = [null.root(), no.root(), yes.root()]
                 .into_iter()
                 .filter(|value| inner.types.overlaps(value.types()));

@@ -1,11 +1,11 @@
 //! Whether an inner schema meets each assertion of an outer one, once unions are out of the way.
 
-use aicf_runtime::__private::json::shown;
-use aicf_runtime::__private::tables::{Bound, Number, Types};
-use aicf_runtime::__private::text::{backticked, listed};
+use aicf_codegen::__private::schema::{Applicator, Count, Keyword, Merged, Node};
+use aicf_core::json::{Number, Types, shown};
+use aicf_core::tables::Bound;
+use aicf_core::text::{backticked, listed};
 
 use super::inclusion::{Gap, Inclusion, PRESENCE};
-use aicf_codegen::__private::schema::{Applicator, Count, Keyword, Merged, Node};
 
 /// One end of a range of numbers.
 #[derive(Clone, Copy)]

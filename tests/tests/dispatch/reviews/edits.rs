@@ -5,10 +5,10 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use aicf_codegen::Bundle;
-use aicf_runtime::__private::engine::{Gate, Grant, Host, Job, Output, pass, resumed_job};
-use aicf_runtime::__private::json::Document;
+use aicf_core::json::{Document, parse_json};
+use aicf_runtime::__private::engine::{HostParts, Job, Output, PresentedApproval, pass, resumed_job};
 use aicf_runtime::{AutonomyTier, Context, Options, Outcome, PendingCall};
+use aicf_tools::Bundle;
 use pollster::block_on;
 
 use crate::bank::{Approved, granted, now, pending};
@@ -27,15 +27,15 @@ fn run(changes: &str, held: Option<&PendingCall>) -> (Outcome, usize) {
     );
     let folder =
         scratch::folder([("capabilities/find.yaml", scratch::manifest(&format!("{base}\n{changes}")))]);
-    let (bundle, observer, runs) =
-        (Bundle::load(folder.path()).unwrap(), OnceLock::new(), AtomicUsize::new(0));
-    let gate = Gate { tables: &bundle.catalog().tables, observer: &observer };
+    let bundle = Bundle::load(folder.path()).unwrap();
+    let runs = AtomicUsize::new(0);
+    let gate = bundle.catalog().gate();
     let job = match held {
         Some(held) => resumed_job(gate, held, context()),
         None => Job::of_application(
             gate,
             0,
-            Document::parse(r#"{"copies": 50}"#).unwrap(),
+            parse_json(r#"{"copies": 50}"#).unwrap(),
             context(),
             Options::default(),
         ),
@@ -44,8 +44,8 @@ fn run(changes: &str, held: Option<&PendingCall>) -> (Outcome, usize) {
         runs.fetch_add(1, Ordering::SeqCst);
         Box::pin(async { Ok(Output::unspecified()) })
     };
-    let grant = held.map(|held| Grant::new(held.approved(), now(), granted));
-    let outcome = block_on(pass(job, grant, &mut |_, _, _| Some(Ok(Host::new(Box::new(handler))))));
+    let presented = held.map(|held| PresentedApproval::new(held.approved(), now(), granted));
+    let outcome = block_on(pass(job, presented, &|_, _, _| Some(Ok(HostParts::new(Box::new(handler))))));
     (outcome, runs.into_inner())
 }
 

@@ -1,0 +1,4 @@
+//! The error of this stage.
+
+/// Why code could not be generated, which is a bug in aicf.
+pub(crate) type Failure = Box<dyn std::error::Error + Send + Sync>;

@@ -1,0 +1,50 @@
+//! Dropping filler nulls. A model that must write every property puts null in an optional one that it means
+//! to leave out, so `{"id": 7, "note": null}` stands for `{"id": 7}` if `note` does not admit null.
+
+use std::collections::HashSet;
+
+use super::applied::{Branches, for_each_applied};
+use super::validator::Validator;
+use crate::json::{Document, Json, build_json};
+use crate::tables::{Check, Id, Properties, Property, Schemas};
+
+/// A copy of `root` without those nulls, if it has any.
+pub fn without_filler_nulls(tables: &Schemas, schema: Id, root: Json<'_>) -> Option<Document<'static>> {
+    let mut validator = Validator::new(tables, root);
+    validator.skips_filler_nulls = true;
+    let mut dropped = HashSet::new();
+    let meant: Branches =
+        |validator, branches, value| meant_branch(validator, branches, value).into_iter().collect();
+    for_each_applied(&mut validator, schema, root, meant, &mut |validator, check, value| {
+        let Check::Properties(Properties { declared, .. }) = check else { return };
+        for (key, member) in value.members().filter(|(_, member)| member.is_null()) {
+            let property = declared.iter().find(|property| property.name == key.text());
+            if property.is_some_and(|property| validator.is_filler_null(property, member)) {
+                dropped.insert(key.index());
+            }
+        }
+    });
+    let keep = |key: Json<'_>| !dropped.contains(&key.index());
+    (!dropped.is_empty()).then(|| build_json(|out| out.copy(root, &keep)))
+}
+
+/// The branch that the model wrote `value` for. Strict mode makes it write exactly one branch's
+/// properties, so among those that fit, the one that declares most of the keys is meant. If none
+/// fits, one of the right type still spares the model complaints about its nulls.
+fn meant_branch<'a>(validator: &mut Validator<'a>, branches: &[Id], value: Json<'a>) -> Option<Id> {
+    let tables = validator.tables;
+    let declared_keys = |branch: Id| {
+        let declared = tables.schemas[branch as usize].checks.iter().flat_map(|check| match check {
+            Check::Properties(Properties { declared, .. }) => &declared[..],
+            _ => &[],
+        });
+        declared.filter(|property| value.get(&property.name).is_some()).count()
+    };
+    let plausible = branches
+        .iter()
+        .rev()
+        .filter(|branch| tables.schemas[**branch as usize].types.overlaps(value.types()));
+    plausible
+        .copied()
+        .max_by_key(|branch| (validator.revisit::<false>(*branch, value), declared_keys(*branch)))
+}

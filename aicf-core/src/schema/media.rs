@@ -1,0 +1,38 @@
+//! Finding the images, sounds and files in a value.
+
+use super::applied::for_each_applied;
+use super::validator::Validator;
+use crate::json::Json;
+use crate::tables::{Check, Id, Schemas};
+
+/// A string that its schema calls base64 of some media type.
+pub struct Media {
+    /// The string's [`Json::index`].
+    pub index: usize,
+    pub media_type: String,
+}
+
+/// The media in a valid value, in the order written.
+pub fn find_media(tables: &Schemas, schema: Id, root: Json<'_>) -> Vec<Media> {
+    let mut found = Vec::new();
+    for_each_applied(
+        &mut Validator::new(tables, root),
+        schema,
+        root,
+        passing_branches,
+        &mut |_, check, value| {
+            if let Check::Media(media_type) = check
+                && !value.text().is_empty()
+            {
+                found.push(Media { index: value.index(), media_type: media_type.to_string() });
+            }
+        },
+    );
+    found.sort_by_key(|media| media.index);
+    found.dedup_by_key(|media| media.index);
+    found
+}
+
+fn passing_branches<'a>(validator: &mut Validator<'a>, branches: &[Id], value: Json<'a>) -> Vec<Id> {
+    branches.iter().copied().filter(|branch| validator.revisit::<false>(*branch, value)).collect()
+}

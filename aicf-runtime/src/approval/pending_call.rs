@@ -1,0 +1,313 @@
+//! A call that waits for approval, as plain data.
+
+use std::fmt;
+use std::ops::Not;
+use std::time::{Duration, SystemTime};
+
+use aicf_core::tables::Operation;
+use aicf_core::text::non_blank;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::approval::Reviewed;
+use super::version::{FORMAT_VERSION, deserialize_known};
+use super::{Approval, Need, ReviewError, ReviewErrorKind, Subject, version_1};
+use crate::call_id::CallId;
+use crate::context::Context;
+use crate::debug_fields::debug_fields;
+use crate::policy::{Decision, Reason, ReasonCode};
+use crate::serde_object::stored_fields;
+
+/// A call that needs approval and has not run.
+///
+/// It is plain data with a format version. The host stores it with serde, has reviewers
+/// [approve](Self::approve) it, and [resumes](crate::Registry::resume) it in any process. aicf stores
+/// nothing itself.
+///
+/// ```
+/// use aicf_runtime::{Approval, Context, PendingCall, ReviewError};
+///
+/// /// Gives the approval once this review is the last that the call needs. Store the call again either way.
+/// fn review(pending: &mut PendingCall, reviewer: &Context) -> Result<Option<Approval>, ReviewError> {
+///     for need in pending.needs() {
+///         println!("{} wants {}: {}", pending.capability_id(), pending.arguments(), need.reason);
+///     }
+///     pending.approve(reviewer)
+/// }
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct PendingCall(pub(crate) Box<Stored>);
+
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Stored {
+    pub format_version: u64,
+    pub id: String,
+    pub call: Subject,
+    pub conversation_id: Option<String>,
+    pub operation: Operation,
+    /// A digest of the capability's operation, risk and side effects. Version 1 has none.
+    pub terms: Option<String>,
+    pub tool_name: String,
+    pub needs: Vec<Need>,
+    /// Seconds since the Unix epoch.
+    pub deadline: Option<u64>,
+    pub reference: Option<String>,
+    pub amended: bool,
+    /// Whether the host gave the idempotency key. One that is derived is a hash of arguments.
+    pub has_hosts_key: bool,
+    /// Whether it became pending again on resuming, so that the model's call already has its answer.
+    pub was_resumed: bool,
+    /// A value of the provider's that the call's result must repeat. aicf never reads it.
+    pub issuer: Option<Box<serde_json::Value>>,
+    /// The option that the call was made with, if that is not the default.
+    pub max_result_bytes: Option<usize>,
+}
+
+stored_fields!(Stored {
+    format_version,
+    id => or String::new(),
+    call,
+    conversation_id,
+    operation,
+    terms,
+    tool_name,
+    needs,
+    deadline,
+    reference,
+    amended => or false,
+    has_hosts_key; unless Not::not => or false,
+    was_resumed,
+    issuer; unless Option::is_none,
+    max_result_bytes; unless Option::is_none,
+});
+
+impl PendingCall {
+    /// The call's own id, which no other call has, however alike. It is what a [`Claim`](crate::Claim)
+    /// spends, so the call runs at most once however often it is copied or approved.
+    pub fn id(&self) -> &str {
+        &self.0.id
+    }
+
+    /// The capability that was called.
+    pub fn capability_id(&self) -> &str {
+        &self.0.call.capability_id
+    }
+
+    /// The capability's version at the time. Any other version denies the call.
+    pub fn capability_version(&self) -> &str {
+        &self.0.call.capability_version
+    }
+
+    /// What the call would do.
+    pub fn operation(&self) -> Operation {
+        self.0.operation
+    }
+
+    /// The user who asked.
+    pub fn user_id(&self) -> Option<&str> {
+        self.0.call.user_id.as_deref()
+    }
+
+    /// The tenant that they asked in.
+    pub fn tenant_id(&self) -> Option<&str> {
+        self.0.call.tenant_id.as_deref()
+    }
+
+    /// The conversation that they asked in.
+    pub fn conversation_id(&self) -> Option<&str> {
+        self.0.conversation_id.as_deref()
+    }
+
+    /// The provider's id of the call.
+    pub fn call_id(&self) -> Option<&CallId> {
+        self.0.call.call_id.as_ref()
+    }
+
+    /// The arguments as the handler would get them: canonical JSON text, with defaults filled in.
+    pub fn arguments(&self) -> &str {
+        &self.0.call.arguments
+    }
+
+    /// The idempotency key that the handler would get.
+    pub fn idempotency_key(&self) -> Option<&str> {
+        self.0.call.idempotency_key.as_deref()
+    }
+
+    /// Why it needs approval, and who has approved so far.
+    pub fn needs(&self) -> &[Need] {
+        &self.0.needs
+    }
+
+    /// Whether a reviewer changed the arguments.
+    pub fn is_amended(&self) -> bool {
+        self.0.amended
+    }
+
+    /// The time from which it can no longer be resumed.
+    pub fn deadline(&self) -> Option<SystemTime> {
+        self.0.deadline.and_then(|seconds| SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(seconds)))
+    }
+
+    /// Sets the deadline, rounded down to a whole second. Set it before the call is approved: an
+    /// approval is bound to the deadline too.
+    #[must_use]
+    pub fn with_deadline(mut self, deadline: SystemTime) -> Self {
+        self.0.deadline = Some(unix_seconds(deadline));
+        self
+    }
+
+    /// The call without the reasons of its facts, for where its requester can read it. It resumes as before.
+    #[must_use]
+    pub fn without_details(mut self) -> Self {
+        self.0.needs.iter_mut().for_each(|need| need.detail = None);
+        self
+    }
+
+    /// What the model is told that the user can follow the call by.
+    pub fn reference(&self) -> Option<&str> {
+        self.0.reference.as_deref()
+    }
+
+    /// Sets a ticket number or a link, which the model is told in the call's answer.
+    pub fn set_reference(&mut self, reference: impl Into<String>) {
+        self.0.reference = non_blank(reference.into());
+    }
+
+    /// Adds `reviewer`'s approval to each need that they qualify for. Once every need is met, it gives
+    /// the approval to [resume](crate::Registry::resume) with.
+    ///
+    /// # Errors
+    ///
+    /// If the reviewer has no user, is in another tenant, has approved already, or qualifies for no need
+    /// that is still open.
+    pub fn approve(&mut self, reviewer: &Context) -> Result<Option<Approval>, ReviewError> {
+        let user = self.check_may_approve(reviewer)?;
+        let is_requester = self.user_id() == Some(user);
+        for need in self.0.needs.iter_mut().filter(|need| need.is_for(reviewer, is_requester)) {
+            need.approved_by.push(user.to_owned());
+        }
+        Ok(self.approval())
+    }
+
+    /// Whether [`Self::approve`] would accept `reviewer`.
+    pub fn may_be_approved_by(&self, reviewer: &Context) -> bool {
+        self.check_may_approve(reviewer).is_ok()
+    }
+
+    /// The approval, if every need is met.
+    pub fn approval(&self) -> Option<Approval> {
+        let needs = self.needs();
+        if needs.is_empty() || !needs.iter().all(Need::is_met) {
+            return None;
+        }
+        let review = Reviewed {
+            terms: self.0.terms.clone(),
+            conditions: needs.iter().filter_map(|need| need.condition.clone()).collect(),
+            reviewers: self.reviewers(),
+            amended: self.0.amended,
+            conversation_id: self.0.conversation_id.clone(),
+        };
+        Some(Approval::new(self.id(), &self.0.call, needs, self.0.deadline, review))
+    }
+
+    fn dates_from_version_1(&self) -> bool {
+        self.0.terms.is_none()
+    }
+
+    /// Whether the host gave the idempotency key. `derive_key` gives the key that the arguments would.
+    pub(crate) fn has_hosts_key(&self, derive_key: impl FnOnce() -> Option<String>) -> bool {
+        self.0.has_hosts_key
+            || self.dates_from_version_1() && version_1::is_hosts_key(&self.0.call, derive_key().as_deref())
+    }
+
+    /// Whether `approval` was given for this call. `today` is the call as it would be stored now.
+    pub(crate) fn is_approved_by(&self, approval: &Approval, mut today: Subject) -> bool {
+        if self.dates_from_version_1() {
+            version_1::restore_letter_case(&self.0.call, &mut today);
+        }
+        approval.fits_id(self.id()) && approval.is_for(&today)
+    }
+
+    pub(crate) fn reviewers(&self) -> Vec<String> {
+        let mut reviewers: Vec<_> = self.needs().iter().flat_map(|need| &need.approved_by).cloned().collect();
+        reviewers.sort_unstable();
+        reviewers.dedup();
+        reviewers
+    }
+
+    /// The reviewer's user, if they are in the call's tenant.
+    fn identify<'r>(&self, reviewer: &'r Context) -> Result<&'r str, ReviewErrorKind> {
+        let user = reviewer.user_id().ok_or(ReviewErrorKind::NoUser)?;
+        if self.tenant_id().is_some() && self.tenant_id() != reviewer.tenant_id() {
+            return Err(ReviewErrorKind::OtherTenant);
+        }
+        Ok(user)
+    }
+
+    pub(crate) fn check_may_approve<'r>(&self, reviewer: &'r Context) -> Result<&'r str, ReviewErrorKind> {
+        let user = self.identify(reviewer)?;
+        if self.needs().iter().any(|need| need.approved_by.iter().any(|known| known == user)) {
+            return Err(ReviewErrorKind::AlreadyApproved);
+        }
+        let is_requester = self.user_id() == Some(user);
+        if !self.needs().iter().any(|need| !need.is_met() && need.is_for(reviewer, is_requester)) {
+            return Err(ReviewErrorKind::NotQualified);
+        }
+        Ok(user)
+    }
+
+    pub(crate) fn check_may_reject<'r>(&self, reviewer: &'r Context) -> Result<&'r str, ReviewErrorKind> {
+        let user = self.identify(reviewer)?;
+        let may_reject =
+            self.user_id() == Some(user) || self.needs().iter().any(|need| need.is_for(reviewer, false));
+        if may_reject { Ok(user) } else { Err(ReviewErrorKind::NotQualified) }
+    }
+
+    /// Whether every need with `reviewers` lets them change the top-level property `name`.
+    pub(crate) fn is_amendable(&self, name: &str) -> bool {
+        let mut rules = self.needs().iter().filter_map(|need| need.reviewers.as_ref());
+        rules.all(|rule| rule.amend.iter().any(|listed| listed == name))
+    }
+
+    pub(crate) fn decision(&self) -> Decision<'_> {
+        let mut decision =
+            Decision::new(self.capability_id(), self.operation(), false, self.idempotency_key());
+        for need in self.needs() {
+            let reason = Reason::new(ReasonCode::ApprovalRequired).with_detail(need.detail.as_deref());
+            decision.add(match &need.rule {
+                Some(rule) => reason.named(rule, &need.reason),
+                None => reason,
+            });
+        }
+        decision
+    }
+}
+
+impl Serialize for PendingCall {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for PendingCall {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut stored: Box<Stored> = deserialize_known(deserializer)?;
+        if stored.format_version == 1 {
+            stored.id = version_1::id_of(&stored.call);
+            stored.format_version = FORMAT_VERSION;
+        }
+        Ok(Self(stored))
+    }
+}
+
+// `Debug` leaves out the arguments and the idempotency key.
+debug_fields!(PendingCall, |call| {
+    id: call.id(),
+    capability_id: call.capability_id(),
+    user_id: call.user_id(),
+    tenant_id: call.tenant_id(),
+    needs: call.needs(),
+});
+
+pub(crate) fn unix_seconds(time: SystemTime) -> u64 {
+    time.duration_since(SystemTime::UNIX_EPOCH).map_or(0, |elapsed| elapsed.as_secs())
+}

@@ -1,0 +1,35 @@
+//! What must be worked out for calls and approvals of format version 1, which stored less than today's.
+
+use aicf_core::tables::{MissingBehavior, PolicyRow};
+
+use super::subject::Subject;
+use crate::policy::Reason;
+
+/// Version 1 gave a call no id. Every copy of the call must get the same one, so it is a hash of the call.
+pub(super) fn id_of(call: &Subject) -> String {
+    call.digest(&[], None)[..32].to_owned()
+}
+
+/// Version 1 did not say who made a key. A key is the host's if the arguments would give another.
+pub(super) fn is_hosts_key(call: &Subject, derived_key: Option<&str>) -> bool {
+    call.idempotency_key.is_some() && call.idempotency_key.as_deref() != derived_key
+}
+
+/// Version 1 kept a uuid's letter case, and its digests are of that text. Today's arguments are in lower case.
+pub(super) fn restore_letter_case(stored: &Subject, today: &mut Subject) {
+    if stored.arguments.eq_ignore_ascii_case(&today.arguments) {
+        today.arguments.clone_from(&stored.arguments);
+    }
+}
+
+/// Version 1 kept only the names of the rules that a reviewer was shown, and two rules can share a name. So its
+/// approval covers a need only if it lists the name once for each rule of that name that can hold a call.
+/// It covers no need that has `reviewers`, which version 1 did not know.
+pub(super) fn covers(shown_rules: &[Option<String>], need: &Reason<'_>, policy: &PolicyRow) -> bool {
+    let holding = policy.deny_if.iter().filter(|rule| rule.missing == MissingBehavior::ApprovalRequired);
+    let namesakes =
+        holding.chain(policy.approval_required_if.iter()).filter(|rule| Some(&*rule.name) == need.rule());
+    let shown = shown_rules.iter().filter(|rule| rule.as_deref() == need.rule());
+    need.review().is_some_and(|review| review.reviewers.is_none())
+        && shown.count() >= namesakes.count().max(1)
+}

@@ -1,0 +1,52 @@
+//! Arguments that have passed every check.
+
+use aicf_core::json::{Document, Json};
+use aicf_core::tables::{CapabilityInfo, Schemas};
+use aicf_core::text::Suggestions;
+use aicf_core::value::check_input;
+
+use super::{Arguments, DEFAULT_MAX_BYTES, Refusal};
+use crate::__private::generated::Decoded;
+
+/// A call's arguments as they were written, and the one value that they stand for.
+#[derive(Clone)]
+pub struct ValidArguments {
+    written: Arguments<'static>,
+    /// `None` where nothing had to change.
+    normalized: Option<Box<Document<'static>>>,
+}
+
+impl ValidArguments {
+    #[inline]
+    pub(crate) fn check(
+        tables: &Schemas,
+        capability: &CapabilityInfo,
+        written: Arguments<'static>,
+        suggestions: &Suggestions,
+    ) -> Result<Self, Refusal> {
+        let normalized = check_input(tables, &capability.compiled.input, &written.document, suggestions);
+        Ok(Self { normalized: normalized.map_err(Refusal::invalid)?, written })
+    }
+
+    /// Reads and checks argument text, in the same steps as a model's call takes.
+    pub(crate) fn parse(tables: &Schemas, capability: &CapabilityInfo, text: &str) -> Result<Self, Refusal> {
+        let written = Arguments::from_text(text, DEFAULT_MAX_BYTES)?.into_owned();
+        Self::check(tables, capability, written, &Suggestions::default())
+    }
+
+    /// Gives the one value to `decode`, which makes a Rust value of it or says why the type refuses it.
+    #[inline]
+    pub(crate) fn decode<T>(&self, decode: impl FnOnce(Json<'_>) -> Decoded<T>) -> Result<T, Refusal> {
+        decode(self.value()).map_err(|mismatch| Refusal::of_mismatch(*mismatch, self.value()))
+    }
+
+    pub fn written(&self) -> &Arguments<'static> {
+        &self.written
+    }
+
+    /// All that rules, records, reviewers, digests, keys and the handler see.
+    #[inline]
+    pub fn value(&self) -> Json<'_> {
+        self.normalized.as_deref().unwrap_or(&self.written.document).root()
+    }
+}

@@ -1,0 +1,139 @@
+//! The step budget and the buffers that the expressions of one decision share.
+
+use aicf_core::json::{Json, Siblings};
+use aicf_core::tables::Tables;
+
+use super::Inputs;
+use super::value::{Evaluated, Undecided, Value};
+use crate::store::Entry;
+
+/// What one decision may take, beyond one step for each byte of its inputs.
+const STEPS: isize = 1_000_000;
+
+/// A place in a list, or among the keys of a map.
+pub(super) enum Cursor<'a> {
+    Items(Siblings<'a>),
+    Keys(Siblings<'a>),
+    Built(std::ops::Range<usize>),
+    Permissions(std::slice::Iter<'a, String>),
+    Entries(std::slice::Iter<'a, Entry>),
+}
+
+pub(super) struct Workspace<'a> {
+    pub tables: &'a Tables,
+    pub inputs: &'a Inputs<'a>,
+    steps_left: isize,
+    /// Measuring the inputs takes time, so their share of steps is added only if it is needed.
+    has_input_steps: bool,
+    /// The strings that the current expression has built. A [`Value::BuiltText`] is a range of it.
+    pub text: String,
+    /// The items of the lists that it has built. A [`Value::BuiltList`] is a range of them.
+    pub items: Vec<Value<'a>>,
+    /// The items of the lists that are still being built, innermost last.
+    pub unfinished: Vec<Value<'a>>,
+}
+
+impl<'a> Workspace<'a> {
+    #[inline]
+    pub fn new(tables: &'a Tables, inputs: &'a Inputs<'a>) -> Self {
+        Self {
+            tables,
+            inputs,
+            steps_left: STEPS,
+            has_input_steps: false,
+            text: String::new(),
+            items: Vec::new(),
+            unfinished: Vec::new(),
+        }
+    }
+
+    /// Takes `steps` from the budget. Once that is spent, every later charge fails too.
+    #[inline]
+    pub fn charge(&mut self, steps: usize) -> Result<(), Undecided> {
+        self.steps_left = self.steps_left.saturating_sub_unsigned(steps);
+        if self.steps_left >= 0 { Ok(()) } else { self.add_input_steps() }
+    }
+
+    #[cold]
+    fn add_input_steps(&mut self) -> Result<(), Undecided> {
+        if !self.has_input_steps {
+            self.has_input_steps = true;
+            self.steps_left = self.steps_left.saturating_add_unsigned(self.inputs.size());
+        }
+        if self.steps_left >= 0 { Ok(()) } else { Err(Undecided::OUT_OF_STEPS) }
+    }
+
+    #[inline]
+    pub fn text_of(&self, value: Value<'a>) -> Option<&str> {
+        match value {
+            Value::Text(text) => Some(text),
+            Value::BuiltText(start, end) => self.text.get(start as usize..end as usize),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn member(&mut self, object: Json<'a>, name: &str) -> Evaluated<'a> {
+        // Scanning a few members is part of the node's own step.
+        if object.count() > 32 {
+            self.charge(object.count())?;
+        }
+        Value::of_member(object.get(name))
+    }
+
+    /// The text of `value`, once reading all of it is paid for.
+    #[inline]
+    pub fn scanned_text(&mut self, value: Value<'a>) -> Result<&str, Undecided> {
+        self.charge(self.text_of(value).map_or(0, str::len))?;
+        self.text_of(value).ok_or(Undecided::ERROR)
+    }
+
+    /// A new string of `parts`, at the end of the evaluator's text.
+    pub fn build_text(&mut self, parts: &[Value<'a>]) -> Evaluated<'a> {
+        let start = self.text.len();
+        for part in parts {
+            self.scanned_text(*part)?;
+            match *part {
+                Value::BuiltText(from, to) => self.text.extend_from_within(from as usize..to as usize),
+                Value::Text(text) => self.text.push_str(text),
+                _ => {}
+            }
+        }
+        Ok(Value::BuiltText(start as u32, self.text.len() as u32))
+    }
+
+    #[inline]
+    pub fn cursor(&self, collection: Value<'a>) -> Result<Cursor<'a>, Undecided> {
+        Ok(match collection {
+            Value::Array(array) => Cursor::Items(array.contents()),
+            Value::Object(object) => Cursor::Keys(object.contents()),
+            Value::BuiltList(start, end) => Cursor::Built(start as usize..end as usize),
+            Value::Permissions(permissions) => Cursor::Permissions(permissions.iter()),
+            Value::Entries(entries) => Cursor::Entries(entries.iter()),
+            _ => return Err(Undecided::ERROR),
+        })
+    }
+
+    #[inline]
+    pub fn next_item(&self, cursor: &mut Cursor<'a>) -> Option<Value<'a>> {
+        match cursor {
+            Cursor::Items(items) => items.next().map(Value::of_json),
+            Cursor::Keys(contents) => loop {
+                let (key, member) = (contents.next()?, contents.next()?);
+                if !member.is_null() {
+                    return Some(Value::Text(key.text()));
+                }
+            },
+            Cursor::Built(positions) => positions.next().map(|position| self.items[position]),
+            Cursor::Permissions(permissions) => permissions.next().map(|permission| Value::Text(permission)),
+            Cursor::Entries(entries) => entries.next().map(|entry| Value::of_json(entry.value())),
+        }
+    }
+
+    /// Makes a list of the unfinished items from position `first` on.
+    pub fn finish_list(&mut self, first: usize) -> Value<'a> {
+        let start = self.items.len();
+        self.items.extend(self.unfinished.drain(first..));
+        Value::BuiltList(start as u32, self.items.len() as u32)
+    }
+}

@@ -1,0 +1,51 @@
+//! What generated code gets from this crate's optional features, and the errors for those that are off.
+
+use aicf_core::tables::RegexEngine;
+
+#[cfg(feature = "regex-engine")]
+pub(crate) const REGEX_ENGINE: Option<RegexEngine> = Some(|pattern, step_limit| {
+    let regex = fancy_regex::RegexBuilder::new(pattern).backtrack_limit(step_limit).build().ok()?;
+    Some(Box::new(move |text| regex.is_match(text).ok()))
+});
+
+/// A bundle that needs the engine does not compile. If one did, no value would match its pattern.
+#[cfg(not(feature = "regex-engine"))]
+pub(crate) const REGEX_ENGINE: Option<RegexEngine> = None;
+
+/// Generated code names this if its bundle has a pattern that is no automaton.
+#[cfg(feature = "regex-engine")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __needs_engine {
+    ($pattern:literal) => {};
+}
+
+#[cfg(not(feature = "regex-engine"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __needs_engine {
+    ($pattern:literal) => {
+        ::core::compile_error!(::core::concat!(
+            "the pattern `",
+            $pattern,
+            "` needs the feature `regex-engine` of aicf-runtime: turn it on in Cargo.toml"
+        ));
+    };
+}
+
+/// Keeps an item of generated code only if this crate has streams.
+#[cfg(feature = "streams")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_streams {
+    ($item:item) => {
+        $item
+    };
+}
+
+#[cfg(not(feature = "streams"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_streams {
+    ($item:item) => {};
+}

@@ -1,0 +1,40 @@
+//! Spending an approval, so that its call runs only once.
+
+use std::time::SystemTime;
+
+use crate::approval::unix_seconds;
+use crate::history::BoxFuture;
+use crate::{Approval, HandlerError};
+
+/// Spends a pending call, given its id: a closure such as `|id| store.spend(id)`.
+///
+/// It is called after every other check and just before the handler, which runs only if it returns `Ok`.
+/// It must succeed at most once for each id, across all threads and processes; an `INSERT` into a table
+/// whose primary key is the id does that.
+pub trait Claim: FnOnce(String) -> <Self as Claim>::Future + Send {
+    /// What the closure returns.
+    type Future: Future<Output = Result<(), HandlerError>> + Send;
+}
+
+impl<C, F> Claim for C
+where
+    C: FnOnce(String) -> F + Send,
+    F: Future<Output = Result<(), HandlerError>> + Send,
+{
+    type Future = F;
+}
+
+/// An approval that comes with a call, the time at which it does, and the way to spend it.
+pub struct PresentedApproval<'a> {
+    pub(super) approval: Approval,
+    pub(super) now: u64,
+    /// It does nothing until it is awaited.
+    pub(super) claim: BoxFuture<'a, Result<(), HandlerError>>,
+}
+
+impl<'a> PresentedApproval<'a> {
+    pub fn new(approval: Approval, now: SystemTime, claim: impl Claim + 'a) -> Self {
+        let id = approval.id().to_owned();
+        Self { approval, now: unix_seconds(now), claim: Box::pin(async move { claim(id).await }) }
+    }
+}

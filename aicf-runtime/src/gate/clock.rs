@@ -1,0 +1,14 @@
+//! The host's clock.
+
+use std::time::SystemTime;
+
+/// Tells the time, to rules that read `now` or history. aicf reads no clock itself.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no clock, and the bundle's rules read the time",
+    label = "a clock is missing",
+    note = "write `impl Clock for {Self} {{ fn now(&self) -> SystemTime {{ SystemTime::now() }} }}`"
+)]
+pub trait Clock: Sync {
+    /// The time. A call with history asks again while it holds the store's lock, so it must be quick.
+    fn now(&self) -> SystemTime;
+}

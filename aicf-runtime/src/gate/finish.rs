@@ -1,0 +1,94 @@
+//! What is left to do once the handler has returned.
+
+use aicf_core::schema::find_media;
+use aicf_core::tables::CapabilityInfo;
+use aicf_core::text::Suggestions;
+use aicf_core::value::{check_output, normalize};
+
+use super::Job;
+use super::ending::Ending;
+use super::ledger::{Ledger, Moment};
+use crate::__private::engine::Output;
+use crate::diagnostic::{Diagnostic, DiagnosticCode};
+use crate::expression::{Evaluator, Inputs};
+use crate::policy::Caller;
+use crate::{Decision, HandlerError};
+
+pub(super) async fn finish(
+    job: &Job<'_>,
+    capability: &CapabilityInfo,
+    decision: Decision<'static>,
+    result: Result<Box<Output>, HandlerError>,
+    inputs: &Inputs<'_>,
+    ledger: &Ledger<'_>,
+) -> Ending {
+    let mut output = match result {
+        Ok(output) => output,
+        Err(error) => {
+            // Whatever the error of a read says, the model may have seen what was read.
+            if error.had_no_effect() && !capability.is_read_only() {
+                ledger.release().await;
+            }
+            return Ending::Failed(decision, error);
+        }
+    };
+    if let Err(diagnostics) = check(job, capability, &mut output) {
+        return Ending::InvalidOutput(decision, output, diagnostics);
+    }
+    if !capability.compiled.policy.after.is_empty()
+        && let Err(cause) = Box::pin(record(job, capability, &output, inputs, ledger)).await
+    {
+        return Ending::InvalidOutput(
+            decision,
+            output,
+            vec![Diagnostic::new(DiagnosticCode::NotRecorded, cause)],
+        );
+    }
+    Ending::Completed(decision, output)
+}
+
+/// Validates the output, finds its media, and checks that it is small enough for a model.
+fn check(job: &Job<'_>, capability: &CapabilityInfo, output: &mut Output) -> Result<(), Vec<Diagnostic>> {
+    let schemas = &job.gate.tables.schemas;
+    let shape = &capability.compiled.output;
+    if output.is_real {
+        check_output(schemas, shape, &output.document).map_err(Diagnostic::of_violations)?;
+    }
+    if shape.has_media {
+        output.media = find_media(schemas, shape.schema, output.document.root());
+    }
+    let limit = job.options.max_result_bytes;
+    if job.caller == Caller::Model && output.has_more_text_than(limit) {
+        let message = format!(
+            "the output has more text than the limit of {limit} bytes; return less, or raise `max_result_bytes`"
+        );
+        return Err(vec![Diagnostic::new(DiagnosticCode::ResultTooLarge, message)]);
+    }
+    Ok(())
+}
+
+/// Writes the `after` entries, or says why they could not be written.
+async fn record(
+    job: &Job<'_>,
+    capability: &CapabilityInfo,
+    output: &Output,
+    inputs: &Inputs<'_>,
+    ledger: &Ledger<'_>,
+) -> Result<(), String> {
+    let tables = &job.gate.tables;
+    // A uuid from the output must equal the same one in later arguments.
+    let layout = capability.compiled.output.layout;
+    let normalized =
+        normalize(&tables.schemas, layout, output.document.root(), &Suggestions::default()).changed;
+    let mut inputs =
+        Inputs { output: Some(normalized.as_ref().unwrap_or(&output.document).root()), ..*inputs };
+    let entries = |inputs: &Inputs<'_>| {
+        let entries =
+            ledger.entries(Moment::After, &mut Evaluator::new(tables, inputs), output.is_real, inputs.now);
+        entries.map(|entries| ((), entries))
+    };
+    match ledger.transact(Moment::After, &mut inputs, entries).await {
+        Ok(written) => written.map_err(|_| "an `after` record has no value for this call".to_owned()),
+        Err(error) => Err(format!("the `after` records could not be written: {error}")),
+    }
+}

@@ -1,0 +1,42 @@
+//! What the gate borrows from the host for one call.
+
+use std::any::Any;
+
+use super::Clock;
+use crate::__private::engine::Output;
+use crate::context::{Context, Fact};
+use crate::history::{BoxFuture, DynStore};
+use crate::{Approval, Decision, HandlerError};
+
+/// The host's part in one call. None of it has started.
+pub struct HostParts<'a> {
+    pub fact_sources: Vec<FactLookup<'a>>,
+    pub clock: Option<&'a dyn Clock>,
+    /// The bundle's namespace, and the store.
+    pub store: Option<(&'a str, &'a dyn DynStore)>,
+    pub handler: BoxedHandler<'a>,
+}
+
+impl<'a> HostParts<'a> {
+    #[inline]
+    pub fn new(handler: BoxedHandler<'a>) -> Self {
+        Self { fact_sources: Vec::new(), clock: None, store: None, handler }
+    }
+}
+
+/// Gives each fact under its name, for the rules, and the generated struct of them, for the handler.
+pub type FactLookup<'a> = BoxFuture<'a, Result<(Vec<(&'a str, Fact)>, TypedFacts), HandlerError>>;
+
+pub type TypedFacts = Box<dyn Any + Send + Sync>;
+
+pub type BoxedHandler<'a> =
+    Box<dyn FnOnce(Permit) -> BoxFuture<'a, Result<Box<Output>, HandlerError>> + Send + 'a>;
+
+/// What a handler gets beside its input. Only the gate makes one.
+#[non_exhaustive]
+pub struct Permit {
+    pub context: Context,
+    pub decision: Decision<'static>,
+    pub approval: Option<Approval>,
+    pub facts: Vec<TypedFacts>,
+}

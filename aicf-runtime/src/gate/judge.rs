@@ -1,0 +1,101 @@
+//! From a call's decision to what happens next: it runs, it waits for reviewers, or it is denied.
+
+use aicf_core::tables::{CapabilityInfo, Status};
+
+use super::Job;
+use super::ending::Ending;
+use super::ledger::{Ledger, Moment};
+use crate::approval::{Approval, FORMAT_VERSION, Need, PendingCall, Stored};
+use crate::context::{Fact, Options};
+use crate::expression::{Evaluator, Inputs};
+use crate::policy::{Caller, Decision, Evidence, Reason, ReasonCode, decide};
+use crate::random::unique_id;
+use crate::store::Append;
+
+/// Gives the decision that lets the call run, with its `before` entries, or else the call's end.
+#[inline]
+pub(super) fn judge(
+    job: &Job<'_>,
+    capability: &CapabilityInfo,
+    facts: &[(&str, Fact)],
+    inputs: &Inputs<'_>,
+    approval: Option<&Approval>,
+    ledger: &Ledger<'_>,
+) -> Result<(Decision<'static>, Vec<Append>), Ending> {
+    let mut evaluator = Evaluator::new(&job.gate.tables, inputs);
+    let mut decision = decide_job(job, capability, facts, &mut evaluator);
+
+    let is_recordable = job.caller == Caller::Application || ledger.has_every_owner();
+    let entries = match ledger.entries(Moment::Before, &mut evaluator, false, inputs.now) {
+        Ok(entries) if is_recordable => entries,
+        _ => return Err(Ending::denied(job, decision.denied(ReasonCode::RecordUndecided))),
+    };
+    match (decision.status(), approval) {
+        (Status::Denied, _) => return Err(Ending::denied(job, decision)),
+        (Status::Allowed, None) => {}
+        (_, Some(approval)) if still_holds(approval, job, capability, &decision) => decision.approve(),
+        _ => return Err(pend(job, capability, needs_of(&decision, capability))),
+    }
+    Ok((job.own(decision), entries))
+}
+
+/// Decides the call as if it had no approval, so that the decision lists every need that one must cover.
+#[inline]
+pub fn decide_job<'j>(
+    job: &'j Job<'_>,
+    capability: &'j CapabilityInfo,
+    facts: &'j [(&'j str, Fact)],
+    evaluator: &mut Evaluator<'_>,
+) -> Decision<'j> {
+    let key = job.idempotency_key.as_deref().unwrap_or_default();
+    let request = job.request(capability, capability.operation()).facts(facts).idempotency_key(key);
+    decide(capability, &request, Evidence { bad_arguments: None, evaluator: Some(evaluator) })
+}
+
+/// Whether the capability is still what the reviewers agreed to, and they were shown every need of today.
+fn still_holds(
+    approval: &Approval,
+    job: &Job<'_>,
+    capability: &CapabilityInfo,
+    decision: &Decision<'_>,
+) -> bool {
+    let policy = &capability.compiled.policy;
+    job.stored().is_none_or(|stored| stored.operation() == capability.operation())
+        && approval.was_given_under(policy)
+        && decision.required_approvals().iter().all(|need| approval.covers(need, policy))
+}
+
+fn needs_of(decision: &Decision<'_>, capability: &CapabilityInfo) -> Vec<Need> {
+    let mut needs: Vec<_> = decision.required_approvals().iter().map(Need::of).collect();
+    if needs.is_empty() {
+        // No rule holds the call now, but the capability is no longer what its reviewers agreed to.
+        let blanket = Reason::new(ReasonCode::ApprovalRequired).met_by(&capability.compiled.policy.blanket);
+        let mut need = Need::of(&blanket);
+        need.reason = "The capability has changed since the call was approved.".to_owned();
+        needs.push(need);
+    }
+    needs
+}
+
+/// A call that pends again keeps its id, its deadline and its reference, and loses its reviews.
+fn pend(job: &Job<'_>, capability: &CapabilityInfo, needs: Vec<Need>) -> Ending {
+    let past = job.past.as_deref();
+    Ending::Pending(PendingCall(Box::new(Stored {
+        format_version: FORMAT_VERSION,
+        id: past.map_or_else(unique_id, |past| past.id.clone()),
+        call: job.subject(capability),
+        conversation_id: job.context.conversation_id().map(str::to_owned),
+        operation: capability.operation(),
+        terms: Some(capability.compiled.policy.terms.to_string()),
+        tool_name: job.envelope.tool_name.to_string(),
+        needs,
+        deadline: past.and_then(|past| past.deadline),
+        reference: past.and_then(|past| past.reference.clone()),
+        amended: past.is_some_and(|past| past.is_amended),
+        has_hosts_key: job.has_hosts_key,
+        was_resumed: job.envelope.is_resumed,
+        issuer: job.envelope.issuer.clone(),
+        max_result_bytes: Some(job.options.max_result_bytes)
+            .filter(|limit| *limit != Options::default().max_result_bytes),
+    })))
+}

@@ -1,0 +1,69 @@
+//! The checks that need nothing from the host. They come first, so that no fact is looked up for someone who
+//! may not ask.
+
+use aicf_core::json::Json;
+use aicf_core::tables::{CapabilityInfo, CapabilityStatus, Operation};
+
+use super::ending::Ending;
+use super::{Job, PresentedApproval};
+use crate::policy::{Decision, Evidence, ReasonCode, decide};
+
+/// Gives the capability's position, the capability and the one value, or else the call's end.
+#[inline]
+pub(super) fn screen<'j>(
+    job: &'j Job<'_>,
+    presented: Option<&PresentedApproval<'_>>,
+) -> Result<(usize, &'j CapabilityInfo, Json<'j>), Ending> {
+    let denied = |code| Ending::denied_for(job, code, None);
+    if let Some(stored) = job.stored() {
+        let capability = job.capability().ok_or_else(|| denied(ReasonCode::CapabilityNotFound))?;
+        if capability.version != stored.capability_version() {
+            return Err(denied(ReasonCode::ApprovalMismatch));
+        }
+    }
+    let arguments = job.arguments.as_ref().map_err(|refusal| Ending::Refused(refusal.clone()))?;
+    let (position, capability) =
+        job.position.zip(job.capability()).ok_or_else(|| denied(ReasonCode::CapabilityNotFound))?;
+    if let Some(presented) = presented {
+        check_approval(job, capability, presented).map_err(denied)?;
+    }
+    // A toolset has asked this already. The gate does not rely on that.
+    let offer = decide_offer(job, capability);
+    if !offer.is_allowed() {
+        let mut decision = job.open_decision();
+        offer.reasons().cloned().for_each(|reason| decision.add(reason));
+        return Err(Ending::denied(job, decision));
+    }
+    // `include_disabled_for_tests` lets a disabled capability be offered and decided, but never run.
+    if capability.status == CapabilityStatus::Disabled {
+        return Err(denied(ReasonCode::StatusDisabled));
+    }
+    Ok((position, capability, arguments.value()))
+}
+
+/// Whether the job's caller may use `capability` at all.
+#[inline]
+pub fn decide_offer<'j>(job: &'j Job<'_>, capability: &'j CapabilityInfo) -> Decision<'j> {
+    decide(capability, &job.request(capability, Operation::Select), Evidence::default())
+}
+
+/// Whether the approval is for exactly this call, and in time.
+fn check_approval(
+    job: &Job<'_>,
+    capability: &CapabilityInfo,
+    presented: &PresentedApproval<'_>,
+) -> Result<(), ReasonCode> {
+    let subject = job.subject(capability);
+    let is_for_this_call = match job.stored() {
+        Some(stored) => stored.is_approved_by(&presented.approval, subject),
+        None => presented.approval.is_for(&subject),
+    };
+    if !is_for_this_call {
+        return Err(ReasonCode::ApprovalMismatch);
+    }
+    let deadline = job.past.as_ref().and_then(|past| past.deadline);
+    if deadline.is_some_and(|deadline| presented.now >= deadline) {
+        return Err(ReasonCode::ApprovalExpired);
+    }
+    Ok(())
+}

@@ -1,0 +1,32 @@
+//! The name of one list of history.
+
+use std::fmt::Write;
+
+use aicf_core::tables::Scope;
+
+/// Which list of entries is meant. Lists that differ in any field are apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ListId<'a> {
+    /// The bundle's [`History::NAMESPACE`](crate::History::NAMESPACE).
+    pub namespace: &'a str,
+    /// The tenant, or the empty string for a caller who has none.
+    pub tenant: &'a str,
+    /// What `owner` is the id of.
+    pub scope: Scope,
+    /// The id of the conversation, the user or the tenant.
+    pub owner: &'a str,
+    /// The record's name.
+    pub name: &'a str,
+}
+
+impl ListId<'_> {
+    /// One text for all the lists of this conversation, user or tenant, and for no others. Stores keep
+    /// it, so its form never changes.
+    pub fn owner_key(&self) -> String {
+        let mut key = String::new();
+        for part in [self.namespace, self.tenant, self.scope.as_str(), self.owner] {
+            let _ = write!(key, "{}:{part}", part.len());
+        }
+        key
+    }
+}

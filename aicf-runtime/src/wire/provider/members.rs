@@ -1,0 +1,32 @@
+//! Reading the members of a provider's JSON, any of which may be absent or null.
+
+use aicf_core::json::Json;
+
+/// The member under the first of `names` that is there and is not null.
+pub(crate) fn field<'a>(object: impl Into<Option<Json<'a>>>, names: &[&str]) -> Option<Json<'a>> {
+    let object = object.into()?;
+    names.iter().find_map(|name| object.get(name).filter(|value| !value.is_null()))
+}
+
+/// The string under `name`, or the empty string.
+pub(crate) fn text_of<'a>(object: impl Into<Option<Json<'a>>>, name: &str) -> &'a str {
+    field(object, &[name]).map_or("", Json::text)
+}
+
+/// The items of an array that may be absent.
+pub(crate) fn entries(list: Option<Json<'_>>) -> impl Iterator<Item = Json<'_>> + Clone {
+    list.into_iter().flat_map(Json::items)
+}
+
+pub(crate) fn has_type(entry: Json<'_>, name: &str) -> bool {
+    text_of(entry, "type") == name
+}
+
+pub(crate) fn is_true(object: Json<'_>, names: &[&str]) -> bool {
+    field(object, names).and_then(Json::as_bool) == Some(true)
+}
+
+/// Of a response's alternatives, the first that has a call, or else the first.
+pub(crate) fn chosen<'a>(alternatives: Option<Json<'a>>, has_call: fn(Json<'a>) -> bool) -> Option<Json<'a>> {
+    entries(alternatives).find(|alternative| has_call(*alternative)).or(entries(alternatives).next())
+}

@@ -1,0 +1,83 @@
+//! Whether a capability is offered to one caller on one provider.
+
+use aicf_core::tables::{CapabilityInfo, Descriptor, Offer, Operation, Provider};
+
+use super::{Exclusion, ExclusionReason};
+use crate::context::{Context, Options};
+use crate::diagnostic::{Diagnostic, DiagnosticCode};
+use crate::policy::{Caller, Decision, Evidence, ReasonCode, Request, decide};
+
+/// Whom tools are offered to, and how.
+#[derive(Clone, Debug)]
+pub(crate) struct Audience {
+    pub provider: Provider,
+    pub context: Context,
+    pub options: Options,
+}
+
+impl Audience {
+    #[inline]
+    fn selection<'a>(&'a self, capability: &'a CapabilityInfo) -> Decision<'a> {
+        let request = Request::new(&capability.id, Operation::Select, &self.context);
+        decide(capability, &request.by(Caller::Model).options(self.options), Evidence::default())
+    }
+
+    /// The first test that `capability` fails, if any.
+    pub fn exclusion_reason(&self, capability: &CapabilityInfo) -> Option<ExclusionReason> {
+        let decision = self.selection(capability);
+        if !decision.is_allowed() {
+            // A status, `restricted` and the risk tiers have the same names as exclusion reasons.
+            let named = decision.reasons().find_map(|reason| {
+                ExclusionReason::ALL.iter().find(|known| known.as_str() == reason.code().as_str())
+            });
+            return Some(named.copied().unwrap_or(ExclusionReason::DecisionDenied));
+        }
+        match &capability.compiled.offers[self.provider as usize] {
+            Offer::Tool { descriptor, .. }
+                if !self.options.exact_schemas || descriptor.omissions.is_empty() =>
+            {
+                None
+            }
+            _ => Some(ExclusionReason::UnsupportedSchema),
+        }
+    }
+
+    /// Explains why a toolset lacks `capability`.
+    pub fn exclusion<'c>(&self, capability: &'c CapabilityInfo) -> Exclusion<'c> {
+        let reason = self.exclusion_reason(capability).unwrap_or(ExclusionReason::Filtered);
+        let diagnostic = |code, message: &str| Diagnostic::new(code, message).about(&capability.id);
+        let diagnostics = match (reason, &capability.compiled.offers[self.provider as usize]) {
+            (ExclusionReason::UnsupportedSchema, Offer::Tool { descriptor, .. }) => {
+                omission_diagnostics(descriptor, capability).collect()
+            }
+            (ExclusionReason::UnsupportedSchema, Offer::Unsupported(cause)) => {
+                vec![diagnostic(DiagnosticCode::UnsupportedSchema, cause)]
+            }
+            (ExclusionReason::UnsupportedSchema, Offer::NotEnabled) => {
+                let message = format!("`{}` is not among the `providers` of `aicf.yaml`", self.provider);
+                vec![diagnostic(DiagnosticCode::ProviderNotEnabled, &message)]
+            }
+            (ExclusionReason::Restricted | ExclusionReason::Filtered, _) => Vec::new(),
+            _ => {
+                let decision = self.selection(capability);
+                decision
+                    .reasons()
+                    .filter(|reason| reason.code() != ReasonCode::Restricted)
+                    .map(|reason| diagnostic(DiagnosticCode::DecisionDenied, &reason.message()))
+                    .collect()
+            }
+        };
+        Exclusion { capability, reason, diagnostics }
+    }
+}
+
+/// One diagnostic for each constraint that `descriptor` states in words only.
+pub(crate) fn omission_diagnostics(
+    descriptor: &Descriptor,
+    capability: &CapabilityInfo,
+) -> impl Iterator<Item = Diagnostic> {
+    let diagnostic = |omission: &str| {
+        Diagnostic::new(DiagnosticCode::SchemaKeywordOmitted, omission).about(&capability.id)
+    };
+    descriptor.omissions.iter().map(move |omission| diagnostic(omission))
+}

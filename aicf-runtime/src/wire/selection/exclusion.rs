@@ -1,0 +1,55 @@
+//! Why a capability is not offered.
+
+use std::fmt;
+
+use aicf_core::tables::{CapabilityInfo, Descriptor, Offer, Operation, Provider};
+use aicf_core::text::named_enum;
+
+use crate::context::{Context, Options};
+use crate::diagnostic::{Diagnostic, DiagnosticCode};
+use crate::policy::{Decision, ReasonCode, Request};
+
+named_enum! {
+    /// The first test that a capability failed.
+    #[non_exhaustive]
+    pub enum ExclusionReason {
+        StatusDisabled = "status_disabled",
+        StatusDeprecated = "status_deprecated",
+        StatusDraft = "status_draft",
+        StatusExperimental = "status_experimental",
+        Restricted = "restricted",
+        RiskTierExceeded = "risk_tier_exceeded",
+        RiskTierNotAllowed = "risk_tier_not_allowed",
+        DecisionDenied = "decision_denied",
+        UnsupportedSchema = "unsupported_schema",
+        /// The host left it out with [`Toolset::filter`](crate::Toolset::filter) or
+        /// [`Registry::only`](crate::Registry::only).
+        Filtered = "filtered",
+    }
+}
+
+/// A capability that a toolset does not offer.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Exclusion<'c> {
+    /// The capability.
+    pub capability: &'c CapabilityInfo,
+    /// The first test that it failed.
+    pub reason: ExclusionReason,
+    /// The particulars, for the host.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// One line: the capability's id, the reason and the particulars.
+impl fmt::Display for Exclusion<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}.", self.capability.id, self.reason)?;
+        self.diagnostics.iter().try_for_each(|diagnostic| write!(f, " {diagnostic}"))
+    }
+}
+
+impl fmt::Debug for Exclusion<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

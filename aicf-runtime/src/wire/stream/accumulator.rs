@@ -1,0 +1,169 @@
+//! What a stream has said so far.
+
+use std::collections::{BTreeMap, HashMap};
+
+use aicf_core::json::{Json, Number};
+
+use super::part::Part;
+use super::responses::Responses;
+use crate::wire::provider::Unusable;
+use crate::wire::provider::members::field;
+use crate::wire::provider::stop::require_stop;
+
+#[derive(Default)]
+pub(super) struct Accumulator {
+    /// The alternative answers, by their index. Most providers have one.
+    pub choices: BTreeMap<Index, Choice>,
+    /// The visible text of the first choice.
+    pub text: String,
+    pub tool_names: Vec<String>,
+    pub responses: Responses,
+}
+
+/// A provider's own number for a choice or a block. It is never used as a position.
+pub(super) type Index = Option<Number>;
+
+/// A piece of a call's argument text. Passing over any other value would lose arguments.
+pub(super) fn argument_text<'a>(holder: Json<'a>, key: &str) -> Result<Option<Json<'a>>, Unusable> {
+    match field(holder, &[key]) {
+        Some(piece) if piece.as_str().is_none() => {
+            Err(Unusable::Invalid("a piece of a call's arguments is not text".to_owned()))
+        }
+        piece => Ok(piece),
+    }
+}
+
+pub(super) fn index_of(object: Json<'_>, key: &str) -> Index {
+    field(object, &[key]).and_then(Json::as_number)
+}
+
+/// One answer.
+#[derive(Default)]
+pub(super) struct Choice {
+    /// What belongs to the message as a whole.
+    pub message: Part,
+    /// Its blocks, items, parts or calls, in the order that they began.
+    pub blocks: Vec<Block>,
+    by_index: BTreeMap<Index, usize>,
+    pub by_id: HashMap<String, usize>,
+    /// The stop signal, while nothing has been added to a call since.
+    pub stop: Option<Part>,
+    /// Names that followed a call with no arguments, under its index and its id. Each may begin another call,
+    /// or be the rest of that call's name.
+    pub doubtful_names: Vec<String>,
+    /// Why this choice is not whole, whatever follows.
+    pub failure: Option<Unusable>,
+}
+
+pub(super) struct Block {
+    pub index: Index,
+    pub value: Part,
+    pub state: State,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum State {
+    Open,
+    Closed,
+    /// The provider has taken it back.
+    Withdrawn,
+}
+
+impl Accumulator {
+    pub fn choice(&mut self, index: Index) -> &mut Choice {
+        self.choices.entry(index.or(Some(Number::Signed(0)))).or_default()
+    }
+
+    /// The choice of a provider that gives one.
+    pub fn only(&mut self) -> &mut Choice {
+        self.choice(None)
+    }
+
+    /// Takes the response's id from an event, and fails if a second response goes on where a call of the
+    /// first broke off.
+    pub fn identify(&mut self, response_id: &str, may_begin: bool) -> Result<(), Unusable> {
+        let is_another = self.responses.is_another(response_id, may_begin);
+        if is_another && !self.tool_names.is_empty() && !self.responses.has_first_ended() {
+            if self.choices.values().any(|choice| choice.stop.is_none()) {
+                return Err(Unusable::another_message());
+            }
+            self.responses.end_first(self.tool_names.len());
+        }
+        Ok(())
+    }
+
+    pub fn say(&mut self, choice: Index, piece: &str) {
+        if choice.is_none_or(|index| index == Number::Signed(0)) {
+            self.text.push_str(piece);
+        }
+    }
+}
+
+impl Choice {
+    /// Begins a block, which `index` names from now on.
+    pub fn open(&mut self, index: Index, value: Part) -> usize {
+        // A piece with no index goes on with the latest block, and not with an earlier one that had none.
+        self.by_index.remove(&None);
+        self.by_index.insert(index, self.blocks.len());
+        self.blocks.push(Block { index, value, state: State::Open });
+        self.blocks.len() - 1
+    }
+
+    /// Like [`Self::open`], for the call `id`. A start that comes again would make the call run twice.
+    pub fn open_call(&mut self, index: Index, id: &str, value: Part) -> Result<usize, Unusable> {
+        let earlier = self.by_id.get(id).copied();
+        if !id.is_empty() && index.is_some() && earlier.is_some() && earlier == self.position(index) {
+            return Err(Unusable::Stopped("a second start of the same call".to_owned()));
+        }
+        self.by_id.insert(id.to_owned(), self.blocks.len());
+        Ok(self.open(index, value))
+    }
+
+    pub fn position(&self, index: Index) -> Option<usize> {
+        self.by_index.get(&index).copied()
+    }
+
+    /// The block that a piece with this `index` and `id` belongs to. Some servers give several calls one index,
+    /// and some give them one id.
+    pub fn addressed(&mut self, index: Index, id: &str) -> Option<usize> {
+        let by_id = self.by_id.get(id).copied().filter(|_| !id.is_empty());
+        if let Some(position) = by_id
+            && (index.is_none() || self.blocks[position].index == index)
+        {
+            // Pieces with no id go on with the call that was named last.
+            self.by_index.insert(index, position);
+        }
+        self.position(index)
+    }
+
+    pub fn block(&mut self, index: Index) -> Option<&mut Block> {
+        self.blocks.get_mut(*self.by_index.get(&index)?)
+    }
+
+    /// Takes a stop signal. One that is not among `endings` counts whatever signal follows.
+    pub fn stop_with(&mut self, signal: Option<Json<'_>>, endings: &[&str]) {
+        let Some(signal) = signal.filter(|signal| signal.as_str() != Some("")) else { return };
+        self.stop = Some(signal.into());
+        self.fail_on(require_stop(Some(signal), "", endings));
+    }
+
+    pub fn fail_on(&mut self, verdict: Result<(), Unusable>) {
+        self.failure = self.failure.take().or(verdict.err());
+    }
+
+    pub fn take_stop(&mut self) -> Result<Part, Unusable> {
+        if let Some(failure) = self.failure.take() {
+            return Err(failure);
+        }
+        self.stop.take().ok_or(Unusable::Lacks("stop signal"))
+    }
+
+    /// The blocks that stand. It fails if one that `is_call` has not ended.
+    pub fn take_blocks(&mut self, is_call: fn(&Part) -> bool) -> Result<Part, Unusable> {
+        if self.blocks.iter().any(|block| block.state == State::Open && is_call(&block.value)) {
+            return Err(Unusable::Lacks("end to one of its calls"));
+        }
+        let standing = self.blocks.drain(..).filter(|block| block.state != State::Withdrawn);
+        Ok(Part::List(standing.map(|block| block.value).collect()))
+    }
+}

@@ -1,0 +1,18 @@
+//! Folding a stream's events into the response that the provider would have given whole: one file for each
+//! provider, over one accumulator.
+
+mod accumulator;
+mod anthropic;
+mod bedrock;
+mod fold;
+mod gemini;
+mod json_path;
+mod openai;
+mod openai_chat;
+mod part;
+mod responses;
+
+use aicf_core::json::{Document, Flaw, Json, MAX_BYTES, build_json};
+use aicf_core::tables::Provider;
+
+pub(crate) use fold::Fold;

@@ -1,0 +1,142 @@
+//! A toolset of which a model sees a few tools, and searches for the rest.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::marker::PhantomData;
+
+use aicf_core::json::JsonSource;
+use aicf_core::tables::{CapabilityInfo, Provider};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use super::caching::{add_member, edited_list};
+use super::offered::{Deferral, Offered};
+use super::other_call::OtherCall;
+use super::ranking::best;
+use super::response;
+use super::turn::{Searched, Turn};
+use crate::debug_fields::debug_fields;
+use crate::diagnostic::Diagnostic;
+use crate::wire::provider::search_tool;
+use crate::wire::selection::Tool;
+
+#[cfg(feature = "streams")]
+use super::stream::Stream;
+
+/// The capabilities that a model has found in one conversation, in that order. It is plain data for the host to
+/// keep: a JSON array of ids. An id of a tool that is not on offer has no effect.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Found(Vec<String>);
+
+impl Found {
+    /// Adds what the searches of `turn` have found.
+    pub fn add<B>(&mut self, turn: &Turn<'_, B>) {
+        for id in turn.searches.iter().flat_map(|search| &search.found) {
+            if !self.0.contains(id) {
+                self.0.push(id.clone());
+            }
+        }
+    }
+
+    /// The ids.
+    pub fn ids(&self) -> &[String] {
+        &self.0
+    }
+}
+
+impl Serialize for Found {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Found {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Vec::deserialize(deserializer).map(Self)
+    }
+}
+
+/// A toolset that shows a model its pinned tools and one search tool. aicf answers the searches in
+/// [`Turn::reply`]. [`Toolset::defer`](super::Toolset::defer) makes one.
+///
+/// ```
+/// use aicf_runtime::serde_json::{Value, json};
+/// use aicf_runtime::{Diagnostic, Found, Toolset, Turn};
+///
+/// fn ask<'c, B>(toolset: Toolset<'c, B>, found: &mut Found, send: fn(Value) -> Value) -> Result<Turn<'c, B>, Diagnostic> {
+///     let deferred = toolset.defer(|capability| capability.tags.iter().any(|tag| tag == "common"));
+///     let turn = deferred.parse_turn(&send(json!({ "tools": deferred.tools(found) })))?;
+///     found.add(&turn);
+///     Ok(turn)
+/// }
+/// ```
+pub struct Deferred<'c, B = ()> {
+    offered: Offered<'c>,
+    bundle: PhantomData<fn() -> B>,
+}
+
+impl<'c, B> Deferred<'c, B> {
+    pub(super) fn new(mut offered: Offered<'c>, mut is_pinned: impl FnMut(&CapabilityInfo) -> bool) -> Self {
+        let mut name = "search_tools".to_owned();
+        while offered.gate.tables.position_of_tool(&name).is_some() || offered.beside.contains(&name) {
+            name.push('_');
+        }
+        let pinned = offered
+            .tools()
+            .iter()
+            .filter(|tool| is_pinned(tool.capability()))
+            .map(|tool| tool.position)
+            .collect();
+        offered.deferral = Some(Deferral { name, pinned });
+        Self { offered, bundle: PhantomData }
+    }
+
+    /// The tool list for the next request. Anthropic and Responses get every tool, and keep those that are not
+    /// pinned from the model themselves. Elsewhere it has the pinned tools and those that have been `found`.
+    pub fn tools(&self, found: &Found) -> Box<RawValue> {
+        let provider = self.offered.audience.provider;
+        let (pinned, others): (Vec<_>, Vec<_>) =
+            self.offered.tools().into_iter().partition(|tool| self.offered.is_pinned(tool));
+        let entry = |tool: Tool<'c>| (tool.name(), tool.descriptor().to_owned());
+        let mut entries: Vec<_> = pinned.into_iter().map(entry).collect();
+        if let Some(deferral) = &self.offered.deferral
+            && !others.is_empty()
+        {
+            let descriptor = search_tool::descriptor(provider, &deferral.name).to_string();
+            entries.push((&deferral.name, descriptor));
+        }
+        if matches!(provider, Provider::Anthropic | Provider::OpenAi) {
+            for (name, mut descriptor) in others.into_iter().map(entry) {
+                add_member(&mut descriptor, "defer_loading", "true");
+                entries.push((name, descriptor));
+            }
+        } else {
+            // In the order of finding, so that the start of the list stays in a provider's cache.
+            let mut seen = HashSet::new();
+            let positions = found.0.iter().filter_map(|id| self.offered.gate.tables.position(id));
+            let places = positions
+                .filter_map(|position| others.binary_search_by_key(&position, |tool| tool.position).ok());
+            entries.extend(places.filter(|place| seen.insert(*place)).map(|place| entry(others[place])));
+        }
+
+        edited_list(provider, &entries)
+    }
+
+    /// Like [`Toolset::parse_turn`](super::Toolset::parse_turn).
+    ///
+    /// # Errors
+    ///
+    /// As there.
+    pub fn parse_turn(&self, response: &(impl JsonSource + ?Sized)) -> Result<Turn<'c, B>, Diagnostic> {
+        response::turn(&self.offered, response::read(response)?.root())
+    }
+
+    /// Like [`Toolset::stream`](super::Toolset::stream).
+    #[cfg(feature = "streams")]
+    pub fn stream(&self) -> Stream<'_, 'c, B> {
+        Stream::new(&self.offered)
+    }
+}
+
+debug_fields!([B] Deferred<'_, B>, |toolset| { audience: toolset.offered.audience });

@@ -1,0 +1,232 @@
+//! The tools that one context may be offered on one provider.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use aicf_core::json::JsonSource;
+use aicf_core::tables::{CapabilityInfo, Provider};
+use serde::{Serialize, Serializer};
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::caching::{self, CacheDuration};
+use super::call_reader::CallReader;
+use super::offered::Offered;
+use super::turn::Turn;
+use super::{reply, response};
+use crate::context::{Context, Options};
+use crate::debug_fields::debug_fields;
+use crate::diagnostic::Diagnostic;
+use crate::dispatch::Call;
+use crate::gate::Gate;
+use crate::outcome::Outcome;
+use crate::wire::ToolCache;
+use crate::wire::provider::shapes_of;
+use crate::wire::selection::{Audience, Exclusion, Tool, Tools};
+
+#[cfg(feature = "search")]
+use super::deferred::Deferred;
+#[cfg(feature = "search")]
+use super::ranking;
+#[cfg(feature = "streams")]
+use super::stream::Stream;
+
+/// The tools that one context may be offered on one provider, in id order. It also parses the calls
+/// to them and renders their results.
+///
+/// `B` is the bundle's generated `Input` enum, or `()` for a toolset of a bare [`Catalog`](crate::Catalog),
+/// whose calls cannot be dispatched. A request takes [`Toolset::tools`].
+///
+/// ```
+/// use aicf_runtime::Toolset;
+/// use aicf_runtime::serde_json::{Value, json};
+///
+/// fn read_only_request<B>(toolset: Toolset<'_, B>) -> Value {
+///     let toolset = toolset.filter(|capability| capability.is_read_only());
+///     json!({ "tools": toolset.tools() })
+/// }
+/// ```
+pub struct Toolset<'c, B = ()> {
+    offered: Offered<'c>,
+    bundle: PhantomData<fn() -> B>,
+}
+
+impl<'c, B> Toolset<'c, B> {
+    pub(crate) fn new(
+        gate: &'c Gate,
+        cache: &'c ToolCache,
+        provider: Provider,
+        context: &Context,
+        options: Options,
+        is_served: fn(usize) -> bool,
+    ) -> Self {
+        let audience = Audience { provider, context: context.clone(), options };
+        Self { offered: Offered::new(gate, cache, audience, is_served), bundle: PhantomData }
+    }
+
+    /// Keeps only the tools for which `keep` is true. A call to any other is then unknown.
+    #[must_use]
+    pub fn filter(mut self, mut keep: impl FnMut(&CapabilityInfo) -> bool) -> Self {
+        self.offered.retain(&mut keep);
+        self
+    }
+
+    /// Names tools that the host sends beside these. Calls to them are handed back by [`Turn::others`].
+    #[must_use]
+    pub fn beside(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.offered.beside.extend(names.into_iter().map(Into::into));
+        self
+    }
+
+    /// The provider whose shapes this toolset reads and writes.
+    pub fn provider(&self) -> Provider {
+        self.offered.audience.provider
+    }
+
+    /// The context that the tools are offered to, and that their calls are decided with.
+    pub fn context(&self) -> &Context {
+        &self.offered.audience.context
+    }
+
+    /// The tool list, which serializes straight into a request.
+    pub fn tools(&self) -> Tools<'_, 'c> {
+        self.offered.tools()
+    }
+
+    /// The tool list with a mark for prompt caching at its end, on Anthropic and Bedrock. The other providers
+    /// need none, and get the plain list.
+    pub fn cached_tools(&self, duration: CacheDuration) -> Box<RawValue> {
+        let mut entries =
+            self.tools().iter().map(|tool| (tool.name(), tool.descriptor().to_owned())).collect();
+        caching::mark(self.provider(), &mut entries, duration);
+        caching::edited_list(self.provider(), &entries)
+    }
+
+    /// The `tool_choice` that makes the model call the tool `name`; on Gemini, the `toolConfig`. It is `None`
+    /// if that tool is not on offer, or if the provider has no such thing.
+    pub fn force_tool(&self, name: &str) -> Option<Value> {
+        (shapes_of(self.provider()).force)(self.tool(name)?.name())
+    }
+
+    /// The `tool_choice` that lets the model call only the tools for which `keep` is true, while the list, and
+    /// its cache, stay as they are. It is `None` if no tool is kept, or if the provider is not OpenAI or Gemini.
+    ///
+    /// It is a request to the provider. To refuse calls to the others, parse with a [`Self::filter`].
+    pub fn allow_tools(&self, mut keep: impl FnMut(&CapabilityInfo) -> bool) -> Option<Value> {
+        let tools = self.tools();
+        let names: Vec<_> = tools.iter().filter(|tool| keep(tool.capability())).map(Tool::name).collect();
+        if names.is_empty() { None } else { (shapes_of(self.provider()).allow)(&names) }
+    }
+
+    /// The tool that is offered under `name`.
+    pub fn tool(&self, name: &str) -> Option<Tool<'c>> {
+        self.offered.tool(name)
+    }
+
+    /// Up to `limit` of the tools on offer, best first, by the words that `query` shares with their ids, names,
+    /// descriptions, tags and parameters. An exact id or tool name comes first.
+    #[cfg(feature = "search")]
+    pub fn search(&self, query: &str, limit: usize) -> Vec<Tool<'c>> {
+        ranking::best(&self.offered, query, limit, |_| true)
+    }
+
+    /// Shows a model only the tools for which `is_pinned` is true, and one that searches the rest.
+    #[cfg(feature = "search")]
+    pub fn defer(self, is_pinned: impl FnMut(&CapabilityInfo) -> bool) -> Deferred<'c, B> {
+        Deferred::new(self.offered, is_pinned)
+    }
+
+    /// The capabilities that are not offered, and why.
+    pub fn excluded(&self) -> Vec<Exclusion<'c>> {
+        self.offered.excluded()
+    }
+
+    /// What the descriptors state in words only, and whether there are too many of them, or none.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        self.offered.diagnostics()
+    }
+
+    /// The model's turn in a whole response.
+    ///
+    /// # Errors
+    ///
+    /// `incomplete_response` if the response was truncated, filtered or failed, and `invalid_tool_call` if
+    /// it is not JSON or has more than 1,024 calls. None of its calls may run then.
+    pub fn parse_turn(&self, response: &(impl JsonSource + ?Sized)) -> Result<Turn<'c, B>, Diagnostic> {
+        response::turn(&self.offered, response::read(response)?.root())
+    }
+
+    /// Begins to read a streamed response, on OpenAI's two APIs, Anthropic, Gemini or Bedrock.
+    #[cfg(feature = "streams")]
+    pub fn stream(&self) -> Stream<'_, 'c, B> {
+        Stream::new(&self.offered)
+    }
+
+    /// Only the calls of a whole response, for a host whose SDK keeps the turn. They keep the provider's ids,
+    /// and calls to the host's own tools are left out.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::parse_turn`].
+    pub fn parse_response(
+        &self,
+        response: &(impl JsonSource + ?Sized),
+    ) -> Result<Vec<Call<'c, B>>, Diagnostic> {
+        let jobs = response::jobs(&self.offered, response::read(response)?.root())?;
+        Ok(jobs.into_iter().map(Call::new).collect())
+    }
+
+    /// One call in the provider's own form.
+    pub fn parse_call(&self, call: &(impl JsonSource + ?Sized)) -> Call<'c, B> {
+        Call::new(CallReader::new(&self.offered).read_lone_call(call.read()))
+    }
+
+    /// A call that an SDK has already unpacked. [`Call::with_id`] adds its id.
+    pub fn call(&self, name: &str, arguments: &(impl JsonSource + ?Sized)) -> Call<'c, B> {
+        Call::new(CallReader::new(&self.offered).read_bare(name, arguments))
+    }
+
+    /// The provider's result for one call. For MCP that is the whole JSON-RPC response, with `error`
+    /// for an unknown tool and `result` for everything else.
+    pub fn result(&self, outcome: &Outcome) -> Value {
+        reply::result(self.provider(), outcome)
+    }
+
+    /// [`Self::result`] as JSON text. For an MCP server, which sends that as it is, this is the faster.
+    pub fn result_text(&self, outcome: &Outcome) -> String {
+        reply::result_text(self.provider(), outcome)
+    }
+
+    /// Like [`Outcome::model_text`], for an SDK with parts of its own for media. `attach` gets the type and the
+    /// base64 of each piece that the provider can show, and says whether it has made a part of that piece.
+    pub fn model_text_with(&self, outcome: &Outcome, attach: impl FnMut(&str, &str) -> bool) -> String {
+        reply::text_with_attachments(self.provider(), outcome, attach)
+    }
+
+    /// The messages that give each outcome as its call's result, resumed and rejected ones too. It is for a
+    /// host that held its answer back for a reviewer, and no longer has the [`Turn`].
+    pub fn results<'o>(&self, outcomes: impl IntoIterator<Item = &'o Outcome>) -> Vec<Value> {
+        let results = outcomes.into_iter().map(|outcome| self.result(outcome)).collect();
+        reply::messages(self.provider(), results, &[])
+    }
+
+    /// The messages that answer each call, for a host that answers a pending call at once.
+    ///
+    /// A call is answered once. The outcome of a resumed or rejected call therefore becomes a new
+    /// message after the results, except on MCP, which has no such message. [`Turn::reply`] and
+    /// [`Self::results`] are for a host that waits.
+    pub fn reply<'o>(&self, outcomes: impl IntoIterator<Item = &'o Outcome>) -> Vec<Value> {
+        let (resumed, fresh): (Vec<_>, Vec<_>) =
+            outcomes.into_iter().partition(|outcome| outcome.envelope().is_resumed);
+        let results = fresh.into_iter().map(|outcome| self.result(outcome)).collect();
+        reply::messages(self.provider(), results, &resumed)
+    }
+}
+
+impl<B> Clone for Toolset<'_, B> {
+    fn clone(&self) -> Self {
+        Self { offered: self.offered.clone(), bundle: PhantomData }
+    }
+}
+
+debug_fields!([B] Toolset<'_, B>, |toolset| { audience: toolset.offered.audience, tools: &*toolset.tools() });

@@ -1,0 +1,413 @@
+//! From the rules of both versions to formulas over one set of variables.
+
+use aicf_codegen::__private::Spot;
+use aicf_codegen::__private::expression::{Member, Type};
+use aicf_codegen::__private::resolve::{Condition, FieldCondition, FieldTest, Rule};
+use aicf_codegen::__private::schema::Keyword;
+use aicf_core::json::{Kind as JsonKind, Number, canonical};
+use aicf_core::tables::{Bound, Comparison, Expr, Id, Layout, Macro, Presence, Text};
+use aicf_core::value::layouts_at;
+use indexmap::IndexMap;
+
+use super::formula::{Case, Formula, Kind, Range, Source, Test, Truth, Variable, VariableId};
+use super::reads::{Read, Root, reads};
+use super::terms::{FactNames, Terms, kind_of, path_key};
+use crate::diff::version::Version;
+
+pub const OLD: usize = 0;
+pub const NEW: usize = 1;
+
+pub struct Translator<'t> {
+    pub variables: &'t mut IndexMap<String, Variable>,
+    /// What the formulas do not follow value by value.
+    pub opaque_reads: &'t mut Vec<Read>,
+    pub fact_names: &'t FactNames,
+    pub version: Version<'t>,
+    pub side: usize,
+}
+
+fn range_of(ty: &Type, is_optional: bool) -> Range {
+    let allowed =
+        if let Type::Text { allowed: Some(allowed), .. } = ty { Some(allowed.to_vec()) } else { None };
+    Range { is_optional, kind: kind_of(ty), allowed, ..Range::default() }
+}
+
+fn mirrored(bound: Bound) -> Bound {
+    match bound {
+        Bound::AtLeast => Bound::AtMost,
+        Bound::Above => Bound::Below,
+        Bound::AtMost => Bound::AtLeast,
+        Bound::Below => Bound::Above,
+    }
+}
+
+fn literal(expr: &Expr) -> Option<Case> {
+    Some(match expr {
+        Expr::Bool(value) => Case::Bool(*value),
+        Expr::Int(value) | Expr::Duration(value) => Case::Number(Number::Signed(*value)),
+        Expr::Double(bits) => Case::Number(Number::from_f64(f64::from_bits(*bits))),
+        Expr::Text(text) => Case::Text(text.to_string()),
+        _ => return None,
+    })
+}
+
+impl Translator<'_> {
+    pub fn rule(&mut self, rule: &Rule, denies: bool) -> Formula {
+        let policy = &self.version.resolved.whole_policy;
+        let condition = match &rule.condition {
+            Condition::Flag => return Formula::is_true(self.flag(rule)),
+            Condition::Field(field) => self.field(field),
+            Condition::When(typed) => {
+                let terms = Terms { typed, policy, fact_names: self.fact_names };
+                self.formula(terms, terms.root(), &[])
+            }
+        };
+        // A true fact sets off every deny rule of its name.
+        if denies
+            && policy
+                .rules()
+                .any(|other| other.name == rule.name && matches!(other.condition, Condition::Flag))
+        {
+            let flag = self.flag(rule);
+            return Formula::Or(vec![
+                Formula::And(vec![Formula::Test(flag, Test::IsPresent), Formula::is_true(flag)]),
+                condition,
+            ]);
+        }
+        condition
+    }
+
+    fn variable(&mut self, key: String, source: Source, mut range: Range) -> VariableId {
+        if let Source::Argument(path) = &source {
+            range.bounds = self.bounds(path);
+        }
+        let entry = self.variables.entry(key);
+        let id = entry.index();
+        let variable = entry.or_insert_with(|| Variable {
+            source,
+            ranges: [None, None],
+            constants: Default::default(),
+            quantifier: None,
+        });
+        let known = variable.ranges[self.side].get_or_insert_with(|| range.clone());
+        known.is_optional |= range.is_optional;
+        known.can_fail |= range.can_fail;
+        id
+    }
+
+    /// The numeric limits that hold wherever the argument at `path` can be.
+    fn bounds(&self, path: &[String]) -> Vec<(Bound, Number)> {
+        let schemas = self.version.schemas();
+        let mut places = vec![vec![self.version.resolved.input]];
+        for (depth, name) in path.iter().enumerate() {
+            places = schemas.property(&places, name, depth == 0).places;
+        }
+        let [only] = &places[..] else { return Vec::new() };
+        let limit = |keyword: &Keyword| {
+            if let Keyword::Bound(bound, limit) = keyword { Some((*bound, *limit)) } else { None }
+        };
+        schemas.merge(only).each_keyword().filter_map(limit).collect()
+    }
+
+    fn test(&mut self, variable: VariableId, test: Test) -> Formula {
+        let constants = &mut self.variables[variable].constants;
+        match &test {
+            Test::IsPresent => {}
+            Test::Compare { limit, .. } => constants.extend([Case::Number(*limit)]),
+            Test::Among { constants: own, .. } => constants.extend(own.iter().cloned()),
+        }
+        Formula::Test(variable, test)
+    }
+
+    fn flag(&mut self, rule: &Rule) -> VariableId {
+        let key = format!("flag {}", self.fact_names.key(rule.own_name(), &rule.name));
+        self.variable(key, Source::Fact(rule.name.clone(), Vec::new()), range_of(&Type::Bool, true))
+    }
+
+    fn field(&mut self, FieldCondition { path, test, steps, .. }: &FieldCondition) -> Formula {
+        let names: Vec<_> = path.iter().map(ToString::to_string).collect();
+        let ty = steps.last().map_or(&Type::Dynamic, |last: &Member| &last.ty);
+        let range = range_of(ty, steps.iter().any(|step| step.is_optional));
+        let variable = self.variable(path_key("args", &names), Source::Argument(names.clone()), range);
+        let constant = |value: &Spot| match value.json().kind() {
+            JsonKind::Bool(value) => Case::Bool(value),
+            JsonKind::Number(number) => Case::Number(number),
+            JsonKind::String(text) if matches!(ty, Type::Text { is_uuid: true, .. }) => {
+                Case::Text(text.to_ascii_lowercase())
+            }
+            JsonKind::String(text) => Case::Text(text.to_owned()),
+            _ => Case::Constant(canonical(value.json())),
+        };
+        let formula = match test {
+            FieldTest::Exists => self.test(variable, Test::IsPresent),
+            FieldTest::Compare(bound, limit) => {
+                self.test(variable, Test::Compare { bound: *bound, limit: *limit, otherwise: Truth::True })
+            }
+            FieldTest::In(values) | FieldTest::NotIn(values) => {
+                let constants: Vec<_> = values.iter().map(constant).collect();
+                let has_containers = constants.iter().any(|constant| matches!(constant, Case::Constant(_)));
+                let is_in = matches!(test, FieldTest::In(_));
+                if has_containers && is_in {
+                    self.opaque_reads.push(Read::whole(Root::Arguments, format!(".{}", names.join("."))));
+                }
+                let among = self.test(
+                    variable,
+                    Test::Among { constants, is_strict: false, matches_containers: is_in && !has_containers },
+                );
+                if is_in { among } else { among.negated() }
+            }
+        };
+        if !self.may_be_unfilled(path) {
+            return formula;
+        }
+        let is_unfilled =
+            self.variable(path_key("unfilled", &names), Source::Other, range_of(&Type::Bool, false));
+        let is_absent = Formula::Test(variable, Test::IsPresent).negated();
+        Formula::choice(
+            Formula::And(vec![is_absent, Formula::is_true(is_unfilled)]),
+            Formula::Constant(Truth::Unfilled),
+            formula,
+        )
+    }
+
+    fn may_be_unfilled(&self, path: &[Text]) -> bool {
+        let tables = &self.version.bundle.tables().schemas;
+        (0..path.len()).any(|depth| {
+            let mut layouts = layouts_at(tables, self.version.info.compiled.input.layout, &path[..depth]);
+            while let Some(layout) = layouts.pop() {
+                match tables.layout(layout) {
+                    Layout::Union { variants, .. } => {
+                        layouts.extend(variants.iter().map(|variant| variant.layout))
+                    }
+                    Layout::Object { fields, .. }
+                        if fields.iter().any(|field| {
+                            field.name == path[depth] && field.presence == Presence::Unfilled
+                        }) =>
+                    {
+                        return true;
+                    }
+                    _ => {}
+                }
+            }
+            false
+        })
+    }
+
+    /// `scope` has the key of each list that a macro around the node goes over.
+    fn formula(&mut self, terms: Terms<'_>, id: Id, scope: &[String]) -> Formula {
+        let among = |constants| Test::Among { constants, is_strict: true, matches_containers: false };
+        let mut all = |ids: &[Id]| ids.iter().map(|id| self.formula(terms, *id, scope)).collect::<Vec<_>>();
+        match terms.expr(id) {
+            Expr::Bool(value) => Formula::Constant((*value).into()),
+            Expr::Not(operand) => self.formula(terms, *operand, scope).negated(),
+            Expr::And(operands) => Formula::And(all(operands)),
+            Expr::Or(operands) => Formula::Or(all(operands)),
+            Expr::Choice(condition, then, otherwise) => Formula::Choice(Box::new(
+                [condition, then, otherwise].map(|part| self.formula(terms, *part, scope)),
+            )),
+            Expr::Has(member) if terms.path(*member).is_some() && !terms.can_fail(*member) => {
+                self.has(terms, *member, scope)
+            }
+            Expr::Compare(comparison, left, right) => self
+                .comparison(terms, *comparison, *left, *right, scope)
+                .unwrap_or_else(|| self.opaque_comparison(terms, id, *comparison, [*left, *right], scope)),
+            Expr::InTexts(item, texts) => self.apply(
+                terms,
+                *item,
+                among(texts.iter().map(|text| Case::Text(text.to_string())).collect()),
+                scope,
+            ),
+            Expr::InNumbers(item, numbers) => {
+                self.apply(terms, *item, among(numbers.iter().copied().map(Case::Number).collect()), scope)
+            }
+            Expr::Macro(quantifier @ (Macro::Exists | Macro::All), list, body) => {
+                if scope.is_empty() {
+                    self.opaque_reads.extend(reads(terms, self.version.schemas(), id));
+                }
+                let is_all = *quantifier == Macro::All;
+                let exists = self.exists(terms, *list, *body, is_all, scope);
+                if is_all { exists.negated() } else { exists }
+            }
+            _ => self.apply(terms, id, among(vec![Case::Bool(true)]), scope),
+        }
+    }
+
+    fn has(&mut self, terms: Terms<'_>, member: Id, scope: &[String]) -> Formula {
+        let is_present = Formula::Test(self.path(terms, member, scope), Test::IsPresent);
+        match terms.path(member) {
+            Some((start, _)) if start != member && matches!(terms.expr(start), Expr::Fact(_)) => {
+                Formula::Needs(vec![self.path(terms, start, scope)], Box::new(is_present))
+            }
+            _ => is_present,
+        }
+    }
+
+    /// A comparison with a constant, or with a choice between constants.
+    fn comparison(
+        &mut self,
+        terms: Terms<'_>,
+        comparison: Comparison,
+        left: Id,
+        right: Id,
+        scope: &[String],
+    ) -> Option<Formula> {
+        let is_constant =
+            |id: Id| literal(terms.expr(id)).is_some() || matches!(terms.expr(id), Expr::Choice(..));
+        let (subject, other, comparison) = match comparison {
+            _ if is_constant(right) => (left, right, comparison),
+            Comparison::Order(bound) => (right, left, Comparison::Order(mirrored(bound))),
+            _ => (right, left, comparison),
+        };
+        if let Expr::Choice(condition, then, otherwise) = terms.expr(other) {
+            let then = self.comparison(terms, comparison, subject, *then, scope)?;
+            let otherwise = self.comparison(terms, comparison, subject, *otherwise, scope)?;
+            // Splitting `a > (c ? 1 : 2)` into `c ? a > 1 : a > 2` would lose an error in `a` when `c` is absent,
+            // and `missing_behavior: ignore` treats the two differently.
+            let has_one_cause = !terms.can_fail(subject) || !terms.may_be_absent(*condition);
+            return has_one_cause
+                .then(|| Formula::choice(self.formula(terms, *condition, scope), then, otherwise));
+        }
+        Some(match (comparison, literal(terms.expr(other))?) {
+            (Comparison::Order(bound), Case::Number(limit)) => {
+                self.apply(terms, subject, Test::Compare { bound, limit, otherwise: Truth::Error }, scope)
+            }
+            (Comparison::Order(_), _) => return None,
+            (_, constant) => {
+                let equal = self.apply(
+                    terms,
+                    subject,
+                    Test::Among { constants: vec![constant], is_strict: true, matches_containers: false },
+                    scope,
+                );
+                if comparison == Comparison::Equal { equal } else { equal.negated() }
+            }
+        })
+    }
+
+    /// All comparisons of the same two terms share one variable: the sign of their difference.
+    fn opaque_comparison(
+        &mut self,
+        terms: Terms<'_>,
+        id: Id,
+        comparison: Comparison,
+        sides: [Id; 2],
+        scope: &[String],
+    ) -> Formula {
+        let [left, right] = sides.map(|side| terms.typed_key(side, scope));
+        let is_swapped = left > right;
+        let mut key =
+            if is_swapped { format!("sign({right},{left})") } else { format!("sign({left},{right})") };
+        // Untyped values can be comparable for equality and not for order.
+        if sides.iter().any(|side| terms.ty(*side).is_open()) && matches!(comparison, Comparison::Order(_)) {
+            key += " in order";
+        }
+        let zero = Number::Signed(0);
+        let test = match comparison {
+            Comparison::Order(bound) => Test::Compare {
+                bound: if is_swapped { mirrored(bound) } else { bound },
+                limit: zero,
+                otherwise: Truth::Error,
+            },
+            _ => Test::Among {
+                constants: vec![Case::Number(zero)],
+                is_strict: true,
+                matches_containers: false,
+            },
+        };
+        let formula = self.opaque(terms, id, key, Kind::Int, test, scope);
+        if comparison == Comparison::NotEqual { formula.negated() } else { formula }
+    }
+
+    fn path(&mut self, terms: Terms<'_>, id: Id, scope: &[String]) -> VariableId {
+        let range = Range { can_fail: terms.can_fail(id), ..range_of(terms.ty(id), terms.may_be_absent(id)) };
+        let is_item = terms.path(id).is_some_and(|(start, _)| matches!(terms.expr(start), Expr::Variable(_)));
+        let key =
+            if is_item { format!("{} in {scope:?}", terms.key(id, scope)) } else { terms.key(id, scope) };
+        self.variable(key, terms.source(id), range)
+    }
+
+    /// `test` of the value of any node.
+    fn apply(&mut self, terms: Terms<'_>, id: Id, test: Test, scope: &[String]) -> Formula {
+        if let Some(constant) = literal(terms.expr(id)) {
+            return Formula::Constant(test.answer(&constant));
+        }
+        if terms.path(id).is_some() {
+            let variable = self.path(terms, id, scope);
+            return self.test(variable, test);
+        }
+        self.opaque(terms, id, terms.key(id, scope), kind_of(terms.ty(id)), test, scope)
+    }
+
+    /// A term that the diff does not look into, beyond the paths that it cannot do without.
+    fn opaque(
+        &mut self,
+        terms: Terms<'_>,
+        id: Id,
+        key: String,
+        kind: Kind,
+        test: Test,
+        scope: &[String],
+    ) -> Formula {
+        let subtree = terms.subtree(id);
+        let can_fail = terms.can_fail(id);
+        let needs_every_path = !can_fail
+            && !subtree.iter().any(|id| {
+                matches!(
+                    terms.expr(*id),
+                    Expr::And(_) | Expr::Or(_) | Expr::Choice(..) | Expr::Has(_) | Expr::Macro(..)
+                )
+            });
+        let range = Range {
+            kind,
+            can_fail,
+            is_optional: !needs_every_path && terms.may_be_absent(id),
+            ..Range::default()
+        };
+        // A list comes here only from its quantifier, which knows better how much of it is read.
+        if scope.is_empty() && !matches!(terms.ty(id), Type::List(_)) {
+            self.opaque_reads.extend(reads(terms, self.version.schemas(), id));
+        }
+        let variable = self.variable(format!("{key} in {scope:?}"), Source::Other, range);
+        let formula = self.test(variable, test);
+        if !needs_every_path {
+            return formula;
+        }
+        let paths = subtree.into_iter().filter(|id| terms.path(*id).is_some());
+        Formula::Needs(paths.map(|path| self.path(terms, path, scope)).collect(), Box::new(formula))
+    }
+
+    /// Whether the body is true for some item, or false for some item if `is_negated`.
+    fn exists(
+        &mut self,
+        terms: Terms<'_>,
+        list: Id,
+        body: Id,
+        is_negated: bool,
+        scope: &[String],
+    ) -> Formula {
+        let list_key = terms.typed_key(list, scope);
+        let inner = [scope, std::slice::from_ref(&list_key)].concat();
+        let mut formula = self.formula(terms, body, &inner);
+        if is_negated {
+            formula = formula.negated();
+        }
+        let range = Range {
+            is_optional: terms.may_be_absent(body),
+            can_fail: terms.can_fail(body),
+            kind: Kind::Bool,
+            ..Range::default()
+        };
+        let list_key = format!("{list_key} in {scope:?}");
+        let variable = self.variable(format!("exists({list_key},{formula:?})"), Source::Other, range);
+        self.variables[variable].quantifier = Some((list_key, formula));
+        // "Among no constants" is false for any list, and undecided for one that is absent or fails. As the
+        // condition of a choice, it passes on that undecided answer and otherwise leaves it to the items.
+        let has_list = self.apply(
+            terms,
+            list,
+            Test::Among { constants: Vec::new(), is_strict: false, matches_containers: false },
+            scope,
+        );
+        Formula::choice(has_list, Formula::Constant(Truth::False), Formula::is_true(variable))
+    }
+}
