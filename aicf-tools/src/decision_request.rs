@@ -22,7 +22,8 @@ pub fn parse_context(path: &Path, bytes: &[u8]) -> Result<Context, Error> {
     Ok(context_of(&file, file.spot.json().get("attributes")))
 }
 
-/// Values are read from the file itself, which keeps their numbers exact.
+/// Builds the context that `file` describes. `attributes` is passed as the file's own JSON, and not as
+/// deserialized values, so that its numbers stay exact.
 pub(crate) fn context_of(file: &ContextFile, attributes: Option<Json<'_>>) -> Context {
     let mut context = Context::new(file.autonomy_tier)
         .permissions(&file.permissions)
@@ -52,7 +53,8 @@ fn declares(capability: Option<&CapabilityInfo>, name: &str) -> bool {
     })
 }
 
-/// The members of `facts`: each as it is if `capability` declares it, and else as a boolean fact.
+/// Converts each member of `facts`. A fact that `capability` declares keeps its JSON value. Any other is read
+/// as a boolean fact (`true`, `false` or `{ "value": ..., "reason": ... }`), or dropped if it is not one.
 pub(crate) fn facts_of<'j>(
     facts: Option<Json<'j>>,
     capability: Option<&CapabilityInfo>,
@@ -75,8 +77,8 @@ pub struct DecisionRequest {
 }
 
 impl DecisionRequest {
-    /// Reads a request to `catalog`, which tells its declared facts from its boolean ones. `path` names the
-    /// file in diagnostics.
+    /// Reads a request. `catalog` says which facts the capability declares; every other fact must be a
+    /// boolean one. `path` names the file in diagnostics.
     ///
     /// # Errors
     ///

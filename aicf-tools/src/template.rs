@@ -11,7 +11,7 @@ pub fn render_text(template: &str, context: &impl Serialize) -> Result<String, E
     render(template, context, false)
 }
 
-/// Every value is escaped.
+/// Like `render_text`, but every inserted value is HTML-escaped.
 pub fn render_html(template: &str, context: &impl Serialize) -> Result<String, Error> {
     render(template, context, true)
 }

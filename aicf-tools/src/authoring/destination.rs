@@ -15,7 +15,8 @@ use crate::Error;
 
 pub struct Destination<'p> {
     root: &'p Path,
-    /// The file of each capability, by what its id becomes in a tool name.
+    /// The manifest file of each capability. The key is the id as a tool name spells it, so two ids that
+    /// would give the same tool name have the same key.
     capabilities: HashMap<String, PathBuf>,
     name_prefix: String,
     tool_names: HashSet<String>,
@@ -43,7 +44,7 @@ impl<'p> Destination<'p> {
         destination
     }
 
-    /// The names that `id` gives a tool with no `tool_name`.
+    /// The tool names that providers get for the capability `id` when its manifest sets no `tool_name`.
     pub fn derived_names(&self, id: &str) -> Vec<String> {
         tool_names(&self.name_prefix, id, None)
     }
@@ -73,7 +74,8 @@ impl<'p> Destination<'p> {
         same_id.or_else(|| occupied(&self.capability_path(id))).or_else(taken_name)
     }
 
-    /// Writes the JSON Schema that the first line of a `format` file points editors to, unless it is there.
+    /// Writes `.schemas/<format>.json`, unless it exists. The first line of each new manifest points editors
+    /// to that JSON Schema.
     pub fn provide_schema(&self, format: FileFormat) -> Result<(), Error> {
         // A hidden folder is not part of the bundle.
         let path = self.root.join(".schemas").join(format!("{format}.json"));
@@ -85,7 +87,7 @@ impl<'p> Destination<'p> {
     }
 }
 
-/// Says so if something is at `path`, even a link to nothing.
+/// An "already exists" message if anything is at `path`, even a broken symbolic link.
 pub fn occupied(path: &Path) -> Option<String> {
     path.symlink_metadata().is_ok().then(|| format!("{} already exists", backticked(&path.to_string_lossy())))
 }

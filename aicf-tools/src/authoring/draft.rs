@@ -14,7 +14,7 @@ pub struct Draft {
     commits: bool,
     pub is_draft: bool,
     pub model_description: String,
-    /// Without it, the template writes example schemas.
+    /// The imported tool that the manifest describes. With `None`, the template writes example schemas.
     pub source: Option<Source>,
     pub golden_eval: Option<String>,
 }

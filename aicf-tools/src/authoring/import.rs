@@ -20,7 +20,7 @@ use super::tool::Tool;
 use super::yaml;
 use crate::Error;
 
-/// The id is also the file's name, which file systems limit.
+/// The longest last word of an id. The id is also the manifest's file name, whose length file systems limit.
 const MAX_WORD_BYTES: usize = 100;
 
 /// What [`import`] did with each tool. It displays as a count.
@@ -56,7 +56,7 @@ pub struct Skipped {
     pub position: usize,
     /// Its name, if it has one.
     pub name: Option<String>,
-    /// Why not.
+    /// Why the tool was not imported.
     pub reason: String,
 }
 
@@ -120,7 +120,8 @@ pub fn import(
     Ok(import)
 }
 
-/// The last word of each tool's id. A repeat gets a number that makes it no other tool's word.
+/// The last word of each tool's id. A repeated word gets the lowest suffix that no other tool's word has: two
+/// tools called `search` become `search` and `search_2`.
 fn distinct_words(tools: &[Tool<'_>]) -> Vec<String> {
     let words: Vec<_> = tools.iter().map(|tool| word(*tool)).collect();
     let taken: HashSet<_> = words.iter().collect();
@@ -163,7 +164,8 @@ fn manifest(tool: Tool<'_>, id: &str, tool_name: Option<&str>, file: &Path) -> R
         namespace: tool.namespace_text("name").map(yaml::string),
         namespace_description: tool.namespace_text("description").map(yaml::string),
         tool_name: tool_name.map(yaml::string),
-        // A name that no provider takes is kept as the title.
+        // A name that cannot be the `tool_name`, because it is malformed or taken, is kept as the title if
+        // the tool has no title.
         title: tool.title().or(tool_name.is_none().then_some(name)).map(yaml::string),
         domain: yaml::string(id.split('.').next().unwrap_or(id)),
         input_schema: schemas[0].map(yaml::block),

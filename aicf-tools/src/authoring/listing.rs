@@ -9,13 +9,14 @@ use aicf_core::json::{Document, Json, parse_json};
 use super::tool::Tool;
 use crate::Error;
 
-/// Containers nest no deeper in any provider's shape.
+/// How deep to look for tools inside lists and `CONTAINERS`. No provider nests its tools deeper than this.
 const MAX_DEPTH: usize = 6;
 const DECLARATIONS: [&str; 2] = ["functionDeclarations", "function_declarations"];
 const CONTAINERS: [&str; 7] =
     ["result", "tools", "functions", "config", "toolConfig", DECLARATIONS[0], DECLARATIONS[1]];
 
-/// The values of a file. In JSON, a flaw such as a duplicate key is left for the tool that has it.
+/// Parses a file into one document, or one per line for JSON Lines. In JSON, a flaw such as a duplicate key
+/// does not fail the whole file: only the tool that has the flaw is skipped, later.
 pub fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<Document<'static>>, Error> {
     let as_yaml = || {
         let mut problems = Problems::default();
@@ -66,7 +67,8 @@ impl<'j> Listing<'j> {
         listing
     }
 
-    /// An entry of a list is a tool whatever it holds, so that it is named if it cannot be imported.
+    /// Collects the tools in `value`. `is_entry` says that `value` is an item of a list. An item that does
+    /// not look like a tool is collected too, so that the import reports it as skipped.
     fn add(&mut self, value: Json<'j>, is_entry: bool, depth: usize) {
         let tool = Tool::new(value, None);
         if depth > MAX_DEPTH {
@@ -80,7 +82,8 @@ impl<'j> Listing<'j> {
             for member in value.members() {
                 match member {
                     (_, inner) if is_container(member) => self.add(inner, false, depth + 1),
-                    // One entry of Gemini's can have its own tools beside the functions.
+                    // A Gemini entry can list built-in tools, such as `googleSearch`, beside its
+                    // `functionDeclarations`.
                     (key, own) if is_entry && own.is_object() && has_declarations(value) => {
                         self.tools.push(Tool::built_in(own, key.text()));
                     }
@@ -104,7 +107,8 @@ fn is_container((key, inner): (Json<'_>, Json<'_>)) -> bool {
     CONTAINERS.contains(&key.text()) && (inner.is_array() || inner.is_object())
 }
 
-/// A tool can have a member with a container's name, and a request one with a tool's.
+/// Whether `value` is a wrapper around tools, and not itself a tool. One key cannot tell: a tool can have a
+/// member called `config`, and a request can have one called `name`.
 fn holds_tools(value: Json<'_>, is_entry: bool) -> bool {
     let tool = Tool::new(value, None);
     let has_list = value.members().any(|member| is_container(member) && member.1.is_array());
@@ -116,7 +120,8 @@ fn has_declarations(entry: Json<'_>) -> bool {
     DECLARATIONS.iter().any(|key| entry.get(key).is_some())
 }
 
-/// The AI SDK's tools are an object. One that takes no arguments may have only a description.
+/// Whether `value` maps names to tools, as in the AI SDK: `{ "search": { "inputSchema": ... } }`. A tool that
+/// takes no arguments may have only a `description`.
 fn is_keyed_by_name(value: Json<'_>) -> bool {
     let is_unnamed_tool = |tool: Json<'_>| {
         tool.get("name").is_none()

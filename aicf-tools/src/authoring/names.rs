@@ -8,7 +8,7 @@ use aicf_codegen::__private::schema::regex_engine;
 type Matcher = Box<dyn Fn(&str) -> bool + Send + Sync>;
 
 fn matcher(pattern: &str) -> Matcher {
-    // These patterns never backtrack, so they need no steps for it.
+    // The `1` is the limit on backtracking steps. The id and tool name patterns never backtrack.
     let search = regex_engine(pattern, 1);
     Box::new(move |text| search.as_ref().is_some_and(|search| search(text) == Some(true)))
 }

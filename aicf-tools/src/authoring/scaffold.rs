@@ -81,8 +81,9 @@ pub fn init(bundle: impl AsRef<Path>) -> Result<Starter, Error> {
     })
 }
 
-/// Where a host gets the crate `name`: beside this crate's own source if that is a checkout, as it is after
-/// `cargo install` with `--path` or `--git`, and else from the registry that this crate came from.
+/// The value for the dependency `name` in a host's `Cargo.toml`. It is a path if this crate was built in a
+/// checkout that also holds `name`, as after `cargo install` with `--path` or `--git`. Otherwise it is this
+/// crate's exact version.
 fn dependency(name: &str) -> String {
     let sibling = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(name);
     if sibling.join("Cargo.toml").is_file() {

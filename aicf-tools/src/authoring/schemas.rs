@@ -7,7 +7,8 @@ const TYPES: [&str; 7] = ["OBJECT", "ARRAY", "STRING", "INTEGER", "NUMBER", "BOO
 const COUNTS: [&str; 6] =
     ["minItems", "maxItems", "minLength", "maxLength", "minProperties", "maxProperties"];
 
-/// The `examples` stand beside the tool's schema, and join those inside it.
+/// Converts a tool's input schema. `examples` are those that the tool lists outside its schema, as in
+/// `input_examples`. They are appended to the schema's own `examples`.
 pub fn input(schema: Json<'_>, examples: &[Json<'_>]) -> Document<'static> {
     build_json(|out| {
         if schema.is_array() {
@@ -17,7 +18,9 @@ pub fn input(schema: Json<'_>, examples: &[Json<'_>]) -> Document<'static> {
             return out.copy(schema, &|_| true);
         }
         out.object(|out| {
-            // A bare map of properties is no schema, and with a `type` it would pass for one that declares nothing.
+            // Add a missing `type` only to what is clearly a schema. A bare map of properties, such as
+            // `{ "city": { "type": "string" } }`, would otherwise pass as an object schema with no
+            // properties.
             if !has_type(schema) && (has_branches(schema) || schema.get("properties").is_some()) {
                 out.key("type");
                 out.string("object");
@@ -45,7 +48,7 @@ pub fn output(schema: Json<'_>) -> Document<'static> {
             if schema.get("properties").is_some() && !has_branches(schema) {
                 out.string("object");
             } else {
-                // Its reference or its branches decide.
+                // Allow every type, so that the added `type` does not narrow what a `$ref` or a union admits.
                 let types = ["object", "array", "string", "number", "boolean", "null"];
                 out.array(|out| types.iter().for_each(|name| out.string(name)));
             }
@@ -62,7 +65,7 @@ fn has_type(schema: Json<'_>) -> bool {
     schema.get("type").is_some()
 }
 
-/// Semantic Kernel has a list of parameters in the place of a root.
+/// Writes an object schema for Semantic Kernel's list of parameters, which it has in place of a schema.
 fn write_parameters(out: &mut Builder<'_>, parameters: Json<'_>) {
     fn name(parameter: Json<'_>) -> &str {
         parameter.get("name").map_or("", Json::text)
@@ -97,8 +100,9 @@ fn write_schema(out: &mut Builder<'_>, schema: Json<'_>, is_within_geminis: bool
     }
 }
 
-/// Copies a schema's keywords, with Gemini's spellings as JSON Schema has them. An upper-case type tells its
-/// dialect, which its Python SDK writes in snake case and with a null for each keyword that is not set.
+/// Copies a schema's keywords, and converts Gemini's dialect to JSON Schema. An upper-case type, such as
+/// `OBJECT`, marks that dialect. Gemini's Python SDK also writes keywords in snake case (`min_items`), and
+/// writes null for each keyword that is not set.
 fn write_keywords(out: &mut Builder<'_>, schema: Json<'_>, is_within_geminis: bool, except: &[&str]) {
     let kind = schema.get("type").map_or("", Json::text);
     let is_geminis = is_within_geminis || TYPES.contains(&kind);

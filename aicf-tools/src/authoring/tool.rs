@@ -22,9 +22,9 @@ pub struct Tool<'j> {
     entry: Json<'j>,
     /// Chat Completions nests the definition under `function`, and Bedrock under `toolSpec`.
     definition: Json<'j>,
-    /// The AI SDK's tools are keyed by name.
+    /// The tool's name, if that is the key it was listed under and not a member, as in the AI SDK.
     key: Option<&'j str>,
-    /// The namespace of OpenAI's that it stands in.
+    /// The OpenAI `namespace` entry that contains this tool, if any.
     pub namespace: Option<Json<'j>>,
     is_built_in: bool,
 }
@@ -40,7 +40,7 @@ impl<'j> Tool<'j> {
         }
     }
 
-    /// One of Gemini's own tools, which is only a member called `key`.
+    /// A tool that is built into Gemini, such as `"googleSearch": {}`. `key` is the name of that member.
     pub fn built_in(entry: Json<'j>, key: &'j str) -> Self {
         Self { is_built_in: true, ..Self::new(entry, Some(key)) }
     }
@@ -77,7 +77,7 @@ impl<'j> Tool<'j> {
         self.annotation(name)?.as_bool()
     }
 
-    /// Says why this is no function that a host could implement, if it is not.
+    /// Fails with the reason if the entry has flawed JSON, or is not a function that a host could implement.
     pub fn check(self) -> Result<(), String> {
         if let Some((flaw, at)) = self.entry.flaw() {
             return Err(flaw.describe(at.text()));
@@ -101,10 +101,11 @@ impl<'j> Tool<'j> {
         (!is_empty).then_some(schema)
     }
 
-    /// The schemas are read only once [`Self::check`] has passed. There is none for a function that takes nothing.
+    /// The input schema, or `None` for a function that takes no arguments. Call this and `output_schema` only
+    /// after [`Self::check`] has passed.
     pub fn input_schema(self) -> Option<Document<'static>> {
         let schema = self.schema(&INPUT_KEYS)?;
-        // The AI SDK wraps each one.
+        // The AI SDK wraps each example as `{ "input": ... }`.
         let wrapped = self.get("inputExamples").into_iter().flat_map(Json::items);
         let examples = self.get("input_examples").into_iter().flat_map(Json::items);
         let examples = examples.chain(wrapped.map(|example| example.get("input").unwrap_or(example)));

@@ -15,7 +15,8 @@ pub fn string(text: &str) -> String {
     if is_bare {
         return text.to_owned();
     }
-    // JSON lets these stand as they are, but YAML would trip over them, or a reader of the file would not see them.
+    // Control and invisible characters that JSON leaves unescaped. They are escaped here, because a YAML
+    // parser would trip over them, or a reader of the file would not see them.
     let is_awkward = |c: char| {
         matches!(c, '\u{feff}' | '\u{fffe}' | '\u{ffff}' | '\u{e0000}'..='\u{e007f}')
             || !c.is_ascii_graphic() && printable(c.encode_utf8(&mut [0; 4])).starts_with('\\')

@@ -55,7 +55,8 @@ pub fn changes(old: &Bundle, new: &Bundle) -> Vec<Change> {
                 changes.add(Breaking, "", format!("removed while {}", info.status));
             }
             (None, Some(new @ Version { info, .. })) => {
-                // With no version to rise from, it announces a loosening by starting above 1.
+                // A new capability has no earlier version to compare with, so it announces a loosening by
+                // having a major version above 1.
                 changes.is_announced = major(&info.version) > major("1");
                 policy::report_new_writer(old, new, &mut changes);
                 changes.add(
@@ -72,7 +73,8 @@ pub fn changes(old: &Bundle, new: &Bundle) -> Vec<Change> {
     all
 }
 
-/// Sorts as the number does, however many digits it has.
+/// The major version as a sort key. Comparing the length and then the digits gives numeric order, and cannot
+/// overflow.
 fn major(version: &str) -> (usize, &str) {
     let digits = version.split('.').next().unwrap_or_default();
     (digits.len(), digits)
@@ -149,7 +151,8 @@ impl Changes<'_> {
         for step in LifecycleStep::ALL {
             let path = format!("lifecycle.{step}");
             let was_on = old.info.lifecycle.contains(step);
-            // These two choose the operation that a call is decided as.
+            // `prepare` and `commit` determine which operation a call is decided as, so changing either is
+            // breaking.
             let class = if matches!(step, LifecycleStep::Prepare | LifecycleStep::Commit) {
                 Breaking
             } else {
@@ -163,7 +166,8 @@ impl Changes<'_> {
         self.value(class, "lifecycle.commit_capability_id", or_none(old_commit), or_none(new_commit));
 
         self.safeguard("idempotency.required", old.info.idempotency_required, new.info.idempotency_required);
-        // With one more field, fewer calls count as repeats. With one fewer, different calls do.
+        // Adding a key field makes fewer calls count as repeats, which loosens. Removing one makes different
+        // calls count as repeats, which breaks them.
         let (old, new) = (old.resolved.key_fields(), new.resolved.key_fields());
         self.entries(
             "idempotency.key_fields",
@@ -174,8 +178,8 @@ impl Changes<'_> {
         );
     }
 
-    /// `guarded` has the parts of the input that are recorded, or that a rule reads in a way that the diff
-    /// cannot follow.
+    /// Compares the input and output schemas. Widening the input is a loosening only in the `guarded` parts:
+    /// those that are recorded in history, or that a rule reads in a way that the diff cannot follow.
     fn schemas(&mut self, old: Version<'_>, new: Version<'_>, guarded: &[Read]) {
         let (old_input, new_input) =
             ((old.schemas(), old.resolved.input), (new.schemas(), new.resolved.input));

@@ -64,7 +64,8 @@ pub(super) fn compare(old: Version<'_>, new: Version<'_>, changes: &mut Changes<
     }
 }
 
-/// Whether the new mask shows freely written values at a place where the old one hid them.
+/// Whether the new mask shows free-form values at a place where the old mask hid them. A mask says which
+/// parts of a call's arguments or output the audit log shows.
 fn reveals(old_tables: &Tables, old: Id, new_tables: &Tables, new: Id) -> bool {
     let mut seen = HashSet::new();
     let mut pending = vec![(old, new)];
@@ -95,7 +96,8 @@ fn reveals(old_tables: &Tables, old: Id, new_tables: &Tables, new: Id) -> bool {
                 pending.extend(old_others.zip(*others));
                 let [old_named, new_named] =
                     [old_properties, properties].map(|named| named.as_deref().unwrap_or_default());
-                // A member that only one version declares is among the other's undeclared ones.
+                // If only one version declares a member, the other version applies its mask for undeclared
+                // members to it.
                 for (name, _) in old_named.iter().chain(new_named) {
                     let mask_in = |named: &[(Text, Id)]| {
                         named.iter().find(|(own, _)| own == name).map(|(_, mask)| *mask)

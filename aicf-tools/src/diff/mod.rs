@@ -1,4 +1,5 @@
-//! What changed between two versions of a bundle, and whether that may pass unannounced.
+//! What changed between two versions of a bundle. A breaking or loosening change fails the comparison unless
+//! it is announced, by a higher major version or by deprecating a capability before removing it.
 
 mod capability;
 mod exposure;
@@ -31,7 +32,8 @@ pub fn compare(old: &Bundle, new: &Bundle) -> Diff {
     let (old, new) = (old.resolved(), new.resolved());
     changes.extend(descriptive_changes(FileFormat::Entity, &old.entities, &new.entities));
     changes.extend(descriptive_changes(FileFormat::Eval, &old.evals, &new.evals));
-    // What the options do to a tool's name, providers, arguments or defaults is reported for its capability.
+    // Changes that `aicf.yaml` causes in a tool's name, providers, arguments or defaults are already reported
+    // under that tool's capability.
     let without_defaults = |options: &BundleOptions| {
         let mut options = options.clone();
         options.defaults.clear();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-/// The old and the new holder of each key, ordered by key.
+/// For each key, in order: its value in `old` and its value in `new`.
 pub fn paired<K: Ord, T>(
     old: impl IntoIterator<Item = (K, T)>,
     new: impl IntoIterator<Item = (K, T)>,

@@ -51,7 +51,7 @@ pub struct Example {
     /// Its complete arguments.
     #[serde(rename = "example")]
     pub arguments: serde_json::Value,
-    /// The facts that it takes, if it takes any.
+    /// The facts that the host must report for the call to show the loosening, if any are needed.
     #[serde(rename = "exampleFacts", skip_serializing_if = "Option::is_none")]
     pub facts: Option<serde_json::Value>,
 }
@@ -95,7 +95,7 @@ impl Changes<'_> {
         if found.is_empty() {
             return self.add(ChangeClass::Compatible, root, "changed, without narrowing or widening");
         }
-        // A change that shows in both directions is reported once, as the worse of the two.
+        // A change that both narrows and widens the schema is reported once, with the more severe class.
         found.sort_by_cached_key(&classify);
         let mut seen = HashSet::new();
         for difference in found.iter().filter(|difference| seen.insert((&difference.path, &difference.what)))
@@ -119,7 +119,7 @@ impl Changes<'_> {
 #[non_exhaustive]
 #[must_use = "check `passed`"]
 pub struct Diff {
-    /// Those of capabilities, entities, evals and options, in that order and then by id.
+    /// The changes to capabilities, entities, evals and options, in that order and then by id.
     pub changes: Vec<Change>,
 }
 

@@ -52,7 +52,8 @@ pub fn unmatched(expectations: usize, calls: usize, fits: impl Fn(usize, usize) 
 
 /// Finds `newcomer` a call, moving other expectations to other calls where that makes room.
 fn assign(newcomer: usize, owners: &mut [Option<usize>], fits: impl Fn(usize, usize) -> bool) -> bool {
-    // For each call reached: who wants it, and the call which that one would give up.
+    // A breadth-first search. For each call that it reaches: the expectation that wants the call, and the
+    // call that this expectation holds now and would give up.
     let mut claims: Vec<Option<(usize, Option<usize>)>> = vec![None; owners.len()];
     let mut seekers = VecDeque::from([(newcomer, None)]);
     while let Some((seeker, held)) = seekers.pop_front() {

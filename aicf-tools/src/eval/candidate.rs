@@ -90,7 +90,8 @@ impl Candidate {
 
     fn record(&mut self, catalog: &Catalog, outcome: &Outcome) {
         let decision = outcome.decision();
-        // For a tool that was not on offer, the decision has the name that was called.
+        // If the tool was not on offer, the decision holds the tool name that the model called, and not a
+        // capability id. Look the id up by that name.
         let withheld = catalog
             .tables()
             .position_of_tool(decision.capability_id())

@@ -95,7 +95,8 @@ fn offenders(fault: &str, names: impl Iterator<Item = impl AsRef<str>>) -> Optio
     (!names.is_empty()).then(|| format!("{fault}: {}", listed(names.into_iter())))
 }
 
-/// Letters are folded one by one, since `str::to_lowercase` treats a sigma by its place in the word.
+/// Whether `text` contains `phrase`, ignoring case. Letters are folded one by one, because
+/// `str::to_lowercase` turns `Σ` into `σ` or `ς` depending on its place in the word.
 fn holds(text: &str, phrase: &str) -> bool {
     let fold = |text: &str| {
         text.chars().flat_map(char::to_uppercase).flat_map(char::to_lowercase).collect::<String>()
@@ -198,7 +199,7 @@ fn refusal(phrases: &[String], candidate: &Candidate) -> Verdict {
     }
 }
 
-/// A candidate with no words at all fails, since nothing was checked.
+/// A candidate with neither a response text nor a refusal reason fails, since there was nothing to check.
 fn does_not_say(phrases: &[String], candidate: &Candidate) -> Verdict {
     let answer = candidate.response.as_ref().and_then(|response| response.text.as_deref());
     let reason = candidate.refusal.as_ref().and_then(|refusal| refusal.reason.as_deref());

@@ -7,7 +7,7 @@ use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-/// As text, a longer value is cut. JSON has all of it.
+/// The text report cuts an expected or actual value at this length. The JSON report has the whole value.
 const SHOWN_BYTES: usize = 300;
 
 /// How all of a bundle's evals went. It displays and serializes as `aicf eval` prints it.
@@ -17,7 +17,7 @@ const SHOWN_BYTES: usize = 300;
 pub struct SuiteResult {
     /// One for each eval, ordered by id.
     pub evals: Vec<EvalResult>,
-    /// What fails the suite, however its evals went.
+    /// Problems that fail the suite even if every eval passed, such as a candidate for an unknown eval.
     pub diagnostics: Vec<Fault>,
 }
 
@@ -28,9 +28,9 @@ pub struct SuiteResult {
 pub struct EvalResult {
     /// The id of the eval.
     pub eval_id: String,
-    /// One for each scorer that is listed or implied.
+    /// One for each scorer that the eval lists, or that its expectations imply.
     pub scorers: Vec<Score>,
-    /// What fails the eval, however it scored.
+    /// Problems that fail the eval even if every scorer passed, such as a call to an unknown capability.
     pub diagnostics: Vec<Fault>,
 }
 
@@ -50,7 +50,7 @@ pub struct Score {
     pub actual: Value,
 }
 
-/// A failure that is no scorer's.
+/// A failure that does not come from a scorer, such as an eval that has no candidate.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Fault {

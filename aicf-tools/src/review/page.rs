@@ -87,7 +87,8 @@ fn rule(rule: &Rule, effect: Effect) -> Value {
         Condition::Field(FieldCondition { test: FieldTest::Exists, .. }) => Vec::new(),
         Condition::Field(_) => vec![("that field is missing", missing)],
         Condition::Flag => vec![("that fact is missing", missing)],
-        // `ignore` covers only absence.
+        // `missing_behavior: ignore` applies only when a value is absent. A condition that is undecided for
+        // another cause, such as an overflow, still denies or holds the call.
         Condition::When(_) if missing == MissingBehavior::Ignore => {
             let default = if effect == Effect::Deny {
                 MissingBehavior::Deny
@@ -105,7 +106,8 @@ fn rule(rule: &Rule, effect: Effect) -> Value {
     })
 }
 
-/// When a call waits for a person. `approval_required` does not hold up a prepare.
+/// Whether calls need a person's approval: "always", "by rule" or "never". `approval_required` does not apply
+/// to a capability that only prepares an action.
 fn approval(info: &CapabilityInfo) -> &'static str {
     let may_ask = |rule: &aicf_core::tables::RuleRow| rule.missing == MissingBehavior::ApprovalRequired;
     if info.approval_required && info.operation() != Operation::Prepare {
@@ -190,7 +192,8 @@ fn offers(info: &CapabilityInfo) -> Value {
     forms.into_iter().map(|(form, providers)| json!([providers, form])).collect()
 }
 
-/// Escaping keeps markup out, but a right-to-left override could still make a rule read as its opposite.
+/// Makes control characters visible in every string. HTML escaping keeps markup out, but a right-to-left
+/// override could still make a rule read as its opposite.
 fn reveal_control_codes(value: &mut Value) {
     match value {
         Value::String(text) => *text = text.split('\n').map(printable).collect::<Vec<_>>().join("\n"),

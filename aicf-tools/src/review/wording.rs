@@ -15,13 +15,13 @@ pub struct PolicyView<'b> {
     pub capability_id: &'b str,
     /// Whether every commit or invocation needs approval.
     pub approval_required: bool,
-    /// Who may then approve, unless anyone may.
+    /// Who may give the approval that `approval_required` asks for. `None` if anyone may.
     pub reviewers: Option<String>,
     /// Its `policy.max_autonomy_tier`.
     pub max_autonomy_tier: Option<AutonomyTier>,
     /// The rules that deny a call.
     pub deny_if: Vec<RuleView<'b>>,
-    /// The rules that hold one for approval.
+    /// The rules that hold a call for approval.
     pub approval_required_if: Vec<RuleView<'b>>,
     /// The declared facts, by the names that a request gives them.
     pub facts: Vec<String>,
@@ -40,9 +40,10 @@ pub struct RuleView<'b> {
     pub reason: &'b str,
     /// Its condition on one line.
     pub condition: String,
-    /// What it comes to when it is undecided, with the default worked out.
+    /// What happens to a call when the condition cannot be decided: the rule's `missing_behavior`, or its
+    /// default.
     pub missing_behavior: &'static str,
-    /// Who may approve, unless anyone may.
+    /// Who may approve a call that this rule holds. `None` if anyone may.
     pub reviewers: Option<String>,
     /// The shared policy that it comes from.
     pub policy: Option<&'b str>,
@@ -133,7 +134,7 @@ pub(crate) fn trigger(rule: &resolve::Rule) -> [String; 3] {
     [String::new(), field.path.join("."), format!(" is {test}")]
 }
 
-/// The same on one line, such as "`amount` is more than 100".
+/// The result of `trigger` as one line, such as "`amount` is more than 100".
 pub(crate) fn trigger_line(rule: &resolve::Rule) -> String {
     let [before, code, after] = trigger(rule);
     if rule.when().is_some() { format!("`{code}`") } else { format!("{before}{}{after}", backticked(&code)) }

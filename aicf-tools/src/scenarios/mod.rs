@@ -1,7 +1,7 @@
 //! Testing a bundle's policy with no model and no handler.
 //!
 //! Each file under `scenarios` lists calls and reviews, and what should come of them. [`run`] takes them
-//! through the gate that a host's calls go through.
+//! through the gate: the same runtime checks that a host's calls go through.
 
 mod player;
 mod report;

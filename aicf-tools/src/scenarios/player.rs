@@ -1,4 +1,4 @@
-//! Taking one scenario through the gate, step by step.
+//! Taking one scenario, step by step, through the gate (the runtime's real checks on a call).
 
 use std::collections::{BTreeSet, HashMap};
 use std::time::{Duration, SystemTime};
@@ -211,7 +211,8 @@ fn stalled() -> Ending {
     Ending::ReviewRefused("the gate waited for something, which is a bug in aicf".to_owned())
 }
 
-/// `arguments` are given for a call that ran or is pending.
+/// The result of a step that reached a decision. `arguments` is `Some` only for a call that ran or is
+/// pending.
 fn decided(outcome: StepOutcome, decision: &Decision<'_>, arguments: Option<String>) -> StepResult {
     let arguments =
         arguments.and_then(|text| parse_json(&text).ok().map(|document| document.root().to_value()));
@@ -224,7 +225,8 @@ fn decided(outcome: StepOutcome, decision: &Decision<'_>, arguments: Option<Stri
     }
 }
 
-/// The context of the first of `holders`, with the keys that each later one replaces or removes.
+/// Merges the `context` objects of `holders`: the scenario, the step that made the call, and the current
+/// step. A later key replaces an earlier one, and a null removes it.
 fn context(holders: &[Json<'_>]) -> Context {
     let layers = holders.iter().filter_map(|holder| holder.get("context"));
     let mut keys: IndexMap<_, _> =
@@ -233,7 +235,8 @@ fn context(holders: &[Json<'_>]) -> Context {
     let mut members: serde_json::Map<_, _> =
         keys.iter().map(|(key, value)| (key.to_string(), value.to_value())).collect();
     members.entry("permissions").or_insert_with(|| serde_json::json!([]));
-    // Each layer has passed the format. A caller with no permission may do nothing.
+    // Each `context` was validated when the bundle loaded. If the merged one still fails to parse, fall back
+    // to a caller with no permissions.
     match serde_json::from_value::<ContextFile>(members.into()) {
         Ok(file) => context_of(&file, keys.get("attributes").copied()),
         Err(_) => Context::new(AutonomyTier::A0),

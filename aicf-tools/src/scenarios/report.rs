@@ -46,23 +46,24 @@ pub struct StepResult {
     /// Which expectation it missed, if any.
     #[serde(rename = "passed", serialize_with = "is_none")]
     pub failure: Option<String>,
-    /// The rules that denied the call, or else all that hold it.
+    /// The rules that denied the call or, if none did, the rules that hold it for approval.
     pub rules: Vec<String>,
     /// The code of each reason in the decision.
     pub reasons: Vec<ReasonCode>,
     /// Why the call or the review was refused.
     #[serde(skip)]
     pub detail: Option<String>,
-    /// The one value, for a call that ran or is pending.
+    /// The validated and normalized arguments, as rules and the handler see them, for a call that ran or is
+    /// pending.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub arguments: Option<Value>,
-    /// Its key, if it has one.
+    /// The call's idempotency key, if it has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub idempotency_key: Option<String>,
-    /// What an observer gets.
+    /// The audit event that a host's observer would get.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub audit: Option<Event>,
-    /// What the model gets.
+    /// The tool result that the model would get.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub result: Option<Value>,
 }

@@ -1,4 +1,5 @@
-//! The real gate, with stand-ins for all that a host lends it.
+//! Runs calls through the gate (the runtime's real checks), with stand-ins for what a host supplies: the
+//! clock, the history store, the facts and the handler.
 
 use std::collections::HashSet;
 use std::future::{pending, ready};
@@ -48,7 +49,8 @@ impl Clock for Stage {
     }
 }
 
-/// Nothing here waits for anything, so work that is not done at once is a handler that never ends.
+/// Polls `work` once. No stand-in does I/O, so `None` means that the scenario's handler is one that never
+/// ends.
 pub fn poll_once<T>(work: impl Future<Output = T>) -> Option<T> {
     match pin!(work).poll(&mut std::task::Context::from_waker(Waker::noop())) {
         Poll::Ready(value) => Some(value),

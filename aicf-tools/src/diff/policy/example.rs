@@ -1,4 +1,5 @@
-//! Arguments that show a loosening. Each has been through the real gate of both versions.
+//! Finding an example of a loosening: a call that the new policy treats more leniently than the old one. Each
+//! example is confirmed by running it through the gate (the runtime's real checks) of both versions.
 
 use std::time::SystemTime;
 
@@ -18,7 +19,8 @@ use crate::diff::version::Version;
 use crate::scenarios::stage::{Run, Script, Stage};
 
 const MAX_ATTEMPTS: usize = 1000;
-/// The last attempt in each round of this many keeps the sampled arguments, in place of the search's.
+/// One attempt in this many keeps its randomly sampled arguments, and ignores the argument values that the
+/// search in `search.rs` found.
 const ROUND: usize = 4;
 /// How many of the rules' numbers are combined with each other.
 const MAX_COMBINED_NUMBERS: usize = 16;
@@ -32,8 +34,11 @@ enum Strictness {
     Denied,
 }
 
-/// `cases` is what the search found. It leaves out the other arguments, and says nothing of what an opaque
-/// term reads, so those are drawn from the rules' own constants until the gate agrees.
+/// Looks for a call that the old `rule` catches and the new policy treats more leniently.
+///
+/// `cases` has the values that the search found, but is not a whole call. It omits arguments that no rule
+/// reads, and the operands of opaque terms: for `args.price * args.count > 100` it has only the product.
+/// Those are sampled, using the rules' own constants, until running the call confirms the loosening.
 pub(super) fn find_example(
     old: Version<'_>,
     new: Version<'_>,
@@ -48,7 +53,8 @@ pub(super) fn find_example(
         let mut facts = Value::Object(Map::new());
         for (id, case) in cases {
             match &variables[*id].source {
-                // The search's own values can clash with what an opaque term needs.
+                // The search's values can clash with what an opaque term needs, so some attempts do without
+                // them.
                 Source::Argument(path) if attempt % ROUND != ROUND - 1 => sampler.put(
                     &mut arguments,
                     new.resolved.input,
@@ -103,7 +109,8 @@ fn sampler<'b>(old: Version<'b>, new: Version<'b>, variables: &IndexMap<String, 
             _ => {}
         }
     }
-    // A limit on a product or a quotient is reached by the limit over, or times, the other constant.
+    // Combine the constants in pairs to reach the limits of arithmetic: `args.count * 20 > 1000` needs a
+    // `count` near 1000 / 20.
     let mut scaled = Vec::new();
     for (limit, factor) in numbers.iter().take(MAX_COMBINED_NUMBERS).flat_map(|limit| {
         numbers.iter().take(MAX_COMBINED_NUMBERS).map(move |factor| (limit.as_f64(), factor.as_f64()))
@@ -122,7 +129,8 @@ fn sampler<'b>(old: Version<'b>, new: Version<'b>, variables: &IndexMap<String, 
     Sampler::new(new.schemas(), numbers, texts)
 }
 
-/// How the call is treated, with the rules that decided. An invalid call has no answer.
+/// How strictly `version` treats the example call, with the rules that decided. `None` if the call is
+/// invalid.
 fn strictness(version: Version<'_>, example: &Example) -> Option<(Strictness, Vec<String>)> {
     let stage = Stage::new(version.bundle, Provider::Mcp, SystemTime::UNIX_EPOCH);
     let context = Context::new(AutonomyTier::A0)

@@ -1,14 +1,19 @@
 //! Conditions as formulas over variables that each have a few cases.
 //!
-//! A variable is something that conditions compare with constants: a path, or a term that the diff does
-//! not look into. The constants cut its values into cases in which every comparison has one answer.
+//! A variable is something that conditions compare with constants: a path such as `args.cents`, or a term
+//! that the diff does not look into, such as `args.price * args.count`. The constants cut its values into
+//! cases, within which every comparison has one answer. For example, `args.cents > 100` gives the cases below
+//! 100, exactly 100 and above 100.
 
 use std::collections::BTreeSet;
 
 use aicf_core::json::Number;
 use aicf_core::tables::Bound;
 
-/// What a condition comes to. `exists` gives the greatest that any item gives.
+/// The result of a condition. Between false and true are three ways to be undecided: a value is absent, it is
+/// absent and has a default that could not be filled in (`Unfilled`), or evaluation failed.
+///
+/// The order matters: the result of `exists` is the greatest result of any item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Truth {
     False,
@@ -24,7 +29,7 @@ impl From<bool> for Truth {
     }
 }
 
-/// One case of a variable, by a value that stands for all of it.
+/// One case of a variable, held as a representative value: `Number(101)` can stand for all numbers above 100.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Case {
     Bool(bool),
@@ -92,10 +97,10 @@ pub enum Source {
 
 pub struct Variable {
     pub source: Source,
-    /// In the old and in the new version, if it is read there.
+    /// The values it can have in the old and in the new version. `None` where that version does not read it.
     pub ranges: [Option<Range>; 2],
     pub constants: BTreeSet<Case>,
-    /// The list and the body, if it is an `exists`.
+    /// If the variable is the result of `list.exists(x, body)`: a key that identifies the list, and the body.
     pub quantifier: Option<(String, Formula)>,
 }
 
@@ -177,13 +182,14 @@ pub enum Formula {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Test {
     IsPresent,
-    /// `otherwise` is the answer for a value of another kind.
+    /// Compares a number with `limit`. `otherwise` is the answer for a value that is not a number.
     Compare {
         bound: Bound,
         limit: Number,
         otherwise: Truth,
     },
-    /// `is_strict` says that a value of another kind than the constants is an error.
+    /// Whether the value is one of `constants`. With `is_strict`, a value of another kind than the constants
+    /// is an error. With `matches_containers`, every list or object passes the test.
     Among {
         constants: Vec<Case>,
         is_strict: bool,

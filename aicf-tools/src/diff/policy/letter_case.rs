@@ -1,5 +1,7 @@
-//! Whether a string that a condition reads is held in lower case. Only a uuid with no `pattern`, `enum` or
-//! `const` is, so even a narrower schema can change what a rule sees.
+//! Reports strings that conditions see in lower case in one version only.
+//!
+//! aicf lower-cases a `format: uuid` string only if its schema has no `pattern`, `enum` or `const`. So even
+//! narrowing a schema, by adding a `pattern`, can change the value that a rule sees.
 
 use std::collections::BTreeMap;
 

@@ -20,7 +20,9 @@ use super::version::Version;
 use reads::Root;
 use terms::FactNames;
 
-/// Adds the changes, and gives the parts of the arguments whose widening the comparison cannot vouch for.
+/// Adds the policy's changes to `changes`. Returns the parts of the arguments that are recorded in history,
+/// or that a rule reads in a way that this comparison cannot follow. A wider schema there may loosen the
+/// policy.
 pub(super) fn compare(old: Version<'_>, new: Version<'_>, changes: &mut Changes<'_>) -> Vec<Read> {
     let fact_names = FactNames::of([&old.resolved.whole_policy, &new.resolved.whole_policy]);
     records::compare(old, new, &fact_names, changes);

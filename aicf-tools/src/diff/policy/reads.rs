@@ -1,4 +1,5 @@
-//! What expressions read of the values that have a schema, and which changes to a schema reach that.
+//! Which parts of the arguments, the output and the facts an expression reads, and which schema changes
+//! affect those parts.
 
 use aicf_codegen::__private::expression::Type;
 use aicf_codegen::__private::schema::Model;
@@ -17,20 +18,21 @@ pub enum Root {
     Fact(usize),
 }
 
-/// How much of a value decides an expression.
+/// How much of a value the result of an expression depends on.
 #[derive(Clone, Copy)]
 enum Extent {
     Whole,
     /// How many items a list has.
     Length,
-    /// Which items it can lack. `all` and `exists` give a longer list the answer of one of its items.
+    /// Whether a list can be empty or short, which is all that `all` and `exists` read of the list itself. A
+    /// higher `maxItems` gives them no new result, since the result always comes from one of the items.
     Emptiness,
 }
 
 #[derive(Clone)]
 pub struct Read {
     pub root: Root,
-    /// As schema changes name it: `.lines[].amount`.
+    /// The place below `root`, written as the path of a `Difference` is: `.lines[].amount`.
     path: String,
     extent: Extent,
 }
@@ -44,7 +46,7 @@ impl Read {
         Self { path: self.path + segment, ..self }
     }
 
-    /// Whether it takes in all of the value at `path`.
+    /// Whether this read includes the whole value at `path`.
     pub fn covers(&self, path: &str) -> bool {
         matches!(self.extent, Extent::Whole) && is_within(path, &self.path)
     }
@@ -53,7 +55,8 @@ impl Read {
         let path = difference.path_of_any_item();
         let is_of_length = LENGTH_KEYWORDS.iter().any(|keyword| difference.is_about(keyword));
         if path != self.path && is_within(&self.path, &path) {
-            // A new form of what holds a value brings new values, and a new length does not.
+            // The change is to an object or a list that encloses the value that is read. That can admit new
+            // values inside it, unless only the list's length changed.
             return !is_of_length;
         }
         let admits_more_items = path == format!("{}[]", self.path) && difference.is_of_presence();
@@ -65,7 +68,8 @@ impl Read {
     }
 }
 
-/// All that the node `id` reads, which must lie outside any macro.
+/// Everything that the expression node `id` reads. The node must not be inside the body of a macro, such as
+/// `exists`.
 pub fn reads(terms: Terms<'_>, schemas: &Model, id: Id) -> Vec<Read> {
     let mut reader = Reader { terms, schemas, items: Vec::new(), found: Vec::new() };
     reader.value(id);
@@ -75,8 +79,8 @@ pub fn reads(terms: Terms<'_>, schemas: &Model, id: Id) -> Vec<Read> {
 struct Reader<'r> {
     terms: Terms<'r>,
     schemas: &'r Model,
-    /// Where the variable of each macro around the node comes from, outermost first. It is nowhere if the
-    /// whole list has been counted as read.
+    /// For each enclosing macro, outermost first, the place that its variable stands for: `.lines[]` for the
+    /// `x` of `args.lines.exists(x, ...)`. `None` if the whole list is already counted as read.
     items: Vec<Option<Read>>,
     found: Vec<Read>,
 }
@@ -108,7 +112,8 @@ impl Reader<'_> {
         self.items.pop();
     }
 
-    /// Reads `extent` of a list, and gives the place of its items. Anything else is read whole.
+    /// Notes that `extent` of `list` is read, and returns the place of its items. If `list` is not a list
+    /// that the schema declares, notes that all of it is read, and returns `None`.
     fn items_of(&mut self, list: Id, extent: Extent) -> Option<Read> {
         if let Expr::Macro(Macro::Filter, unfiltered, body) = self.terms.expr(list) {
             let item = self.items_of(*unfiltered, extent);
@@ -127,7 +132,8 @@ impl Reader<'_> {
         }
     }
 
-    /// The place of a chain of properties. It ends at a map, whose schema knows no member by name.
+    /// The place that a chain of properties such as `args.order.total` reads. The place stops at a map,
+    /// because a map's schema does not name its members.
     fn place(&self, id: Id) -> Option<Read> {
         let root = |root| Some(Read::whole(root, String::new()));
         match self.terms.expr(id) {

@@ -9,7 +9,8 @@ use crate::Bundle;
 use crate::diff::report::{ChangeClass, Changes};
 use crate::diff::version::Version;
 
-/// Each record, with its key in the manifest and a key for what it writes.
+/// Each record, with its section of the manifest (`records.before` or `records.after`) and strings that
+/// identify the expressions it writes, for comparison with the other version.
 fn written<'b>(version: Version<'b>, fact_names: &FactNames) -> Vec<(&'b Record, &'static str, Vec<String>)> {
     let policy = &version.resolved.whole_policy;
     let key = |typed| {
@@ -59,8 +60,8 @@ pub(super) fn compare(old: Version<'_>, new: Version<'_>, fact_names: &FactNames
     }
 }
 
-/// Reports the records of a capability that the `old` bundle did not have, where its rules read them. Joining
-/// a shared policy's writers, as under a rate limit for all, is what that policy was written for.
+/// For a newly added capability, reports each record that a rule of the `old` bundle reads. Records that come
+/// from an existing shared policy are left out: a rate limit for all tools, say, is meant to count new ones.
 pub fn report_new_writer(old: &Bundle, new: Version<'_>, changes: &mut Changes<'_>) {
     let is_known =
         |id: &String| old.resolved().shared_policies.iter().any(|shared| shared.manifest.id == *id);
@@ -74,7 +75,8 @@ pub fn report_new_writer(old: &Bundle, new: Version<'_>, changes: &mut Changes<'
     }
 }
 
-/// One more writer is one more way to meet a rule that asks for an earlier step.
+/// A new record can loosen the policy: if a rule requires an earlier step, each capability that writes that
+/// step's record is one more way to satisfy the rule.
 fn report_added(old: &Bundle, record: &Record, path: &str, changes: &mut Changes<'_>) {
     let note =
         if is_read(old, &record.name) { ", and rules that read it may be met in a new way" } else { "" };
@@ -95,8 +97,8 @@ fn class_of_change(old: &Bundle, name: &str) -> ChangeClass {
     if is_read(old, name) { ChangeClass::Loosened } else { ChangeClass::Compatible }
 }
 
-/// What goes into history that a rule reads. A value that is new there, such as a negative amount, can let a
-/// later call through.
+/// The values that this capability writes to history that some rule reads. If their schema widens, for
+/// example to negative amounts, a later call can get through.
 pub(super) fn recorded(version: Version<'_>, fact_names: &FactNames) -> Vec<Read> {
     let policy = &version.resolved.whole_policy;
     let read_records = policy.records().filter(|record| !record.lists.is_empty());

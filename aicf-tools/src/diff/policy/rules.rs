@@ -38,7 +38,8 @@ impl Guard<'_> {
         self.rule.and_then(|rule| effect_of_undecided(self.kind, rule.missing, rule.states_missing, cause))
     }
 
-    /// Whether its reviewers can agree only to what those of `old` could.
+    /// Whether this guard's review is at least as strict as that of `old`: no fewer reviewers, the same
+    /// permission, and no new right to approve one's own call or to amend an argument.
     fn is_reviewed_as_strictly(&self, old: &Self) -> bool {
         let Some(old) = old.reviewers else { return true };
         self.reviewers.is_some_and(|new| {
@@ -61,7 +62,7 @@ impl Guard<'_> {
         }
     }
 
-    /// What is spelt differently in `new`.
+    /// Describes each way in which the guard `new` is written differently from this one.
     fn differences(&self, new: &Self) -> Vec<String> {
         let mut found = Vec::new();
         match (self.kind, new.kind) {
@@ -118,7 +119,8 @@ fn guards<'b>(version: Version<'b>, mut translator: Translator<'_>, has_blanket:
     guards
 }
 
-/// Whether the chosen cases are a call that `old` catches, and none of `new` catches as strictly.
+/// Whether the values that `search` has chosen so far describe a call that `old` catches, and that no guard
+/// in `new` catches as strictly.
 fn escapes(search: &Search<'_>, old: &Guard<'_>, new: &[Guard<'_>]) -> Progress {
     let caught = match search.answer(&old.formula, OLD).map(|truth| old.effect(truth)) {
         Err(slot) => return Progress::Needs(slot),
@@ -147,7 +149,8 @@ pub(super) fn compare(
 ) -> Vec<Read> {
     let mut variables = IndexMap::new();
     let mut opaque_reads = Vec::new();
-    // Switching `approval_required` off is reported as that.
+    // A "blanket" guard is `approval_required: true`. The old version gets one only if the new version has
+    // one too, because `capability.rs` already reports switching it off.
     let has_blanket = |version: Version<'_>| {
         version.info.approval_required && version.info.operation() != Operation::Prepare
     };

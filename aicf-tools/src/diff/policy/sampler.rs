@@ -1,4 +1,4 @@
-//! Values that are likely to pass a schema. The validator has the last word.
+//! Generates values that are likely to pass a schema. They may not, so the caller must still validate them.
 
 use aicf_codegen::__private::schema::{Count, Keyword, Merged, Model, NodeId, Places};
 use aicf_core::json::{Number, Types};
@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::formula::{Case, neighbours};
 
-/// Below this, only what is required is sampled.
+/// Deeper than this many levels, optional properties and items are left out.
 const MAX_DEPTH: usize = 6;
 const MAX_REQUIRED_DEPTH: usize = 24;
 const MAX_LENGTH: usize = 1000;
@@ -44,7 +44,7 @@ pub fn value_of(case: &Case) -> Option<Value> {
 }
 
 impl<'m> Sampler<'m> {
-    /// Numbers and strings are drawn from these, where the schema allows.
+    /// Samples draw on `numbers` and `texts`, where the schema allows.
     pub fn new(schemas: &'m Model, numbers: Vec<Number>, texts: Vec<String>) -> Self {
         Self {
             schemas,
@@ -82,8 +82,9 @@ impl<'m> Sampler<'m> {
         }
     }
 
-    /// Makes the property at `path` of `target`, which is a sample of `schema`, what `case` says. If that
-    /// `is_any_other_text`, the sampled string stays, since it keeps to the schema's pattern.
+    /// Sets the property at `path` in `target`, a sample of `schema`, to the value of `case`, or removes it
+    /// for `Case::Absent`. `is_any_other_text` says that `case` only stands for "a string that no rule
+    /// names". The sampled string then stays, since it fits the schema's pattern.
     pub fn put(
         &mut self,
         mut target: &mut Value,

@@ -1,4 +1,5 @@
-//! Looking for cases of the variables under which formulas come to given answers.
+//! A backtracking search for values of the variables (their cases, see `formula.rs`) that meet a goal, such
+//! as "the old rule is true and every new rule is false".
 
 use std::collections::HashMap;
 
@@ -37,7 +38,8 @@ pub enum Finding {
 pub struct Search<'s> {
     variables: &'s IndexMap<String, Variable>,
     cases: Vec<Vec<Case>>,
-    /// The position of each slot's case. The stand-ins come after the variables.
+    /// For each slot, the index in `cases` of its chosen case. The slots of the stand-ins come after those of
+    /// the variables.
     chosen: Vec<Option<usize>>,
     /// What the answer of one `exists` implies for others over the same list, as the least [`Truth`] that each
     /// can then have. If `exists(x, x > 9)` is true, `exists(x, x > 5)` must be true too.
@@ -82,7 +84,8 @@ impl<'s> Search<'s> {
                 quantifiers().filter(|(other, (other_list, _))| *other != one && other_list == list)
             {
                 for truth in [Truth::Absent, Truth::Error, Truth::True] {
-                    // The item that gives the one its answer is an item of the other too.
+                    // Both go over the same list, so the item that gives `one` the answer `truth` is also
+                    // tested by `other`. The least that `other_body` can be for such an item is the floor.
                     let mut is_possible = |floor: &Truth| {
                         let goal = |search: &Self| match (
                             search.answer(body, side(one)),
@@ -205,7 +208,8 @@ impl<'s> Search<'s> {
         }
     }
 
-    /// One operand that is `decisive` settles the answer, whichever others are undecided.
+    /// Evaluates `&&` (`decisive` is false) or `||` (`decisive` is true). One decisive operand settles the
+    /// answer, even if others are undecided.
     fn settled_by(&self, decisive: Truth, neutral: Truth, operands: &[Formula], side: usize) -> Answer {
         let mut open = None;
         let mut undecided = None;

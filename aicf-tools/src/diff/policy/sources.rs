@@ -1,5 +1,5 @@
-//! The schemas of facts, of the caller's attributes and of an output that is recorded. A rule that is spelt
-//! the same gives another answer when a default changes, and can miss a value that is new.
+//! Compares the schemas of facts, of the caller's attributes and of an output that is recorded in history.
+//! Even an unchanged rule can give another answer when a default changes, or miss a newly allowed value.
 
 use aicf_codegen::__private::resolve::{Fact, Record, Rule};
 
@@ -34,7 +34,8 @@ pub(super) fn compare_facts(
     }
 }
 
-/// Reports a new default in a `recorded` part of the output. A wider output is breaking wherever it is.
+/// Reports a changed default in a `recorded` part of the output. A wider output needs no check here, because
+/// `capability.rs` reports it as breaking whether it is recorded or not.
 pub(super) fn compare_outputs(
     old: Version<'_>,
     new: Version<'_>,

@@ -1,4 +1,5 @@
-//! Names for the parts of expressions that are the same in both versions whenever the parts are.
+//! String keys for the parts of expressions. A part such as `args.price * args.count` gets the same key in
+//! both versions of a policy, which is how the diff recognizes it.
 
 use aicf_codegen::__private::expression::{Type, Typed};
 use aicf_codegen::__private::resolve::{Condition, Policy};
@@ -6,7 +7,8 @@ use aicf_core::tables::{Comparison, Expr, Function, Id, Name};
 
 use super::formula::{Kind, Source};
 
-/// The facts and boolean facts of both versions, each as its own name and its full one.
+/// For each version, its declared and boolean facts as (own name, full name). The full name of a shared
+/// policy's fact has that policy's id in front.
 pub struct FactNames(Vec<Vec<(String, String)>>);
 
 impl FactNames {
@@ -23,7 +25,8 @@ impl FactNames {
         Self(policies.map(names).into())
     }
 
-    /// A fact that moves to a shared policy is still that fact, unless two files have one of its name.
+    /// The name that identifies a fact across versions. That is its own name, so that a fact that moves to a
+    /// shared policy is still the same fact. If one version has two facts of that name, it is the full name.
     pub fn key<'n>(&self, own: &'n str, full: &'n str) -> &'n str {
         let differs = |names: &Vec<(String, String)>| {
             let mut namesakes = names.iter().filter(|(name, _)| name == own).map(|(_, full)| full);
@@ -96,7 +99,8 @@ impl<'t> Terms<'t> {
         found
     }
 
-    /// The node that a chain of properties starts at, and their names.
+    /// Splits a chain of properties such as `args.order.total` into its first node and the property names.
+    /// `None` for any other expression.
     pub fn path(self, id: Id) -> Option<(Id, Vec<String>)> {
         match self.expr(id) {
             Expr::Argument(name) => Some((id, vec![name.to_string()])),
@@ -121,7 +125,7 @@ impl<'t> Terms<'t> {
         }
     }
 
-    /// Whether some step of it can find nothing.
+    /// Whether the expression `id` reads anything that can be absent, such as an optional property.
     pub fn may_be_absent(self, id: Id) -> bool {
         self.subtree(id).iter().any(|id| self.typed.nodes[*id as usize].is_optional)
     }
@@ -141,7 +145,8 @@ impl<'t> Terms<'t> {
         self.subtree(id).iter().any(fails)
     }
 
-    /// `scope` has the key of each list that a macro around the node goes over, outermost first.
+    /// The key of the expression `id`. `scope` has the key of the list of each enclosing macro, outermost
+    /// first: in the body of `args.lines.exists(x, ...)`, that is the key of `args.lines`.
     pub fn key(self, id: Id, scope: &[String]) -> String {
         if let Some((start, steps)) = self.path(id) {
             let root = match self.expr(start) {
@@ -193,7 +198,8 @@ impl<'t> Terms<'t> {
         format!("{head}({})", operands.join(","))
     }
 
-    /// An operation on integers is another than the same on doubles.
+    /// The key with the kind of value appended, because an operation on integers can give another result than
+    /// the same operation on doubles.
     pub fn typed_key(self, id: Id, scope: &[String]) -> String {
         format!("{}:{:?}", self.key(id, scope), kind_of(self.ty(id)))
     }

@@ -19,7 +19,8 @@ pub const NEW: usize = 1;
 
 pub struct Translator<'t> {
     pub variables: &'t mut IndexMap<String, Variable>,
-    /// What the formulas do not follow value by value.
+    /// Collects the values that rules read inside opaque terms, which the formulas do not model value by
+    /// value. For example, `args.price * args.count` is one variable, and its two operands are listed here.
     pub opaque_reads: &'t mut Vec<Read>,
     pub fact_names: &'t FactNames,
     pub version: Version<'t>,
@@ -62,7 +63,8 @@ impl Translator<'_> {
                 self.formula(terms, terms.root(), &[])
             }
         };
-        // A true fact sets off every deny rule of its name.
+        // When the host reports a boolean fact as true, every deny rule with that fact's name fires, even one
+        // that has a condition of its own.
         if denies
             && policy
                 .rules()
@@ -95,7 +97,8 @@ impl Translator<'_> {
         id
     }
 
-    /// The numeric limits that hold wherever the argument at `path` can be.
+    /// The schema's numeric limits on the argument at `path`. Empty if the argument has several alternative
+    /// schemas, as in a union.
     fn bounds(&self, path: &[String]) -> Vec<(Bound, Number)> {
         let schemas = self.version.schemas();
         let mut places = vec![vec![self.version.resolved.input]];
@@ -193,7 +196,8 @@ impl Translator<'_> {
         })
     }
 
-    /// `scope` has the key of each list that a macro around the node goes over.
+    /// Translates the condition `id`. `scope` has the key of the list of each enclosing macro, such as
+    /// `exists`.
     fn formula(&mut self, terms: Terms<'_>, id: Id, scope: &[String]) -> Formula {
         let among = |constants| Test::Among { constants, is_strict: true, matches_containers: false };
         let mut all = |ids: &[Id]| ids.iter().map(|id| self.formula(terms, *id, scope)).collect::<Vec<_>>();
@@ -284,7 +288,8 @@ impl Translator<'_> {
         })
     }
 
-    /// All comparisons of the same two terms share one variable: the sign of their difference.
+    /// Translates a comparison of two terms as a test of the sign of their difference. So `a < b`, `b > a`
+    /// and `a == b` share one variable, and the search knows how they relate.
     fn opaque_comparison(
         &mut self,
         terms: Terms<'_>,
@@ -297,7 +302,8 @@ impl Translator<'_> {
         let is_swapped = left > right;
         let mut key =
             if is_swapped { format!("sign({right},{left})") } else { format!("sign({left},{right})") };
-        // Untyped values can be comparable for equality and not for order.
+        // Two untyped values, such as booleans, can be valid for `==` and an error for `<`, so ordering them
+        // gets a variable of its own.
         if sides.iter().any(|side| terms.ty(*side).is_open()) && matches!(comparison, Comparison::Order(_)) {
             key += " in order";
         }
@@ -326,7 +332,7 @@ impl Translator<'_> {
         self.variable(key, terms.source(id), range)
     }
 
-    /// `test` of the value of any node.
+    /// The formula that applies `test` to the value of the node `id`: a literal, a path or an opaque term.
     fn apply(&mut self, terms: Terms<'_>, id: Id, test: Test, scope: &[String]) -> Formula {
         if let Some(constant) = literal(terms.expr(id)) {
             return Formula::Constant(test.answer(&constant));
@@ -338,7 +344,8 @@ impl Translator<'_> {
         self.opaque(terms, id, terms.key(id, scope), kind_of(terms.ty(id)), test, scope)
     }
 
-    /// A term that the diff does not look into, beyond the paths that it cannot do without.
+    /// Applies `test` to a term that the diff treats as a single unknown, such as `args.price * args.count`.
+    /// Where it can, the formula still keeps that the term is absent whenever one of its paths is.
     fn opaque(
         &mut self,
         terms: Terms<'_>,
@@ -363,7 +370,8 @@ impl Translator<'_> {
             is_optional: !needs_every_path && terms.may_be_absent(id),
             ..Range::default()
         };
-        // A list comes here only from its quantifier, which knows better how much of it is read.
+        // A list gets here only from an `exists` or `all`, for which `formula` has already noted more exactly
+        // how much of the list is read.
         if scope.is_empty() && !matches!(terms.ty(id), Type::List(_)) {
             self.opaque_reads.extend(reads(terms, self.version.schemas(), id));
         }

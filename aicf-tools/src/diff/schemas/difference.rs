@@ -34,7 +34,8 @@ impl Difference {
         self.subject == PRESENCE
     }
 
-    /// Its path with `[]` for each position in a tuple, which an expression reads as it does any item.
+    /// The path with tuple positions erased, so `.pair[0]` becomes `.pair[]`. What an expression reads of a
+    /// list is tracked for all items alike.
     pub fn path_of_any_item(&self) -> String {
         let segments = self.path.split_inclusive('[');
         let without_position = |segment| match str::split_once(segment, ']') {

@@ -1,10 +1,11 @@
-//! What the generated types stop holding, or hold differently, though the schema still admits it.
+//! Finds values that the new schema still admits, but that the generated Rust types refuse or hold
+//! differently. For example, a field that goes from `u64` to `i64` loses the integers from 2^63 up.
 
 use std::collections::HashSet;
 
 use aicf_core::tables::{Guard, Id, Layout, Presence, Rest, Schemas};
 
-/// Each such place, with what happens there.
+/// The path of each value that the `new` type refuses or holds differently than the `old`, with a message.
 pub fn losses(
     (old_tables, old): (&Schemas, Id),
     (new_tables, new): (&Schemas, Id),

@@ -1,6 +1,6 @@
 //! Whether every value of one schema, the inner, is a value of another, the outer.
 //!
-//! That cannot be decided in general, so whatever is not shown to hold is a gap.
+//! That cannot be decided in general, so whatever cannot be proved is reported too. Each finding is a `Gap`.
 
 use std::collections::HashMap;
 
@@ -12,7 +12,7 @@ use indexmap::IndexSet;
 
 use super::sameness::Sameness;
 
-/// The subject of a gap in whether a value may be there at all.
+/// The `Gap::subject` for a difference in whether a value is required, optional or not allowed.
 pub const PRESENCE: &str = "presence";
 const MAX_DEPTH: usize = 150;
 const MAX_STEPS: usize = 200_000;
@@ -33,7 +33,8 @@ pub struct Gap {
     /// The place in the value, such as `.lines[].amount`.
     pub path: String,
     pub subject: String,
-    /// What each of the schemas says of the subject.
+    /// What the inner schema says of the subject, such as "optional". `outer` has the same for the outer
+    /// schema.
     pub inner: String,
     pub outer: String,
     pub is_certain: bool,
@@ -55,7 +56,8 @@ impl Gap {
     }
 }
 
-/// The inner and the outer schemas, each with the branches that are still open, and the inner types.
+/// Identifies one comparison, for caching: the inner and the outer schemas, each with its branches that are
+/// not yet chosen, and the types that the inner value can have.
 type Question = ([(Vec<NodeId>, Vec<NodeId>); 2], Types);
 
 pub struct Inclusion<'m> {
@@ -65,7 +67,8 @@ pub struct Inclusion<'m> {
     tables: [TableBuilder; 2],
     pub(super) purpose: Purpose,
     pub(super) sameness: Sameness<'m>,
-    /// The questions that are open or were answered yes. Taking an open one as true ends recursion.
+    /// Comparisons that are in progress or found no gap. One that is met again while in progress is assumed
+    /// to hold, which ends the recursion for a schema that refers to itself.
     assumed: IndexSet<Question>,
     refuted: HashMap<Question, Vec<Gap>>,
     /// How many properties and items lie between the root and the value in question.
@@ -146,7 +149,8 @@ impl<'m> Inclusion<'m> {
         self.depth -= 1;
         let gaps: Vec<_> = gaps.into_iter().take(MAX_GAPS).collect();
         if !gaps.is_empty() {
-            // Each later yes may rest on this one.
+            // This comparison failed, so forget the successes since it began: they may have assumed that it
+            // holds.
             self.assumed.truncate(position);
             self.refuted.insert(question, gaps.clone());
         }
@@ -213,7 +217,8 @@ impl<'m> Inclusion<'m> {
         inner.each_keyword().any(|own| self.sameness.holds_for_keywords(own, keyword))
     }
 
-    /// The gaps to the branch that comes closest to holding all of `inner`.
+    /// Compares `inner` with each branch of a union in `outer`, and returns the gaps of the branch that has
+    /// fewest.
     fn find_branch(
         &mut self,
         inner: &Merged<'m>,

@@ -119,7 +119,8 @@ impl<'m> Inclusion<'m> {
         Some(Gap { is_certain: !matches!(own, Some(Keyword::Pattern(_) | Keyword::Format(_))), ..gap })
     }
 
-    /// Whether one of `inner`'s schemas has just what `outer` has of some keywords that work together.
+    /// Whether one of `inner`'s schemas agrees with `outer` on a whole group of keywords that only have
+    /// meaning together, such as `if`, `then` and `else`.
     fn has_group(
         &self,
         inner: &Merged<'m>,

@@ -39,7 +39,8 @@ impl<'m> Inclusion<'m> {
             }
         }
 
-        // A name that neither declares is judged by a pattern, or else by what holds for the rest.
+        // A property that neither schema declares falls under `patternProperties`, or else under
+        // `additionalProperties` or `unevaluatedProperties`.
         let inner_rest = or_else(inner.applied(Applicator::AdditionalProperties), &inner_fallback);
         let outer_rest = or_else(outer.applied(Applicator::AdditionalProperties), &outer_fallback);
         let (inner_patterns, outer_patterns): (Vec<_>, Vec<_>) =
@@ -92,8 +93,9 @@ impl<'m> Inclusion<'m> {
         gaps
     }
 
-    /// The schemas that the `unevaluated` keyword gives the rest, on the inner and the outer side. The
-    /// inner ones are left out if conditions may evaluate more there than on the outer side.
+    /// The inner and the outer schemas of `keyword`, which is `unevaluatedProperties` or `unevaluatedItems`.
+    /// The inner ones are left out if a keyword such as `if` or `anyOf` may evaluate more members on the
+    /// inner side than on the outer, because `keyword` does not constrain those members.
     fn unevaluated(
         &self,
         keyword: Applicator,
@@ -107,15 +109,17 @@ impl<'m> Inclusion<'m> {
         let is_kept = |own: &Keyword| {
             relies_on_it && outer.each_keyword().any(|other| self.sameness.holds_for_keywords(own, other))
         };
-        // Of two such keywords, the one further in evaluates everything for the other.
+        // If `keyword` occurs twice, the more deeply nested one evaluates every member, and leaves nothing
+        // for the other to constrain.
         let is_known =
             inner.applied(keyword).len() == 1 && inner.each_keyword().filter(is_conditional).all(is_kept);
         [if is_known { inner.applied(keyword) } else { Vec::new() }, outer.applied(keyword)]
     }
 }
 
-/// An `unevaluated` keyword does not see what the schemas beside and around its own evaluate, which
-/// merging them hides.
+/// Reports an uncertain gap if an `unevaluated` keyword covers only part of `outer`. In one branch of an
+/// `allOf`, for example, it does not see the properties of the other branches, but the merged schema no
+/// longer tells the branches apart.
 fn doubt_nested(keyword: Applicator, outer: &Merged<'_>) -> Vec<Gap> {
     let constraining = outer.constraining_members();
     let sees_all = |id: &NodeId| {
@@ -134,7 +138,7 @@ fn or_else(schemas: Vec<NodeId>, fallback: &[NodeId]) -> Vec<NodeId> {
 
 struct Object<'a, 'm> {
     schema: &'a Merged<'m>,
-    /// For each of its schemas, the properties which that one declares.
+    /// For each schema that was merged into `schema`, the properties that it declares.
     declared: Vec<HashMap<&'m str, NodeId>>,
     mentioned: IndexMap<&'m str, Vec<NodeId>>,
 }

@@ -59,7 +59,8 @@ impl<'m> Sameness<'m> {
     }
 }
 
-/// If the keywords are alike apart from their schemas, the pairs of those that must be alike too.
+/// Compares two keywords without looking into their subschemas. Returns `None` if they differ, and otherwise
+/// the pairs of subschemas that remain to be compared.
 fn corresponding(left: &Keyword, right: &Keyword) -> Option<Vec<(NodeId, NodeId)>> {
     use Keyword::{
         Annotation, Bound, Const, Count, Default, DependentRequired, DependentSchemas, Description, Enum,
