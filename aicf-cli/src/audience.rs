@@ -56,7 +56,8 @@ pub struct Audience {
 }
 
 impl Audience {
-    /// The lines of standard input, which then cannot hold the context too.
+    /// The lines of standard input. Fails with `--context -`, since standard input cannot hold the context
+    /// too.
     pub fn input_lines(
         &self,
     ) -> Result<impl Iterator<Item = Result<(usize, Vec<u8>), Failure>> + use<>, Failure> {

@@ -12,7 +12,7 @@ use crate::failure::Failure;
 /// Prints a result and a line end.
 pub fn print(text: impl Display) -> Result<(), Failure> {
     match writeln!(io::stdout().lock(), "{text}") {
-        // A reader such as `head` has seen all that it wants.
+        // A broken pipe is no error: it means that a reader such as `head` has seen all that it wants.
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::io("standard output", error)),
         _ => Ok(()),
     }

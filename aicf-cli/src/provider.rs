@@ -5,8 +5,8 @@ use aicf_tools::Bundle;
 
 use crate::failure::Failure;
 
-/// The `stated` provider, or else MCP, which carries every schema, or else the first that the bundle has.
-/// One that the bundle leaves out is refused, since it would be offered nothing.
+/// The `stated` provider, or else MCP, which supports every schema, or else the bundle's first provider.
+/// Stating a provider that the bundle does not enable is an error, since its toolset would be empty.
 pub fn choose(bundle: &Bundle, stated: Option<Provider>) -> Result<Provider, Failure> {
     let enabled = bundle.providers();
     let wanted = stated.unwrap_or(Provider::Mcp);

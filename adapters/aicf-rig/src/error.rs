@@ -10,7 +10,8 @@ use aicf_runtime::Provider;
 pub enum Error {
     /// The toolset's provider is not one that rig speaks over HTTP.
     Provider(Provider),
-    /// The capability with this id has no descriptor in the dialect that needs no `strict`.
+    /// The capability with this id has no schema for the `langchain` provider. rig is given that schema
+    /// because it does not depend on a provider's `strict` mode.
     NoPortableSchema(String),
 }
 

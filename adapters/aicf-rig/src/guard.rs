@@ -33,7 +33,8 @@ struct Shared<B> {
     toolset: Toolset<'static, B>,
     run: Run<B>,
     recording: Recording,
-    /// `None` from a request until its response has been checked.
+    /// The checked calls of the current turn that have not run yet. `None` from the moment a request is sent
+    /// to the model until its response has been checked.
     waiting: Mutex<Option<Waiting<B>>>,
 }
 
@@ -90,7 +91,8 @@ impl<B: 'static> Guard<B> {
 }
 
 fn dynamic_tool<B: 'static>(tool: Tool<'static>, shared: Arc<Shared<B>>) -> Result<DynamicTool, Error> {
-    // rig sets `strict` for all tools or for none, so the schema is the one that needs none.
+    // rig sets `strict` for all tools or for none, so use the LangChain schema, which does not depend on
+    // `strict`.
     let schema =
         tool.on(Provider::LangChain).and_then(|portable| serde_json::from_str(portable.input_schema()).ok());
     let (name, schema) = ToolName::new(tool.name())
@@ -122,7 +124,8 @@ impl<B> AgentHook for Hook<B> {
         CompletionCallAction::Continue
     }
 
-    /// rig does not show a hook a turn that another hook has repaired.
+    /// Stops the run if a tool is about to be called in a turn that aicf has not checked. That can happen
+    /// because rig skips `on_model_turn_finished` for a turn that another hook has repaired.
     async fn on_dispatch(&self, _: &HookContext, event: DispatchEvent<'_>) -> DispatchAction {
         if event.call_id.is_some() && locked(&self.0.waiting).is_none() {
             return DispatchAction::stop("aicf has not checked this turn, so none of its calls may run");
@@ -140,15 +143,16 @@ impl<B> AgentHook for Hook<B> {
         action
     }
 
-    /// By default, rig ends the run when a model names a tool that it lacks, and answers unreadable arguments
-    /// with no audit event.
+    /// Lets aicf answer and audit calls that rig finds invalid. By default, rig ends the run when a model
+    /// names an unknown tool, and answers unreadable arguments with no audit event.
     async fn on_invalid_tool_call(
         &self,
         _: &HookContext,
         invalid: &InvalidToolCallContext,
     ) -> Option<InvalidToolCallAction> {
         let call = self.0.toolset.call(&invalid.tool_name, invalid.args.as_deref().unwrap_or("{}"));
-        // Only a call that is sure to be refused may go to the gate from here, where no turn is checked.
+        // The turn has not been checked at this point, so dispatch the call only if aicf is sure to refuse
+        // it.
         let is_refused = match invalid.reason {
             InvalidToolCallReason::UnknownTool => call.capability().is_none(),
             InvalidToolCallReason::MalformedArguments { .. } => {

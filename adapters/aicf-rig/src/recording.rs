@@ -10,7 +10,7 @@ use rig_core::http_client::{
     BoxedStream, HttpClientExt, LazyBody, MultipartForm, Request, Response, Result, StreamingResponse,
 };
 
-/// aicf's limit on a response. Nothing past it is kept, and nothing of such a response runs.
+/// aicf's limit on the size of a response. A longer response is discarded, and none of its calls run.
 const MAX_BYTES: usize = 256 << 20;
 
 #[derive(Default)]
@@ -49,7 +49,8 @@ impl Body {
     }
 }
 
-/// Each request has a body of its own, so that one that is still being read cannot add to a later one's.
+/// The body of the latest response. Each request gets a new `Body`, so that an earlier response that is still
+/// being read cannot append to a later one.
 #[derive(Clone, Default)]
 pub(crate) struct Recording(Arc<Mutex<Option<Arc<Mutex<Body>>>>>);
 
@@ -62,7 +63,7 @@ impl Recording {
         locked(&self.0).insert(Arc::new(Mutex::new(Body { is_stream, ..Body::default() }))).clone()
     }
 
-    /// The last response, once.
+    /// Removes and returns the latest response, so that it cannot be used for two turns.
     pub fn take(&self) -> Option<Body> {
         let body = locked(&self.0).take()?;
         Some(std::mem::take(&mut locked(&body)))

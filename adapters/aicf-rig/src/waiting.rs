@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use crate::recording::Body;
 
-/// Each call as aicf has read it, beside what rig has made of it. rig gives a tool only its arguments, so those
-/// find the call, and nothing else is taken from them.
+/// Pairs of the same call as rig parsed it and as aicf parsed it. rig passes a tool only its parsed
+/// arguments. They are used to look up the pair, and it is aicf's call that runs.
 pub(crate) struct Waiting<B>(Vec<(ToolFunction, Call<'static, B>)>);
 
 impl<B> Default for Waiting<B> {
@@ -17,7 +17,8 @@ impl<B> Default for Waiting<B> {
 }
 
 impl<B> Waiting<B> {
-    /// An error says why no call of the turn may run, the host's own included.
+    /// Pairs the calls that rig found in `content` with those that aicf finds in the raw `body`. An error
+    /// says why no call of the turn may run, not even a call to one of the host's own tools.
     pub fn of_turn(
         toolset: &Toolset<'static, B>,
         body: Option<Body>,

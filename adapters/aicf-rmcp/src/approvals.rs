@@ -4,8 +4,9 @@ use aicf_runtime::{HandlerError, PendingCall};
 
 /// A host's part in approvals.
 pub trait Approvals: Sync {
-    /// Spends the id of a pending call or of a question about one, and fails if it has been spent before. Any store's
-    /// [`spend`](aicf_runtime::Store::spend) does that.
+    /// Marks `id` as used, and fails if it was used before, so that an approval or an answer counts only
+    /// once. The id is that of a pending call, or of a question that asked the user to approve one. Any
+    /// store's [`spend`](aicf_runtime::Store::spend) does that.
     ///
     /// # Errors
     ///
@@ -17,6 +18,7 @@ pub trait Approvals: Sync {
     ///
     /// # Errors
     ///
-    /// If the call could not be kept. The client gets an internal error, with none of this one's text.
+    /// If the call could not be kept. The client gets an internal error that does not include this error's
+    /// text.
     fn enqueue(&self, pending: &mut PendingCall) -> impl Future<Output = Result<(), HandlerError>> + Send;
 }

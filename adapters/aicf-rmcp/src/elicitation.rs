@@ -1,4 +1,4 @@
-//! The question that a requester is asked, and their answer.
+//! The MCP elicitation that asks the user who made a call (the requester) to approve it, and their answer.
 
 use std::fmt::Write;
 
@@ -8,7 +8,8 @@ use rmcp::RoleServer;
 use rmcp::service::RequestContext;
 use serde_json::{Value, json};
 
-/// The key of the question and of its answer, from revision 2026-07-28 on.
+/// The key of the question in `inputRequests` and of its answer in `inputResponses`, from MCP revision
+/// 2026-07-28 on.
 pub const KEY: &str = "approval";
 
 /// A client that declares elicitation and names no mode takes forms.
@@ -17,8 +18,8 @@ pub fn takes_forms(context: &RequestContext<RoleServer>) -> bool {
     elicitation.is_some_and(|modes| modes.form.is_some() || modes.url.is_none())
 }
 
-/// Whether a call ends with `input_required` and comes again, as opposed to staying open for a request of the
-/// server's own.
+/// Whether to ask by returning `input_required`, after which the client repeats the call with the answer.
+/// With older MCP revisions, the call stays open while the server sends its own elicitation request.
 pub fn asks_by_retry(context: &RequestContext<RoleServer>) -> bool {
     context.protocol_version().is_some_and(|version| version.as_str() >= "2026-07-28")
 }

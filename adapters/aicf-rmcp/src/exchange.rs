@@ -37,7 +37,8 @@ impl<B: Route<H>, H: Approvals> Exchange<'_, B, H> {
             (Some(asked), Some(answer)) => self.settle(asked, answer).await?,
             (Some(asked), None) if self.may_ask_again(&asked) => return self.ask_by_retry(&asked),
             (earlier, _) => {
-                // The call starts anew, so its earlier question must take no answer.
+                // The call is dispatched afresh, so mark the earlier question as used: a late answer to it
+                // must not run the call a second time.
                 if let Some(asked) = earlier {
                     self.host.spend(asked.id()).await.map_err(|_| answered_already())?;
                 }
@@ -82,12 +83,14 @@ impl<B: Route<H>, H: Approvals> Exchange<'_, B, H> {
         )
     }
 
-    /// Silence is nobody's rejection. The call was kept nowhere else, so nothing can run it afterwards.
+    /// Sends an elicitation request and waits for the answer. No answer is an error, and is not recorded as a
+    /// rejection. The pending call is stored nowhere else, so nothing can run it afterwards.
     async fn ask_by_request(&self, asked: &Asked) -> Result<Value, ErrorData> {
         let question = typed(self.question(&asked.pending))?;
         let asking = self.context.peer.create_elicitation_with_timeout(question, Some(self.patience));
         let cause = match self.context.ct.run_until_cancelled(asking).await {
-            // The form can outlive a cancelled call, whose result no client would hear of.
+            // The user can still submit the form after the call was cancelled. Ignore that answer, since no
+            // client would receive the call's result.
             Some(Ok(answer)) if !self.context.ct.is_cancelled() => return Ok(json!(answer)),
             Some(Err(error)) => error.to_string(),
             _ => "it was cancelled".to_owned(),
@@ -113,7 +116,8 @@ impl<B: Route<H>, H: Approvals> Exchange<'_, B, H> {
         Ok(typed::<InputRequiredResult>(result)?.into())
     }
 
-    /// Any answer spends the question. Any but an approval spends the call too.
+    /// Resumes the call if `answer` approves it, and otherwise rejects it. Any answer uses up the question's
+    /// id. A rejection uses up the call's id too, so that the call cannot be approved later.
     async fn settle(&self, asked: Asked, answer: &Value) -> Result<Outcome, ErrorData> {
         let caller = self.toolset.context();
         let now = SystemTime::now();
@@ -123,7 +127,8 @@ impl<B: Route<H>, H: Approvals> Exchange<'_, B, H> {
             first_answer?;
             self.host.spend(id).await
         };
-        // Patience binds only this answer, and not the reviewers that the call may go on to.
+        // `patience` limits only this answer. The call gets that deadline only if the answer is late, so that
+        // it does not also limit reviewers that the call may go on to.
         let mut pending = match self.missed_deadline(&asked, now) {
             Some(end) => asked.pending.with_deadline(end),
             None => asked.pending,
@@ -135,7 +140,8 @@ impl<B: Route<H>, H: Approvals> Exchange<'_, B, H> {
         } else {
             self.registry.reject(&pending, caller, None, claim).await.ok()
         };
-        // A call that needs more approval is pending again before it is claimed, and is queued only once.
+        // A call that needs more approval comes back as pending before `claim` can refuse a repeated answer.
+        // Refuse the repeat here, so that the call is queued only once.
         outcome
             .filter(|outcome| is_first || !matches!(outcome, Outcome::Pending(_)))
             .ok_or_else(answered_already)

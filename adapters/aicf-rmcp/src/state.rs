@@ -14,14 +14,16 @@ pub struct Asked {
 }
 
 impl Asked {
-    /// One call can be asked about more than once, and each question takes one answer.
+    /// An id for this question, to mark as used when it is answered. It includes the time, because one call
+    /// can be asked about more than once and each question takes one answer.
     pub fn id(&self) -> String {
         let nanos = self.at.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_nanos();
         format!("{}.{nanos}", self.pending.id())
     }
 }
 
-/// What a state is good for: one user of one tenant, making the same request again.
+/// The data that a sealed state is tied to, so that it opens only for the same user and tenant, repeating the
+/// same tool name and arguments.
 fn binding(caller: &Context, request: &CallToolRequestParams) -> String {
     let mut bound = json!([caller.user_id(), caller.tenant_id(), request.name, request.arguments]);
     bound.sort_all_objects();
@@ -34,7 +36,7 @@ pub fn seal(
     caller: &Context,
     request: &CallToolRequestParams,
 ) -> Result<String, ErrorData> {
-    // A sealed state cannot be changed, but it can be read.
+    // The client cannot alter a sealed state but can read it, so the call's details are left out.
     let readable = (asked.pending.clone().without_details(), asked.at);
     let binding = binding(caller, request);
     codec

@@ -19,12 +19,14 @@ pub struct Tools<B> {
     patience: Duration,
 }
 
-/// There is no key to seal request states with.
+/// No usable key for signing request states: the given key is too short, or a random one could not be made.
 #[derive(Debug)]
 pub struct KeyError(Box<dyn error::Error + Send + Sync>);
 
 impl<B: Bundle> Tools<B> {
-    /// Serves `registry` from one process, with a random key for request states.
+    /// Serves `registry` from one process, with a random key for signing request states. A request state is
+    /// MCP's `requestState`, which carries a pending call to the client and back while the user is asked to
+    /// approve it.
     ///
     /// # Errors
     ///
@@ -72,8 +74,9 @@ impl<B: Bundle> Tools<B> {
     ///
     /// # Errors
     ///
-    /// `-32602` for a tool that is not on offer, or for a request state that is altered or another's. An
-    /// internal error if the host cannot queue the call, or its requester gives no answer. Every other failure is a result with `isError`.
+    /// `-32602` for a tool that is not on offer, or for a request state that was altered or belongs to
+    /// another user or request. An internal error if the host cannot queue the call, or its requester gives
+    /// no answer. Every other failure is a result with `isError`.
     pub async fn call_tool<H: Approvals>(
         &self,
         host: &H,
@@ -91,7 +94,7 @@ impl<B: Bundle> Tools<B> {
     }
 }
 
-/// Without the key.
+/// Leaves out the secret key.
 impl<B> fmt::Debug for Tools<B> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Tools")

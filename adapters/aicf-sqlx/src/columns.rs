@@ -4,12 +4,13 @@ use std::time::{Duration, SystemTime};
 
 use aicf_runtime::store::ListId;
 
-/// A digest, since an id can be too long for an index or hold a character that a text column refuses.
+/// The `owner` column, which says whose history a list is, such as one user's or one tenant's. It is a
+/// digest, since an id can be too long for an index or hold a character that a text column refuses.
 pub fn owner(list: &ListId<'_>) -> Vec<u8> {
     hmac_sha256::Hash::hash(list.owner_key().as_bytes()).to_vec()
 }
 
-/// Nanoseconds since 1970. A time before 1678 or after 2262 becomes the nearest that there is.
+/// Nanoseconds since 1970. A time before 1678 or after 2262 is clamped to the range of an `i64`.
 pub fn nanos(time: SystemTime) -> i64 {
     match time.duration_since(SystemTime::UNIX_EPOCH) {
         Ok(since) => i64::try_from(since.as_nanos()).unwrap_or(i64::MAX),

@@ -1,15 +1,16 @@
-//! What is PostgreSQL's own.
+//! The parts of the store that are specific to PostgreSQL.
 
 use sqlx::{AssertSqlSafe, Postgres};
 
-/// The one at position `n` leads to version `n + 1`. None is ever edited.
+/// The migration at index `n` brings the tables to version `n + 1`. Add a new one, and never edit an old one.
 const MIGRATIONS: [&str; 1] = [include_str!("../migrations/postgres/1.sql")];
 
-/// Skipping locked rows keeps two sweeps from waiting for each other.
+/// `SKIP LOCKED` keeps two processes that delete expired rows from waiting for each other.
 const DELETE_EXPIRED: &str = "DELETE FROM aicf_history WHERE id = ANY (ARRAY (
     SELECT id FROM aicf_history WHERE expires_nanos <= $1 ORDER BY expires_nanos LIMIT $2 FOR UPDATE SKIP LOCKED))";
 
-/// Takes an advisory lock for each key, since a list with no row yet has none to lock.
+/// Begins a transaction with an advisory lock for each key, which names one history list. Row locks would not
+/// do, since an empty list has no row to lock.
 async fn begin_locked(
     pool: &Pool<Postgres>,
     keys: Vec<Vec<u8>>,
@@ -28,8 +29,10 @@ async fn begin_locked(
     Ok(transaction)
 }
 
-/// At a stricter level, which may be the server's default, reads would not see what was written during the wait.
-/// Without the timeouts, a process that freezes with a lock would come to hold up every connection of the pool.
+/// The SQL that begins a transaction. It asks for `READ COMMITTED` because at a stricter level, which may be
+/// the server's default, reads would miss what others wrote while this transaction waited for its locks.
+/// Without the timeouts, a process that freezes while holding a lock would end up blocking every connection
+/// of the pool.
 fn begin(patience: Duration) -> String {
     // To the server, 0 is no limit.
     let millis = patience.as_millis().clamp(1, i32::MAX as u128);
@@ -42,7 +45,7 @@ fn begin(patience: Duration) -> String {
 crate::store::impl_store! {
     /// A [`Store`] in PostgreSQL. Calls wait for each other only if they use the same list.
     ///
-    /// One that waits longer than the pool's `acquire_timeout` is denied. A process that freezes in its turn
-    /// loses its connection and its locks after as long.
+    /// A call that waits longer than the pool's `acquire_timeout` is denied. A process that freezes while it
+    /// holds locks loses its connection, and so those locks, after the same time.
     PostgresStore, Postgres
 }

@@ -1,8 +1,8 @@
-//! What is SQLite's own.
+//! The parts of the store that are specific to SQLite.
 
 use sqlx::Sqlite;
 
-/// The one at position `n` leads to version `n + 1`. None is ever edited.
+/// The migration at index `n` brings the tables to version `n + 1`. Add a new one, and never edit an old one.
 const MIGRATIONS: [&str; 1] = [include_str!("../migrations/sqlite/1.sql")];
 
 const DELETE_EXPIRED: &str =

@@ -3,7 +3,8 @@
 //! It is a macro because code that is generic over sqlx's databases needs a bound for every column type, and
 //! its futures are then not provably `Send`.
 
-/// The module that calls it has `MIGRATIONS`, `DELETE_EXPIRED` and `begin_locked`.
+/// Defines the store `$name` for `$database`. The calling module must define `MIGRATIONS`, `DELETE_EXPIRED`
+/// and `begin_locked`.
 macro_rules! impl_store {
     ($(#[$docs:meta])* $name:ident, $database:ty) => {
         use std::sync::Arc;
@@ -19,7 +20,8 @@ macro_rules! impl_store {
         /// Both databases limit the parameters of one statement.
         const ROWS_PER_INSERT: usize = 1000;
         const APPENDS_PER_SWEEP: usize = 256;
-        /// Another process's clock can be behind this one's, and must still find its entries.
+        /// How long an expired entry is kept before a sweep deletes it. Another process's clock can be behind
+        /// this one's, and that process must still find the entry.
         const SWEEP_DELAY: Duration = Duration::from_secs(3600);
 
         $(#[$docs])*
@@ -54,12 +56,13 @@ macro_rules! impl_store {
                     }
                     transaction.commit().await?;
                 }
-                // The first write sweeps, so that short-lived processes do too.
+                // Start with a sweep due, so that even a short-lived process deletes expired entries on its
+                // first write.
                 Ok(Self { pool, appends_since_sweep: Arc::new(AtomicUsize::new(APPENDS_PER_SWEEP)) })
             }
 
-            /// Deletes every entry that has expired by `now`, and gives their number. It is for a host that must
-            /// not keep them until its next calls.
+            /// Deletes every entry that has expired by `now`, and returns how many there were. Use it if
+            /// expired entries must not stay until later calls happen to delete them.
             ///
             /// # Errors
             ///
@@ -72,11 +75,14 @@ macro_rules! impl_store {
                 Ok(sqlx::query(DELETE_EXPIRED).bind(columns::nanos(now)).bind(limit).execute(&self.pool).await?.rows_affected())
             }
 
-            /// Deleting twice as many as were added keeps up with them, and bounds what one call pays.
+            /// Deletes expired entries once `APPENDS_PER_SWEEP` new ones have been added. A limit of twice
+            /// the number added keeps up with the table's growth, and bounds the delay for the call that
+            /// sweeps.
             async fn sweep_if_due(&self, now: SystemTime, appended: usize) {
                 if appended > 0 && self.appends_since_sweep.fetch_add(appended, Ordering::Relaxed) + appended >= APPENDS_PER_SWEEP {
                     let limit = 2 * self.appends_since_sweep.swap(0, Ordering::Relaxed) as i64;
-                    // The call is decided already, and a later sweep does what this one fails to.
+                    // Ignore a failure: the call is already decided, and a later sweep deletes what this one
+                    // missed.
                     let _ = self.sweep(now.checked_sub(SWEEP_DELAY).unwrap_or(now), limit).await;
                 }
             }
@@ -105,7 +111,8 @@ macro_rules! impl_store {
                     .push_bind(append.attempt.cast_signed())
                     .push_bind(append.entry.json());
             });
-            // Each number of rows is another statement, so only the commonest are worth preparing.
+            // The SQL differs for each number of rows, so cache prepared statements only for small, common
+            // counts.
             insert.build().persistent(appends.len() <= 4).execute(&mut **transaction).await.map(drop)
         }
 

@@ -10,7 +10,8 @@ use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePool};
 
 use crate::{Result, tools};
 
-/// Refunds and mail are commits, which a model is offered only on request.
+/// Refunds and mail commit a change, which makes them restricted tools. A model is offered those only if the
+/// host sets `include_restricted`.
 pub fn options() -> Options {
     Options { include_restricted: true, ..Options::default() }
 }

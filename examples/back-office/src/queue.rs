@@ -26,7 +26,7 @@ pub enum Review {
     Resumed(Outcome),
 }
 
-/// A real host looks up what that user may do now.
+/// The context of the user who made the call. A real host looks up that user's current permissions.
 fn requester(pending: &PendingCall) -> Context {
     staff::clerk(pending.user_id().unwrap_or_default(), pending.tenant_id().unwrap_or_default())
 }
@@ -39,7 +39,7 @@ pub async fn waiting(office: &Office) -> Result<Vec<PendingCall>, HandlerError> 
 pub async fn keep(office: &Office, mut pending: PendingCall) -> Outcome {
     let Err(error) = office.enqueue(&mut pending).await else { return Outcome::Pending(pending) };
     eprintln!("a pending call could not be kept: {error}");
-    // No copy of it is left, so there is nothing to spend.
+    // The call was never stored, so nothing can resume it, and the closure need not mark its id as used.
     let (requester, note) = (requester(&pending), Some("It could not be put before a reviewer."));
     let rejection = tools::REGISTRY.reject(&pending, &requester, note, |_| async { Ok(()) }).await;
     rejection.unwrap_or(Outcome::Pending(pending))

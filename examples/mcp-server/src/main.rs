@@ -33,9 +33,9 @@ fn caller() -> Result<Context, String> {
 }
 
 async fn serve() -> Result<(), Box<dyn Error>> {
-    // Standard output carries the protocol.
+    // Log to standard error, since standard output carries the protocol.
     tools::REGISTRY.set_observer(|event: &Event| eprintln!("{:?} {}", event.capability_id, event.outcome))?;
-    // Adding a note is a commit, and those are offered only on request.
+    // Adding a note commits a change, so it is a restricted tool, offered only with `include_restricted`.
     let options = Options { include_restricted: true, ..Options::default() };
     let server =
         Server { tools: Tools::new(tools::REGISTRY, options)?, caller: caller()?, notes: Notes::sample() };

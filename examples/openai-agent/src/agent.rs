@@ -14,7 +14,7 @@ use crate::{Result, calendar, tools};
 
 const MAX_TURNS: usize = 8;
 
-/// Runs the model's calls until it answers in words, and prints those as they come.
+/// Runs the model's tool calls until it gives a final answer, and prints its text as it streams in.
 pub async fn answer(
     client: &Client<OpenAIConfig>,
     model: &str,
@@ -62,7 +62,7 @@ async fn read_turn(
         stream.push(&to_string(&chunk?)?)?;
         let news = &stream.text()[shown..];
         let label = if shown == 0 && !news.is_empty() { "model: " } else { "" };
-        // A model's text must not drive the terminal.
+        // Replace control characters, so that a model's text cannot send escape sequences to the terminal.
         print!("{label}{}", news.replace(|character: char| character.is_control() && character != '\n', " "));
         io::stdout().flush()?;
     }

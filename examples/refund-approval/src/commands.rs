@@ -68,7 +68,8 @@ pub fn approve(database: &Database, number: i64, user: &str) -> Result<(), Handl
     store_review(database, &request)
 }
 
-/// The amended call replaces the old one, whose id is spent. It has this reviewer's approval and no other.
+/// Changes the amount of a pending call. The amended call replaces the old one, whose id is marked as used so
+/// that it cannot run. The amended call has this reviewer's approval and no other.
 pub async fn amend(
     database: &Database,
     number: i64,

@@ -1,4 +1,5 @@
-//! Pending calls in the table `requests`, and the ids that have been spent in `spent`.
+//! Stores pending calls in the table `requests`. The table `spent` has the ids of calls that have ended, so
+//! that none can run twice.
 
 use aicf_runtime::{HandlerError, PendingCall, serde_json};
 use rusqlite::{OptionalExtension, Row};
@@ -28,7 +29,8 @@ impl Request {
 }
 
 impl Database {
-    /// A call that pends again has kept its id, and so keeps its number.
+    /// Stores a pending call, and returns its request number. A resumed call that needs more approval has the
+    /// same id as before, and so keeps its number.
     pub fn save_request(&self, pending: &PendingCall) -> Result<i64, HandlerError> {
         let insert = "INSERT INTO requests (id, pending) VALUES (?1, ?2)
             ON CONFLICT (id) DO UPDATE SET pending = excluded.pending RETURNING number";
@@ -66,7 +68,8 @@ impl Database {
         })?
     }
 
-    /// The claim. The primary key lets it succeed once for each id, whichever process asks.
+    /// Marks a pending call's id as used, which aicf asks for when it resumes, amends or rejects the call.
+    /// The primary key lets that succeed only once for each id, whichever process asks.
     pub async fn spend(&self, id: String) -> Result<(), HandlerError> {
         match self.connection().execute("INSERT OR IGNORE INTO spent VALUES (?1)", [id])? {
             1 => Ok(()),

@@ -1,5 +1,5 @@
-//! A Chat Completions server on loopback that plays a model, whatever the question. It does as a customer's
-//! mail tells it, and is too generous with refunds.
+//! A Chat Completions server on loopback that plays a model, with the same script for any question. To show
+//! the policy at work, the script obeys instructions in a customer's mail, and is too generous with refunds.
 
 use std::io;
 use std::net::Ipv4Addr;

@@ -26,7 +26,8 @@ pub async fn answer(
     let mut label = "model: ";
     while let Some(item) = items.try_next().await? {
         if let MultiTurnStreamItem::StreamAssistantItem(Item::Event(StreamEvent::Text { text, .. })) = item {
-            // A model's text must not drive the terminal.
+            // Replace control characters, so that a model's text cannot send escape sequences to the
+            // terminal.
             print!(
                 "{}{}",
                 std::mem::take(&mut label),

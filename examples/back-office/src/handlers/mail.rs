@@ -18,7 +18,8 @@ impl Handler<read::Capability> for Office {
 
 impl FactSource<send::Capability> for Office {
     async fn facts(&self, call: &Proposed<send::Capability>) -> Result<send::Facts, HandlerError> {
-        // Only of this tenant's customers: which rules deny a call would otherwise tell another's domain.
+        // Look only at this tenant's customers. Otherwise a caller could learn the mail domain of another
+        // tenant's customer from which rules deny the call.
         let sql = "SELECT json_quote(email) FROM customers WHERE id = ? AND tenant = ?";
         let values = [&call.input().customer_id.to_string(), call.context().tenant_id().unwrap_or_default()];
         let email: Option<String> = self.rows(sql, &values).await?.pop();

@@ -18,14 +18,16 @@ impl Handler<list::Capability> for Office {
 impl Handler<issue::Capability> for Office {
     async fn handle(&self, call: Allowed<issue::Capability>) -> Result<Refund, HandlerError> {
         let (input, key) = (call.input(), call.idempotency_key().unwrap_or_default());
-        // With no effect, the call gives back what it took of the count and of the budget.
+        // `without_effect` tells aicf that nothing was refunded, so the call does not count against the
+        // policy's limits on the number and the sum of refunds.
         let refuse = |message: String| Err(HandlerError::for_model(message).without_effect());
         let order = self.order(input.customer_id, input.order_id).await?;
         if order.currency != input.currency {
             return refuse(format!("The order is in {}.", order.currency));
         }
 
-        // The write lock comes first, so that two refunds cannot both take the last of an order.
+        // Take the write lock before reading, so that two concurrent refunds cannot together exceed the
+        // order's total.
         let mut transaction = self.pool.begin_with("BEGIN IMMEDIATE").await?;
         let select = sqlx::query_as("SELECT id, key, amount FROM refunds WHERE order_id = ?");
         let earlier: Vec<(String, String, String)> =

@@ -27,7 +27,8 @@ const SESSION: &str = "mcp-session-id";
 #[derive(Default)]
 struct Doorman {
     callers: HashMap<String, Context>,
-    /// The token that opened each session. An answer to an elicitation comes by session, so it must be that user's.
+    /// The token that opened each MCP session. Only that token may use the session, or one user could answer
+    /// an approval question that was put to another.
     sessions: Mutex<HashMap<HeaderValue, String>>,
 }
 
@@ -74,7 +75,8 @@ pub async fn serve(office: Arc<Office>, port: u16) -> Result<()> {
     for caller in staff {
         let (user, token) =
             (caller.user_id().unwrap_or_default().to_owned(), Uuid::new_v4().simple().to_string());
-        // MCP has no conversations, and one that the client named would reset every limit. So a sign-in is one.
+        // MCP has no conversations, so each token counts as one. If the client chose the conversation id, it
+        // could reset every per-conversation limit by choosing a new one.
         doorman.callers.insert(token.clone(), caller.conversation(Uuid::new_v4()));
         tokens.insert(user, token);
     }

@@ -1,4 +1,5 @@
-//! Where reviewers find the calls that MCP could not put to their requester.
+//! HTTP routes to list and approve queued calls: those that the user who made them could not approve over
+//! MCP.
 
 use std::sync::Arc;
 
