@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use aicf_runtime::Catalog;
 
-/// A folder of manifests that has passed every check, with the [`Catalog`] that its generated code would hold.
+/// A folder of manifests that has passed every check, with the [`Catalog`] that its generated code would
+/// hold.
 ///
 /// It dereferences to the generator's [`Bundle`](aicf_codegen::Bundle), which has the warnings and the
 /// generated Rust.

@@ -1,5 +1,6 @@
 //! What a team does with a bundle apart from building it: test its policy, score a model against it, compare
-//! two versions, show it to a reviewer, and write its first files. The `aicf` command is a thin layer over this.
+//! two versions, show it to a reviewer, and write its first files. The `aicf` command is a thin layer over
+//! this.
 //!
 //! ```no_run
 //! use aicf_runtime::Provider;

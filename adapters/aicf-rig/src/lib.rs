@@ -1,8 +1,8 @@
 //! A toolset as the tools of a rig agent, streamed or not.
 //!
 //! rig parses a call's arguments before any tool or hook sees them, and by then a duplicate key is gone. So a
-//! [`Guard`] stands at rig's HTTP layer, and reads each call from the provider's own response. A turn that was
-//! cut off stops the run before any of its calls, and so does one that the guard did not see.
+//! [`Guard`] stands at rig's HTTP layer, and reads each call from the provider's own response. A turn that
+//! was cut off stops the run before any of its calls, and so does one that the guard did not see.
 //!
 //! ```
 //! use std::sync::Arc;

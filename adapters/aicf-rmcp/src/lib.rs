@@ -1,7 +1,7 @@
 //! Serves a bundle from the host's own rmcp `ServerHandler`.
 //!
-//! Each caller gets their own list of tools. A pending call that its requester alone may approve is put to them
-//! as an elicitation, and any other goes to the host's queue.
+//! Each caller gets their own list of tools. A pending call that its requester alone may approve is put to
+//! them as an elicitation, and any other goes to the host's queue.
 //!
 //! ```
 //! use aicf_rmcp::{Approvals, Tools};

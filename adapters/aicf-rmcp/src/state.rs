@@ -36,7 +36,8 @@ pub fn seal(
     caller: &Context,
     request: &CallToolRequestParams,
 ) -> Result<String, ErrorData> {
-    // The client cannot alter a sealed state but can read it, so the call's details are left out.
+    // The client cannot alter a sealed state but can read it, so leave out the reasons that the host gave
+    // with its facts.
     let readable = (asked.pending.clone().without_details(), asked.at);
     let binding = binding(caller, request);
     codec

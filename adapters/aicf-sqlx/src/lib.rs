@@ -1,5 +1,5 @@
-//! A [`Store`](aicf_runtime::Store) in SQLite or PostgreSQL, over the host's own pool. With it, counts, budgets
-//! and once-only approvals hold across processes and restarts.
+//! A [`Store`](aicf_runtime::Store) in SQLite or PostgreSQL, over the host's own pool. With it, counts,
+//! budgets and once-only approvals hold across processes and restarts.
 //!
 //! ```
 //! use aicf_runtime::Store;

@@ -34,8 +34,8 @@ macro_rules! impl_store {
         }
 
         impl $name {
-            /// Creates or upgrades the tables `aicf_format`, `aicf_history` and `aicf_spent`. Many processes may
-            /// do so at once. If they are up to date it only reads.
+            /// Creates or upgrades the tables `aicf_format`, `aicf_history` and `aicf_spent`. Many processes
+            /// may do so at once. If they are up to date it only reads.
             ///
             /// # Errors
             ///

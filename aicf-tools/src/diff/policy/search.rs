@@ -41,8 +41,8 @@ pub struct Search<'s> {
     /// For each slot, the index in `cases` of its chosen case. The slots of the stand-ins come after those of
     /// the variables.
     chosen: Vec<Option<usize>>,
-    /// What the answer of one `exists` implies for others over the same list, as the least [`Truth`] that each
-    /// can then have. If `exists(x, x > 9)` is true, `exists(x, x > 5)` must be true too.
+    /// What the answer of one `exists` implies for others over the same list, as the least [`Truth`] that
+    /// each can then have. If `exists(x, x > 9)` is true, `exists(x, x > 5)` must be true too.
     floors: HashMap<(VariableId, Truth), Vec<(VariableId, Truth)>>,
     choices_left: usize,
 }

@@ -265,8 +265,8 @@ impl Translator<'_> {
         if let Expr::Choice(condition, then, otherwise) = terms.expr(other) {
             let then = self.comparison(terms, comparison, subject, *then, scope)?;
             let otherwise = self.comparison(terms, comparison, subject, *otherwise, scope)?;
-            // Splitting `a > (c ? 1 : 2)` into `c ? a > 1 : a > 2` would lose an error in `a` when `c` is absent,
-            // and `missing_behavior: ignore` treats the two differently.
+            // Splitting `a > (c ? 1 : 2)` into `c ? a > 1 : a > 2` would lose an error in `a` when `c` is
+            // absent, and `missing_behavior: ignore` treats the two differently.
             let has_one_cause = !terms.can_fail(subject) || !terms.may_be_absent(*condition);
             return has_one_cause
                 .then(|| Formula::choice(self.formula(terms, *condition, scope), then, otherwise));
