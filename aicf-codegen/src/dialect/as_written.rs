@@ -17,7 +17,8 @@ pub(super) fn type_json(types: Types) -> String {
 }
 
 impl<'m> Renderer<'m> {
-    /// Always an object, since older MCP clients take no boolean for a property's schema.
+    /// Renders the schema `id`, or a `$ref` to it. The result is always an object, with `{}` for `true`,
+    /// since older MCP clients take no boolean as a property's schema.
     pub fn written(&mut self, id: NodeId) -> Result<String, Unfit> {
         match self.reference_to(id) {
             Some(reference) => Ok(Object::default().with("$ref", reference).to_json()),
@@ -72,8 +73,8 @@ impl<'m> Renderer<'m> {
         Ok(draft)
     }
 
-    /// Whether `patternProperties` is left out. What is said of other properties must then go too, or it
-    /// would apply to those that the patterns admit.
+    /// Whether the dialect drops the `patternProperties` of `node`. `additionalProperties` and
+    /// `unevaluatedProperties` must then go too, or they would apply to the names that the patterns admit.
     pub fn omits_patterns(&self, node: &Node) -> bool {
         node.keywords
             .iter()
@@ -101,7 +102,8 @@ impl<'m> Renderer<'m> {
             }
             _ => draft.object.set(keyword.name(), self.keyword_value(keyword)?),
         }
-        // Under a negation, a condition or "exactly one", a weaker schema would refuse valid values.
+        // Dropping a constraint inside `not`, `if` or `oneOf` could make the whole schema refuse valid
+        // values, so the whole keyword is omitted instead.
         if matches!(
             keyword,
             Keyword::Apply(Applicator::Not | Applicator::If, _) | Keyword::Combine(Combinator::OneOf, _)
@@ -122,7 +124,8 @@ impl<'m> Renderer<'m> {
         Ok(())
     }
 
-    /// Adds what a provider insists on.
+    /// Adds what a provider insists on: for OpenAI, `properties` on an object and `items` on an array, and
+    /// for Gemini, a declaration of each required name.
     pub fn complete(&mut self, draft: &mut Draft<'m>, id: NodeId) {
         let node = &self.model[id];
         let states = |types| {
@@ -133,7 +136,7 @@ impl<'m> Renderer<'m> {
         for (key, types) in [("properties", Types::OBJECT), ("items", Types::ARRAY)] {
             if self.rules.is_for_openai && states(types) && draft.object.get(key).is_none() {
                 draft.object.push(key, "{}");
-                // `items` leaves nothing unevaluated.
+                // The added `items: {}` evaluates every item, so `unevaluatedItems` would check nothing.
                 let cancelled = node.keywords.iter().find(|keyword| {
                     key == "items" && matches!(keyword, Keyword::Apply(Applicator::UnevaluatedItems, _))
                 });
@@ -148,7 +151,8 @@ impl<'m> Renderer<'m> {
         }
     }
 
-    /// Gives each required name that has no schema of its own that of the other members.
+    /// Declares each name that is in `required` but not in `properties`. It gets the schema of
+    /// `additionalProperties`, or else `{}`.
     fn declare_required(&self, draft: &mut Draft<'m>, node: &Node) {
         let names = |is_wanted: fn(&Keyword) -> bool| {
             let keywords = node.keywords.iter().filter(move |keyword| is_wanted(keyword));
@@ -221,7 +225,8 @@ impl<'m> Renderer<'m> {
         Ok(object)
     }
 
-    /// Whether `start` leads back to itself with no way out that Gemini can see.
+    /// Whether the schema `start` contains itself with none of the ways to end the recursion that Gemini
+    /// knows: an optional property, an array that may be empty, or a union with null.
     fn must_recur(&self, start: NodeId) -> bool {
         let model = self.model;
         let unavoidable = |node: &Node| {

@@ -20,7 +20,7 @@ const MAX_STRICT_DEPTH: usize = 10;
 const LONG_ENUM_VALUES: usize = 250;
 const MAX_LONG_ENUM_CHARACTERS: usize = 15_000;
 
-/// For the other flat forms.
+/// The depth limit for Anthropic's strict mode and Gemini's OpenAPI subset.
 const MAX_DEPTH: usize = 32;
 
 impl<'m> Renderer<'m> {
@@ -52,7 +52,8 @@ impl<'m> Renderer<'m> {
         })
     }
 
-    /// Renders `merged`, which also admits null if `adds_null`. `defining` is not to be referred to here.
+    /// Renders `merged`, with null allowed too if `adds_null`. `defining` is the `$defs` entry that is being
+    /// written, if any, which must not come out as a mere `$ref` to itself.
     fn flat(
         &mut self,
         merged: &Merged<'m>,

@@ -1,7 +1,8 @@
-//! Rendering a schema of the model in a provider's dialect.
+//! Writing a schema as JSON in a provider's dialect: the subset of JSON Schema that the provider accepts.
 //!
-//! Nothing is weakened silently: a constraint that a dialect lacks is put into words in that node's
-//! `description` and reported, and a shape that it cannot carry is refused.
+//! Nothing is weakened silently. A constraint that a dialect lacks is reported, and stated in that schema's
+//! `description`, as in `{maxLength: 80}`. A shape that the dialect cannot express, such as a tuple in a
+//! strict mode, is an error.
 
 mod as_written;
 mod flat;

@@ -24,7 +24,7 @@ impl Object {
         }
     }
 
-    /// Gives `key` its place among the keys, for a value that is set later.
+    /// Adds `key` with a placeholder, which fixes its position among the keys until `set` gives it a value.
     pub fn reserve(&mut self, key: &str) {
         if self.get(key).is_none() {
             self.push(key, "null");

@@ -1,5 +1,5 @@
-//! Patterns for local servers. llama.cpp answers 400 to one that lacks an anchor, and cannot build a grammar
-//! from a class escape.
+//! Patterns for local model servers. llama.cpp answers HTTP 400 to a pattern that lacks `^` or `$`, and
+//! cannot build a grammar from a class escape such as `\d`.
 
 /// `source` with `\d` and `\w` spelt out, if it then has both anchors and no class escape.
 pub(super) fn plain_pattern(source: &str) -> Option<String> {
@@ -23,7 +23,7 @@ pub(super) fn plain_pattern(source: &str) -> Option<String> {
                 continue;
             }
         };
-        // Beside a class escape a hyphen is itself. Beside the spelt-out class it could make a range.
+        // In `[\w-.]` the hyphen is a literal. With `\w` spelt out, it would form the range `_-.`.
         let is_plain_hyphen = ["[-", "[^-", "\\-"].iter().any(|ending| plain.ends_with(ending));
         let has_hyphen_before = plain.ends_with('-') && !is_plain_hyphen;
         let has_hyphen_after = rest.as_str().starts_with('-') && !rest.as_str().starts_with("-]");

@@ -8,7 +8,8 @@ use crate::schema::{Keyword, Model, Node, NodeId};
 
 /// Inlining stops at this depth, so that the result stays within what JSON parsers take.
 const MAX_INLINE_DEPTH: usize = 32;
-/// Inlining may grow a schema to this many times its weight, and by a fixed allowance.
+/// Inlining may grow a schema to `MAX_GROWTH` times its `weight`, plus `ALLOWANCE`. Beyond that, every schema
+/// that is used more than once stays in `$defs`.
 const MAX_GROWTH: usize = 4;
 const ALLOWANCE: usize = 2000;
 
@@ -29,7 +30,7 @@ struct Visit {
     inlined_depth: usize,
 }
 
-/// Roughly in step with the length of a node's own text.
+/// An estimate of the size of a node's own JSON text, without its subschemas.
 fn weight(node: &Node) -> usize {
     let text = |keyword: &Keyword| match keyword {
         Keyword::Description(text) => text.len() / 64,
@@ -67,7 +68,7 @@ impl References {
                 stack.push((id, true));
                 stack.extend(model[id].children().map(|child| (child, false)));
             } else if !visit.is_done {
-                // It is one of its own descendants.
+                // The schema contains itself, so it cannot be inlined.
                 visit.is_kept = true;
             }
         }
@@ -84,7 +85,8 @@ impl References {
         Self { root, kept, weight: total }
     }
 
-    /// How many schemas a flat form may render before it counts as out of proportion.
+    /// How many schemas the `flat` renderer may write before it gives up, since expanding unions can multiply
+    /// them.
     pub(super) fn budget(&self) -> usize {
         2 * (MAX_GROWTH * self.weight + ALLOWANCE)
     }

@@ -1,4 +1,5 @@
-//! What both forms of rendering share: references, omissions and notes.
+//! What the two renderers, `as_written` and `flat`, share: `$ref`s, and the handling of keywords that a
+//! dialect lacks.
 
 use aicf_core::json::quoted;
 use aicf_core::text::{backticked, shorten};
@@ -20,9 +21,11 @@ pub struct Rendered {
     /// The root's properties: name, schema, and whether it is required.
     pub parameters: Vec<(String, String, bool)>,
     pub omissions: Vec<String>,
-    /// What the root's description says in place of omitted keywords, in a form as written.
+    /// The notes that the root's description has in place of omitted keywords. The flat renderer does not
+    /// fill this in.
     pub root_notes: Vec<String>,
-    /// Whether an object was closed or a property made nullable, which the author had not written.
+    /// Whether rendering changed which values are valid, by adding `additionalProperties: false` or by making
+    /// an optional property required and nullable.
     pub is_rewritten: bool,
     pub optional_properties: u32,
     pub unions: u32,
@@ -36,7 +39,7 @@ pub(super) struct Renderer<'m> {
     pub references: &'m References,
     pub dialect: Dialect,
     pub rules: Rules,
-    /// The kept schemas that have been referred to so far.
+    /// The schemas that a `$ref` has been written to so far, which must go into `$defs`.
     pub used: IndexSet<NodeId>,
     /// The properties on the way to the current schema.
     pub path: Vec<&'m str>,
@@ -54,16 +57,18 @@ pub(super) struct Tally {
     pub characters: usize,
 }
 
-/// A schema on its way to text.
+/// A schema that is being rendered. `finish` adds its description and gives the JSON object.
 #[derive(Clone, Default)]
 pub(super) struct Draft<'m> {
     pub object: Object,
     pub description: Option<&'m str>,
-    /// What the description says in place of omitted keywords.
+    /// Omitted keywords to state in the description, such as `maxLength: 80`.
     pub notes: Vec<String>,
-    /// The branches of an `anyOf` beside which nothing may stand. Each gets what is said of the whole.
+    /// The branches of an `anyOf` that may have no sibling keywords, as in Gemini's OpenAPI subset. The
+    /// union's own keywords and description are copied into each branch.
     pub branches: Vec<Draft<'m>>,
-    /// What `object` has under `properties` and under `allOf`, in a form as written, which may add to them.
+    /// The contents of `properties` and `allOf` in `object`, which is already text. They are kept here so
+    /// that the `as_written` renderer can add to them.
     pub properties: Object,
     pub all_of: Vec<String>,
 }
@@ -87,7 +92,7 @@ impl Draft<'_> {
     }
 
     fn finish_branches(mut self) -> Object {
-        // A default has one type, and a branch of another would refuse it.
+        // Copied into each branch, a default would be invalid in those of another type, so it becomes a note.
         self.notes.extend(self.object.take("default").map(|default| format!("default: {default}")));
         let finish = |mut branch: Self| {
             let texts: Vec<_> = self.description.into_iter().chain(branch.description).collect();
@@ -138,7 +143,7 @@ impl<'m> Renderer<'m> {
         }
     }
 
-    /// The `$ref` to `id` as JSON, if it is a kept schema.
+    /// The value of a `$ref` to `id` as JSON, or `None` if that schema is inlined instead of kept in `$defs`.
     pub fn reference_to(&mut self, id: NodeId) -> Option<String> {
         let name = self.references.kept.get(&id)?;
         self.used.insert(id);
@@ -164,7 +169,8 @@ impl<'m> Renderer<'m> {
         }
     }
 
-    /// Leaves `keyword` out. A constraint is put into words and reported; a default only into words.
+    /// Leaves `keyword` out. A constraint is stated in the description and reported as an omission. A
+    /// non-null `default` is only stated in the description, and other annotations are dropped.
     pub fn omit(&mut self, draft: &mut Draft<'m>, keyword: &'m Keyword) {
         if keyword.is_annotation() && !matches!(keyword, Keyword::Default(value) if !value.json().is_null()) {
             return;

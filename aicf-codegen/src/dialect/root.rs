@@ -1,4 +1,5 @@
-//! The root of a schema as written, for providers that take only a plain object there.
+//! Rendering the root for providers that take only a plain object there, with no `anyOf`, `oneOf` or `allOf`.
+//! The schemas below the root keep the structure that their author gave them.
 
 use std::collections::HashSet;
 
@@ -22,7 +23,8 @@ impl<'m> Renderer<'m> {
         };
         let has_branch_properties = self.merge_properties(&root, &mut draft)?;
         let is_composed = has_branch_properties || root.constraining_members().len() > 1;
-        // A condition's three keywords stay or go together, so only one member's can stay.
+        // `if`, `then` and `else` only make sense together, and the root has room for one set. Keep the set
+        // of the first merged schema that has an `if`.
         let conditional =
             root.members.iter().find(|member| self.model[**member].applied(Applicator::If).is_some());
         for (member, keyword) in root.keywords.iter().copied() {
@@ -59,7 +61,8 @@ impl<'m> Renderer<'m> {
         Ok(draft)
     }
 
-    /// Writes the root's own properties and those of its branches. It says whether a branch had any.
+    /// Writes the root's own properties and those of its unions' branches. Returns whether a branch added
+    /// any.
     fn merge_properties(&mut self, root: &Merged<'m>, draft: &mut Draft<'m>) -> Result<bool, Unfit> {
         let own = root.properties();
         let unions = root.each_keyword().filter(|keyword| matches!(keyword, Keyword::Combine(..)));

@@ -12,7 +12,7 @@ named_enum! {
         Exact = "JSON Schema",
         OpenAi = "OpenAI",
         OpenAiStrict = "OpenAI's strict mode",
-        /// OpenAI's, with the patterns that local servers take.
+        /// OpenAI's dialect, with only the patterns that local servers such as llama.cpp accept.
 Chat = "Chat Completions",
 ChatStrict = "the strict mode of Chat Completions",
 Anthropic = "Anthropic",
@@ -26,7 +26,8 @@ Anthropic = "Anthropic",
 
 pub(super) struct Rules {
     pub structure: Structure,
-    /// Whether a keyword may be sent. For a flat form, that is beyond those that give it its shape.
+    /// Whether a keyword may be sent. A flat `Structure` writes the keywords that give a schema its shape,
+    /// such as `type`, `properties` and `items`, without asking this function.
     pub keeps: fn(&Keyword) -> bool,
     /// Whether the root must do without `anyOf`, `oneOf` and `allOf`.
     pub merges_root: bool,
@@ -36,14 +37,15 @@ pub(super) struct Rules {
     /// Whether Gemini's rules hold: required names are declared, `const` is an `enum`, `$ref` stands
     /// alone, and recursion can end.
     pub is_for_gemini: bool,
-    /// Whether a pattern is sent without class escapes.
+    /// Whether class escapes in a pattern are spelt out: `\d` is sent as `[0-9]`.
     pub has_plain_patterns: bool,
     pub allows_name: fn(name: &str, is_at_root: bool) -> bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Structure {
-    /// The author's structure.
+    /// The structure that the author wrote. The other three are "flat": `allOf` is merged away, and each
+    /// schema has one type or is an `anyOf`.
     AsWritten,
     /// Flat, with closed objects whose properties are all required and, if they were optional, nullable.
     AllRequired,

@@ -31,7 +31,7 @@ pub(crate) fn render_descriptors(bundle: &Resolved, problems: &mut Problems) -> 
     bundle.capabilities.iter().map(render).collect()
 }
 
-/// One warning for each cause, however many providers share it.
+/// Warns once for each reason why the tool cannot be offered, however many providers share that reason.
 fn warn_of_unsupported(capability: &Capability, offers: &[Offer], problems: &mut Problems) {
     let mut by_cause: BTreeMap<&str, Vec<_>> = BTreeMap::new();
     for (provider, offer) in Provider::ALL.iter().zip(offers) {

@@ -1,4 +1,5 @@
-//! From the plan of the Rust types to the runtime's layout table.
+//! From the plan of the Rust types to the runtime's layout table. A layout tells the runtime how a Rust type
+//! holds a JSON value: a struct's fields and defaults, for example.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -20,7 +21,7 @@ pub(crate) struct Layouts {
 impl Layouts {
     pub fn new(plan: &Plan, tables: &mut TableBuilder) -> Self {
         let mut rows = vec![Layout::Verbatim];
-        // Every definition has its row first, since they refer to each other.
+        // Reserve a row for every definition before filling any in, since definitions refer to each other.
         let reserve = |definition: &types::Definition| {
             if matches!(definition.body, Body::Strings(_)) {
                 Layout::VERBATIM

@@ -1,4 +1,8 @@
-//! What the log level `redacted` shows of each part of a schema.
+//! Building masks, which say what the log level `redacted` shows of each part of a value. A schema is marked
+//! as shown with `x-log: true`, and as hidden with `x-log: false`.
+//!
+//! A "place" is a list of schemas that apply to a value together. A value has several places if, for example,
+//! several branches of a union declare it.
 
 use std::collections::HashMap;
 
@@ -10,14 +14,16 @@ use crate::tables::{TableBuilder, push};
 
 /// Whatever lies deeper than this is hidden.
 const MAX_DEPTH: usize = 48;
-/// Unions can multiply the places of one schema. Past this many for each schema, the rest is hidden.
+/// Unions can multiply the masks that one schema needs, so the total is limited to about this many for each
+/// schema. Past the limit, values are hidden.
 const PLACES_PER_NODE: usize = 8;
 
 pub(super) struct Masks<'m> {
     schemas: &'m Model,
     pub rows: Vec<Mask>,
     ids: HashMap<Mask, Id>,
-    /// By the places, and by whether a schema around them says `x-log: true`. `None` is one in the making.
+    /// Masks built so far, keyed by the value's places and by whether it inherits `x-log: true`. `None` marks
+    /// a mask that is being built and has no row yet.
     known: HashMap<(Places, bool), Option<Id>>,
     has_marks: bool,
 }
@@ -44,13 +50,15 @@ impl<'m> Masks<'m> {
 
     fn row(&mut self, places: Places, is_shown: bool, depth: usize, tables: &mut TableBuilder) -> Id {
         let bounded = Model::bounded(places.clone());
-        // Too many places count as one untyped place, which has lost their marks.
+        // `bounded` replaces too many places with one untyped place, which loses their `x-log` marks. So hide
+        // the whole value if any of the original schemas hides something.
         if bounded.concat().is_empty() && self.hides(&places, Node::children) {
             return Mask::HIDDEN;
         }
         let key = (bounded, is_shown);
         if let Some(known) = self.known.get_mut(&key) {
-            // A schema that holds itself gets its row before its contents.
+            // If the mask is still being built, the schema is recursive: reserve a row now, to be filled in
+            // later.
             return *known.get_or_insert_with(|| push(&mut self.rows, Mask::Hidden));
         }
         if depth > MAX_DEPTH || self.known.len() > 1000 + PLACES_PER_NODE * self.schemas.nodes.len() {
@@ -79,8 +87,9 @@ impl<'m> Masks<'m> {
                 .any(|id| mark(&self.schemas[*id]) == Some(false))
     }
 
-    /// The schemas that hide something, among those that `pick` finds in any schema of `places`, conditional
-    /// ones too. The places of an item or a member leave out what only may apply to it, and a mask must not.
+    /// Applies `pick` to every schema that may apply at `places`, and returns the picked schemas that have an
+    /// `x-log: false` in them. The usual lookup of an item or a member skips schemas that apply only
+    /// sometimes, such as those under `then`, but a mask must obey their marks too.
     fn hiding(&self, places: &Places, pick: impl Fn(&'m Node) -> Vec<NodeId>) -> Places {
         if !self.has_marks {
             return Places::new();
@@ -149,7 +158,8 @@ fn item_schemas(node: &Node) -> Vec<NodeId> {
     of_lists.flat_map(Keyword::children).collect()
 }
 
-/// The schemas of `node` that may apply to a member without naming it. With no `name`, it is any member.
+/// The schemas of `node` that may apply to the member `name` without naming it, such as those of
+/// `patternProperties` and `additionalProperties`. With no `name`, those for any member.
 fn unnamed_member_schemas(schemas: &Model, node: &Node, name: Option<&str>) -> Vec<NodeId> {
     let declares = |keyword: &Keyword| matches!(keyword, Keyword::Properties(declared) if declared.iter().any(|(own, _)| Some(own.as_str()) == name));
     let is_declared_here = node.keywords.iter().any(declares);
@@ -177,13 +187,14 @@ fn unnamed_member_schemas(schemas: &Model, node: &Node, name: Option<&str>) -> V
     found
 }
 
-/// A tool without arguments logs `{}`, since that is no map.
+/// Whether no form is a map or a free-form object. This lets a tool without arguments be logged as `{}`
+/// instead of being hidden.
 fn is_closed(forms: &[Merged<'_>]) -> bool {
     forms.iter().all(|form| !form.is_free_form(true) && !matches!(form.others(), Others::Like(_)))
 }
 
-/// Each schema that declares a property is one way for it to be there. One that only adds a constraint, as
-/// a condition does, says nothing of the type, and joins the others.
+/// The places of a property, from the schemas in `declaring`. Each schema that gives a type is one place. A
+/// schema with no type, such as a `maxLength` under `then`, is added to each of those places.
 fn property_places(schemas: &Model, declaring: Vec<NodeId>) -> Places {
     let (untyped, typed): (Vec<_>, Vec<_>) =
         declaring.into_iter().partition(|id| schemas.merge(&[*id]).is_untyped());

@@ -1,5 +1,5 @@
-//! The fourth stage: from the resolved bundle to the providers' descriptors, the runtime's tables and a plan of
-//! the Rust types. It cannot fail.
+//! The generator's fourth stage: from the resolved bundle to the providers' descriptors, the runtime's tables
+//! and a plan of the Rust types. It cannot fail.
 
 mod descriptors;
 mod layouts;

@@ -1,4 +1,5 @@
-//! From a capability's whole policy to its rows.
+//! Compiling a capability's policy, with the shared policies that apply to it, into rows of the runtime's
+//! tables.
 
 use std::collections::HashMap;
 
@@ -25,7 +26,8 @@ pub(super) struct PolicyLowering<'l> {
     pub capability: &'l Capability,
     pub tables: &'l mut TableBuilder,
     pub expressions: &'l mut Expressions,
-    /// The schemas and layouts, ready to run, and the layout of the capability's input among them.
+    /// The schema and layout tables, for normalizing a rule's constants as the runtime normalizes arguments.
+    /// `input_layout` is the row of the capability's input in them.
     pub runnable: &'l Schemas,
     pub input_layout: Id,
 }
@@ -62,7 +64,8 @@ impl PolicyLowering<'_> {
                 (Trigger::When(self.expression(typed)), format!("when {}", typed.spelling))
             }
         };
-        // Two files can spell one condition and mean their own facts by it.
+        // The digest includes the policy that the rule comes from, because the same condition in two files
+        // can refer to each file's own facts.
         let owner = rule.owner.as_deref().unwrap_or_default();
         rows::RuleRow {
             name: rule.name.clone().into(),
@@ -116,7 +119,8 @@ impl PolicyLowering<'_> {
         self.intern(vec![Expr::Field(path.clone(), test)].into())
     }
 
-    /// The values as they are written, and as the one value of a call would hold them.
+    /// The `values` that a rule compares the argument at `path` with, both as written and normalized as that
+    /// argument will be. A uuid in upper case is also stored in lower case, for example.
     fn constants(&mut self, path: &[Text], values: &[Spot]) -> List<Id> {
         let layouts = layouts_at(self.runnable, self.input_layout, path);
         let normalized = |value: Json<'_>| -> Vec<Document<'static>> {
@@ -138,7 +142,8 @@ impl PolicyLowering<'_> {
     }
 }
 
-/// Stored calls hold these digests, so what goes into one is part of their format.
+/// Who must review a call, and a digest of those reviewers and of `condition`. Calls that a host has stored
+/// hold these digests, so changing what is hashed changes the stored format.
 fn review(condition: String, reviewers: Option<&Reviewers>) -> rows::Review {
     let reviewers = reviewers.map(|Reviewers { count, permission, requester, amend }| {
         let mut amend: Vec<_> = amend.iter().cloned().map(Text::Owned).collect();

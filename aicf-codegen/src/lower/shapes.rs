@@ -1,4 +1,5 @@
-//! Which of the runtime's steps a value can skip.
+//! Working out which steps the runtime can skip for an input, an output or a fact. For example, a type with
+//! no default and no uuid rarely needs normalizing.
 
 use std::collections::HashSet;
 
@@ -53,8 +54,8 @@ pub(super) fn shape(
     }
 }
 
-/// Whether the schema judges each part of a value alone and by one schema, so that adding a valid default
-/// to one part cannot break it.
+/// Whether `node` checks each part of a value on its own, and against a single schema. Filling in a valid
+/// default then cannot make the value invalid, as it could under `maxProperties` or `oneOf`.
 fn is_local(schemas: &Model, node: &Node) -> bool {
     let assertions: Vec<_> = node
         .keywords

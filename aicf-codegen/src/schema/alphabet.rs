@@ -1,4 +1,6 @@
-//! Rewriting a pattern over a small alphabet, so that a large class can be repeated many times.
+//! Rewriting a pattern over a small alphabet, so that a large class can be repeated many times, as in
+//! `\p{L}{1,500}`, without the compiled regex growing too big. Characters that the pattern treats alike share
+//! one symbol, and a text is mapped to symbols before it is matched.
 
 use std::fmt::Write;
 use std::ops::Range;
@@ -10,8 +12,9 @@ use regex_syntax::hir::{Class, HirKind};
 /// The symbols are the ASCII characters.
 const MAX_SYMBOLS: usize = 128;
 
-/// `pattern` with each of its `atoms`, which match one character, as a class of symbols. It gives `None`
-/// if the pattern tells more groups of characters apart than there are symbols.
+/// Returns the map from characters to symbols, and `pattern` with each atom replaced by a class of symbols.
+/// `atoms` are the byte ranges of the parts of `pattern` that match one character, such as `[a-z]`. Returns
+/// `None` if the pattern tells more groups of characters apart than there are symbols.
 pub(super) fn abridge(pattern: &str, atoms: &[Range<usize>]) -> Option<(Alphabet, String)> {
     let distinct: IndexSet<_> = atoms.iter().map(|atom| &pattern[atom.clone()]).collect();
     let classes = distinct.iter().map(|atom| ranges_of(atom)).collect::<Option<Vec<_>>>()?;
@@ -43,7 +46,7 @@ pub(super) fn abridge(pattern: &str, atoms: &[Range<usize>]) -> Option<(Alphabet
         for (symbol, _) in groups.keys().enumerate().filter(|(_, classes)| classes[class]) {
             let _ = write!(members, r"\x{symbol:02X}");
         }
-        // A class cannot be empty, and no symbol is beyond ASCII.
+        // A regex class cannot be empty. `[é]` also matches nothing, since every symbol is ASCII.
         let members = if members.is_empty() { "é" } else { &members };
         abridged.extend([&pattern[copied..atom.start], "[", members, "]"]);
         copied = atom.end;

@@ -5,8 +5,8 @@ use aicf_core::json::Types;
 use super::{Keyword, Merged, NodeId, Others};
 
 impl Merged<'_> {
-    /// The outermost member that `is_candidate` and that says all there is to say about the value, such as
-    /// the definition behind a bare `$ref`.
+    /// The outermost of the merged schemas that passes `is_candidate` and, with the schemas that it refers
+    /// to, holds every constraint on the value. An example is the definition behind a bare `$ref`.
     pub fn defining_member(&self, is_candidate: impl Fn(NodeId) -> bool) -> Option<NodeId> {
         let mut candidates = self.members.iter().copied().filter(|id| is_candidate(*id)).peekable();
         candidates.peek()?;
@@ -17,8 +17,8 @@ impl Merged<'_> {
         })
     }
 
-    /// Whether it is plain that no value passes both, going by types, listed values and required properties.
-    /// `other` may be of another model.
+    /// Whether no value can pass both `self` and `other`, going only by types, `enum`, `const` and required
+    /// properties. `false` can also mean "unknown". `other` may belong to another `Model`.
     pub fn is_disjoint_from(&self, other: &Merged<'_>) -> bool {
         let by_value = |left: &Merged<'_>, right: &Merged<'_>| {
             let values = left.values().zip(right.values());
@@ -41,7 +41,7 @@ impl Merged<'_> {
                 && (by_property(self, other) || by_property(other, self))
     }
 
-    /// The members that some value could fail, in order.
+    /// The merged schemas that have a keyword that some value could fail, sorted by id.
     pub fn asserting_members(&self) -> Vec<NodeId> {
         let assertions =
             self.keywords.iter().filter(|(_, keyword)| !keyword.is_annotation() && !self.is_settled(keyword));
@@ -51,8 +51,8 @@ impl Merged<'_> {
         members
     }
 
-    /// The members that say something about the value's shape or range. Two places that have the same
-    /// ones, whatever references lie between, hold the same thing.
+    /// The merged schemas that constrain the value's shape or range. Two values for which this list is the
+    /// same have the same constraints, whichever `$ref`s led to them.
     pub fn constraining_members(&self) -> Vec<NodeId> {
         let mut members = self.asserting_members();
         // `type` beside a `$ref` adds nothing that `types` does not say.

@@ -10,7 +10,7 @@ use crate::diagnostic::Problems;
 enum State {
     Unvisited,
     Open,
-    /// With the length of the longest chain below it.
+    /// Finished. The number is the length of the longest chain of references and combinators from this node.
     Done(usize),
 }
 
@@ -29,7 +29,8 @@ pub(super) fn settle(model: &mut Model, codes: &[Code], problems: &mut Problems)
 }
 
 impl Pass<'_> {
-    /// Settles `root` after all that applies in its place, without recursion.
+    /// Computes the types of `root` and checks it for loops, after doing so for each schema that applies to
+    /// the same value, such as the target of a `$ref`. It uses a stack, so a long chain cannot overflow.
     fn visit(&mut self, root: NodeId) {
         let mut stack = vec![(root, false)];
         while let Some((id, is_leaving)) = stack.pop() {

@@ -8,8 +8,9 @@ use super::{Combinator, Keyword, NodeId, Reader};
 use crate::source::{SourceFile, Spot};
 
 impl Reader<'_> {
-    /// Makes each branch of a discriminated union require its own values of the property. Every schema that
-    /// the union leads to has been read by now.
+    /// Makes each branch of a union with a `discriminator` require the tag property, with the values that
+    /// select that branch: `kind: cat` for the branch `Cat`, for example. Call this only after every schema
+    /// that the union leads to has been read.
     pub(super) fn apply_discriminator(&mut self, union: NodeId) {
         let node = &self.model[union];
         let Some(discriminator) = node.spot.get("discriminator") else { return };
@@ -38,11 +39,12 @@ impl Reader<'_> {
         if let Keyword::Combine(_, branches) = &mut keywords[position] {
             *branches = tagged;
         }
-        // Its mapping names definitions that a provider's schema no longer has.
+        // Drop `discriminator`: its `mapping` names definitions that are inlined in what a provider is sent.
         keywords.retain(|keyword| keyword.name() != "discriminator");
     }
 
-    /// Each value of `mapping`, with the schema that it picks by a reference or by a definition's name.
+    /// Each tag value in the discriminator's `mapping`, with the schema that it selects. An entry gives that
+    /// schema as a reference (`#/$defs/Cat`) or as a definition's name (`Cat`).
     fn mapping(&mut self, discriminator: &Spot, targets: &[NodeId]) -> Vec<(Spot, NodeId)> {
         let mut mapping = Vec::new();
         for (_, reference) in discriminator.members_at("mapping") {
@@ -74,7 +76,8 @@ impl Reader<'_> {
         let merged = self.model.merge(&[branch]);
         let own = merged.properties().get(name).and_then(|schemas| self.model.merge(schemas).strings());
         let is_required = merged.required().contains(name);
-        // A branch that fixes the value itself needs no other, unless the mapping narrows it.
+        // A branch that has its own `const` or `enum` for the tag needs no added `enum`, unless `mapping`
+        // allows only some of those values.
         let keeps_own = own.is_some_and(|own| {
             values.is_empty()
                 || own.iter().all(|value| values.iter().any(|mapped| mapped.json().text() == *value))
@@ -97,7 +100,8 @@ impl Reader<'_> {
     }
 }
 
-/// A string that no file spells as a value, placed at the start of the file of `near`.
+/// A `Spot` for a string that is not a value in any file, such as a definition's name used as a tag.
+/// Diagnostics about it point to the start of the file that `near` is in.
 fn text_spot(near: &Spot, text: &str) -> Spot {
     Spot::root(&Arc::new(SourceFile {
         path: near.file.path.clone(),

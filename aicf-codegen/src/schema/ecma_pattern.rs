@@ -14,7 +14,7 @@ const WORD: &str = "0-9A-Za-z_";
 const SPACE: &str = r"\t-\r \x{A0}\x{1680}\x{2000}-\x{200A}\x{2028}\x{2029}\x{202F}\x{205F}\x{3000}\x{FEFF}";
 const ANY: &str = r"\x{0}-\x{10FFFF}";
 
-/// From this count on, a repeated class is worth rewriting over a small alphabet.
+/// A pattern with a repetition count at least this large, such as `.{1,32}`, gets an `abridged` form.
 const LONG_REPETITION: u32 = 32;
 
 /// A pattern that is known to compile.
@@ -28,7 +28,8 @@ pub struct EcmaPattern {
     /// Whether it has `\p{..}` or `\0`.
     pub has_unicode_escape: bool,
     pub largest_repetition: u32,
-    /// The same pattern over a small alphabet, if it repeats something many times.
+    /// The pattern rewritten so that characters that it treats alike share one ASCII symbol, with the map
+    /// from characters to symbols. Only long repetitions get this form, which compiles much smaller.
     pub abridged: Option<(Alphabet, String)>,
 }
 
@@ -42,7 +43,8 @@ impl EcmaPattern {
         };
         translator.translate()?;
         let Translator { mut pattern, atoms, .. } = translator;
-        // A backreference compares characters, and `(?i:` adds to a class, so neither works on symbols.
+        // A backreference compares actual characters, and `(?i:` adds the other letter case to a class.
+        // Neither works once several characters share one symbol.
         let compares_characters = pattern.has_backtracking || pattern.translated.contains("(?i:");
         if pattern.largest_repetition >= LONG_REPETITION && !compares_characters {
             pattern.abridged = abridge(&pattern.translated, &atoms);
@@ -52,14 +54,15 @@ impl EcmaPattern {
         Ok(pattern)
     }
 
-    /// Whether it matches `text`, or `None` if that takes too many steps to tell.
+    /// Whether the pattern matches `text`, or `None` if that takes too many steps to tell.
     pub fn matches(&self, text: &str) -> Option<bool> {
         const MAX_STEPS: usize = 1_000_000;
         compile_regex(&self.translated, MAX_STEPS).ok()?.is_match(text).ok()
     }
 }
 
-/// The engine's positions and excerpts are of the translation, so only the end of its message helps.
+/// Shortens the regex engine's error. Its positions and excerpts refer to the translated pattern, which the
+/// author never saw, so only the end of the message is kept.
 fn engine_cause(cause: &str) -> String {
     if cause.contains("NFA") || cause.contains("too big") {
         return "with its repetitions written out, it passes the limit of 10 MiB, or about 100,000 characters".to_owned();
@@ -77,7 +80,7 @@ enum Atom {
 struct Translator<'s> {
     rest: &'s str,
     pattern: EcmaPattern,
-    /// For each capturing group so far, its name or nothing.
+    /// The name of each capturing group so far, or `""` for an unnamed group.
     group_names: Vec<&'s str>,
     /// The parts of the translation that each match one character.
     atoms: Vec<Range<usize>>,
@@ -291,7 +294,7 @@ impl<'s> Translator<'s> {
     }
 }
 
-/// Rust has no empty class, so one is written as the opposite of a full one.
+/// Rust's regex syntax has no empty class, so `[]` is written as the negation of all characters.
 fn bracket(inside: &str, is_negated: bool) -> String {
     let (inside, is_negated) = if inside.is_empty() { (ANY, !is_negated) } else { (inside, is_negated) };
     format!("[{}{inside}]", if is_negated { "^" } else { "" })

@@ -11,8 +11,9 @@ use super::resource::resource_root;
 use super::{Applicator, Combinator, Count, EcmaPattern, Keyword, NodeId, Reader};
 use crate::source::Spot;
 
-/// A slip in one of these would silently drop a constraint. `not`, `if`, `then` and `else` are left
-/// out: ordinary words such as `id` and `note` are one edit away from them.
+/// Keywords whose misspellings are reported, since a typo such as `maximun` would silently drop a constraint.
+/// `not`, `if`, `then` and `else` are left out: ordinary words such as `id` and `note` are one edit away from
+/// them.
 const CONSTRAINTS: &[&str] = &[
     "type",
     "enum",
@@ -127,7 +128,8 @@ impl Reader<'_> {
             let limit = json
                 .as_number()
                 .filter(|number| json.types() == Types::INTEGER && *number >= Number::Signed(0));
-            // No value within the size limits can tell a larger bound from `u32::MAX`.
+            // The cast saturates at `u32::MAX`. That changes nothing, since no value within the size limits
+            // has so many characters, items or properties.
             return self
                 .expect(name, value, "a whole number that is not negative", limit)
                 .map(|limit| Keyword::Count(count, limit.as_f64() as u32));

@@ -9,20 +9,21 @@ use super::model::MAX_IN_PLACE_DEPTH;
 use super::{Applicator, Combinator, Count, Keyword, Model, Node, NodeId};
 use crate::source::Spot;
 
-/// The levels that a shared policy's input puts on top of a schema that is within the limit.
+/// A shared policy's input schema is built by wrapping capabilities' schemas in an `anyOf` of `allOf`s. That
+/// adds this many levels to a schema that may already be at `MAX_IN_PLACE_DEPTH`.
 const MAX_ADDED_DEPTH: usize = 2;
 
-/// Schemas with every `$ref` and `allOf` opened up. What it says of a value may be too wide, never too
-/// narrow; the validator has the last word.
+/// Several schemas as one list of keywords, with every `$ref` and `allOf` expanded. Its answers may allow a
+/// value that the validator refuses, but never rule out a valid one.
 #[derive(Clone)]
 pub struct Merged<'m> {
     pub model: &'m Model,
-    /// Outermost first.
+    /// The schemas that were merged, outermost first: one with a `$ref` comes before its target.
     pub members: Vec<NodeId>,
     /// In the order written, each with the member that has it.
     pub keywords: Vec<(NodeId, &'m Keyword)>,
     pub types: Types,
-    /// `members`, for looking one up.
+    /// The same ids as `members`, for fast lookup.
     pub(super) member_set: BTreeSet<NodeId>,
 }
 
@@ -45,7 +46,8 @@ impl<'m> Merged<'m> {
         self.add_at_depth(id, 0);
     }
 
-    /// A chain that passes the limit is an error, but a `discriminator` is read before that is reported.
+    /// Stops at the depth limit. A longer chain of references is an error, but reading a `discriminator`
+    /// merges schemas before that error is reported.
     fn add_at_depth(&mut self, id: NodeId, depth: usize) {
         if depth > MAX_ADDED_DEPTH + MAX_IN_PLACE_DEPTH || !self.member_set.insert(id) {
             return;
@@ -118,7 +120,8 @@ impl<'m> Merged<'m> {
         Some(self.values()?.into_iter().filter_map(Json::as_str).collect())
     }
 
-    /// Each declared property that no closed member rules out, with all the schemas that declare it.
+    /// Each declared property, with all the schemas given for it. A property is left out if one of the merged
+    /// schemas has `additionalProperties: false` and does not declare it.
     pub fn properties(&self) -> IndexMap<&'m str, Vec<NodeId>> {
         let mut properties: IndexMap<_, Vec<_>> = IndexMap::new();
         for keyword in self.each_keyword() {
@@ -170,7 +173,8 @@ impl<'m> Merged<'m> {
             .find_map(|keyword| if let Keyword::PrefixItems(ids) = keyword { Some(&ids[..]) } else { None })
     }
 
-    /// For each position in a list, the schemas that its item passes.
+    /// The schemas of an array's items: one entry for each position in `prefixItems`, and then one for all
+    /// later items, if there can be any.
     pub fn item_places(&self) -> Vec<Vec<NodeId>> {
         let leading = self.prefix_items().unwrap_or_default();
         let mut places: Vec<_> = leading.iter().map(|item| vec![*item]).collect();
@@ -182,7 +186,7 @@ impl<'m> Merged<'m> {
         places
     }
 
-    /// The limits on a scalar or on a count, for people.
+    /// The limits on a scalar or on a count, as phrases for documentation, such as "a multiple of 5".
     pub fn bounds_in_words(&self) -> Vec<String> {
         let in_words = |keyword: &Keyword| match keyword {
             Keyword::Bound(bound, limit) => Some(format!("{} {limit}", bound.in_words())),
@@ -202,7 +206,8 @@ impl<'m> Merged<'m> {
         let unevaluated = self.applied(Applicator::UnevaluatedProperties);
         let is_never = |id: &NodeId| self.model[*id].is_never();
         let patterns: Vec<_> = self.pattern_schemas().into_iter().filter(|id| !is_never(id)).collect();
-        // What `additionalProperties` admits counts as evaluated.
+        // `unevaluatedProperties` does not apply to what `additionalProperties` admits, so it can close the
+        // object only if there is no `additionalProperties`.
         let is_closed = if additional.is_empty() { &unevaluated } else { &additional }.iter().any(is_never);
         match patterns[..] {
             [] if is_closed => Others::Forbidden,
@@ -220,7 +225,8 @@ impl<'m> Merged<'m> {
         !self.each_keyword().any(declares) && self.others() == Others::Unstated
     }
 
-    /// Whether its strings are held in lower case: it is a uuid, and nothing else speaks of its spelling.
+    /// Whether the value is a uuid that may be normalized to lower case: it has `format: uuid`, and no
+    /// `pattern`, `enum` or `const` that could depend on letter case.
     pub fn is_uuid(&self) -> bool {
         let fixes_spelling =
             |keyword: &Keyword| matches!(keyword, Keyword::Pattern(_)) || keyword.values().is_some();
@@ -228,8 +234,9 @@ impl<'m> Merged<'m> {
             && !self.each_keyword().any(fixes_spelling)
     }
 
-    /// Says of a property whether adding or removing it could change the object's validity, as in
-    /// "either this or that". `rivals` are other schemas that the object may be held against.
+    /// Returns a test of whether adding or removing a property could change the object's validity, as with a
+    /// `oneOf` that requires either `email` or `phone`. `rivals` are further schemas that the object may be
+    /// checked against, such as the other branches of its union.
     pub fn presence_matters(&self, rivals: &[NodeId]) -> impl Fn(&str) -> bool + use<'m> {
         let model = self.model;
         let conditionals = self.conditionals();
@@ -250,8 +257,8 @@ impl<'m> Merged<'m> {
         move |name| is_rigid || sensitive.contains_key(name)
     }
 
-    /// The schemas that may or may not apply to the value itself: conditions, dependent schemas, and the
-    /// branches of unions that are still open.
+    /// The schemas that may or may not apply to the value itself: those of `if`, `then`, `else`, `not` and
+    /// `dependentSchemas`, and the branches of each union in which no branch has been chosen.
     pub fn conditionals(&self) -> Vec<NodeId> {
         let conditional =
             self.each_keyword().filter(|keyword| keyword.applies_in_place() && !self.is_settled(keyword));
@@ -269,8 +276,8 @@ pub enum Others {
 }
 
 impl Model {
-    /// Each property that `schemas`, or any schema that applies in their place, declare or depend on,
-    /// with the schemas that declare it.
+    /// Each property name that `schemas` declare, require or depend on, with the schemas declared for it.
+    /// This follows `$ref`, combinators and conditions, but does not go into nested objects.
     pub fn mentions(&self, schemas: &[NodeId]) -> IndexMap<&str, Vec<NodeId>> {
         let mut names: IndexMap<&str, Vec<NodeId>> = IndexMap::new();
         for keyword in
@@ -285,7 +292,7 @@ impl Model {
 }
 
 impl Keyword {
-    /// The property names in it, each with its schema if it declares one.
+    /// The property names in this keyword, each with its schema if the keyword is `properties`.
     pub fn mentions(&self) -> Vec<(&str, Option<NodeId>)> {
         match self {
             Self::Properties(declared) => {

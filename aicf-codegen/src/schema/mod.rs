@@ -1,5 +1,5 @@
-//! The one typed model of JSON Schema. The validator's tables, the Rust types and every provider's
-//! dialect are all made from it, never from raw JSON.
+//! JSON Schema, parsed into a typed `Model`. The validator's tables, the Rust types and the schema that each
+//! provider is sent are all made from this model, never from raw JSON.
 
 mod alphabet;
 mod comparison;

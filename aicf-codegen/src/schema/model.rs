@@ -12,8 +12,8 @@ use crate::source::Spot;
 
 pub type NodeId = usize;
 
-/// How many schemas may apply to one value through each other. It bounds every recursion along references
-/// and combinators.
+/// The longest allowed chain of schemas that apply to the same value, such as a `$ref` to an `allOf` of
+/// another `$ref`. It bounds every recursion along references and combinators.
 pub(super) const MAX_IN_PLACE_DEPTH: usize = 64;
 
 /// Every schema of a bundle. References are resolved to ids, and older spellings to 2020-12.
@@ -34,11 +34,12 @@ impl Index<NodeId> for Model {
 pub struct Node {
     pub spot: Spot,
     pub keywords: Vec<Keyword>,
-    /// What a `$ref` calls it, if one points to it.
+    /// The name by which a `$ref` points to this schema, if any: `Money` for `#/$defs/Money`.
     pub name: Option<String>,
-    /// The types that a valid value may have, going by all its keywords. It may be too wide, never too narrow.
+    /// The JSON types that a valid value may have, going by all the keywords. The set may include a type that
+    /// no valid value has, but never lacks one.
     pub types: Types,
-    /// Whether it, or a schema that it leads to, has been reported as wrong.
+    /// Whether an error was reported in this schema, or in one that it contains or refers to.
     pub is_broken: bool,
 }
 
@@ -147,7 +148,7 @@ impl Keyword {
         }
     }
 
-    /// Whether no value can fail because of it.
+    /// Whether this keyword can never make a value invalid, like `title` or an unknown `format`.
     pub fn is_annotation(&self) -> bool {
         match self {
             Self::Title(_)
@@ -160,7 +161,7 @@ impl Keyword {
         }
     }
 
-    /// The types of value that it says something about.
+    /// The JSON types that this keyword applies to: strings for `pattern`, for example.
     pub fn subject(&self) -> Types {
         use Applicator::{
             AdditionalProperties, Contains, Items, PropertyNames, UnevaluatedItems, UnevaluatedProperties,
@@ -185,7 +186,7 @@ impl Keyword {
         }
     }
 
-    /// The schemas that it holds or points to.
+    /// The schemas that this keyword contains or refers to.
     pub fn children(&self) -> Vec<NodeId> {
         match self {
             Self::Ref(id) | Self::Apply(_, id) => vec![*id],
@@ -198,7 +199,8 @@ impl Keyword {
         }
     }
 
-    /// Whether its schemas apply to the value itself, and not to its items or members.
+    /// Whether this keyword's schemas apply "in place": to the value itself, as those of `allOf` do, and not
+    /// to the value's items or members.
     pub fn applies_in_place(&self) -> bool {
         use Applicator::{Else, If, Not, Then};
         matches!(
@@ -283,7 +285,8 @@ impl Node {
 }
 
 impl Model {
-    /// The types that pass all of `keywords`, once those of the schemas in them are known.
+    /// The JSON types that a value can have and still pass all of `keywords`. The `types` of their subschemas
+    /// must already be computed.
     pub(super) fn types_of(&self, keywords: &[Keyword]) -> Types {
         let admitted = |keyword: &Keyword| match keyword {
             Keyword::Type(types) => *types,
@@ -302,7 +305,8 @@ impl Model {
         keywords.iter().fold(Types::ALL, |types, keyword| types & admitted(keyword))
     }
 
-    /// Adds a schema that no file spells, over schemas that are there already.
+    /// Adds a schema that aicf builds itself, and that is written in no file. `keywords` may refer only to
+    /// nodes that are already in the model.
     pub fn add_derived(&mut self, spot: &Spot, keywords: Vec<Keyword>) -> NodeId {
         let types = self.types_of(&keywords);
         self.nodes.push(Node { spot: spot.clone(), keywords, name: None, types, is_broken: false });

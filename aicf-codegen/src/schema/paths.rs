@@ -1,13 +1,17 @@
-//! Which schemas apply one step further into a value.
+//! Finding the schemas of a property or an item from those of its container, as when a rule goes from
+//! `args.order` to `args.order.total`.
 
 use aicf_core::json::Types;
 
 use super::{Applicator, Merged, Model, NodeId, Others};
 
-/// Enough for any schema that a person wrote; past it a value counts as untyped.
+/// The most entries in a `Places`, which is enough for any schema that a person wrote. A value with more
+/// counts as untyped.
 const MAX_PLACES: usize = 256;
 
-/// For each way in which a value can be there, the schemas that it then passes.
+/// The schemas that can describe a value. Each entry, a "place", is one possibility, and lists schemas that
+/// all apply together. A property that two branches of an `anyOf` declare has two places. A place with no
+/// schemas is untyped.
 pub type Places = Vec<Vec<NodeId>>;
 
 /// How an expression names a property.
@@ -17,17 +21,19 @@ pub enum Spelling {
     Brackets,
 }
 
-/// What the forms of a value say of one step into it.
+/// What the schemas say about one property or item of a value. A "form" is one shape that the value can have:
+/// a single JSON type, with a branch chosen in each union.
 pub struct Step<'m> {
-    /// Empty if the step can lead nowhere.
+    /// The schemas of the property or item. Empty if no form can have it.
     pub places: Places,
     /// Whether some form declares or mentions a property of this name.
     pub is_declared: bool,
     /// Whether some form declares no property at all, and takes any name.
     pub is_in_map: bool,
-    /// Whether every form requires it.
+    /// Whether every form requires the property.
     pub is_required: bool,
-    /// Whether every form has a default for it that nothing at this level keeps from being filled in.
+    /// Whether every form has a non-null default for the property, and no keyword of that form, such as
+    /// `dependentRequired`, keeps the default from being filled in.
     pub is_filled_in: bool,
     pub declared_names: Vec<&'m str>,
 }
@@ -54,7 +60,7 @@ impl Model {
         places.iter().flat_map(forms_of).collect()
     }
 
-    /// The names that a value at `places` can have by declaration.
+    /// The property names that any form of a value at `places` declares or mentions, as in `required`.
     pub fn declared_names(&self, places: &Places) -> Vec<&str> {
         let mut names = indexmap::IndexSet::new();
         for form in self.forms(places) {
@@ -63,7 +69,7 @@ impl Model {
         names.into_iter().collect()
     }
 
-    /// The step to the property `name` of a value at `places`, or to the item that a number names.
+    /// Looks up the property `name` in a value at `places`. In an array, a `name` such as `0` is an index.
     pub fn property(&self, places: &Places, name: &str, is_root: bool) -> Step<'_> {
         let mut forms = self.forms(places);
         forms.retain(|form| form.types != Types::NULL);

@@ -24,7 +24,7 @@ pub struct Reader<'r> {
     ids: HashMap<(usize, usize), NodeId>,
     /// Nodes are filled in from this list and not by recursion, so no chain of references is too long.
     unread: Vec<NodeId>,
-    /// For each node, the code that its mistakes get.
+    /// For each node, the diagnostic code under which its mistakes are reported.
     codes: Vec<Code>,
     code: Code,
     pub(super) current: NodeId,
@@ -48,7 +48,8 @@ impl<'r> Reader<'r> {
         }
     }
 
-    /// Reads `schema` and all that it leads to. Its mistakes get `code`.
+    /// Reads `schema` and every schema that it contains or refers to. Mistakes are reported under the
+    /// diagnostic code `code`.
     pub fn read(&mut self, schema: &Spot, code: Code) -> NodeId {
         self.code = code;
         let first_new = self.model.nodes.len();
@@ -85,7 +86,7 @@ impl<'r> Reader<'r> {
         self.model
     }
 
-    /// The node of the schema at `spot`, which is read later.
+    /// The node of the schema at `spot`. A new node starts empty, and is queued in `unread`.
     pub(super) fn node_at(&mut self, spot: &Spot) -> NodeId {
         if let Some(id) = self.ids.get(&spot.identity()) {
             return *id;
@@ -129,8 +130,8 @@ impl<'r> Reader<'r> {
         keywords
     }
 
-    /// `dependencies` can stand for a keyword that the schema has already. An object has room for only
-    /// one of each, so the second goes into the `allOf`.
+    /// Draft-07's `dependencies` is read as `dependentRequired` or `dependentSchemas`, which the schema may
+    /// have already. A JSON object cannot repeat a key, so the second of the two moves into an `allOf`.
     fn separate_repeats(&mut self, schema: &Spot, keywords: &mut Vec<Keyword>) {
         let mut names = HashSet::new();
         let repeats: Vec<_> =

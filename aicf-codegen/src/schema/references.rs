@@ -51,12 +51,12 @@ impl Reader<'_> {
             );
         };
         let root = entry.open(self.problems);
-        // The file has its own diagnostic.
+        // If the file cannot be opened, that has its own diagnostic, so only mark this schema as broken.
         self.model.nodes[self.current].is_broken |= root.is_none();
         root
     }
 
-    /// The target, and its name if it is a definition.
+    /// The schema that `pointer` leads to, and its name if it is a definition: `Money` for `$defs/Money`.
     fn follow_pointer(&mut self, value: &Spot, root: Spot, pointer: &str) -> Option<(Spot, Option<String>)> {
         let segments: Vec<_> =
             pointer.split('/').map(|segment| segment.replace("~1", "/").replace("~0", "~")).collect();
@@ -101,7 +101,7 @@ impl Reader<'_> {
 fn anchors_in(root: &Spot) -> HashMap<String, Spot> {
     let mut anchors = HashMap::new();
     let mut pending = vec![(root.json(), false)];
-    // A key is a keyword, except where it names a property or a definition.
+    // `has_names` marks an object such as `properties` or `$defs`, whose keys are names and not keywords.
     while let Some((value, has_names)) = pending.pop() {
         pending.extend(value.items().map(|item| (item, false)));
         for (key, member) in value.members() {

@@ -1,4 +1,4 @@
-//! The regex engine that the generator lends to the validator.
+//! The regex engine that the validator uses at build time, for example to check a `default`.
 
 use aicf_core::tables::RegexSearch;
 use fancy_regex::{Regex, RegexBuilder};

@@ -7,8 +7,8 @@ use indexmap::IndexMap;
 
 use super::{Combinator, Keyword, Merged, Node, NodeId};
 
-/// Nested unions multiply, and past this many alternatives they are left whole. More in one `anyOf` would also
-/// pass what the strict modes can compile.
+/// Nested unions multiply their alternatives, and a schema with more than this many is not taken apart. A
+/// longer `anyOf` would also be more than the providers' strict modes can compile.
 pub const MAX_ALTERNATIVES: usize = 256;
 const MAX_CONSTANTS: usize = 2000;
 
@@ -35,10 +35,10 @@ impl Alternative<'_> {
     }
 }
 
-/// A required property whose strings tell objects apart.
+/// A required string property whose value tells the objects of a union apart, such as `kind: cat`.
 pub struct Discriminator<'m> {
     pub tag: &'m str,
-    /// For each object, the strings that stand for it.
+    /// For each object, the values of `tag` that select it.
     pub cases: Vec<Vec<&'m str>>,
 }
 
@@ -72,8 +72,8 @@ impl<'m> Merged<'m> {
         matches!(keyword, Keyword::Combine(_, branches) if branches.iter().any(|branch| self.member_set.contains(branch)))
     }
 
-    /// The first open union that shapes the value. One that only constrains an object's own
-    /// properties, such as "either `email` or `phone`", does not.
+    /// The branches of the first union that decides the value's shape and has no branch chosen yet. A union
+    /// that only constrains an object's own properties, such as "either `email` or `phone`", is skipped.
     fn shaping_union(&self) -> Option<&'m [NodeId]> {
         self.each_keyword().find_map(|keyword| {
             let Keyword::Combine(Combinator::AnyOf | Combinator::OneOf, branches) = keyword else {
@@ -96,7 +96,8 @@ impl<'m> Merged<'m> {
     pub fn alternatives(&self, is_whole: impl Fn(&Merged<'m>) -> bool) -> Option<Vec<Alternative<'m>>> {
         let mut found = Vec::new();
         let mut pending = vec![Alternative { merged: self.clone(), branches: Vec::new() }];
-        // A documented enum is one long union of constants, which multiplies nothing.
+        // An enum with a description for each value is written as one long union of `const`s. Such a union
+        // multiplies nothing, so each `const` raises the limit.
         let is_constant = |branch: &NodeId| {
             self.model[*branch].keywords.iter().any(|keyword| matches!(keyword, Keyword::Const(_)))
         };

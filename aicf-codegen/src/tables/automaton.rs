@@ -1,4 +1,5 @@
-//! Precomputing a pattern as a table, where that is small.
+//! Compiling a pattern at build time into the transition table of a DFA, if that table is small. The runtime
+//! can then match the pattern without a regex engine.
 
 use aicf_core::tables::{Automaton, Matcher};
 use indexmap::IndexSet;
@@ -8,7 +9,7 @@ use regex_automata::util::start;
 
 use crate::schema::EcmaPattern;
 
-/// Larger tables cost more to build and to compile than an engine costs to start.
+/// A larger table costs more to build and to compile than a regex engine costs to start at run time.
 const MAX_TRANSITIONS: usize = 4096;
 
 pub(super) fn matcher(pattern: &EcmaPattern) -> Matcher {

@@ -1,4 +1,4 @@
-//! Compiling schemas and patterns into the validator's rows.
+//! Compiling schemas and patterns into rows of the tables that the runtime's validator reads.
 
 mod automaton;
 mod table_builder;

@@ -24,7 +24,7 @@ pub struct TableBuilder {
     pattern_ids: HashMap<String, Id>,
     constants: Vec<Text>,
     constant_ids: HashMap<String, Id>,
-    /// The rows as they were when the last schemas had been added, ready to run.
+    /// A copy of the tables as of the last `add_schemas`, in the form that the validator takes.
     runnable: Schemas,
 }
 
@@ -64,7 +64,8 @@ impl TableBuilder {
             .or_insert_with_key(|text| push(&mut self.constants, text.clone().into()))
     }
 
-    /// Constants for the runtime to look a value up in. It searches a long list by halves.
+    /// Stores `values` as constants, for the runtime to look a value up in. A long list is sorted, because
+    /// the runtime uses binary search on it.
     pub fn constant_set(&mut self, mut values: Vec<Json<'_>>) -> List<Id> {
         if values.len() > Check::SHORT_ENUM {
             values.sort();
@@ -77,18 +78,19 @@ impl TableBuilder {
         self.intern(Schema { types: Types::STRING, checks: vec![strings_check(strings)].into() })
     }
 
-    /// The row of a schema that has been added. Any other admits nothing.
+    /// The row of `node`. A node that `add_schemas` has not added gets the row that admits no value.
     pub fn row(&self, node: NodeId) -> Id {
         self.rows.get(node).copied().flatten().unwrap_or(Schema::NEVER)
     }
 
-    /// The first thing that is wrong with `value` under a schema that has been added.
+    /// The first way in which `value` breaks the schema `node`, which `add_schemas` must have added.
     pub fn violation(&self, node: NodeId, value: Json<'_>) -> Option<Violation> {
         violations(&self.runnable, self.row(node), value, 1, &Suggestions::default()).pop()
     }
 
-    /// Adds a row for each of `roots` and all that they lead to, children first so that equal rows are
-    /// found to be equal. A schema that leads back to itself gets its place before its contents.
+    /// Adds a row for each of `roots` and for every schema that they lead to. Children come first, so that
+    /// equal parents hold the same child ids and can share a row. A recursive schema has its row reserved
+    /// before its contents are known.
     pub fn add_schemas(&mut self, model: &Model, roots: &[NodeId]) {
         self.rows.resize(model.nodes.len(), None);
         let mut is_entered: Vec<_> = self.rows.iter().map(Option::is_some).collect();
@@ -139,7 +141,7 @@ impl TableBuilder {
             (node.count(min).is_some() || node.count(max).is_some())
                 .then(|| (node.count(min).unwrap_or(0), node.count(max).unwrap_or(u32::MAX)))
         };
-        // Counts come before the checks whose cost they bound.
+        // Sizes are checked first, so that `maxLength` limits the cost of `pattern`, for example.
         checks.extend(range(Count::MinLength, Count::MaxLength).map(|(min, max)| Check::Length { min, max }));
         checks
             .extend(range(Count::MinItems, Count::MaxItems).map(|(min, max)| Check::ItemCount { min, max }));
@@ -203,7 +205,8 @@ impl TableBuilder {
         }
     }
 
-    /// The keywords that go through an array's items or an object's members together.
+    /// Adds the keywords that share one pass over an array's items or an object's members, such as
+    /// `properties`, `required` and `additionalProperties`.
     fn add_members(&mut self, model: &Model, node: &Node, checks: &mut Vec<Check>) {
         let mut prefix = List::default();
         let mut properties = &[][..];
@@ -259,7 +262,7 @@ impl TableBuilder {
 
     fn union(&mut self, model: &Model, combinator: Combinator, branches: &[NodeId]) -> Check {
         let rows = self.children(model, branches);
-        // A documented enum is written as a union of constants.
+        // An enum with a description for each value is written as a union of `const`s. Check it as an enum.
         let string_of = |row: &Id| match &self.schemas[*row as usize].checks[..] {
             [Check::Strings(strings)]
                 if strings.len() == 1 && self.schemas[*row as usize].types == Types::STRING =>

@@ -1,4 +1,4 @@
-//! The names of the scalars that shared files define.
+//! Type aliases for the scalars that shared schema files define, such as `pub type Cents = i64`.
 
 use super::Alias;
 use super::planner::{Planner, Site};

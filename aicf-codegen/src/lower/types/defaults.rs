@@ -31,7 +31,8 @@ pub(super) fn drop_unfillable(plan: &mut Plan) {
     }
 }
 
-/// Walks `value` as filling would. It says whether every member has a place, unless `fuel` runs out.
+/// Walks the default `value` as the runtime would when it fills in defaults. Returns whether `ty` has a place
+/// for every member, or `None` if `fuel` runs out, as when defaults nest without end.
 fn fill(plan: &Plan, ty: &Type, value: Json<'_>, fuel: &mut usize) -> Option<bool> {
     let children = value.items().chain(value.members().map(|(_, member)| member));
     let parts: Vec<_> = match ty {

@@ -1,18 +1,19 @@
-//! Making one type of those that a capability's schemas spell out more than once, as generated schemas
-//! do in place of a `$ref`.
+//! Merging identical types into one. Machine-written schemas often repeat an object instead of using a
+//! `$ref`, and each copy would otherwise get a struct of its own.
 
 use std::collections::HashMap;
 
 use super::Plan;
 
-/// How many earlier types of its name a type is compared with, so that many namesakes take linear time.
+/// How many other types of the same name a type is compared with. The limit keeps merging linear when many
+/// types share a name.
 const MAX_CANDIDATES: usize = 16;
 
-/// Merges the definitions that have the same module, the same natural name, and the
-/// same contents.
+/// Merges the definitions that have the same module, the same contents, and the same `natural_name`, which is
+/// the name before any clash was resolved.
 pub(super) fn merge(plan: &mut Plan) {
     let mut targets: Vec<_> = (0..plan.definitions.len()).collect();
-    // Contents come after what holds them, so going backwards merges them first.
+    // The types of a struct's fields come after the struct, so going backwards merges them first.
     let mut by_name: HashMap<_, Vec<usize>> = HashMap::new();
     for position in (0..plan.definitions.len()).rev() {
         plan.definitions[position].body.types_mut().for_each(|ty| ty.renumber(&resolved(&targets)));

@@ -1,4 +1,5 @@
-//! Which values the host's own types hold.
+//! Using a type that the host supplies, such as `uuid::Uuid`, in place of a generated type. The host maps
+//! either a `format` or one particular schema to its type.
 
 use aicf_core::json::Types;
 use aicf_core::tables::Format;
@@ -20,7 +21,8 @@ impl<'m> Planner<'m> {
             matches!(held, Type::String | Type::Uuid | Type::Signed | Type::Unsigned | Type::Float);
         let mut mapped = merged.members.iter().copied().filter(|id| types.by_schema.contains_key(id));
         let schema = mapped.find(|id| is_scalar || only_narrows(merged, *id));
-        // A union passes its format on to its variants.
+        // On a union of several JSON types, a `format` applies to each variant, and not to the enum as a
+        // whole.
         let is_one_kind = held == Type::Any || (merged.types - Types::NULL).split().count() == 1;
         let by_format = |(member, keyword): &(NodeId, &'m Keyword)| match keyword {
             Keyword::Format(format)
@@ -38,7 +40,8 @@ impl<'m> Planner<'m> {
     }
 }
 
-/// Whether `merged` adds nothing to its member `id` but limits. More could be a member that the host's type lacks.
+/// Whether the other schemas in `merged` add only limits, such as `maxProperties`, to the schema `id`.
+/// Anything more could add a property that the host's type for `id` has no field for.
 fn only_narrows(merged: &Merged<'_>, id: NodeId) -> bool {
     let own = merged.model.merge(&[id]);
     let declared = merged.model.mentions(&[id]);
@@ -52,7 +55,8 @@ fn only_narrows(merged: &Merged<'_>, id: NodeId) -> bool {
     merged.keywords.iter().all(|(member, keyword)| own.members.contains(member) || is_limit(keyword))
 }
 
-/// A well-known format is of a string or a number, and says nothing on a list of them.
+/// Whether `format` can describe `merged`. A well-known format such as `uuid` describes a string or a number,
+/// so on an array it is ignored.
 fn can_have(merged: &Merged<'_>, format: &str) -> bool {
     const OF_SCALARS: [&str; 10] =
         ["decimal", "int32", "int64", "uint32", "uint64", "float", "double", "byte", "duration", "hostname"];

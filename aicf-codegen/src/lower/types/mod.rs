@@ -33,7 +33,7 @@ pub fn plan(bundle: &Resolved, tables: &TableBuilder) -> Plan {
         planner.add_root(capability.input, module, Root::Fixed("Input"));
         planner.add_root(capability.output, module, Root::Fixed("Output"));
     }
-    // These come last, so that they take no name that an argument's type has.
+    // The types of facts are planned last, so that the types of arguments get the first choice of names.
     for (position, capability) in bundle.capabilities.iter().enumerate() {
         let own =
             capability.whole_policy.facts.iter().filter(|fact| fact.owner.is_none() && !fact.is_attribute);

@@ -7,16 +7,18 @@ use crate::names::{self, Namespace};
 
 pub type ModuleId = usize;
 
-/// What each capability's module has anyway, and what a glob import of it must not shadow.
+/// Names that no schema's type may take: those that each capability's module declares itself, and those of
+/// the prelude, which a glob import of the module must not shadow.
 const RESERVED_TYPES: &[&str] =
     &["Capability", "Input", "Output", "Facts", "Option", "Result", "String", "Vec", "Box"];
 
 pub struct Module {
     pub name: String,
     pub parent: Option<ModuleId>,
-    /// By the segment of an id, or by the path of a shared file.
+    /// Keyed by a segment of a capability's id, such as `refund` in `shop.refund.issue`, or by the path of a
+    /// shared schema file.
     pub children: BTreeMap<String, ModuleId>,
-    /// What it holds, unless it is a capability's.
+    /// The module's doc comment. A capability's module gets an overview of the capability instead.
     pub doc: String,
     names: Namespace,
 }

@@ -5,7 +5,7 @@ use super::{Plan, Type};
 /// rustc's own limit is 128 steps, and a host's futures take some of them.
 const MAX_STEPS: usize = 90;
 
-/// Makes a `serde_json::Value` of each reference that leads further than rustc follows.
+/// Replaces a nested type with `serde_json::Value` wherever it would lie deeper than `MAX_STEPS`.
 pub(super) fn cut_long_chains(plan: &mut Plan) {
     let mut heights = vec![None; plan.definitions.len()];
     for position in 0..plan.definitions.len() {
@@ -13,7 +13,7 @@ pub(super) fn cut_long_chains(plan: &mut Plan) {
     }
 }
 
-/// How many steps lie below `ty`, which is `depth` steps down itself.
+/// How many of rustc's recursion steps the types inside `ty` take. `depth` is the steps taken to reach `ty`.
 fn height_of(plan: &mut Plan, ty: &mut Type, depth: usize, heights: &mut [Option<usize>]) -> usize {
     let Type::Named(position) = *ty else {
         // A collection is several layers of the standard library's own types.
@@ -32,7 +32,7 @@ fn height_of(plan: &mut Plan, ty: &mut Type, depth: usize, heights: &mut [Option
     if let Some(height) = heights[position] {
         return height;
     }
-    // rustc stops at a type that it is already inside.
+    // rustc stops when it meets a type that it is already checking, so recursion adds no steps.
     heights[position] = Some(0);
     let mut body = std::mem::take(&mut plan.definitions[position].body);
     let below = body.types_mut().map(|inner| height_of(plan, inner, depth + 2, heights)).max();

@@ -16,7 +16,7 @@ pub struct Plan {
     pub roots: BTreeMap<NodeId, Type>,
     /// In the order of the bundle's capabilities.
     pub capability_modules: Vec<ModuleId>,
-    /// In the order of its shared policies.
+    /// In the order of the bundle's shared policies.
     pub policy_modules: Vec<ModuleId>,
     pub caller_module: Option<ModuleId>,
 }
@@ -38,18 +38,19 @@ pub enum Type {
     Tuple(Vec<Type>),
     /// A position in [`Plan::definitions`].
     Named(usize),
-    /// A type of the host's own, and the one that would hold the value without it. Both hold the same one value.
+    /// A type that the host supplies, such as `uuid::Uuid`, and the type that aicf would have used without
+    /// it. Both hold the same JSON value.
     Host(HostType, Box<Type>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct HostType {
     pub path: String,
-    /// The format that it is mapped by, unless it is mapped by its schema.
+    /// The `format` that the host mapped to this type, or `None` if the host mapped one particular schema.
     pub format: Option<String>,
 }
 
-/// The name of a scalar that a shared file defines.
+/// A type alias for a scalar that a shared schema file defines, such as `pub type Cents = i64`.
 pub struct Alias {
     pub module: ModuleId,
     pub name: String,
@@ -60,11 +61,12 @@ pub struct Alias {
 pub struct Definition {
     pub module: ModuleId,
     pub name: String,
-    /// The name that it would have if no other type had taken it. A root has none, and is never merged.
+    /// The name that this type would have if no other type had taken it. Equal types with the same natural
+    /// name are merged. A root such as `Input` has `None`, and is never merged.
     pub natural_name: Option<String>,
     pub doc: Option<String>,
     pub body: Body,
-    /// About how many bytes a value takes in place.
+    /// An estimate of the type's `size_of`, in bytes.
     pub size: u32,
 }
 
@@ -83,13 +85,15 @@ pub enum Body {
 /// Where a struct's undeclared members go. The string is the name of their field.
 #[derive(PartialEq)]
 pub enum Rest {
-    /// The schema admits none.
+    /// The schema forbids undeclared members, as with `additionalProperties: false`.
     Closed,
-    /// The schema is silent, and they are refused.
+    /// The schema does not forbid undeclared members, but the struct has no field for them and refuses them.
     Refused,
-    /// The schema provides for them.
+    /// The schema expects undeclared members, as with `additionalProperties: {type: string}`. They go into a
+    /// map with values of this type.
     Declared(String, Type),
-    /// The schema is silent, and those with these names are kept, or all of them.
+    /// The schema says nothing about undeclared members, but they are kept in `extra`: the listed names, or
+    /// all if there is no list.
     Overflow(String, Option<Vec<String>>),
 }
 
@@ -110,11 +114,12 @@ pub struct Field {
     pub name: String,
     pub doc: Option<String>,
     pub bounds: Vec<String>,
-    /// The type of a value that is there.
+    /// The type of the value when it is present, without the `Option` that an optional field adds.
     pub ty: Type,
     pub presence: Presence,
     pub has_unfilled_default: bool,
-    /// typify adds the boxes that recursion inside one module needs.
+    /// Whether the field is boxed because it is large. The boxes that recursion needs are added later, by the
+    /// `typify` crate.
     pub is_boxed: bool,
 }
 
@@ -155,7 +160,7 @@ pub enum Selector {
 }
 
 impl Type {
-    /// The types directly inside it, short of a definition's.
+    /// The types directly inside this one, such as the `T` of `Vec<T>`. A `Named` type has none.
     pub fn parts(&self) -> &[Self] {
         match self {
             Self::Nullable(inner) | Self::List(inner) | Self::Map(inner) | Self::Host(_, inner) => {
@@ -176,7 +181,7 @@ impl Type {
         }
     }
 
-    /// The definitions that it holds with no collection in between.
+    /// The definitions that this type stores inline: `Option<T>` stores `T` inline, and `Vec<T>` does not.
     pub(super) fn held_in_place(&self) -> Vec<usize> {
         match self {
             Self::Named(position) => vec![*position],
@@ -185,7 +190,7 @@ impl Type {
         }
     }
 
-    /// Moves each reference to a definition.
+    /// Replaces each `Named(position)` in this type with `Named(moved(position))`.
     pub(super) fn renumber(&mut self, moved: &dyn Fn(usize) -> usize) {
         match self {
             Self::Named(position) => *position = moved(*position),
@@ -193,7 +198,7 @@ impl Type {
         }
     }
 
-    /// The type that would be there without the host's own.
+    /// For a `Host` type, the type that aicf would have used without it. Any other type is returned as it is.
     pub fn generated(&self) -> &Self {
         if let Self::Host(_, held) = self { held } else { self }
     }
@@ -203,7 +208,7 @@ impl Type {
     }
 }
 
-/// What a definition has until its own body is made.
+/// A placeholder for a definition whose body is not made yet.
 impl Default for Body {
     fn default() -> Self {
         Self::Strings(Vec::new())
@@ -242,7 +247,7 @@ impl Body {
             .chain(variants.iter_mut().map(|variant| &mut variant.ty))
     }
 
-    /// Whether `{}` is a value of it.
+    /// Whether this is a struct with no required property, so that `{}` can be its `Default`.
     pub fn has_default(&self) -> bool {
         matches!(self, Self::Struct { fields, fixed, .. } if fixed.is_empty() && !fields.iter().any(|field| matches!(field.presence, Presence::Required)))
     }

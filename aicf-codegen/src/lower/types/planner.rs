@@ -14,7 +14,8 @@ use crate::tables::TableBuilder;
 
 /// rustc gives up on types that nest much deeper.
 const MAX_DEPTH: usize = 24;
-/// Combinators can multiply the types of one schema, so each node of the model may cause only so many.
+/// Combinators can multiply the types that one schema needs, so the total is limited to about this many for
+/// each node of the model. Past the limit, values become `serde_json::Value`.
 const DEFINITIONS_PER_NODE: usize = 4;
 
 /// What a schema is the root of.
@@ -27,24 +28,27 @@ pub(super) enum Root {
     Fact(String),
 }
 
-/// Where a value is, as far as its type depends on that.
+/// The surroundings of a value that affect its Rust type or that type's name.
 #[derive(Clone, Default)]
 pub(super) struct Site {
-    /// What to call a type that is made for it.
+    /// The name for a new struct or enum, if the value needs one.
     pub name: String,
-    /// The name of the type around it, which goes in front if `name` is taken.
+    /// The name of the enclosing type. It is the prefix if `name` is taken: `Address` becomes `OrderAddress`.
     pub parent: String,
     pub module: ModuleId,
     pub depth: usize,
-    /// Schemas that apply to it under some condition, such as a `then`. What they declare gets a field.
+    /// Schemas that apply to the value under some condition, such as a `then`. Each property that they
+    /// declare gets a field.
     pub conditions: Vec<NodeId>,
-    /// What the other branches of an untagged union have in its place. What they declare goes into `extra`.
+    /// The schemas that the other branches of an enclosing untagged union give this same value. The value may
+    /// match those too, so the properties that they declare are kept in the struct's `extra` map.
     pub rivals: Vec<NodeId>,
-    /// The other branches of its tagged union. They never apply, but what they declare goes into `extra` too.
+    /// The other branches of the tagged union that the value is a variant of. They never apply to the value,
+    /// but the properties that they declare are kept in `extra` too.
     pub siblings: Vec<NodeId>,
-    /// The property that tells it from the other variants of its union.
+    /// The property, such as `kind`, that tells the value from the other variants of its union.
     pub tag: Option<String>,
-    /// A shared policy's arguments come from capabilities whose defaults can differ.
+    /// Set for a shared policy's arguments, which come from several capabilities whose defaults can differ.
     pub ignores_defaults: bool,
 }
 
@@ -63,7 +67,7 @@ impl Site {
     }
 }
 
-/// Two places with the same key share a type.
+/// Two values with the same key share one Rust type.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Key {
     schemas: Vec<NodeId>,
@@ -71,7 +75,7 @@ struct Key {
     /// The conditions, the rivals and the siblings.
     neighbours: [Vec<NodeId>; 3],
     tag: Option<String>,
-    /// An empty root is a tool without arguments, but the same schema elsewhere is a free-form object.
+    /// `properties: {}` at the root is a tool without arguments, but elsewhere it is a free-form object.
     is_empty_root: bool,
     ignores_defaults: bool,
 }
@@ -174,7 +178,8 @@ impl<'m> Planner<'m> {
         if site.depth > MAX_DEPTH || self.known.len() > 1000 + DEFINITIONS_PER_NODE * self.model.nodes.len() {
             return Type::Any;
         }
-        // A list of itself would be an endless type, so its items are untyped.
+        // The placeholder ends recursion. A list whose items are that same list would be an endless
+        // `Vec<Vec<..>>`, so its items become `serde_json::Value`.
         self.known.insert(key.clone(), Type::Any);
         let ty = self.new_type(merged, site);
         self.known.insert(key, ty.clone());
@@ -196,7 +201,7 @@ impl<'m> Planner<'m> {
         let count = alternatives.len();
         alternatives.retain(|alternative| alternative.merged.types != Types::NULL);
         let is_nullable = alternatives.len() < count;
-        // A nullable root is an alias, which takes the root's name for itself.
+        // A nullable root becomes `type Input = Option<InputValue>`, so the inner type needs another name.
         let renamed = (is_nullable && site.depth == 0).then(|| Site {
             name: format!("{}Value", site.name),
             depth: 1,
@@ -311,7 +316,8 @@ impl<'m> Planner<'m> {
         schemas
     }
 
-    /// The name of the definition that says all there is to say about `merged`.
+    /// The type name from the named schema that holds every constraint of `merged`: `Money` for a bare `$ref`
+    /// to `#/$defs/money`.
     pub fn own_name(&self, merged: &Merged<'m>) -> Option<String> {
         self.definition_of(merged).and_then(|id| self.model[id].name.as_deref()).map(names::pascal)
     }
@@ -320,7 +326,7 @@ impl<'m> Planner<'m> {
         merged.defining_member(|id| self.model[id].name.is_some())
     }
 
-    /// Names a new type, and gives the site of its contents.
+    /// Adds a named type to the plan. Returns its position, and the `Site` for its fields or variants.
     pub fn declare(&mut self, merged: &Merged<'m>, site: &Site, body: Body) -> (usize, Site) {
         let definition = self.definition_of(merged);
         let shared_file = definition.map(|id| &self.model[id].spot.file).filter(|file| file.format.is_none());

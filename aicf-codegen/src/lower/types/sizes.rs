@@ -1,12 +1,13 @@
-//! Keeping values a sane size, since shared definitions can double a struct at each level.
+//! Estimating the size of each type, and boxing large fields. A struct that holds one shared definition twice
+//! doubles in size, and that can repeat at each level of nesting.
 
 use std::collections::HashSet;
 
 use super::{Body, Plan, Type};
 
-/// A field that holds more scalars than this in place is boxed.
+/// A field that stores more scalars than this inline is boxed.
 const MAX_INLINE_SCALARS: usize = 128;
-/// What a `String` or a `Vec` takes in place.
+/// The `size_of` a `String` or a `Vec`, which is the estimate for every scalar.
 const BYTES_PER_SCALAR: usize = 24;
 
 pub(super) fn settle(plan: &mut Plan) {
@@ -18,7 +19,7 @@ pub(super) fn settle(plan: &mut Plan) {
     }
 }
 
-/// How many scalars `ty` holds in place, after boxing the fields that hold too many.
+/// How many scalars `ty` stores inline, after boxing the fields that store too many.
 fn size_of(plan: &mut Plan, ty: &Type, sizes: &mut [Option<usize>], depth: usize) -> usize {
     let definition = match ty {
         Type::Named(definition) => *definition,
@@ -36,7 +37,7 @@ fn size_of(plan: &mut Plan, ty: &Type, sizes: &mut [Option<usize>], depth: usize
     if depth > MAX_INLINE_SCALARS {
         return depth;
     }
-    // A type that holds itself does so through a box.
+    // A recursive type holds itself through a `Box`, so count that inner use as one scalar.
     sizes[definition] = Some(1);
     let mut body = std::mem::take(&mut plan.definitions[definition].body);
     let size = match &mut body {

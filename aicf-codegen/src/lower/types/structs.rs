@@ -1,4 +1,4 @@
-//! The fields of a struct, and where its other members go.
+//! The fields of a struct, and where the members that its schema does not declare go.
 
 use std::collections::BTreeSet;
 
@@ -22,7 +22,8 @@ impl<'m> Planner<'m> {
 
         let mut namespace = Namespace::default();
         let field_names = namespace.claim_all(members.iter().map(|(name, _)| *name), names::snake);
-        // Where presence matters, a property stays as the caller left it, so that valid stays valid.
+        // A default is not filled in if adding the property could make a valid object invalid, as under a
+        // `oneOf` that requires either `email` or `phone`.
         let presence_matters = object.presence_matters(&[&site.conditions[..], &site.rivals].concat());
         let mut conditions_on_all = schemas_for_any_name(model, &conditions);
         conditions_on_all.extend(object.pattern_schemas());
@@ -77,7 +78,8 @@ impl<'m> Planner<'m> {
         property.default().filter(is_valid)
     }
 
-    /// `name` is what the struct's field for other members is called, if it needs one.
+    /// Decides what happens to members that have no field. `name` is for the map that keeps them, if any
+    /// does.
     fn rest(
         &mut self,
         object: &Merged<'m>,
@@ -108,7 +110,8 @@ impl<'m> Planner<'m> {
         {
             return Rest::Overflow(name, None);
         }
-        // Each variant lists its own names too, so that all of them share one list.
+        // Each variant of a union adds its own names too, so that all the variants have the same list, which
+        // is then stored once.
         let mut names: BTreeSet<_> =
             model.mentions(&[&site.rivals[..], &site.siblings].concat()).into_keys().collect();
         if names.is_subset(&own_names) {
@@ -125,7 +128,8 @@ fn is_closed(object: &Merged<'_>) -> bool {
 
 type Constants = Vec<(String, String)>;
 
-/// The required constants, which need no field, and the properties that do.
+/// Splits the properties of `object` into required string constants, such as `kind: {const: cat}`, which need
+/// no field, and the properties that do need one.
 fn split_properties<'m>(
     object: &Merged<'m>,
     by_conditions: &IndexMap<&'m str, Vec<NodeId>>,
@@ -133,7 +137,8 @@ fn split_properties<'m>(
 ) -> (Constants, Vec<(&'m str, Merged<'m>)>) {
     let required = object.required();
     let mut properties = object.properties();
-    // A name that is only required, or that only a condition speaks of, is data all the same.
+    // A name that appears only in `required`, or only under a condition such as `then`, can still hold data,
+    // so it gets a field.
     let own_mentions = object
         .each_keyword()
         .filter(|keyword| !matches!(keyword, Keyword::Properties(_)))

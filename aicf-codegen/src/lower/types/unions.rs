@@ -9,7 +9,7 @@ use super::{Body, Selector, StringVariant, Type, Variant};
 use crate::names::{self, Namespace};
 use crate::schema::{Alternative, Discriminator, Merged, Others};
 
-/// A longer `title` is a sentence, and makes no name.
+/// A `title` longer than this is taken for a sentence, and is not used to name a variant.
 const MAX_TITLE_BYTES: usize = 40;
 
 impl<'m> Planner<'m> {
