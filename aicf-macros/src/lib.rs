@@ -49,7 +49,8 @@ pub fn aicf(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     .into()
 }
 
-/// `code`, after the import that it reaches the runtime through, whatever the host calls that.
+/// `code`, preceded by the import of the runtime as `__aicf`. This works even if the host's `Cargo.toml`
+/// renames `aicf-runtime`.
 fn with_runtime(code: &str) -> Result<TokenStream, String> {
     let runtime = match crate_name("aicf-runtime") {
         Ok(FoundCrate::Name(name)) => format_ident!("{name}"),

@@ -1,4 +1,5 @@
-//! What a failed expansion declares, so that the manifests' errors are the only ones.
+//! Placeholder names for when `aicf!` fails. Without them, each use of a generated item in the host would add
+//! an error of its own to those in the manifests.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -22,7 +23,8 @@ pub fn stand_ins(files: &[PathBuf]) -> TokenStream {
     quote!(#(#[allow(unused_imports)] pub use self::__not_generated as #names;)*)
 }
 
-/// This searches the text, since a broken manifest may not parse. A word too many does no harm.
+/// The first segment of each id in `text`, which names a top-level module: `shop` for `id: shop.order.get`.
+/// This searches the raw text, since a broken manifest may not parse. A false match does no harm.
 fn first_words_of_ids(text: &str) -> impl Iterator<Item = &str> {
     text.match_indices("id").filter_map(|(start, key)| {
         let rest = &text[start + key.len()..];

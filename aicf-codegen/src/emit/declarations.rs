@@ -1,8 +1,10 @@
-//! Having typify work out the Rust type of every field and variant, with the boxes that recursion needs.
+//! Having the `typify` crate work out the Rust type of every field and variant, with the boxes that recursion
+//! needs.
 //!
-//! typify gets all the planned types at once, each under a stand-in name such as `AicfPlanned12`. The host's own types
-//! come as replacements, or as conversions where a `format` stands for them. typify does not get the authors'
-//! schemas: given those, it merges null with absent, merges types that share a title, and panics on awkward names.
+//! typify gets all the planned types at once, each under a stand-in name such as `AicfPlanned12`. The host's
+//! own types come as typify's replacements, or as its conversions where a `format` stands for them. typify
+//! does not get the authors' schemas: given those, it merges null with absent, merges types that share a
+//! title, and panics on awkward names.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -45,7 +47,8 @@ impl<'p> Declarations<'p> {
                 (format!("{PLANNED}{position}"), shapes.of_body(&plan.definitions[position].body))
             })
             .collect();
-        // Every replacement must be known before the type space is made, also one that only an alias needs.
+        // `Shapes::of` records the replacements that a type needs. All must be known before the `TypeSpace`
+        // is made, even one that only a root or an alias uses.
         for ty in plan.roots.values().chain(plan.aliases.iter().map(|alias| &alias.ty)) {
             shapes.of(ty);
         }
@@ -125,7 +128,8 @@ impl<'p> Declarations<'p> {
                 .variants()
                 .map(|(_, variant)| match variant {
                     TypeEnumVariant::Tuple(ids) if ids.len() == 1 => self.held(&ids[0]),
-                    // typify spreads a tuple over the variant, but the runtime decodes one value into it.
+                    // typify writes `Variant(A, B)`, but the runtime decodes one value into a variant, so it
+                    // must be `Variant((A, B))`.
                     TypeEnumVariant::Tuple(ids) => self.tuple(&ids),
                     _ => Err(undeclared()),
                 })
@@ -135,8 +139,8 @@ impl<'p> Declarations<'p> {
     }
 }
 
-/// Each field that is there, and the map of other members. Whether a field is an `Option` or a `Maybe` is
-/// added afterwards, since typify does not tell null from absent.
+/// The name that typify is given, and the type, of each field and of the map of undeclared members. The
+/// `Option` or `Maybe` around a field is added afterwards, since typify does not tell null from absent.
 fn struct_members(body: &Body) -> Vec<(String, Type)> {
     let Body::Struct { fields, rest, .. } = body else { return Vec::new() };
     let rest = rest.field().map(|(name, ty)| (name, Type::Map(Box::new(ty.clone()))));
@@ -152,7 +156,7 @@ fn struct_members(body: &Body) -> Vec<(String, Type)> {
 /// Writes planned types as the schemas that typify reads.
 #[derive(Default)]
 struct Shapes {
-    /// The path of each type that typify only refers to.
+    /// The Rust path of each existing type that typify must use and not declare, keyed by its stand-in name.
     replacements: BTreeMap<String, String>,
     /// The path of the host's type for each format.
     conversions: BTreeMap<String, String>,

@@ -12,7 +12,8 @@ const STANDARD_FOR_STRINGS: [&str; 8] =
 /// Every type has these without a derive.
 const IMPLEMENTED: [&str; 2] = ["Serialize", "Deserialize"];
 
-/// The `derives` of `aicf.yaml`, each with the definitions that cannot have it.
+/// The `derives` of `aicf.yaml`, each with the generated types that cannot have it. A struct with an `f64`
+/// cannot derive `Eq`, for example.
 pub(super) struct Derives<'p> {
     plan: &'p Plan,
     extra: Vec<(&'p str, syn::Path, Vec<bool>)>,
@@ -46,9 +47,11 @@ impl<'p> Derives<'p> {
 
 /// For each definition, whether it cannot derive the standard trait `name`.
 fn lacking(plan: &Plan, name: &str) -> Vec<bool> {
-    // A type that holds itself does so in a box, so it is `Copy` only once all its contents are known to be.
+    // A recursive type holds itself in a `Box`, so it is not `Copy`. For `Copy`, every type therefore starts
+    // as lacking, and is cleared only once all its contents are known to be `Copy`.
     let mut known = vec![name == "Copy"; plan.definitions.len()];
-    // Contents mostly come after what holds them, so going backwards settles nearly all in one round.
+    // The types of a struct's fields mostly come after the struct, so going backwards settles nearly all of
+    // them in one round.
     loop {
         let before = known.clone();
         for (position, definition) in plan.definitions.iter().enumerate().rev() {

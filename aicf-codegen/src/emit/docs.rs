@@ -1,4 +1,5 @@
-//! Users' text as doc comments that stay text: no doctest, link, tag or heading can come of it.
+//! Turning text from manifests into doc comments. Markup is escaped, so that the text cannot become a
+//! doctest, a link, an HTML tag or a heading.
 
 use aicf_core::text::printable;
 use proc_macro2::TokenStream;

@@ -16,7 +16,7 @@ use crate::resolve::{Condition, Fact, Policy, Resolved, Rule};
 /// What one file's rules need from the host.
 #[derive(Default)]
 pub(super) struct FactFields<'b> {
-    /// The rules that have no condition, by name.
+    /// The rules that have no condition, by name. The host says whether each one holds, in a `Fact` field.
     flags: IndexMap<&'b str, &'b Rule>,
     declared: Vec<&'b Fact>,
 }

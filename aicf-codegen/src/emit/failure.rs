@@ -1,4 +1,4 @@
-//! The error of this stage.
+//! The error of writing Rust source.
 
 /// Why code could not be generated, which is a bug in aicf.
 pub(crate) type Failure = Box<dyn std::error::Error + Send + Sync>;

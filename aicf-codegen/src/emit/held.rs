@@ -5,7 +5,8 @@ use quote::{ToTokens, quote};
 
 pub(super) struct Held {
     pub ty: TokenStream,
-    /// A type of the same outline, with `BySerde` in the place of each of the host's types.
+    /// A marker type that tells the runtime how to convert `ty`. It is `ty` with `BySerde` in place of each
+    /// of the host's types: `Vec<BySerde>` for `Vec<uuid::Uuid>`. `None` if `ty` has no such type.
     pub codec: Option<TokenStream>,
 }
 
@@ -24,7 +25,8 @@ impl Held {
         self.codec.clone().unwrap_or_else(|| quote!(__aicf::Direct))
     }
 
-    /// What follows a field's or a variant's name in the runtime's macros.
+    /// The `as Codec` that follows a field's or a variant's name in the runtime's macros, if it needs a
+    /// codec.
     pub fn clause(&self) -> Option<TokenStream> {
         self.codec.as_ref().map(|codec| quote!(as #codec))
     }

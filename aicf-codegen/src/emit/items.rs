@@ -1,4 +1,4 @@
-//! The structs and enums of the plan, and what makes each convertible.
+//! Writing the planned structs and enums, with the macro calls that convert each to and from JSON.
 
 use aicf_core::json::shown;
 use aicf_core::tables::{Id, MAX_GROUP};
@@ -66,7 +66,8 @@ fn structure(
     }
 }
 
-/// The fields as the runtime decodes them together. A struct with none still has one group.
+/// Splits the fields into groups of at most `MAX_GROUP`, each of which the runtime decodes together. A struct
+/// with no fields gets one empty group.
 fn field_groups(fields: &[Field], held: &[Held]) -> Vec<TokenStream> {
     if fields.is_empty() {
         return vec![quote!([])];
@@ -94,7 +95,7 @@ fn field(field: &Field, ty: &Held) -> TokenStream {
     quote!(#docs pub #name: #ty)
 }
 
-/// What is known of a property with no description.
+/// The doc comment of a field whose schema has no description, such as "Required, and may be null."
 fn presence_doc(field: &Field) -> String {
     let presence = match (&field.presence, &field.ty) {
         (Presence::Required, Type::Nullable(_)) => "Required, and may be null",

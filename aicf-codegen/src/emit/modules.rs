@@ -154,7 +154,8 @@ impl Tree<'_> {
         Ok(out)
     }
 
-    /// `Input` or `Output` as an alias, unless it is a type of the module's own.
+    /// `pub type Input = ..`, or the same for `Output`, unless the module has a struct or an enum of that
+    /// name.
     fn alias(
         &self,
         module: ModuleId,

@@ -8,7 +8,7 @@ use crate::resolve::Resolved;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Need {
-    /// A fact source for the marker of this name in this module.
+    /// A `FactSource` for a marker type, given by its module and its name: `Capability` or `Policy`.
     Facts(ModuleId, &'static str),
     Clock,
     History,

@@ -1,7 +1,7 @@
-//! The catalog as a static.
+//! Writing the runtime's tables as the static `CATALOG`.
 //!
-//! Its rows are nearly all of the generated text and only ever strings, so they are written straight out,
-//! one to a line. Taking them through syn would multiply the time of an unoptimized build script.
+//! The rows make up nearly all of the generated text, and each is packed into a string, so they are written
+//! directly, one to a line. Taking them through `syn` would multiply the time of an unoptimized build script.
 
 use std::fmt::Write;
 

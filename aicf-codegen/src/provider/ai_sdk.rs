@@ -11,7 +11,9 @@ pub(super) fn describe(subject: &Subject<'_>, _: &str) -> Described {
             .with("strict", is_strict);
         descriptor(&tool, schema, is_strict)
     };
-    // The model behind it is unknown, so nothing could undo a rewrite: strict only if none is needed.
+    // Strict modes can need the schema rewritten, for example with optional properties made nullable. The SDK
+    // may call any model, so aicf could not know which rewrite to undo in the arguments. The tool is strict
+    // only if both OpenAI and Anthropic take its schema with no rewrite and no omission.
     let unchanged = |dialect| {
         subject.schema(dialect).ok().filter(|schema| !schema.is_rewritten && schema.omissions.is_empty())
     };

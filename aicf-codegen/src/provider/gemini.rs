@@ -6,7 +6,7 @@ use crate::dialect::{Dialect, Object};
 pub(super) fn describe(subject: &Subject<'_>, name: &str) -> Described {
     let tool = subject.headed(Object::default(), name);
     let (tool, schema) = match subject.schema(Dialect::GeminiOpenApi) {
-        // It refuses an object with no properties.
+        // Gemini refuses an object with no properties, so a tool without arguments gets no `parameters`.
         Ok(schema) if schema.root.get("properties") == Some("{}") => (tool, schema),
         Ok(schema) => (tool.with("parameters", &schema.json), schema),
         Err(_) => subject

@@ -14,7 +14,7 @@ use crate::dialect::{Dialect, Object, References, render};
 pub(super) fn describe(subject: &Subject<'_>, name: &str) -> Described {
     let (model, capability) = (subject.model, subject.capability);
     let mut schema = Cow::Borrowed(subject.schema(Dialect::Exact)?);
-    // Clients pass the schema on to models that refuse an object without it.
+    // MCP clients pass the schema on to models that refuse an object without `properties`.
     if schema.root.get("properties").is_none() {
         let schema = schema.to_mut();
         schema.root.push("properties", "{}");
@@ -24,7 +24,7 @@ pub(super) fn describe(subject: &Subject<'_>, name: &str) -> Described {
         .headed(Object::default(), name)
         .with_text("title", &capability.name)
         .with("inputSchema", &schema.json);
-    // Older clients refuse any other output schema.
+    // Older clients refuse an output schema whose type is not `object`.
     if model[subject.output].types == Types::OBJECT {
         let mut output = render(model, &References::new(model, subject.output), Dialect::Exact)?.root;
         output.set("type", "\"object\"");

@@ -1,4 +1,4 @@
-//! Each provider's descriptor of a tool: one file for each.
+//! Descriptors: the JSON that describes a tool to a provider. Each provider has one file.
 
 mod ai_sdk;
 mod anthropic;

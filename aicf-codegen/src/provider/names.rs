@@ -30,7 +30,7 @@ pub fn tool_names(prefix: &str, id: &str, exact: Option<&str>) -> Vec<String> {
     names
 }
 
-/// What an id becomes in a tool name.
+/// What an id becomes in a tool name: `shop.refund.issue` becomes `shop_refund_issue`.
 pub fn flattened_id(id: &str) -> String {
     id.replace('.', "_")
 }

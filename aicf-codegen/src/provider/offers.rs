@@ -5,8 +5,8 @@ use aicf_core::tables::{Descriptor, Offer, Provider, Strict, StrictBudget};
 use super::subject::Subject;
 use super::{ai_sdk, anthropic, bedrock, gemini, langchain, mcp, names, openai, semantic_kernel};
 
-// The most in one strict tool that Anthropic's live API is known to accept. It has refused tools that kept to its
-// published limits on a request.
+// The most optional properties and unions in one strict tool that Anthropic's live API is known to accept.
+// That API has refused tools that were within its published limits for a request.
 const MAX_STRICT_OPTIONAL_PROPERTIES: u32 = 2;
 const MAX_STRICT_UNIONS: u32 = 1;
 

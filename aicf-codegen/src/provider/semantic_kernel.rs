@@ -1,4 +1,4 @@
-//! Microsoft's Semantic Kernel, which takes a list of parameters and rebuilds the root from it.
+//! Microsoft's Semantic Kernel, which takes a list of parameters and rebuilds the root schema from it.
 
 use aicf_core::tables::SEMANTIC_KERNEL_PLUGIN;
 use aicf_core::text::backticked;
@@ -7,7 +7,8 @@ use super::subject::{Described, Subject, descriptor};
 use crate::dialect::{Dialect, Object, array};
 use crate::schema::Others;
 
-/// What survives the rebuilding, or asserts nothing.
+/// Root keywords that need no note: Semantic Kernel rebuilds them from the parameters, or they assert
+/// nothing.
 const HARMLESS: &[&str] =
     &["type", "properties", "required", "title", "description", "default", "examples", "format"];
 
@@ -19,14 +20,14 @@ pub(super) fn describe(subject: &Subject<'_>, name: &str) -> Described {
                 .to_owned(),
         );
     }
-    // Of the characters that a portable name may have, this is the only one that it refuses.
+    // Of the characters that `Dialect::Portable` allows in a name, Semantic Kernel refuses only the dot.
     if let Some((name, ..)) = schema.parameters.iter().find(|(name, ..)| name.contains('.')) {
         return Err(format!(
             "Semantic Kernel refuses a parameter name with a dot, such as {}",
             backticked(name)
         ));
     }
-    // With no root to describe, what the root can no longer say goes into the tool's description.
+    // Semantic Kernel is sent no root schema, so the root's constraints go into the tool's description.
     let root = subject.model.merge(&[subject.input]);
     if schema.parameters.is_empty() && matches!(root.others(), Others::Like(_)) {
         return Err("the root is a map, and Semantic Kernel takes only named parameters".to_owned());

@@ -10,7 +10,9 @@ use crate::manifest::capability::Capability;
 use crate::manifest::options::BundleOptions;
 use crate::schema::{Model, NodeId};
 
-/// A provider's descriptor, and its strict one if that depends on a budget; or why there can be none.
+/// A provider's descriptor, or the reason why the provider cannot take the tool. The `Strict` is a second
+/// descriptor in strict mode, which the runtime sends instead while a request stays within Anthropic's limits
+/// on strict tools.
 pub(super) type Described = Result<(Descriptor, Option<Strict>), String>;
 
 /// One capability as the providers' files see it. Each dialect is rendered once, for all that use it.
@@ -59,12 +61,13 @@ impl<'a> Subject<'a> {
             .map_err(String::clone)
     }
 
-    /// `object` with the two members that nearly every descriptor starts with.
+    /// `object` with `name` and `description` added, which nearly every descriptor starts with.
     pub(super) fn headed(&self, object: Object, name: &str) -> Object {
         object.with_text("name", name).with("description", &self.description_json)
     }
 
-    /// What frameworks pass on to a host's own hooks.
+    /// The capability's id, type and tiers as JSON, which frameworks such as LangChain pass to a host's
+    /// hooks.
     pub(super) fn metadata(&self) -> String {
         let capability = self.capability;
         let kind = capability.capability_type;
@@ -84,7 +87,8 @@ impl<'a> Subject<'a> {
     }
 }
 
-/// The row for the descriptor `object`, which holds `schema`.
+/// The descriptor `object` as the runtime's tables store it. If the text of `schema` is inside `object`, only
+/// its byte range is stored.
 pub(super) fn descriptor(object: &Object, schema: &Rendered, is_strict: bool) -> Descriptor {
     let json = object.to_json();
     let excerpt = match json.rfind(&schema.json) {
@@ -99,7 +103,8 @@ pub(super) fn descriptor(object: &Object, schema: &Rendered, is_strict: bool) ->
     }
 }
 
-/// A strict descriptor, with what `counted` takes of Anthropic's budget.
+/// A strict descriptor, with the numbers of optional properties and unions in the schema `counted`. Anthropic
+/// limits both across the strict tools of one request.
 pub(super) fn budgeted(descriptor: Descriptor, counted: &Rendered) -> Strict {
     Strict { descriptor, optional_properties: counted.optional_properties, unions: counted.unions }
 }
