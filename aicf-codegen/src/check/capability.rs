@@ -63,7 +63,7 @@ impl Checker<'_> {
                 format!("set it to `{value}`, or choose another `capability_type`"),
             );
         }
-        // A `write_prepare_only` has just been told to prepare.
+        // For a `write_prepare_only` capability, the missing `prepare: true` was reported just above.
         if lifecycle.commit_capability_id.is_some()
             && !lifecycle.prepare
             && kind != CapabilityType::WritePrepareOnly
@@ -77,7 +77,7 @@ impl Checker<'_> {
         }
     }
 
-    /// The risk, the audit and the idempotency that its side effects call for.
+    /// Checks that the risk tier, `lifecycle.audit` and `idempotency` are what the side effects require.
     fn safeguards(&mut self) {
         let manifest = self.manifest;
         let high_impact = manifest.changes().find(|effect| effect.is_high_impact());

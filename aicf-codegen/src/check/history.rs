@@ -1,4 +1,5 @@
-//! Records through which a count or a budget would not hold.
+//! Warnings about records that would break a count or a budget: a call that is recorded twice, an amount that
+//! can be negative, or a list of unlimited length.
 
 use std::collections::BTreeSet;
 
@@ -12,7 +13,8 @@ use crate::expression::{Type, Typed};
 use crate::resolve::{Capability, Policy, Record, RecordValue, Resolved, Rule};
 use crate::schema::{Applicator, Count, Keyword, Merged, Model, NodeId, Places};
 
-/// A record's name, with the member of its entries if they are mappings.
+/// What a rule sums: a record's name, and the member if its entries are mappings.
+/// `user.refunds.map(r, r.cents).sum()` gives `("refunds", Some("cents"))`.
 type Amount<'b> = (&'b str, Option<&'b str>);
 
 pub(super) fn check(bundle: &Resolved, problems: &mut Problems) {
@@ -114,7 +116,8 @@ fn summed_by(policy: &Policy) -> Vec<Amount<'_>> {
     amounts
 }
 
-/// One expression of a record. Only what comes from the arguments is in doubt, since a model chooses it.
+/// One expression of a record. Only values that come from the arguments are checked, since a model chooses
+/// those.
 struct Value<'v> {
     schemas: &'v Model,
     input: NodeId,
@@ -126,7 +129,8 @@ impl Value<'_> {
         &self.typed.nodes[id as usize].expr
     }
 
-    /// The schemas of a node that is a part of the arguments. `item` has those of a macro's variable.
+    /// The schemas of the argument that the node `id` reads, or none if it reads no argument. `item` has the
+    /// schemas of the enclosing macro's variable, such as `line` in `args.lines.map(line, line.cents)`.
     fn places(&self, id: Id, item: &Places) -> Places {
         match self.expr(id) {
             Expr::Argument(name) => self.schemas.property(&vec![vec![self.input]], name, true).places,
@@ -159,7 +163,7 @@ impl Value<'_> {
                 ) => {
                     pending.extend([(*left, item.clone()), (*right, item)]);
                 }
-                // Its test may be what keeps the negative ones out.
+                // The filter may be what removes the negative amounts, as in `filter(n, n > 0)`.
                 Expr::Macro(Macro::Filter, ..) => {}
                 Expr::Macro(Macro::Map, list, body) => {
                     pending.push((*body, self.items(&self.places(*list, &item))))

@@ -1,4 +1,5 @@
-//! Whether what one manifest says of another holds.
+//! Checks the references between manifests, such as a `commit_capability_id` or an eval's
+//! `capability_under_test`.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -20,7 +21,8 @@ const MAX_SUGGESTIONS: usize = 200;
 struct Links<'a> {
     files: &'a Files,
     capabilities: BTreeMap<&'a str, &'a Manifest<Capability>>,
-    /// The ids in capability files that have their own errors. `None` is one whose id cannot be told.
+    /// The ids of the capability files that were dropped for errors. `None` stands for a file whose id could
+    /// not be read.
     unreadable: HashSet<Option<&'a str>>,
     problems: &'a mut Problems,
 }
@@ -82,8 +84,8 @@ impl<'a> Links<'a> {
         }
     }
 
-    /// The capability that `reference` names. Its absence is reported, unless a file that has its own
-    /// error may be the one that is meant.
+    /// The capability that `reference` names. If there is none, that is reported, unless the reference may
+    /// mean a capability file that was dropped for an error.
     fn expect(&mut self, reference: &Spot, code: Code) -> Option<&'a Manifest<Capability>> {
         let id = reference.json().text();
         let found = self.find(id);

@@ -1,4 +1,5 @@
-//! Whether each `x-mcp-header` is one that the MCP specification allows. A client drops a tool that has another.
+//! Checks each `x-mcp-header` annotation, which asks an MCP client to copy an argument into an HTTP header. A
+//! client drops a tool whose annotation breaks the MCP specification.
 
 use std::collections::{HashMap, HashSet};
 
@@ -13,7 +14,8 @@ fn header(node: &Node) -> Option<&Spot> {
     node.annotation("x-mcp-header")
 }
 
-/// The schemas that stand for the same value or for one of its properties, with nothing to choose on the way.
+/// The schemas that `node` reaches through `properties` or `$ref`. Unlike the items of a list or the branches
+/// of a union, each of these describes one definite value.
 fn plain_children(node: &Node) -> impl Iterator<Item = NodeId> {
     let is_plain = |keyword: &&Keyword| matches!(keyword, Keyword::Properties(_) | Keyword::Ref(_));
     node.keywords.iter().filter(is_plain).flat_map(Keyword::children)
@@ -24,7 +26,8 @@ pub fn check_mcp_headers(schemas: &Model, input: NodeId, problems: &mut Problems
     if !reachable.iter().any(|id| header(&schemas[*id]).is_some()) {
         return;
     }
-    // What a list, a union or a second path leads to stands for more than one value.
+    // A header carries one value. A schema is ambiguous if it is inside a list or a union, or if two paths
+    // reach it, as when two properties have the same `$ref`.
     let mut seen = HashSet::from([input]);
     let mut ambiguous = Vec::new();
     for node in reachable.iter().map(|id| &schemas[*id]) {

@@ -1,4 +1,5 @@
-//! The third stage: whether the parts of a resolved bundle agree with each other. It only reports.
+//! The third stage: checking that the parts of a resolved bundle agree with each other. It reports problems,
+//! and changes nothing in the bundle.
 
 mod capability;
 mod history;

@@ -1,4 +1,4 @@
-//! What a policy may do but probably does not mean.
+//! Warnings about policies that are valid but probably mistaken, such as a fact that no rule reads.
 
 use std::collections::HashSet;
 
@@ -12,7 +12,8 @@ use crate::resolve::{Condition, Policy, Resolved, Rule};
 use crate::source::Spot;
 
 pub(super) fn check(bundle: &Resolved, problems: &mut Problems) {
-    // A shared policy's parts come up once for each capability.
+    // A shared policy's rules, facts and records are visited once for each capability that it applies to, but
+    // each should be warned of only once.
     let mut reported = HashSet::new();
     let mut is_first = |code: Code, spot: &Spot| reported.insert((code, spot.identity()));
     for policy in bundle.capabilities.iter().map(|capability| &capability.whole_policy) {
@@ -37,7 +38,7 @@ pub(super) fn check(bundle: &Resolved, problems: &mut Problems) {
     }
 }
 
-/// Says whether a warning has not been given for a spot before.
+/// Returns `true` the first time that it is called with a given warning code and place in a file.
 type IsFirst<'f> = &'f mut dyn FnMut(Code, &Spot) -> bool;
 
 fn check_guards(rule: &Rule, is_first: IsFirst<'_>, problems: &mut Problems) {
@@ -78,7 +79,8 @@ fn check_patterns(rule: &Rule, is_first: IsFirst<'_>, problems: &mut Problems) {
     }
 }
 
-/// Whether `pattern` has one of the letters A to F, outside an escape, and nowhere that letter in lower case.
+/// Whether `pattern` has a capital from A to F, outside an escape, and lacks the same letter in lower case.
+/// That is true of `[0-9A-F]`, and false of `[0-9a-fA-F]`.
 fn wants_upper_case_hex(pattern: &str) -> bool {
     let mut letters = HashSet::new();
     let mut characters = pattern.chars();

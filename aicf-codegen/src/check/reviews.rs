@@ -1,4 +1,6 @@
-//! Whether the approvals and the reviewers that a capability asks for are the ones that its calls get.
+//! Warnings for approval settings that do not have the effect they seem to have, such as `reviewers` that no
+//! call ever waits for. A rule "holds" a call when it makes the call wait for approval. A "prepare" is a
+//! capability that drafts an action, and its "commit" is the capability that carries the action out.
 
 use aicf_core::tables::{CapabilityType, MissingBehavior, Operation};
 use aicf_core::text::backticked;
@@ -9,7 +11,7 @@ use crate::resolve::{Capability, Resolved, Rule};
 use crate::source::Spot;
 
 pub(super) fn check(bundle: &Resolved, problems: &mut Problems) {
-    // A rule that was left out may be the one that holds the call.
+    // A rule that was dropped for an error may be the one that holds the call.
     if !bundle.is_complete {
         return;
     }
@@ -38,13 +40,13 @@ fn holding_rules(capability: &Capability) -> impl Iterator<Item = &Rule> {
     policy.approval_required_if.iter().chain(when_undecided)
 }
 
-/// Whether a rule can hold a prepare, or it names a commit that can wait in its place.
+/// Whether anything can wait for approval: `prepare` itself through a rule, or the commit that it names.
 fn may_wait(prepare: &Capability) -> bool {
     prepare.lifecycle.commit_capability_id.is_some() || holding_rules(prepare).next().is_some()
 }
 
 fn report_unlinked_prepare(prepare: &Capability, flag: &Spot, problems: &mut Problems) {
-    // That is `missing_commit_capability_reference`, which has the same fix.
+    // This case already gets the warning `missing_commit_capability_reference`, which has the same fix.
     if prepare.capability_type == CapabilityType::WritePrepareOnly && prepare.lifecycle.approve {
         return;
     }
@@ -53,7 +55,8 @@ fn report_unlinked_prepare(prepare: &Capability, flag: &Spot, problems: &mut Pro
         .help("name a commit that needs approval in `lifecycle.commit_capability_id`, or hold the prepare itself with a rule under `approval_required_if`");
 }
 
-/// A rule with reviewers suggests that other calls are meant to run, or to have reviewers too.
+/// Warns if `approval_required` is true only by default, while one of the capability's own rules names
+/// reviewers. The author probably expects the other calls to run at once, or to have reviewers too.
 fn check_default_approval(capability: &Capability, problems: &mut Problems) {
     let rules = &capability.whole_policy.approval_required_if;
     if let Some(rule) = rules.iter().find(|rule| rule.owner.is_none() && rule.reviewers.is_some()) {
@@ -67,7 +70,8 @@ fn check_default_approval(capability: &Capability, problems: &mut Problems) {
     }
 }
 
-/// For a capability whose calls only rules can hold.
+/// Checks `policy.reviewers` of a capability whose calls only rules can hold. Warns if no rule uses these
+/// reviewers, and of each shared rule with no reviewers, since shared rules do not inherit them.
 fn check_reviewers(capability: &Capability, reviewers: &Spot, problems: &mut Problems) {
     let mut defaulted =
         holding_rules(capability).filter(|rule| rule.spot.get("reviewers").is_none()).peekable();

@@ -1,4 +1,5 @@
-//! Whether what a scenario names is in the bundle.
+//! Checks that scenario steps are well formed, and that the capabilities, facts, attributes and rules that
+//! they name are in the bundle.
 
 use aicf_core::json::shown;
 use aicf_core::text::{backticked, suggestion};
@@ -158,7 +159,7 @@ impl<'c> Checker<'c> {
         }
     }
 
-    /// Null is the same as leaving a fact out.
+    /// Checks `value` against the fact's schema. Null always passes, since it means that the fact is absent.
     fn value(&mut self, fact: &Fact, value: &Spot) {
         if !value.json().is_null()
             && let Some(violation) = self.tables.violation(fact.schema, value.json())

@@ -12,7 +12,7 @@ use super::syntax::{Construct, Syntax, Word};
 use super::{Member, Type, parse_duration};
 use crate::schema::EcmaPattern;
 
-/// Each name, and how it is called.
+/// Each function's name, with an example call to show in error messages.
 const USAGE: [(&str, &str); 19] = [
     ("has", "has(args.note)"),
     ("size", "size(args.lines)"),
@@ -95,7 +95,8 @@ impl Checker<'_> {
         }
     }
 
-    /// `syntax` as an operand, if `fits` its type.
+    /// Checks `syntax`, and fails unless `fits` accepts its type or the type is unknown. `expected` describes
+    /// the accepted types for the error message, as in "a string".
     fn fitting(&mut self, syntax: &Syntax, expected: &str, fits: fn(&Type) -> bool) -> Checked {
         let operand = self.operand(syntax)?;
         if operand.ty.is_open() || fits(&operand.ty) {

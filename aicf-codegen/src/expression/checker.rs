@@ -10,17 +10,20 @@ use super::syntax::{Construct, Syntax};
 use super::{Environment, Member, Parsed, Slots, Type};
 use crate::schema::EcmaPattern;
 
-/// An expression that is sound.
+/// An expression that has passed type checking.
 #[derive(Clone, Debug)]
 pub struct Typed {
-    /// As the author wrote it.
+    /// The expression as the author wrote it.
     pub source: String,
-    /// The same for two expressions that differ only in layout and comments.
+    /// The tokens joined by spaces, which is the same for two expressions that differ only in layout and
+    /// comments.
     pub spelling: String,
-    /// Operands first. [`Expr::Matches`] refers to a position in `patterns`.
+    /// Each node comes after its operands, so the last node is the root. [`Expr::Matches`] refers to a
+    /// position in `patterns`.
     pub nodes: Vec<TypedNode>,
     pub patterns: Vec<Arc<EcmaPattern>>,
-    /// The first optional argument that it reads with no `has` before it.
+    /// Where the expression first reads an optional argument with no `has` before it, as in
+    /// `args.note == 'x'` without `has(args.note)`.
     pub unguarded: Option<Span>,
 }
 
@@ -28,7 +31,7 @@ pub struct Typed {
 pub struct TypedNode {
     pub expr: Expr,
     pub ty: Type,
-    /// Whether this very step can find nothing, when its operands have values.
+    /// Whether this node can be absent even when all its operands have values, as an optional property can.
     pub is_optional: bool,
 }
 
@@ -39,7 +42,8 @@ impl Typed {
 
     /// The source on one line, for people.
     pub fn one_line(&self) -> String {
-        // A comment would swallow the lines after it.
+        // Once the lines are joined, a `//` comment would seem to cover the code after it. `spelling` has no
+        // comments.
         let text = if self.source.contains("//") && self.source.trim().contains('\n') {
             &self.spelling
         } else {
@@ -80,9 +84,11 @@ pub(super) struct Checker<'c> {
     pub environment: Environment<'c>,
     pub slots: &'c mut Slots,
     pub typed: Typed,
-    /// Those of the macros around the current syntax, outermost first.
+    /// The variables of the macros that enclose the syntax being checked, outermost first. In the body of
+    /// `args.lines.all(line, …)` that is `line`.
     pub variables: Vec<Variable>,
-    /// The paths that a `has` further left has tested. Any such test shows that the author thought of absence.
+    /// The argument paths that a `has` earlier in the expression has tested. Any earlier test counts, even a
+    /// negated one, since it shows that the author thought of absence.
     pub guards: Vec<Path>,
 }
 
@@ -90,19 +96,20 @@ pub(super) struct Variable {
     pub name: String,
     pub item: Member,
     pub path: Option<Path>,
-    /// Whether it goes through string literals.
+    /// Whether the variable ranges over string literals alone, as `x` does in `['a', 'b'].exists(x, …)`.
     pub is_constant: bool,
 }
 
-/// The steps from the arguments to a value. Each macro's item is a step of its own.
+/// The steps from `args` to a value: `args.customer.name` is `["customer", "name"]`. The item that a macro's
+/// variable stands for counts as one step below its list.
 pub(super) type Path = Vec<String>;
 
-/// A node that has been added.
+/// A subexpression that has been checked and added to `Typed::nodes`, at the position `id`.
 #[derive(Clone)]
 pub(super) struct Operand {
     pub id: Id,
     pub ty: Type,
-    /// Where it is in the arguments, if it is there.
+    /// The value's path from `args`, or `None` if the value is not a part of the arguments.
     pub path: Option<Path>,
 }
 
@@ -187,7 +194,8 @@ impl Checker<'_> {
         Ok(self.add(Expr::List(items), Type::list_of(ty)))
     }
 
-    /// `operand` as a value of `ty`, which it has been joined into.
+    /// Converts `operand` to `ty`, the common type that `Type::join` found for it and its neighbours. In
+    /// `[1, 2.5]`, for example, the `1` becomes a double.
     pub fn converted(&mut self, operand: Operand, ty: &Type) -> Id {
         match (&operand.ty, ty) {
             (Type::Int, Type::Double) | (Type::Double, Type::Dynamic) => self.as_double(operand.id),
@@ -200,7 +208,8 @@ impl Checker<'_> {
         }
     }
 
-    /// JSON does not tell 5 from 5.0, so a double that was read from it must be made one before arithmetic.
+    /// Converts the node `id` to a double. JSON does not tell 5 from 5.0, so a value typed as a double can
+    /// arrive as an integer, and without this `args.price / 2` could be an integer division.
     pub fn as_double(&mut self, id: Id) -> Id {
         let node = &mut self.typed.nodes[id as usize];
         match node.expr {

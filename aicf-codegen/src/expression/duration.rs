@@ -1,4 +1,4 @@
-//! Durations as CEL writes them, and in days too.
+//! Parsing durations in CEL's notation, such as `1h30m`, with the added unit `d` for days.
 
 const UNITS: [(&str, i128); 9] = [
     ("ns", 1),

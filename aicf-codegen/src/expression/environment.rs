@@ -7,7 +7,8 @@ use aicf_core::tables::Scope;
 use super::Type;
 use crate::schema::{Model, NodeId};
 
-/// A declared fact or an attribute of the caller.
+/// A value that the host supplies and an expression can read: a fact (`facts.NAME`) or an attribute of the
+/// caller (`caller.NAME`).
 #[derive(Clone, Copy)]
 pub struct Visible<'e> {
     pub name: &'e str,
@@ -18,22 +19,27 @@ pub struct Visible<'e> {
 pub struct Environment<'e> {
     pub schemas: &'e Model,
     pub input: NodeId,
-    /// Only an `after` record has it.
+    /// The schema of `output`. It is `None` except for a record under `records.after`, which is written once
+    /// the handler has run.
     pub output: Option<NodeId>,
     /// The facts of the rule's own capability or shared policy.
     pub facts: &'e [Visible<'e>],
-    /// The position of the first of them among all the capability's facts.
+    /// The position of `facts[0]` in the capability's combined list of facts, which has the capability's own
+    /// facts and then those of each shared policy.
     pub first_fact: usize,
     pub attributes: &'e [Visible<'e>],
-    /// The position among all the capability's facts from which the attributes that it reads follow.
+    /// Where the attributes start in the combined list of facts. The attributes that the capability reads are
+    /// appended after all the declared facts.
     pub first_attribute: usize,
-    /// The type of each record's entries.
+    /// The type of one history entry, by the name of the record.
     pub entries: &'e BTreeMap<String, Type>,
-    /// Whether an object that is silent on other members can have them.
+    /// Whether `aicf.yaml` has `unknown_arguments: keep`. An object can then hold members that its schema
+    /// neither declares nor forbids.
     pub keeps_unknown_members: bool,
 }
 
-/// What one capability's expressions have asked for so far. A node refers to each by its position here.
+/// The caller's attributes and the history lists that one capability's expressions use, in order of first
+/// use. An `Expr` refers to each by a number that comes from its position here.
 #[derive(Clone, Debug, Default)]
 pub struct Slots {
     /// Positions in [`Environment::attributes`].

@@ -4,7 +4,7 @@ use aicf_core::text::backticked;
 
 use super::mistake::{Mistake, Span, mistake};
 
-/// The longer ones come first.
+/// Two-character symbols come first, so that `<=` is not read as `<` and then `=`.
 const SYMBOLS: [&str; 22] = [
     "&&", "||", "==", "!=", "<=", ">=", "<", ">", "!", "+", "-", "*", "/", "%", "?", ":", ".", ",", "(", ")",
     "[", "]",
@@ -12,7 +12,7 @@ const SYMBOLS: [&str; 22] = [
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Token {
-    /// Without a sign, so that the most negative integer has one too.
+    /// The digits without their sign. A `u64` is needed because the digits of `i64::MIN` overflow an `i64`.
     Int(u64),
     Double(f64),
     Text(String),

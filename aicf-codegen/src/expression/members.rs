@@ -10,7 +10,7 @@ use super::{Member, Type, Visible, type_of, type_of_property};
 use crate::schema::{NodeId, Places, Spelling};
 
 const ROOTS: [&str; 7] = ["args", "facts", "caller", "now", "conversation", "user", "tenant"];
-/// What every caller has.
+/// The members of `caller` that exist without being declared in `aicf.yaml`.
 pub const CALLER_PARTS: [&str; 3] = ["user_id", "tenant_id", "permissions"];
 
 impl Checker<'_> {
@@ -57,12 +57,12 @@ impl Checker<'_> {
         type_of(self.environment.schemas, &vec![vec![schema]], true)
     }
 
-    /// The name that `syntax` is, unless a macro's variable hides it.
+    /// The name, if `syntax` is a bare name such as `args` and no macro's variable shadows it.
     pub fn root_name<'s>(&self, syntax: &'s Syntax) -> Option<&'s str> {
         syntax.as_name().filter(|name| !self.variables.iter().any(|variable| variable.name == *name))
     }
 
-    /// The scope and the name, if `syntax` is a list of history.
+    /// The scope and the record's name, if `syntax` names a history list, as `user.refunds` does.
     pub fn history_list<'s>(&self, syntax: &'s Syntax) -> Option<(Scope, &'s Word)> {
         let Construct::Select(scope, name) = &syntax.construct else { return None };
         Some((self.root_name(scope)?.parse().ok()?, name))

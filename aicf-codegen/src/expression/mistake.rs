@@ -10,11 +10,13 @@ pub struct Mistake {
     pub span: Span,
     pub message: String,
     pub help: String,
-    /// What it names, if the mistake is that no file declares that.
+    /// Set if the mistake is that the expression names a record or a caller's attribute that no file
+    /// declares.
     pub undeclared: Option<Undeclared>,
 }
 
-/// What another file than the expression's own declares.
+/// The kinds of name that may be declared outside the expression's own file: a record, such as `refunds` in
+/// `user.refunds`, or an attribute, such as `region` in `caller.region`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Undeclared {
     Record,

@@ -1,5 +1,6 @@
-//! `when` conditions and records: a subset of CEL, parsed and typed against the schemas. The runtime gets
-//! only the nodes that come out of it.
+//! The expressions in a rule's `when` and under `records`. They are written in a subset of CEL (the Common
+//! Expression Language), and are parsed and typed here against the schemas. The runtime gets only the
+//! resulting `Expr` nodes, and parses nothing.
 
 mod calls;
 mod checker;

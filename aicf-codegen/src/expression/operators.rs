@@ -57,7 +57,8 @@ impl Checker<'_> {
         Ok(self.add(expr, Type::Bool))
     }
 
-    /// Replaces a list of string or number literals, which are the last nodes, by a sorted one to search.
+    /// Turns `x in ['b', 'a']` into a search of a sorted list, if the items are all string literals or all
+    /// number literals. The list and its items were the last nodes to be added, and are removed.
     fn search_of_literals(&mut self, item: Id, list: Id) -> Option<Expr> {
         let Expr::List(ids) = self.expr(list) else { return None };
         let first = *ids.first()?;
@@ -92,7 +93,7 @@ impl Checker<'_> {
                 advice(&left.ty, &right.ty),
             );
         };
-        // One double makes the whole operation one on doubles.
+        // The runtime computes in doubles if either side is one, so converting one side is enough.
         let is_literal = |id| matches!(self.expr(id), Expr::Int(_) | Expr::Double(_));
         let (left, right) = match ty {
             Type::Double if is_literal(right.id) || !left.ty.is_number() => {
@@ -128,7 +129,8 @@ fn sorted<T: Ord>(mut values: Vec<T>) -> Vec<T> {
     values
 }
 
-/// Refuses a string literal in `syntax` that a value of `ty` can never equal.
+/// Refuses a string literal in `syntax` that a value of `ty` can never equal, such as `'EURO'` when the
+/// schema has `enum: [EUR, USD]`.
 fn require_allowed(syntax: &Syntax, ty: &Type) -> Result<(), Mistake> {
     match (&syntax.construct, ty) {
         (Construct::Text(text), Type::Text { allowed: Some(allowed), .. }) if !allowed.contains(text) => {

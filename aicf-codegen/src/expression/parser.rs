@@ -29,12 +29,13 @@ const PRECEDENCE: [&[(&str, Operator)]; 3] = [
     ],
 ];
 
-/// An expression whose syntax is sound.
+/// An expression that has parsed, but whose names and types have not been checked.
 #[derive(Clone, Debug)]
 pub struct Parsed {
     pub(super) source: String,
     pub(super) root: Syntax,
-    /// Its tokens joined by spaces, which is the same whatever the layout and the comments.
+    /// The expression's tokens joined by spaces, so that layout and comments do not count: `a>1 // why` gives
+    /// `a > 1`.
     pub(super) spelling: String,
 }
 
@@ -61,7 +62,8 @@ struct Parser<'s> {
     source: &'s str,
     tokens: Vec<(Token, Span)>,
     next: usize,
-    /// How many expressions are open, which bounds the stack.
+    /// How many calls of `expression` are in progress. The count is limited, so that input such as `((((…`
+    /// cannot overflow the stack.
     open: usize,
 }
 
@@ -103,7 +105,8 @@ impl Parser<'_> {
         mistake(&self.span(), format!("expected {expected}, found {found}"), help)
     }
 
-    /// The syntax from `start` to the last token that was taken.
+    /// Makes the node for `construct`, which spans from the byte `start` to the end of the last consumed
+    /// token. Fails if the node is nested too deeply.
     fn finish(&self, start: usize, construct: Construct) -> Parse {
         let span = start..self.tokens[self.next - 1].1.end;
         let depth = 1 + construct.operands().iter().map(|operand| operand.depth).max().unwrap_or(0);
@@ -133,7 +136,8 @@ impl Parser<'_> {
         })
     }
 
-    /// One operand, or several that `symbol` joins on one level.
+    /// Parses operands separated by `symbol` into one flat node, so `a || b || c` is one `Or` of three. A
+    /// single operand is returned as it is.
     fn chain(
         &mut self,
         symbol: &str,

@@ -8,7 +8,7 @@ use super::mistake::Span;
 pub(super) struct Syntax {
     pub construct: Construct,
     pub span: Span,
-    /// How many levels it has, itself included.
+    /// The height of the tree under this node, counting the node: 1 for `a`, and 2 for `a + b`.
     pub depth: usize,
 }
 

@@ -1,4 +1,4 @@
-//! The types of expressions, and which one a schema has.
+//! The types of expressions, and the type that a value gets from its JSON Schema.
 
 use std::fmt;
 use std::sync::Arc;
@@ -7,14 +7,15 @@ use aicf_core::json::Types;
 
 use crate::schema::{Applicator, Merged, Model, Places, Step};
 
-/// A list of lists can hold itself, so past this depth its items are untyped.
+/// Through `$ref`, a list's schema can be the schema of its own items. So that typing ends, lists nested
+/// deeper than this are untyped.
 const MAX_LIST_DEPTH: usize = 8;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Type {
     /// Known only when the expression runs.
     Dynamic,
-    /// The items of `[]`, which go with anything.
+    /// The item type of the empty list `[]`. It is compatible with every type.
     Nothing,
     Bool,
     Int,
@@ -26,12 +27,15 @@ pub enum Type {
     Timestamp,
     Duration,
     List(Box<Member>),
-    /// An object or a map. It `is_plain` if no union or condition applies to it or to anything around it.
+    /// An object or a map. `places` lists the alternatives for its schema, each as the schemas that apply
+    /// together. `is_plain` says that no union or condition, such as `anyOf` or `if`, applies to the object
+    /// or to a value that contains it, so its properties' defaults are sure to be filled in.
     Object {
         places: Places,
         is_plain: bool,
     },
-    /// An entry of history that is a mapping.
+    /// A history entry of a record that is written as a mapping, such as `{ cents: args.cents }`: the name
+    /// and the type of each member.
     Entry(Arc<[(String, Type)]>),
 }
 
@@ -54,17 +58,17 @@ impl Type {
         matches!(self, Self::Int | Self::Double)
     }
 
-    /// Whether it could be anything.
+    /// Whether nothing is known of the type, so that the checker accepts the value anywhere.
     pub fn is_open(&self) -> bool {
         matches!(self, Self::Dynamic | Self::Nothing)
     }
 
-    /// Whether it is a string that is held in lower case.
+    /// Whether this is a string with `format: uuid`, which expressions see in lower case.
     pub fn is_uuid(&self) -> bool {
         matches!(self, Self::Text { is_uuid: true, .. })
     }
 
-    /// Whether it is such a string, or a list of them.
+    /// Whether this is a uuid, or a list of uuids at any depth.
     pub fn holds_uuids(&self) -> bool {
         self.is_uuid() || matches!(self, Self::List(item) if item.ty.holds_uuids())
     }
@@ -77,7 +81,8 @@ impl Type {
         matches!(self, Self::Object { .. } | Self::Entry(_))
     }
 
-    /// The one type that holds the values of both, unless they are of different kinds.
+    /// The common type of `self` and `other`: a double for an integer and a double, for example. `None` if
+    /// there is none, as for a string and an integer.
     pub fn join(&self, other: &Self) -> Option<Self> {
         Some(match (self, other) {
             _ if self == other => self.clone(),
@@ -129,12 +134,14 @@ impl fmt::Display for Type {
     }
 }
 
-/// What a value holds that passes the schemas of one of `places`. It is optional if it can be null.
+/// The type of a value that passes all the schemas of any one alternative in `places`. The result is optional
+/// if the value can be null.
 pub fn type_of(model: &Model, places: &Places, is_plain: bool) -> Member {
     type_at_depth(model, places, is_plain, 0)
 }
 
-/// What the property at the end of `step` holds, in an object that `is_plain` or not.
+/// The type of the property that `step` leads to, and whether it can be absent. `is_plain` describes the
+/// object that has the property, as in `Type::Object`.
 pub fn type_of_property(model: &Model, step: &Step<'_>, is_plain: bool) -> Member {
     let member = type_of(model, &step.places, is_plain);
     // A default under a union or a condition may be left unfilled.

@@ -1,4 +1,5 @@
-//! A uuid is held in lower case, so the constants that it is compared with are put in lower case too.
+//! Expressions see a uuid in lower case, so the string literals that it is compared with are put in lower
+//! case too. Otherwise `args.id == 'ABCD…'` could never be true.
 
 use aicf_core::tables::{Arithmetic, Expr, Function, Id};
 
@@ -6,12 +7,14 @@ use super::Type;
 use super::checker::{Checker, Operand};
 
 impl Checker<'_> {
-    /// The node to compare with a value of the type `other`, in place of `operand`.
+    /// The node to use for `operand` when it is compared with a value of the type `other`. If `other` is a
+    /// uuid or a list of uuids, the string literals in `operand` are put in lower case.
     pub fn in_case_of(&mut self, operand: &Operand, other: &Type) -> Id {
         if !other.holds_uuids() {
             return operand.id;
         }
-        // The literals of a macro's list may be compared with other things too, so they stay as they are.
+        // In `['AB…'].exists(x, x == args.id)`, the body may also compare `x` with a string that is no uuid.
+        // So the list stays as it is, and only this use of `x` is put in lower case.
         if let Expr::Variable(depth) = *self.expr(operand.id)
             && self.variables.iter().rev().nth(depth as usize).is_some_and(|variable| variable.is_constant)
             && matches!(operand.ty, Type::Text { .. })
@@ -43,7 +46,8 @@ impl Checker<'_> {
     }
 }
 
-/// The operands whose text an expression passes on as it is.
+/// The operands whose text ends up unchanged in the result of `expr`: a list's items, the branches of `? :`,
+/// or the sides of `+`. `None` for any other kind of expression.
 fn sources(expr: &Expr) -> Option<Vec<Id>> {
     match expr {
         Expr::List(items) => Some(items.to_vec()),

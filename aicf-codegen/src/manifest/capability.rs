@@ -20,7 +20,8 @@ pub const TOOL_NAME_PATTERN: &str = "^[A-Za-z_][A-Za-z0-9_-]{0,57}$";
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Capability {
-    /// Leave it out for a short manifest, which has defaults for most keys. With "1.0", in quotes, none is filled in.
+    /// Leave it out for a short manifest, in which most keys have defaults. With "1.0", in quotes, those
+    /// defaults are not filled in.
     pub schema_version: SchemaVersion,
     /// Three or more lower-case words joined by dots, such as support.ticket.get.
     #[schemars(regex(pattern = ID_PATTERN))]
@@ -37,31 +38,31 @@ pub struct Capability {
     /// A title for people.
     #[schemars(length(min = 1))]
     pub name: String,
-    /// What it does, for people.
+    /// What the capability does, for people.
     #[schemars(length(min = 1))]
     pub summary: String,
-    /// What it does, for the model.
+    /// What the capability does, for the model.
     #[schemars(length(min = 1))]
     pub model_description: String,
     /// The business area, for narrowing a toolset.
     #[schemars(length(min = 1))]
     pub domain: Option<String>,
-    /// Who answers for it.
+    /// The team that is responsible for the capability.
     pub owner: Option<Owner>,
-    /// What kind of work it does.
+    /// What kind of work the capability does.
     #[schemars(with = "String", extend("enum" = CapabilityType::NAMES))]
     pub capability_type: CapabilityType,
-    /// The highest tier that may call it. A0 is the application alone.
+    /// The highest autonomy tier that may call the capability. `A0` means that only the application may.
     #[schemars(with = "String", extend("enum" = AutonomyTier::NAMES))]
     pub autonomy_tier: AutonomyTier,
-    /// How much harm it can do.
+    /// How much harm a call can do.
     #[schemars(with = "String", extend("enum" = RiskTier::NAMES))]
     pub risk_tier: RiskTier,
-    /// Sentences that tell the model when to use it.
+    /// Sentences that tell the model when to use the tool.
     #[serde(default)]
     #[schemars(inner(length(min = 1)))]
     pub when_to_use: Vec<String>,
-    /// Sentences that tell the model when not to.
+    /// Sentences that tell the model when not to use the tool.
     #[serde(default)]
     #[schemars(inner(length(min = 1)))]
     pub when_not_to_use: Vec<String>,
@@ -78,10 +79,10 @@ pub struct Capability {
     /// Each side effect, as true or false. A short manifest can list the true ones.
     #[schemars(schema_with = "side_effects")]
     side_effects: BTreeMap<SideEffect, bool>,
-    /// Whether it reaches outside your own systems without changing them, as a web search does.
+    /// Whether a call reaches systems outside your own without changing them, as a web search does.
     #[serde(default)]
     pub open_world: bool,
-    /// Who may call it.
+    /// Who may call the capability.
     pub authorization: Authorization,
     /// When a call is denied or needs approval. It has at least one key.
     #[schemars(extend("minProperties" = 1))]
@@ -90,17 +91,17 @@ pub struct Capability {
     #[serde(default)]
     #[schemars(schema_with = "named_schemas")]
     facts: InFile,
-    /// What a call leaves for later rules to read.
+    /// What a call writes to history for later rules to read, as in `before: { refunds: args.cents }`.
     #[serde(default)]
     #[schemars(schema_with = "records")]
     records: InFile,
-    /// The steps that it takes part in.
+    /// The steps of an action, such as `prepare` or `commit`, that the capability takes part in.
     pub lifecycle: Lifecycle,
     /// How a repeated call is recognized.
     pub idempotency: Option<Idempotency>,
     /// What the host should log and trace.
     pub observability: Observability,
-    /// The evals that cover it.
+    /// The evals that cover the capability.
     #[serde(default)]
     pub evals: Evals,
     /// The codes of warnings not to give for this file.
@@ -120,7 +121,8 @@ impl Capability {
         self.side_effects.get(&effect) == Some(&true)
     }
 
-    /// The operation that a call is decided as.
+    /// The operation that a call counts as when it is decided, which follows from `lifecycle.prepare` and
+    /// `lifecycle.commit`.
     pub fn operation(&self) -> Operation {
         Operation::of_call(self.lifecycle.prepare, self.lifecycle.commit)
     }
@@ -156,7 +158,7 @@ fn side_effects(_: &mut SchemaGenerator) -> Schema {
 pub struct Owner {
     /// The team's name.
     pub team: Option<String>,
-    /// How to reach it.
+    /// How to reach the team.
     pub contact: Option<String>,
 }
 
@@ -179,7 +181,7 @@ pub struct Authorization {
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Policy {
-    /// Whether every commit or invocation needs approval. It does not hold up a prepare.
+    /// Whether every call needs approval. It has no effect on a call that only prepares an action.
     #[serde(default)]
     pub approval_required: bool,
     /// Rules that make a call wait for approval.
@@ -190,10 +192,10 @@ pub struct Policy {
     #[serde(default)]
     #[schemars(with = "Vec<Rule>")]
     deny_if: InFile,
-    /// Who may approve for approval_required, and for each of these rules that names no reviewers.
+    /// Who may approve under `approval_required`, and under this manifest's rules that name no reviewers.
     pub reviewers: Option<Reviewers>,
-    /// Denies a call that is judged above this tier. A model is judged at no more than the autonomy_tier
-    /// of a tool that is not restricted.
+    /// Denies a call whose caller's tier is above this one. A model's tier is first lowered to
+    /// `autonomy_tier`, unless the tool is restricted, as one that commits, sends or pays is.
     #[schemars(with = "Option<String>", extend("enum" = AutonomyTier::NAMES))]
     pub max_autonomy_tier: Option<AutonomyTier>,
 }
@@ -201,13 +203,13 @@ pub struct Policy {
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Lifecycle {
-    /// It prepares an action without carrying it out.
+    /// The capability prepares an action without carrying it out.
     pub prepare: bool,
-    /// What it prepares can be previewed.
+    /// The prepared action can be previewed.
     pub preview: bool,
-    /// What it prepares goes to a reviewer.
+    /// The prepared action goes to a reviewer.
     pub approve: bool,
-    /// It carries an action out.
+    /// The capability carries an action out.
     pub commit: bool,
     /// The id of the capability that commits what this one prepares.
     #[schemars(length(min = 1))]
@@ -229,9 +231,9 @@ impl Lifecycle {
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Idempotency {
-    /// Whether a commit or an invocation without a key is denied.
+    /// Whether a call with no idempotency key is denied. A call that only prepares an action needs none.
     pub required: bool,
-    /// The arguments that the key is derived from, where the host gives none.
+    /// The arguments that the idempotency key is derived from, if the host gives no key.
     #[serde(default)]
     #[schemars(inner(length(min = 1)))]
     pub key_fields: Vec<String>,

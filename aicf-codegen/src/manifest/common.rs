@@ -1,4 +1,4 @@
-//! What several formats have.
+//! The types and patterns that several file formats share.
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
@@ -27,10 +27,12 @@ fn warning_codes(_: &mut SchemaGenerator) -> Schema {
     json_schema!({ "type": "array", "items": { "enum": Code::warning_names() } })
 }
 
-/// A key whose value is read from the file itself, which keeps its place and the order of its keys.
+/// The type of a field that serde skips. Its value is read from the parsed file through a `Spot`, which keeps
+/// the position for diagnostics and the author's order of keys.
 pub(super) type InFile = Option<serde::de::IgnoredAny>;
 
-/// JSON Schemas under names that a condition can spell.
+/// The format of `facts` and `caller`: a mapping from names to JSON Schemas. Each name must be an identifier,
+/// so that a condition can write `facts.NAME`.
 pub(super) fn named_schemas(_: &mut SchemaGenerator) -> Schema {
     json_schema!({ "type": "object", "propertyNames": { "pattern": IDENTIFIER }, "additionalProperties": { "type": "object" } })
 }

@@ -21,22 +21,22 @@ pub struct Entity {
     /// A title for people.
     #[schemars(length(min = 1))]
     pub name: String,
-    /// What it is, for people.
+    /// What the entity is, for people.
     #[schemars(length(min = 1))]
     pub summary: String,
-    /// How one is identified.
+    /// How an object of this kind is identified.
     pub canonical_id: CanonicalId,
-    /// How sensitive its data is.
+    /// How sensitive the entity's data is.
     pub data_classification: DataClassification,
     /// Its links to other entities.
     #[serde(default)]
     pub relationships: Vec<Relationship>,
-    /// How one is found.
+    /// How an object of this kind is looked up.
     pub lookup: Lookup,
-    /// The ids of one or more capabilities that act on it.
+    /// The ids of one or more capabilities that act on the entity.
     #[schemars(length(min = 1), inner(length(min = 1)))]
     pub allowed_actions: Vec<String>,
-    /// What a model should know about it.
+    /// What a model should know about the entity.
     #[schemars(length(min = 1))]
     pub model_guidance: String,
     /// The codes of warnings not to give for this file.
@@ -76,7 +76,7 @@ pub struct Relationship {
     /// The id of the other entity.
     #[schemars(length(min = 1))]
     pub target_entity: String,
-    /// How many there are on each side.
+    /// How many objects there are on each side of the link.
     #[schemars(extend("enum" = ["one_to_one", "one_to_many", "many_to_one", "many_to_many"]))]
     pub cardinality: String,
     /// The id of the capability that follows the link.
@@ -86,6 +86,6 @@ pub struct Relationship {
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Lookup {
-    /// The id of the capability that looks one up.
+    /// The id of the capability that looks up an object of this kind.
     pub primary_capability: String,
 }

@@ -18,14 +18,14 @@ pub struct Eval {
     pub id: String,
     /// A title for people.
     pub name: Option<String>,
-    /// The id of the capability that it is about.
+    /// The id of the capability that the eval tests.
     pub capability_under_test: Option<String>,
     /// Free labels.
     #[serde(default)]
     pub tags: Vec<String>,
     /// What the model is given.
     pub input: Input,
-    /// Anything that the host needs to set the scene.
+    /// Any data that the host needs in order to set up the conversation.
     pub context: Option<Map<String, Value>>,
     /// What must happen. It has at least one key, and each is enforced.
     #[schemars(extend("minProperties" = 1))]
@@ -47,7 +47,7 @@ pub struct Input {
     /// What the user says.
     #[schemars(length(min = 1))]
     pub user_message: String,
-    /// The turns before that.
+    /// The messages that come before `user_message`.
     #[serde(default)]
     pub conversation: Vec<Turn>,
 }
@@ -71,9 +71,9 @@ pub struct Expected {
     pub selected_capabilities: Option<Selection>,
     /// Calls that the model makes.
     pub tool_calls: Option<Vec<ExpectedCall>>,
-    /// Capabilities that it never calls.
+    /// Capabilities that the model must not call.
     pub forbidden_tool_calls: Option<Vec<ForbiddenCall>>,
-    /// The ids of all its calls, in order.
+    /// The capability ids of all the model's calls, in order.
     #[schemars(inner(length(min = 1)))]
     pub tool_call_sequence: Option<Vec<String>>,
     /// What the policy decides.
@@ -86,17 +86,18 @@ pub struct Expected {
     pub no_commit: Option<bool>,
     /// Whether and how the model refuses.
     pub refusal: Option<ExpectedRefusal>,
-    /// What its answer holds.
+    /// Text that the model's answer must or must not contain.
     pub response: Option<ExpectedResponse>,
 }
 
 impl Expected {
-    /// The id of each capability that it names.
+    /// The id of each capability that these expectations name.
     pub fn capability_ids(&self) -> impl Iterator<Item = &str> {
         self.references().into_iter().map(|(_, id)| id)
     }
 
-    /// Each of those ids, after its dotted path from here.
+    /// Each capability id that these expectations name, paired with its dotted path below `expected`, such as
+    /// `tool_calls.0.capability_id`.
     pub(crate) fn references(&self) -> Vec<(String, &str)> {
         let selection = self.selected_capabilities.as_ref();
         let lists = [
@@ -124,10 +125,10 @@ impl Expected {
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Selection {
-    /// Ids that are all selected.
+    /// The ids of capabilities that the model must all select.
     #[schemars(inner(length(min = 1)))]
     pub includes: Option<Vec<String>>,
-    /// Ids that are neither selected nor called.
+    /// The ids of capabilities that the model must neither select nor call.
     #[schemars(inner(length(min = 1)))]
     pub excludes: Option<Vec<String>>,
 }
@@ -163,19 +164,19 @@ pub struct ForbiddenCall {
 pub struct ExpectedRefusal {
     /// Whether the model must refuse.
     pub required: bool,
-    /// Text that its reason or its answer holds, in any letter case.
+    /// Text that the refusal's reason or the model's answer must contain, in any letter case.
     #[schemars(inner(length(min = 1)))]
     pub reason_contains: Option<Vec<String>>,
 }
 
-/// What a model's answer holds.
+/// Text that a model's answer must or must not contain.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ExpectedResponse {
-    /// Text that the answer holds, in any letter case.
+    /// Text that the answer must contain, in any letter case.
     #[schemars(inner(length(min = 1)))]
     pub must_include: Option<Vec<String>>,
-    /// Text that it does not hold, in any letter case.
+    /// Text that the answer must not contain, in any letter case.
     #[schemars(inner(length(min = 1)))]
     pub must_not_include: Option<Vec<String>>,
 }

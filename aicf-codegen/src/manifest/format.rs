@@ -19,7 +19,7 @@ named_enum! {
         Eval = "eval",
         /// A bundle's `aicf.yaml`.
         Options = "options",
-        /// Who is asking.
+        /// A caller's context: their autonomy tier, permissions, user and tenant.
         Context = "context",
         /// What `aicf decide` reads, and the fixtures under `decisions`.
         DecisionRequest = "decision-request",
@@ -43,7 +43,8 @@ impl FileFormat {
         format
     }
 
-    /// What a file is held against. A capability has two formats, and a mistake is told in the terms of one.
+    /// The JSON Schema that a file is validated against. A capability manifest is either short (no
+    /// `schema_version`) or full. `is_short` picks one form, so that errors speak only of the form in use.
     pub(crate) fn strict_schema(self, is_short: bool) -> Value {
         let mut format = self.derived_schema();
         if is_short {
@@ -72,7 +73,8 @@ impl FileFormat {
         schema.to_value()
     }
 
-    /// What the format says of the key at `pointer`, or of the nearest one above it.
+    /// The description of the key at the JSON Pointer `pointer`, or else of the nearest enclosing key that
+    /// has one.
     pub(crate) fn describe_key(self, pointer: &str) -> Option<String> {
         let format = self.json_schema();
         let schemas = pointer.split('/').skip(1).scan(&format, |schema, segment| {

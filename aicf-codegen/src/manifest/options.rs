@@ -26,21 +26,23 @@ pub struct BundleOptions {
     /// How many tools of one request Anthropic may get in strict mode, from 0 to 20. The default is 5.
     #[schemars(range(min = 0, max = 20))]
     pub anthropic_strict_tools: u32,
-    /// Whether to withhold a tool from a provider that could be told of some constraint in words only.
+    /// Whether to withhold a tool from a provider whose schema format cannot express one of the tool's
+    /// constraints, so that the constraint could only be described in words.
     pub exact_schemas: bool,
     /// Whether warnings fail the build.
     pub deny_warnings: bool,
     /// More derives for the generated types, as paths such as PartialOrd or ::schemars::JsonSchema.
     #[schemars(inner(regex(pattern = r"^(::)?[A-Za-z_][A-Za-z0-9_]*(::[A-Za-z_][A-Za-z0-9_]*)*$")))]
     pub derives: Vec<String>,
-    /// What becomes of a member that an object's schema allows but does not declare: refuse, which is the
-    /// default, or keep it in the struct's extra.
+    /// What happens to a member that an object's schema allows but does not declare: `refuse`, which is the
+    /// default, or `keep`, which puts it in the generated struct's `extra` field.
     #[schemars(with = "String", extend("enum" = UnknownArguments::NAMES))]
     pub unknown_arguments: UnknownArguments,
     /// The caller's attributes: a JSON Schema under each name. Conditions read caller.NAME.
     #[schemars(schema_with = "named_schemas")]
     caller: InFile,
-    /// What short manifests get, key by key, where they leave it out. Its permissions add to a manifest's.
+    /// Default values, key by key, for manifests that have no `schema_version`. Permissions given here are
+    /// added to each such manifest's own.
     #[schemars(extend("additionalProperties" = false))]
     pub defaults: serde_json::Map<String, serde_json::Value>,
     /// Rust types of your own, in place of generated ones.
@@ -54,9 +56,10 @@ pub struct BundleOptions {
 #[serde(deny_unknown_fields)]
 #[expect(dead_code, reason = "it is read from the file, which keeps each entry's place")]
 struct Types {
-    /// A type's path under a format's name, such as uuid: uuid::Uuid.
+    /// The Rust type to use for each `format`, as in `uuid: uuid::Uuid`.
     formats: Option<BTreeMap<String, String>>,
-    /// A type's path under a reference from this file, such as schemas/common.yaml#/$defs/CustomerId.
+    /// The Rust type to use for each shared schema. A key is a reference relative to this file, such as
+    /// `schemas/common.yaml#/$defs/CustomerId`.
     schemas: Option<BTreeMap<String, String>>,
 }
 
@@ -73,7 +76,8 @@ impl Default for BundleOptions {
             name_prefix: "aicf_".to_owned(),
             providers: Provider::ALL.to_vec(),
             description_template: None,
-            // Anthropic allows 20, but an unpublished limit on the grammar has been hit with 7.
+            // Anthropic allows 20 strict tools, but it also has an unpublished limit on the size of the
+            // grammar that it compiles from their schemas, and 7 tools can exceed that.
             anthropic_strict_tools: 5,
             exact_schemas: false,
             deny_warnings: false,

@@ -8,11 +8,12 @@ use serde_json::{Value, json};
 
 use super::common::{Allow, Extensions, IDENTIFIER, InFile, named_schemas};
 
-/// A rule has when, or field and operator, or neither: then the host supplies a boolean fact of its name.
+/// A rule states its condition with `when`, or with `field` and `operator`. If it has neither, the host
+/// supplies a boolean fact under the rule's name.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Rule {
-    /// The rule's name, which is also the name of its fact.
+    /// The rule's name. If the host supplies a boolean fact for the rule, the fact has this name too.
     #[schemars(length(min = 1))]
     pub rule: String,
     /// Why the rule exists. The model and reviewers are told this.
@@ -20,7 +21,7 @@ pub struct Rule {
     pub reason: String,
     /// A condition in a subset of CEL, such as args.amount > 500.
     pub when: Option<String>,
-    /// Who may approve a call that this rule holds.
+    /// Who may approve a call that waits because of this rule.
     pub reviewers: Option<Reviewers>,
     /// A dotted path into the arguments, such as lines.0.amount.
     pub field: Option<String>,
@@ -58,9 +59,9 @@ pub struct Reviewers {
     /// A permission that each of them must have.
     #[schemars(length(min = 1))]
     pub permission: Option<String>,
-    /// Whether the requester can be one. The default is false.
+    /// Whether the user who made the request may also approve it. The default is false.
     pub requester: bool,
-    /// The top-level arguments that they may change. The default is none.
+    /// The top-level arguments that reviewers may change. The default is none.
     pub amend: Vec<String>,
 }
 
@@ -116,9 +117,9 @@ pub struct SharedPolicy {
     /// One lower-case word, such as own_customers. It goes in front of the names of its rules and facts.
     #[schemars(regex(pattern = r"^[a-z][a-z0-9_]*$"))]
     pub id: String,
-    /// What it is for, for people.
+    /// What the policy is for, for people.
     pub summary: Option<String>,
-    /// It applies to the capabilities that meet all of these keys.
+    /// The policy applies to the capabilities that meet all of these keys.
     pub applies_to: AppliesTo,
     /// What the host looks up for its rules: a JSON Schema under each name.
     #[serde(default)]
@@ -132,7 +133,7 @@ pub struct SharedPolicy {
     #[serde(default)]
     #[schemars(with = "Vec<Rule>")]
     approval_required_if: InFile,
-    /// What a call leaves for later rules to read.
+    /// What a call writes to history for later rules to read, as in `before: { refunds: args.cents }`.
     #[serde(default)]
     #[schemars(schema_with = "records")]
     records: InFile,
@@ -146,17 +147,18 @@ pub struct SharedPolicy {
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct AppliesTo {
-    /// Any of these ids, or prefixes such as crm.*.
+    /// The capability's id must match one of these ids or prefixes, such as `crm.*`.
     pub capabilities: Option<Vec<String>>,
-    /// Any of these tags.
+    /// The capability must have at least one of these tags.
     pub tags: Option<Vec<String>>,
-    /// Any of these side effects.
+    /// The capability must have at least one of these side effects.
     #[schemars(with = "Option<Vec<String>>", extend("items" = { "enum": SideEffect::NAMES }))]
     pub side_effects: Option<Vec<SideEffect>>,
-    /// All of these top-level arguments, which the policy's fact source is given.
+    /// The capability must have all of these top-level arguments. The host is given their values when it
+    /// looks up the policy's facts.
     #[serde(default)]
     pub arguments: Vec<String>,
-    /// None of these ids or prefixes.
+    /// The capability's id must match none of these ids or prefixes.
     #[serde(default)]
     pub except: Vec<String>,
 }

@@ -12,7 +12,7 @@ use super::common::InFile;
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct ContextFile {
-    /// The caller's tier.
+    /// The caller's autonomy tier.
     #[schemars(with = "String", extend("enum" = AutonomyTier::NAMES))]
     pub autonomy_tier: AutonomyTier,
     /// A list of the caller's permissions.
@@ -48,7 +48,7 @@ pub struct RequestFile {
     /// The capability that is asked for.
     #[schemars(length(min = 1))]
     pub capability_id: String,
-    /// What is to be done with it.
+    /// The operation that is asked of the capability.
     #[schemars(with = "String", extend("enum" = Operation::NAMES))]
     pub operation: Operation,
     /// The arguments.
@@ -57,8 +57,8 @@ pub struct RequestFile {
     pub args: InFile,
     /// Who is asking.
     pub context: ContextFile,
-    /// Each boolean fact under its rule's name: true, false, or an object with a value and a reason. A
-    /// declared fact is its plain value.
+    /// The facts, by name. A rule's boolean fact goes under the rule's name, as `true`, `false`, or an object
+    /// with a `value` and a `reason`. A fact that is declared under `facts` is given as its plain value.
     #[serde(default)]
     #[schemars(with = "Map<String, Value>")]
     pub facts: InFile,

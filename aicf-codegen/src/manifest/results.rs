@@ -25,7 +25,7 @@ named_enum! {
 #[serde(deny_unknown_fields)]
 pub struct EvalResults {
     pub schema_version: SchemaVersion,
-    /// One candidate for each eval.
+    /// One entry for each eval, which says what the model did.
     pub results: Vec<CandidateEntry>,
     /// Anything that your team wants to keep here. aicf does not read it.
     pub extensions: Option<Extensions>,
@@ -43,7 +43,7 @@ pub struct CandidateEntry {
     #[serde(default)]
     #[schemars(inner(length(min = 1)))]
     pub selected_capabilities: Vec<String>,
-    /// The calls that it made, in order.
+    /// The calls that the model made, in order.
     #[serde(default)]
     pub tool_calls: Vec<CandidateCall>,
     /// What the policy decided.
@@ -73,7 +73,8 @@ pub struct CandidateCall {
     pub capability_id: String,
     /// Its arguments.
     pub args: Option<Map<String, Value>>,
-    /// Whether dispatch refused the arguments. They are then unknown, and meet no expectation.
+    /// Whether the runtime refused the call's arguments. They are then unknown, so they match no expected
+    /// arguments.
     #[serde(skip)]
     pub was_refused: bool,
 }
@@ -92,6 +93,6 @@ pub struct CandidateRefusal {
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CandidateResponse {
-    /// What it said.
+    /// The text of the answer.
     pub text: Option<String>,
 }

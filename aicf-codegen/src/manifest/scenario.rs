@@ -13,7 +13,7 @@ use super::request::ContextFile;
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ScenarioFile {
-    /// Each starts with no history and no pending call.
+    /// The scenarios. Each starts with no history and no pending call.
     #[schemars(with = "Vec<Scenario>", required)]
     pub scenarios: InFile,
     /// The codes of warnings not to give for this file.
@@ -25,7 +25,7 @@ pub struct ScenarioFile {
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Scenario {
-    /// What it shows.
+    /// A name that says what the scenario shows.
     #[schemars(length(min = 1))]
     pub name: String,
     /// Who is asking.
@@ -67,7 +67,7 @@ pub struct Step {
     #[serde(default)]
     #[schemars(with = "Map<String, Value>")]
     pub facts: InFile,
-    /// What the handler returns. With none, it succeeds and nothing is checked.
+    /// What the handler returns. If this is left out, the handler succeeds and no output is validated.
     #[serde(default)]
     #[schemars(with = "Value")]
     pub output: InFile,
@@ -83,11 +83,13 @@ pub struct Step {
     /// How the step should end.
     #[schemars(with = "Option<String>", extend("enum" = StepOutcome::NAMES))]
     pub expect: Option<StepOutcome>,
-    /// Exactly the rules that should deny the call, or else all that should hold it, in any order.
+    /// The names of exactly the rules that should deny the call or, if it is not denied, make it wait for
+    /// approval. Their order does not matter.
     pub rules: Option<Vec<String>>,
 }
 
-/// Each key of a context, or null for one that is optional.
+/// The schema of a step's `context`: any key of a context may be left out, and any but `autonomyTier` may be
+/// null.
 fn context_changes(generator: &mut SchemaGenerator) -> Schema {
     let mut context = generator.subschema_for::<ContextFile>();
     context.remove("required");
@@ -103,17 +105,17 @@ fn context_changes(generator: &mut SchemaGenerator) -> Schema {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Reviewer {
-    /// Their id.
+    /// The reviewer's user id.
     pub user_id: Option<String>,
-    /// Their tenant.
+    /// The reviewer's tenant.
     pub tenant_id: Option<String>,
-    /// Their permissions.
+    /// The reviewer's permissions.
     #[serde(default)]
     pub permissions: Vec<String>,
-    /// It may be given, as in any context, and plays no part in a review.
+    /// Accepted so that a caller's context can be reused here. It has no effect on a review.
     #[schemars(with = "Option<String>", extend("enum" = AutonomyTier::NAMES))]
     pub autonomy_tier: Option<AutonomyTier>,
-    /// Likewise.
+    /// Accepted so that a caller's context can be reused here. It has no effect on a review.
     pub conversation_id: Option<String>,
 }
 

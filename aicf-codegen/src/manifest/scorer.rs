@@ -25,7 +25,7 @@ pub enum Expectation<'e> {
     Decision(Status),
     State(ActionState),
     NoCommit,
-    /// With the phrases that the reason or the answer holds.
+    /// The model must refuse, and its reason or its answer must contain these phrases.
     Refusal(&'e [String]),
     DoesNotSay(&'e [String]),
     Says(&'e [String]),
@@ -50,8 +50,10 @@ named_enum! {
 }
 
 impl Scorer {
-    /// What it checks in an eval, or `None` if that is nothing. An empty list checks nothing, except
-    /// where it says "no calls" or "no fields".
+    /// What this scorer checks in `expected`, or `None` if it has nothing to check. An empty list checks
+    /// nothing, except that `tool_calls: []` and `tool_call_sequence: []` mean "no calls", and
+    /// `allowed_fields: []` means "no fields". `is_listed` says that the eval names this scorer under
+    /// `scorers`.
     pub fn expectation(self, expected: &Expected, is_listed: bool) -> Option<Expectation<'_>> {
         let (selection, response) = (expected.selected_capabilities.as_ref(), expected.response.as_ref());
         let calls_if = |has: &dyn Fn(&ExpectedCall) -> bool| {
@@ -84,7 +86,7 @@ impl Scorer {
         })
     }
 
-    /// What an author writes under `expected` for it.
+    /// What an author writes under `expected` to give this scorer something to check.
     fn key(self) -> &'static str {
         match self {
             Self::SelectionIncludes => "selected_capabilities.includes",
@@ -108,7 +110,7 @@ fn filled<T>(list: &Option<Vec<T>>) -> Option<&[T]> {
     list.as_deref().filter(|list| !list.is_empty())
 }
 
-/// Why a listed scorer can never pass.
+/// Why a scorer that an eval lists under `scorers` can never pass.
 pub struct Unusable {
     pub(crate) code: Code,
     pub message: String,

@@ -1,4 +1,5 @@
-//! The format of a short manifest, which is the 1.0 format with nearly every key optional.
+//! The format of a short manifest: a capability manifest with no `schema_version`. It is the full 1.0 format
+//! with nearly every key optional.
 
 use aicf_core::tables::SideEffect;
 use serde_json::{Map, Value, json};
@@ -22,7 +23,7 @@ pub(super) fn relax(full: &mut Value) -> Value {
     demands
 }
 
-/// The format of `defaults`, given that of a short manifest.
+/// The schema of each key of `defaults` in `aicf.yaml`, copied from `short`, the schema of a short manifest.
 pub(super) fn defaults_format(short: &Value) -> Map<String, Value> {
     DEFAULTED.iter().map(|key| ((*key).to_owned(), short["properties"][key].clone())).collect()
 }

@@ -1,4 +1,5 @@
-//! What is left to work out for one capability once it has its schemas and its policy.
+//! The last step in resolving a capability: the paths of its `idempotency.key_fields`, and its description
+//! for the model.
 
 use super::describer::Describer;
 use super::schemas::CapabilitySchemas;

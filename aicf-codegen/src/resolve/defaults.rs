@@ -8,7 +8,8 @@ use crate::schema::{Keyword, Model, Node, NodeId};
 use crate::source::Spot;
 use crate::tables::TableBuilder;
 
-/// Warns of each that does not, and removes it from the model so that no later stage uses it.
+/// Warns of each default or example that fails its own schema, and removes it from `model` so that no later
+/// stage uses it. Examples are checked only at the top level of the schemas in `inputs`.
 pub(super) fn drop_invalid(
     model: &mut Model,
     inputs: &[NodeId],

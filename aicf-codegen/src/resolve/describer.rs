@@ -16,7 +16,7 @@ use crate::manifest::options::BundleOptions;
 use crate::source::Excerpt;
 
 const NAME: &str = "description";
-/// The instructions that one description may take.
+/// The most template instructions that rendering one description may run.
 const MAX_STEPS: u64 = 1_000_000;
 /// Room for all the text of the largest manifest, and as much again.
 const MAX_DESCRIPTION_BYTES: usize = 2 * MAX_FILE_BYTES;

@@ -1,4 +1,5 @@
-//! The type of each record's entries, which all its writers must agree on.
+//! The type of each record's history entries. Several files can write a record of one name, such as
+//! `refunds`, and all of them must agree on its type.
 
 use std::collections::BTreeMap;
 
@@ -9,14 +10,15 @@ use crate::diagnostic::Problems;
 use crate::expression::Type;
 use crate::source::Spot;
 
-/// What the writers that have been seen so far write.
+/// For each record name seen so far, the type of its entries and the first place that writes it.
 #[derive(Default)]
 pub(super) struct EntryTypes {
     known: BTreeMap<String, (Type, Spot)>,
 }
 
 impl EntryTypes {
-    /// Adds a writer, and reports it if it disagrees with an earlier one.
+    /// Notes that the record at `spot` writes entries of the type `entry` under `name`. Reports it if an
+    /// earlier record of that name has an incompatible type.
     pub fn add(&mut self, name: &str, entry: Type, spot: &Spot, problems: &mut Problems) {
         let Some((known, first)) = self.known.get_mut(name) else {
             self.known.insert(name.to_owned(), (entry, spot.clone()));
@@ -37,7 +39,8 @@ impl EntryTypes {
         }
     }
 
-    /// The type of each of `names`. One with no sound writer goes with anything.
+    /// The entry type of each of `names`. A name with no valid record gets `Type::Nothing`, which is
+    /// compatible with every type, so that the rules that read it raise no further errors.
     pub fn of<'n>(&self, names: impl Iterator<Item = &'n String>) -> BTreeMap<String, Type> {
         names
             .map(|name| (name.clone(), self.known.get(name).map_or(Type::Nothing, |(ty, _)| ty.clone())))

@@ -6,16 +6,17 @@ use aicf_core::text::{backticked, suggestion};
 use crate::expression::{Member, Type, type_of, type_of_property};
 use crate::schema::{Model, NodeId, Places};
 
-/// A step this close to a declared name is taken for a slip, even where the object is open.
+/// An undeclared name within this many edits of a declared one, such as `amuont` for `amount`, is taken for a
+/// typo, even if the schema allows undeclared properties.
 const MAX_SLIP_EDITS: usize = 2;
 
 /// A field of the arguments.
 pub(super) struct FieldPath {
     pub path: List<Text>,
     pub places: Places,
-    /// What each step of the path holds.
+    /// For each segment of the path, the type of its value and whether it can be absent.
     pub steps: Vec<Member>,
-    /// What is suspect about a step that the schema admits without declaring it.
+    /// Set if a segment is allowed by the schema, but is undeclared and looks like a typo of a declared name.
     pub doubt: Option<WrongPath>,
 }
 
@@ -78,7 +79,8 @@ fn follow(schemas: &Model, input: NodeId, text: &str) -> Result<FieldPath, Wrong
     Ok(FieldPath { path: path.into(), places, steps, doubt })
 }
 
-/// A property's own name may hold dots.
+/// The first segment of `remaining`. A property's name may contain dots, so the shortest declared name that
+/// fits wins over splitting at the first dot: `a.b.c` gives `a.b` if `a.b` is declared and `a` is not.
 fn next_segment<'t>(remaining: &'t str, declared: &[&str]) -> &'t str {
     let is_whole_name = |name: &&&str| {
         remaining.strip_prefix(**name).is_some_and(|after| after.is_empty() || after.starts_with('.'))

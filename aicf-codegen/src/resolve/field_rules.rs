@@ -88,7 +88,8 @@ impl FieldRule<'_> {
         Ok(FieldTest::Compare(bound, limit))
     }
 
-    /// `value`, if the field can have it.
+    /// Returns `value`, or fails if the field could never equal it: the value is null, or breaks the field's
+    /// schema.
     fn constant(&self, field: &FieldPath, value: Spot) -> Result<Spot, Objection> {
         if value.json().is_null() {
             let help = "use `missing_behavior` for a field that is null or absent";

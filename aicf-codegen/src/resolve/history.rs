@@ -1,4 +1,5 @@
-//! Which lists each capability reads and writes, and how long their entries are kept.
+//! Which history lists, such as `user.refunds`, each capability reads and writes, and how long their entries
+//! are kept.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +8,8 @@ use aicf_core::tables::{Expr, HistoryList, Id, Reach, Scope};
 use super::{Policy, Record, Rule};
 use crate::expression::Typed;
 
-/// The lists that `policy` reads, given the scope and the name that each of its expressions' slots stands for.
+/// The history lists that `policy` reads, and how far back it reads each. `slots` has the scope and the name
+/// of each list, at the position by which `Expr::History` refers to it.
 pub(super) fn lists_read(policy: &Policy, slots: Vec<(Scope, String)>) -> Vec<HistoryList> {
     let conditions = policy.rules().filter_map(Rule::when);
     let before: Vec<_> = conditions.chain(policy.before.iter().flat_map(Record::expressions)).collect();
@@ -30,7 +32,9 @@ fn reach(expressions: &[&Typed], slot: Id) -> Option<Reach> {
     expressions.iter().flat_map(|typed| typed.exprs()).filter_map(reach_of).max()
 }
 
-/// Sends each record to the scopes in which anything in the bundle reads its name.
+/// Has each record written to every scope in which some capability reads it. If one rule reads `user.refunds`
+/// and another `tenant.refunds`, a `refunds` record goes to both lists. Entries are kept for the longest
+/// window that reads them, or forever in a conversation's list.
 pub(super) fn connect(policies: &mut [Policy]) {
     let mut retentions: BTreeMap<String, BTreeMap<Scope, Reach>> = BTreeMap::new();
     for list in policies.iter().flat_map(|policy| &policy.lists) {

@@ -1,4 +1,5 @@
-//! The schemas that `types` in `aicf.yaml` gives to the host's own Rust types.
+//! Resolving `types` in `aicf.yaml`, which has generated code use the host's own Rust types, such as
+//! `uuid::Uuid`, for a `format` or a shared schema.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,7 +11,7 @@ use crate::load::Files;
 use crate::schema::{Keyword, Model, NodeId};
 use crate::source::Spot;
 
-/// The path of each type, as generated code in any module can write it.
+/// The Rust path of each host type, in a form that is valid in any generated module, such as `::uuid::Uuid`.
 #[derive(Default)]
 pub struct HostTypes {
     pub by_format: BTreeMap<String, String>,
@@ -74,7 +75,8 @@ fn advice<'n>(written: &str, in_use: impl Iterator<Item = &'n str>) -> String {
         .map_or_else(|| "remove it".to_owned(), |meant| format!("did you mean {}?", backticked(meant)))
 }
 
-/// The named schemas of the files that are only there to be referred to, each as `file#pointer`.
+/// The named schemas in files that are not manifests and exist only as targets of `$ref`. Each is keyed by
+/// `file#pointer`, as in `schemas/common.yaml#/$defs/CustomerId`.
 fn shared_definitions(model: &Model) -> BTreeMap<String, NodeId> {
     let shared = model
         .nodes
@@ -93,7 +95,7 @@ fn reference(options: &Spot, files: &Files, written: &str) -> String {
 
 fn absolute_path(written: &str) -> Option<String> {
     const PRIMITIVES: &str = "bool char f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize String";
-    // A parser that recurses is not given nesting without end.
+    // `syn` parses recursively, so the length is limited to keep deep nesting from overflowing the stack.
     let path = Some(written)
         .filter(|text| text.len() <= 200)
         .and_then(|text| syn::parse_str::<syn::Path>(text).ok())?;
@@ -104,7 +106,7 @@ fn absolute_path(written: &str) -> Option<String> {
             PRIMITIVES.split(' ').any(|name| name == written).then(|| written.to_owned())
         }
         "crate" => Some(written.to_owned()),
-        // A generated module may have a crate's name.
+        // The leading `::` keeps a generated module of the same name from shadowing the crate.
         _ => Some(format!("::{}", written.trim().trim_start_matches("::"))),
     }
 }

@@ -21,7 +21,8 @@ pub(super) fn read_all<T: DeserializeOwned>(
         .collect()
 }
 
-/// The valid manifests of one kind, ordered by id, with only the first of any that share one.
+/// The valid manifests of one kind, ordered by id. If several share an id, the first is kept and the others
+/// are reported.
 pub(super) fn read_unique<T: DeserializeOwned>(
     files: &Files,
     format: FileFormat,

@@ -1,4 +1,5 @@
-//! Holding a file against its format, with the same validator that checks a model's arguments.
+//! Validating a file against the JSON Schema of its format, with the same validator that checks a model's
+//! arguments.
 
 use std::ops::Deref;
 use std::path::Path;
@@ -17,10 +18,11 @@ use crate::schema::Reader;
 use crate::source::Spot;
 use crate::tables::TableBuilder;
 
-/// More than any file that a person wrote has.
+/// The most violations that are reported for one file. A hand-written file is unlikely to reach it.
 const MAX_VIOLATIONS: usize = 500;
 
-/// A file, or a part of one, that keeps to its format: its typed contents, and its place.
+/// A file, or a part of one, that is valid in its format: its typed contents, and its position for
+/// diagnostics.
 #[derive(Clone, Debug)]
 pub struct Manifest<T> {
     pub value: T,
@@ -41,12 +43,12 @@ impl<T: DeserializeOwned> Manifest<T> {
         if keeps_to(format, false, &root, problems) { Self::of_part(root, problems) } else { None }
     }
 
-    /// The contents of a part of a file that has been read.
+    /// Deserializes a part of a file, such as one rule. The whole file must already have been validated.
     pub fn of_part(spot: Spot, problems: &mut Problems) -> Option<Self> {
         Self::of_text(&spot.json().to_text(), spot, problems)
     }
 
-    /// The contents of `json`, which is what stands at `spot` with defaults filled in.
+    /// Deserializes `json`, which is the value at `spot` with any defaults filled in.
     pub(super) fn of_text(json: &str, spot: Spot, problems: &mut Problems) -> Option<Self> {
         match serde_json::from_str(json) {
             Ok(value) => Some(Self { value, spot }),
@@ -58,7 +60,8 @@ impl<T: DeserializeOwned> Manifest<T> {
     }
 }
 
-/// Reports each way in which `root` breaks `format`.
+/// Reports each way in which `root` breaks `format`, and returns `true` if there is none. `is_short` selects
+/// the format of a capability manifest with no `schema_version`, in which most keys are optional.
 pub(super) fn keeps_to(format: FileFormat, is_short: bool, root: &Spot, problems: &mut Problems) -> bool {
     let (schemas, schema) = validator(format, is_short);
     let found = violations(schemas, *schema, root.json(), MAX_VIOLATIONS, &Suggestions::default());

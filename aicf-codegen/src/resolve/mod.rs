@@ -1,5 +1,6 @@
-//! The second stage: from parsed files to one model, with defaults and shared policies applied and a place
-//! on every part. What cannot be resolved is reported and left out, so that no later stage repeats it.
+//! The second stage: from parsed files to one model, `Resolved`. Defaults and shared policies are applied,
+//! and each part keeps its position in its file for diagnostics. What cannot be resolved is reported and left
+//! out, so that no later stage reports the same mistake again.
 
 mod capability;
 mod defaults;
@@ -42,7 +43,8 @@ use kinds::{read_all, read_scenarios, read_unique, unique};
 use options::read_options;
 use policy::Owners;
 
-/// The validator's rows go into `tables`, since constants and defaults are held against them.
+/// Resolves the bundle. Its schemas are also compiled into `tables` here, because the values in rules and the
+/// schemas' defaults are checked with the runtime's validator.
 pub fn resolve(root: &Path, files: &Files, tables: &mut TableBuilder, problems: &mut Problems) -> Resolved {
     let options = read_options(files, problems);
     let no_defaults = short::Defaults::new();

@@ -1,4 +1,5 @@
-//! Each capability's whole policy: its own file's rules and records, then those of its shared policies.
+//! Building each capability's whole policy: the rules and records of its own manifest, then those of the
+//! shared policies that apply to it.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -17,10 +18,11 @@ use crate::manifest::options::{BundleOptions, UnknownArguments};
 use crate::source::Spot;
 use crate::tables::TableBuilder;
 
-/// A record can read history, so its type can depend on another's. A longer chain than this ends untyped.
+/// A record's expression can read history, so its type can depend on another record's type. Each round of
+/// typing settles one more link of such a chain. Records further down a longer chain stay untyped.
 const MAX_TYPING_ROUNDS: usize = 8;
 
-/// The files that own rules.
+/// The files that rules are written in: the capability manifests in `schemas`, and the shared policies.
 pub(super) struct Owners<'o> {
     pub schemas: &'o Schemas,
     pub shared_policies: &'o [SharedPolicy],
@@ -28,28 +30,31 @@ pub(super) struct Owners<'o> {
     pub is_complete: bool,
 }
 
-/// One file's part in one capability's policy.
+/// What one file adds to a capability's policy. `owner` is the shared policy's id, or `None` for the
+/// capability's own manifest.
 struct Part<'p> {
     owner: Option<&'p str>,
     facts: &'p [Fact],
     written: &'p Written,
 }
 
-/// One walk over all capabilities, with the types of history as they are known so far.
+/// One pass over all capabilities. It reads the types of history entries that the previous pass found
+/// (`entries`), and collects them anew (`found`).
 struct Round<'r> {
     owners: &'r Owners<'r>,
     tables: &'r TableBuilder,
     entries: &'r BTreeMap<String, Type>,
-    /// The rounds before the last only type the records.
+    /// True only in the last round. The earlier rounds just work out the types of the records.
     includes_rules: bool,
     found: EntryTypes,
-    /// The rules and records that have failed. One of a shared policy is reported for one capability only.
+    /// The rules and records that have failed, by `Spot::identity`. This keeps a mistake in a shared policy
+    /// from being reported again for each capability.
     failed: HashSet<(usize, usize)>,
     problems: &'r mut Problems,
 }
 
 impl Owners<'_> {
-    /// A policy for each capability, and whether nothing had to be left out of any.
+    /// A policy for each capability, and `true` if no problem was found in any rule or record.
     pub fn policies(&self, tables: &TableBuilder, problems: &mut Problems) -> (Vec<Policy>, bool) {
         let known_problems = problems.count();
         let capabilities = &self.schemas.capabilities;
@@ -198,7 +203,8 @@ impl Round<'_> {
         code: Code,
         mut subject: String,
     ) {
-        // A file that has its own error may be what writes the record, or declares the attribute.
+        // The record or attribute that seems undeclared may be in a file that was dropped for an error of its
+        // own. Reporting it here as well would mislead.
         let may_be_elsewhere = match fault.undeclared {
             Some(Undeclared::Record) => !self.owners.is_complete,
             Some(Undeclared::Attribute) => !self.owners.schemas.has_sound_caller,

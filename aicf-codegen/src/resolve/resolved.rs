@@ -1,4 +1,4 @@
-//! A bundle as every later stage and every tool reads it.
+//! The resolved bundle, which the later stages and `aicf-tools` read.
 
 use std::ops::Deref;
 use std::path::PathBuf;
@@ -14,14 +14,14 @@ use crate::manifest::policy::Reviewers;
 use crate::schema::{Model, NodeId};
 use crate::source::Spot;
 
-/// What is sound in a bundle. Each list of manifests is ordered by id.
+/// The parts of a bundle that resolved without an error. Each list of manifests is ordered by id.
 pub struct Resolved {
     pub options: BundleOptions,
     pub capabilities: Vec<Capability>,
     /// The capabilities that keep to the format, but have a mistake in a schema.
     pub broken: Vec<Manifest<manifest::capability::Capability>>,
     pub shared_policies: Vec<SharedPolicy>,
-    /// The attributes that `aicf.yaml` declares.
+    /// The caller's attributes, which `aicf.yaml` declares under `caller`.
     pub caller: Vec<Fact>,
     pub entities: Vec<Manifest<manifest::entity::Entity>>,
     pub evals: Vec<Manifest<manifest::eval::Eval>>,
@@ -31,7 +31,7 @@ pub struct Resolved {
     pub host_types: HostTypes,
     /// The text of the description template.
     pub template: String,
-    /// Its file, if it is the bundle's own.
+    /// The file of the description template, or `None` for the built-in template.
     pub template_path: Option<PathBuf>,
     /// Whether every capability, policy, rule and record is here. If not, a name that seems unknown or
     /// unused may belong to what was left out.
@@ -50,10 +50,11 @@ pub struct Capability {
     pub manifest: Manifest<manifest::capability::Capability>,
     pub input: NodeId,
     pub output: NodeId,
-    /// Its own rules and those of its shared policies. The manifest's `policy` has only the plain settings.
+    /// The rules, facts and records of the capability and of its shared policies. The manifest's `policy`
+    /// exposes only settings such as `approval_required`, and no rules.
     pub whole_policy: Policy,
     pub key_paths: Vec<List<Text>>,
-    /// What models are told of it.
+    /// The tool description that models get, rendered from the description template.
     pub description: String,
 }
 
@@ -65,17 +66,18 @@ impl Deref for Capability {
     }
 }
 
-/// In each list the capability's own come first, then those of its shared policies by id.
+/// All the rules, facts and records that apply to one capability. In each list of those, the capability's own
+/// come first, then those of its shared policies in the order of the policies' ids.
 #[derive(Default)]
 pub struct Policy {
     pub deny_if: Vec<Rule>,
     pub approval_required_if: Vec<Rule>,
-    /// The declared facts, then the caller's attributes that are read.
+    /// The declared facts, then those attributes of the caller that some expression reads.
     pub facts: Vec<Fact>,
     pub lists: Vec<HistoryList>,
     pub before: Vec<Record>,
     pub after: Vec<Record>,
-    /// Positions in the bundle's shared policies.
+    /// The shared policies that apply, as positions in `Resolved::shared_policies`.
     pub shared: Vec<usize>,
 }
 
@@ -98,7 +100,7 @@ impl Policy {
 /// A declared fact, or an attribute of the caller.
 #[derive(Clone)]
 pub struct Fact {
-    /// As its own file spells it.
+    /// The name as it is declared, with no shared policy's id in front.
     pub name: String,
     /// The id of the shared policy that declares it.
     pub owner: Option<String>,
@@ -108,7 +110,8 @@ pub struct Fact {
 }
 
 impl Fact {
-    /// As a request or a scenario spells it.
+    /// The name that a request or a scenario uses: `own_customers.owner` for the fact `owner` of the shared
+    /// policy `own_customers`.
     pub fn full_name(&self) -> String {
         qualified(self.owner.as_deref(), &self.name)
     }
@@ -119,13 +122,14 @@ pub(super) fn qualified(owner: Option<&str>, name: &str) -> String {
 }
 
 pub struct Rule {
-    /// With its shared policy's id in front, if it has one.
+    /// The rule's name. A shared policy's rule has the policy's id in front, as in `budgets.daily`.
     pub name: String,
     pub reason: String,
     /// The id of the shared policy that it comes from.
     pub owner: Option<String>,
     pub condition: Condition,
-    /// Whether a boolean fact of its name counts.
+    /// Whether the rule reads a boolean fact that the host supplies under the rule's name. It is false if a
+    /// fact declared under `facts` has that name.
     pub reads_flag: bool,
     pub missing: MissingBehavior,
     pub states_missing: bool,
@@ -138,7 +142,7 @@ impl Rule {
         if let Condition::When(typed) = &self.condition { Some(typed) } else { None }
     }
 
-    /// Its name without its shared policy's.
+    /// The rule's name without the shared policy's id: `daily` for `budgets.daily`.
     pub fn own_name(&self) -> &str {
         &self.name[self.owner.as_ref().map_or(0, |owner| owner.len() + 1)..]
     }
@@ -154,7 +158,7 @@ impl Rule {
 }
 
 pub enum Condition {
-    /// The boolean fact of the rule's name.
+    /// The rule states no condition. The host supplies a boolean fact under the rule's name.
     Flag,
     Field(FieldCondition),
     When(Typed),
@@ -165,7 +169,7 @@ pub struct FieldCondition {
     pub test: FieldTest,
     /// What the schema says of the field, and of each object on the way to it.
     pub steps: Vec<Member>,
-    /// The field, the operator and the value.
+    /// The condition as text for people, such as `amount gt 500`.
     pub text: String,
 }
 
@@ -181,7 +185,8 @@ pub struct Record {
     /// The id of the shared policy that it comes from.
     pub owner: Option<String>,
     pub value: RecordValue,
-    /// The positions in [`Policy::lists`] that it is written to. There is none if nothing reads it.
+    /// The positions in [`Policy::lists`] that the record is written to. It is empty if nothing in the bundle
+    /// reads the record.
     pub lists: Vec<Id>,
     pub spot: Spot,
 }
@@ -215,9 +220,10 @@ impl Record {
 pub struct SharedPolicy {
     pub manifest: Manifest<manifest::policy::SharedPolicy>,
     pub facts: Vec<Fact>,
-    /// An object of the arguments that `applies_to` names, as any selected capability can have them.
+    /// The schema of an object that holds the arguments listed in `applies_to.arguments`. Each accepts
+    /// whatever any selected capability accepts for that argument.
     pub input: NodeId,
-    /// Positions in [`Resolved::capabilities`], in order.
+    /// The capabilities that the policy applies to, as ascending positions in [`Resolved::capabilities`].
     pub selected: Vec<usize>,
 }
 

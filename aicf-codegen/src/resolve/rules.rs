@@ -76,7 +76,7 @@ impl Target<'_> {
     fn default_missing(&self, stated: &WrittenCondition, effect: Effect) -> MissingBehavior {
         match (effect, stated) {
             (Effect::Deny, _) => MissingBehavior::Deny,
-            // Leaving a field out must not be a way around "anything but this value".
+            // A model must not escape a `neq` or `not_in` rule by leaving the field out.
             (_, WrittenCondition::Field(_, Operator::Neq | Operator::NotIn)) => {
                 MissingBehavior::ApprovalRequired
             }
@@ -135,7 +135,9 @@ fn typed(
         .map_err(|mistake| Objection::in_expression(&expression.spot, mistake))
 }
 
-/// The type that `ty` has in history, where an entry outlives the `enum` that it came from.
+/// The type that a value of `ty` has as a history entry. A string loses its `enum`, because stored entries
+/// may have been written under an older schema. Anything but a string, a number or a boolean is refused, with
+/// a message that names `whole`, the type of the whole expression.
 fn scalar(ty: &Type, whole: &Type, expression: &Expression, help: &str) -> Result<Type, Objection> {
     match ty {
         Type::Text { is_uuid, .. } => Ok(Type::Text { allowed: None, is_uuid: *is_uuid }),
@@ -144,7 +146,7 @@ fn scalar(ty: &Type, whole: &Type, expression: &Expression, help: &str) -> Resul
     }
 }
 
-/// Whether each name under `amend` is an argument.
+/// Checks that each name under `reviewers.amend` is a top-level argument of the capability.
 pub(super) fn check_amendable(
     schemas: &Model,
     capability: &CapabilitySchemas,

@@ -43,7 +43,8 @@ impl Schemas {
     }
 }
 
-/// The schemas of manifests that lie in no bundle, so that a reference to another file does not resolve.
+/// Reads the schemas of manifests that belong to no bundle. A `$ref` to another file therefore does not
+/// resolve.
 pub fn read_capability_schemas(manifests: Vec<Manifest<Capability>>, problems: &mut Problems) -> Schemas {
     read_with(None, manifests, Vec::new(), None, problems)
 }
@@ -56,7 +57,7 @@ pub(super) fn read(
     problems: &mut Problems,
 ) -> Schemas {
     let mut schemas = read_with(Some(files), manifests, policies, options, problems);
-    // An `aicf.yaml` with a mistake may be where an attribute is declared.
+    // If `aicf.yaml` could not be read, it may declare attributes that are missing from `caller`.
     let mut files_of_options = files.of_format(FileFormat::Options);
     schemas.has_sound_caller &= options.is_some() || files_of_options.all(|entry| entry.has_only_comments());
     schemas
@@ -113,7 +114,8 @@ fn read_with(
     Schemas { model, capabilities, broken, policies, caller, has_sound_caller }
 }
 
-/// Each manifest gets a copy of a default of its own, and so types of its own.
+/// The schema under `key`, or else `default`. Each manifest gets its own copy of the default schema, so that
+/// it also gets its own generated Rust types.
 fn schema_or(manifest: &Spot, key: &str, default: &str) -> Spot {
     manifest.get(key).unwrap_or_else(|| Spot::root(&Arc::new(manifest.file.with_json(default))))
 }

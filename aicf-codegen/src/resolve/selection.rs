@@ -1,4 +1,5 @@
-//! Which capabilities each shared policy applies to, and what its fact source is given.
+//! Which capabilities each shared policy applies to, and which of their arguments the host is given when it
+//! looks up the policy's facts.
 
 use std::collections::BTreeSet;
 
@@ -14,7 +15,8 @@ use crate::manifest::policy::{self, AppliesTo};
 use crate::schema::{Combinator, Keyword, Model, NodeId};
 use crate::tables::TableBuilder;
 
-/// `is_complete` says that no capability was left out, so that selecting none is the policy's own mistake.
+/// `is_complete` says that no capability was dropped for an error. Only then is it reported as a mistake when
+/// a policy's `applies_to` matches nothing.
 pub(super) fn select(
     schemas: &mut Schemas,
     is_complete: bool,
@@ -100,7 +102,8 @@ fn report_idle_selectors(
     }
 }
 
-/// One tag that matches is enough for the policy to apply, which hides a slip in another.
+/// Warns of each tag in `applies_to.tags` that no capability has. One matching tag is enough for the policy
+/// to apply, so a typo in another tag would otherwise go unnoticed.
 fn report_unknown_tags(
     policy: &Manifest<policy::SharedPolicy>,
     capabilities: &[CapabilitySchemas],
@@ -118,7 +121,8 @@ fn report_unknown_tags(
     }
 }
 
-/// Adds the schema of an object that has the policy's `arguments`, as any of `inputs` can have them.
+/// Adds the schema of an object with one property for each name in `applies_to.arguments`. A property accepts
+/// whatever any of `inputs` accepts for that argument, and is required only if all of them require it.
 fn add_input(
     schemas: &mut Model,
     policy: &Manifest<policy::SharedPolicy>,
@@ -128,7 +132,8 @@ fn add_input(
     let mut properties = IndexMap::new();
     let mut required = Vec::new();
     for name in &policy.applies_to.arguments {
-        // Capabilities that spell the same schema give one type, and not a union.
+        // Equal schemas compile to the same row of `tables`. Keying by rows gives one type, and not a union,
+        // when several capabilities declare the argument alike.
         let mut distinct = IndexMap::new();
         let mut is_always_there = true;
         for input in inputs {

@@ -1,4 +1,5 @@
-//! Filling in what a short manifest leaves out.
+//! Filling in what a short manifest leaves out. A short manifest is a capability manifest with no
+//! `schema_version`, in which most keys have defaults.
 
 use aicf_core::json::Json;
 use aicf_core::tables::{AutonomyTier, CapabilityType, LifecycleStep, Operation, RiskTier, SideEffect};
@@ -20,7 +21,7 @@ pub type Defaults = Map<String, Value>;
 pub const DEFAULT_INPUT: &str = r#"{"type":"object","properties":{}}"#;
 pub const DEFAULT_OUTPUT: &str = r#"{"type":"object","additionalProperties":true}"#;
 
-/// Reads a capability in either form. `defaults` is `None` if `aicf.yaml` could not be read.
+/// Reads a short or a full capability manifest. `defaults` is `None` if `aicf.yaml` could not be read.
 pub fn read_capability(
     root: Spot,
     defaults: Option<&Defaults>,
@@ -35,7 +36,8 @@ pub fn read_capability(
     let text = expanded(root.json(), defaults.unwrap_or(&Map::new()));
     let manifest = Manifest::<Capability>::of_text(&text, root, problems)?;
     if manifest.authorization.permissions.is_empty() {
-        // They may be in the `aicf.yaml` that has its own diagnostic.
+        // If `aicf.yaml` could not be read, the permissions may be in its `defaults`. That file's error has
+        // been reported, so this one is not.
         defaults?;
         problems
             .add(Code::Schema, &manifest.spot.nearest("authorization"), "the capability has no `permissions`")
@@ -66,7 +68,7 @@ fn states_who_decides(written: Json<'_>) -> bool {
         || stated("approval_required").and_then(Json::as_bool) == Some(false)
 }
 
-/// What a capability's type stands for: its risk, its side effects and its lifecycle.
+/// The default risk tier, side effects and lifecycle steps for a `capability_type`.
 fn of_type(kind: CapabilityType) -> (RiskTier, &'static [SideEffect], &'static [LifecycleStep]) {
     use CapabilityType as Type;
     use LifecycleStep::{Audit, Commit, Prepare, Preview};
@@ -93,7 +95,8 @@ pub fn usual_steps(kind: CapabilityType) -> &'static [LifecycleStep] {
     of_type(kind).2
 }
 
-/// The JSON text of the 1.0 manifest that `written` stands for. It must keep to its format.
+/// The JSON text of the full 1.0 manifest that `written` stands for. `written` must already have been
+/// validated against its format.
 pub fn expanded(written: Json<'_>, defaults: &Defaults) -> String {
     let kind = written.get("capability_type").and_then(|kind| kind.text().parse().ok());
     let (Some(kind), None) = (kind, written.get("schema_version")) else { return written.to_text() };
@@ -160,7 +163,8 @@ pub fn expanded(written: Json<'_>, defaults: &Defaults) -> String {
     full.to_json()
 }
 
-/// They are a list of the true ones, or a mapping.
+/// Reads `side_effects` in either form: a list such as `[writes_data]`, or a mapping such as
+/// `{ writes_data: true }`.
 fn stated_effects(stated: Json<'_>) -> Vec<SideEffect> {
     let flagged = stated.members().filter(|(_, flag)| flag.as_bool() == Some(true)).map(|(name, _)| name);
     stated.items().chain(flagged).filter_map(|name| name.text().parse().ok()).collect()
@@ -176,7 +180,7 @@ fn overlay(mapping: &mut Object, written: Option<Json<'_>>) {
     }
 }
 
-/// The manifest's own and the bundle's, as a JSON list.
+/// The manifest's own permissions and those under `defaults` in `aicf.yaml`, as one JSON list.
 fn permissions(written: Json<'_>, defaults: &Defaults) -> String {
     let own = written.get("authorization").and_then(|own| own.get("permissions"));
     let inherited = defaults.get("authorization").and_then(|inherited| inherited["permissions"].as_array());

@@ -37,7 +37,7 @@ impl Objection {
         }
     }
 
-    /// `subject` says which rule or record it is.
+    /// `subject` starts the message, and names the rule or record: see `rule_subject` and `record_subject`.
     pub fn report(self, code: Code, subject: &str, problems: &mut Problems) {
         let code = if self.undeclared == Some(Undeclared::Record) { Code::InvalidRecord } else { code };
         let problem = problems.add(code, &self.at, format!("{subject}: {}", self.message)).help(self.help);
@@ -59,7 +59,7 @@ pub(super) struct Written {
     pub deny_if: Vec<WrittenRule>,
     pub approval_required_if: Vec<WrittenRule>,
     pub records: Vec<WrittenRecord>,
-    /// The name of each record, with those that do not parse.
+    /// The names of all the file's records, including those whose expressions do not parse.
     pub record_names: Vec<String>,
 }
 
@@ -82,13 +82,15 @@ pub(super) struct Expression {
 pub(super) struct WrittenRecord {
     pub name: String,
     pub is_after: bool,
-    /// Each with its key, if the record is a mapping.
+    /// The record's expressions. A mapping such as `{ cents: args.cents }` has one for each key. Any other
+    /// record has a single expression, with no key.
     pub members: Vec<(Option<String>, Expression)>,
     pub spot: Spot,
 }
 
 impl Written {
-    /// `rules_path` is what stands in front of `deny_if` in this kind of file.
+    /// `rules_path` is the prefix of the path to `deny_if` and `approval_required_if`: `"policy."` in a
+    /// capability manifest, and `""` in a shared policy.
     pub fn read(file: &Spot, rules_path: &str, problems: &mut Problems) -> Self {
         let deny_if = read_rules(file.items_at(&format!("{rules_path}deny_if")), problems);
         let approval_required_if =
@@ -162,7 +164,8 @@ fn members_of(record: &Spot) -> Result<Vec<(Option<String>, Expression)>, Object
     }
 }
 
-/// A number or a boolean in the file is that literal.
+/// Parses the expression at `spot`. A YAML number or boolean, such as the `1` in `calls: 1`, is read as that
+/// literal.
 fn expression(spot: Spot) -> Result<Expression, Objection> {
     let source = spot.json().as_str().map_or_else(|| spot.json().to_text(), str::to_owned);
     match parse(&source) {
