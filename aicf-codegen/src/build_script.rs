@@ -1,4 +1,4 @@
-//! The front end for `build.rs`.
+//! Checking a bundle and generating its code from a `build.rs`.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -64,14 +64,15 @@ pub fn compile(path: impl AsRef<Path>) -> Result<(), Error> {
     Ok(())
 }
 
-/// The JSON list of every tool that `provider` can carry.
+/// The JSON list of the descriptors of every tool that can be offered to `provider`.
 fn all_descriptors(tables: &Tables, provider: Provider) -> String {
     let mut budget = StrictBudget::new(tables.anthropic_strict_tools);
     let offers = tables.capabilities.iter().map(|capability| &capability.compiled.offers[provider as usize]);
     tool_list(provider, offers.filter_map(|offer| Some((offer.name()?, &*budget.choose(offer, false)?.json))))
 }
 
-/// What Cargo is told to watch. It watches a folder with all that is below it, which is how it sees new files.
+/// The paths that Cargo is told to watch. Cargo watches a folder with everything below it, so watching the
+/// bundle's folder is what makes it notice new files.
 struct Watch {
     paths: Vec<PathBuf>,
     sees_new_entries: bool,
@@ -82,7 +83,8 @@ impl Watch {
     fn of(root: &Path, files: &[PathBuf], out_dir: &Path) -> Self {
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let out_dir = real(out_dir);
-        // A folder that holds the output changes with every build, so its other children take its place.
+        // A folder that contains `OUT_DIR` changes with every build, so watching it would rerun the script
+        // each time. If the bundle's folder is such a folder, its other children are watched instead.
         let holds_output = |folder: &Path| out_dir.starts_with(real(folder));
         let sees_new_entries = !holds_output(root);
         let mut paths = if sees_new_entries {
@@ -100,7 +102,8 @@ impl Watch {
     }
 }
 
-/// Leaves an unchanged file's timestamp alone, for whatever else is built from it.
+/// Writes `text` unless the file already holds it. An unchanged file keeps its timestamp, so nothing that is
+/// built from it is rebuilt.
 fn write_if_changed(path: &Path, text: &str) -> Result<(), Error> {
     if fs::read(path).is_ok_and(|known| known == text.as_bytes()) {
         Ok(())

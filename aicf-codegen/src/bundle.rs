@@ -1,4 +1,4 @@
-//! The stages in order, and what comes out of them.
+//! Runs the stages (load, resolve, check, lower, emit) in order, and holds their result as a `Bundle`.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -21,7 +21,7 @@ pub struct Bundle {
     report: Report,
 }
 
-/// What checking a folder came to, whether or not the bundle is valid.
+/// The result of checking a folder, whether or not the bundle is valid.
 pub struct Loaded {
     /// The bundle, or its mistakes.
     pub bundle: Result<Bundle, Error>,
@@ -39,7 +39,8 @@ impl Bundle {
         Self::load_tracked(path.as_ref()).bundle
     }
 
-    /// Like [`Self::load`], for a front end that must rebuild when the files change.
+    /// Like [`Self::load`], but also lists the files that were read, so that a build script or a macro can
+    /// run again when one changes.
     #[doc(hidden)]
     pub fn load_tracked(path: &Path) -> Loaded {
         let mut problems = Problems::default();
@@ -64,13 +65,13 @@ impl Bundle {
         Loaded { bundle, files: read.chain(template).collect() }
     }
 
-    /// The model that the tools read.
+    /// The resolved bundle, which `aicf-tools` reads.
     #[doc(hidden)]
     pub fn resolved(&self) -> &Resolved {
         &self.resolved
     }
 
-    /// The tables that generated code holds.
+    /// The tables that the runtime decides calls with. Generated code holds the same tables.
     #[doc(hidden)]
     pub fn tables(&self) -> &Arc<Tables> {
         &self.lowered.tables
@@ -81,17 +82,17 @@ impl Bundle {
         &self.report
     }
 
-    /// What is allowed but probably not meant.
+    /// The bundle's warnings: things that are valid but probably mistakes.
     pub fn warnings(&self) -> &[Diagnostic] {
         self.report.warnings()
     }
 
-    /// How many capabilities, entities and evals it has.
+    /// How many capabilities, entities and evals the bundle has in total.
     pub fn manifest_count(&self) -> usize {
         self.resolved.capabilities.len() + self.resolved.entities.len() + self.resolved.evals.len()
     }
 
-    /// The providers that it has descriptors for.
+    /// The providers that the bundle has tool descriptors for.
     pub fn providers(&self) -> &[Provider] {
         &self.resolved.options.providers
     }

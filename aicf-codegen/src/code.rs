@@ -3,7 +3,7 @@
 use aicf_core::text::named_enum;
 
 named_enum! {
-    /// The kind of a [`Diagnostic`](crate::Diagnostic). The manual's page on diagnostics has the fix for each.
+    /// The kind of a [`Diagnostic`](crate::Diagnostic). `docs/diagnostics.md` has the fix for each.
     #[non_exhaustive]
     pub enum Code {
         Parse = "parse",
@@ -61,7 +61,7 @@ impl Code {
         &Self::NAMES[Self::MissingRequiredApprovalPolicy as usize..]
     }
 
-    /// Whether it fails the build only under `deny_warnings`.
+    /// Whether this code is a warning, which fails the build only if `aicf.yaml` has `deny_warnings: true`.
     pub fn is_warning(self) -> bool {
         self >= Self::MissingRequiredApprovalPolicy
     }

@@ -14,7 +14,8 @@ pub enum Error {
     Invalid(Report),
     /// A file could not be read or written.
     Io(PathBuf, std::io::Error),
-    /// [`compile`](crate::compile) ran outside a build script, where this variable is not set.
+    /// [`compile`](crate::compile) ran outside a build script, so the named environment variable, such as
+    /// `OUT_DIR`, is not set.
     NotInBuildScript(&'static str),
     /// Code could not be generated for a valid bundle, which is a bug in aicf.
     Generation(Box<dyn std::error::Error + Send + Sync>),

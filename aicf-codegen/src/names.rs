@@ -33,8 +33,9 @@ fn spell(symbol: char) -> &'static str {
     }
 }
 
-/// `text` as ASCII words. Symbols separate words, except where they are what tells values apart:
-/// alone, as a sign in front, or as in `C++` and `>=5`.
+/// `text` as ASCII words. Most symbols only separate words. A symbol is spelt out where it may be all that
+/// tells two values apart: in a text with no letter or digit (`*`), as a leading `-` or `!` (`-1`), and
+/// always for `+<>=#` (`C++` gives `C plus plus`).
 fn words(text: &str) -> String {
     let text = deunicode::deunicode(text);
     let has_word = text.contains(|character: char| character.is_ascii_alphanumeric());
@@ -68,7 +69,8 @@ pub fn snake(text: &str) -> String {
     unreserved(if is_snake { text.to_owned() } else { words(text).to_snake_case() })
 }
 
-/// Changes the few names that not even a raw identifier can have.
+/// Changes the names that are not valid even as raw identifiers: `self` becomes `self_`, and `2fa` becomes
+/// `_2fa`.
 fn unreserved(name: String) -> String {
     match name.as_str() {
         "self" | "super" | "crate" => name + "_",
@@ -81,7 +83,8 @@ pub fn is_keyword(name: &str) -> bool {
     KEYWORDS.binary_search(&name).is_ok()
 }
 
-/// The name of what a list or a map called `container` holds.
+/// The name for an item of the list or map called `container`. It is the singular if there is one (`Lines`
+/// gives `Line`), and otherwise has `suffix` added (`Data` gives `DataItem`).
 pub fn element(container: &str, suffix: &str) -> String {
     let adds_es = ["sses", "xes", "ches", "shes", "tuses"].iter().any(|ending| container.ends_with(ending));
     if let Some(stem) = container.strip_suffix("es")
@@ -127,7 +130,8 @@ impl Namespace {
         candidate
     }
 
-    /// A name for each text. One that needs no change keeps its name, wherever it is in the list.
+    /// A distinct name in `style` for each text. Texts that are already in that style claim their names
+    /// first, so `["orderId", "order_id"]` gives `["order_id_2", "order_id"]`.
     pub fn claim_all<'t>(
         &mut self,
         texts: impl Iterator<Item = &'t str>,

@@ -1,4 +1,4 @@
-//! One diagnostic, and its text through rustc's own renderer.
+//! One diagnostic, and its rendering with `annotate-snippets`, the library that rustc uses.
 
 use std::fmt;
 
@@ -15,7 +15,7 @@ use crate::source::Excerpt;
 pub struct Diagnostic {
     /// What kind of mistake it is.
     pub code: Code,
-    /// The file, as a path that starts with the bundle's own.
+    /// The file's path, which starts with the path of the bundle's folder.
     pub path: String,
     /// The line, counted from 1.
     pub line: usize,
@@ -34,7 +34,7 @@ pub struct Diagnostic {
     pub id: Option<String>,
     #[serde(skip)]
     pub(super) is_error: bool,
-    /// The place itself, then any other place that is involved.
+    /// The place of the mistake, then any related place, such as the first use of a duplicate id.
     #[serde(skip)]
     pub(super) excerpts: Vec<Excerpt>,
 }

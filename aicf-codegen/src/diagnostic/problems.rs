@@ -1,4 +1,4 @@
-//! Gathering problems during a run, and placing them at its end.
+//! Gathering problems during a run, and looking up their lines and columns at its end.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -11,8 +11,9 @@ use super::{Diagnostic, Report};
 use crate::code::Code;
 use crate::source::{Excerpt, Spot};
 
-/// Placing a problem reads its file again. Once this much has been read for one file, its further
-/// problems are only counted, so that time stays in step with size.
+/// Finding a problem's line and column ("placing" it) scans its file's text again. Once this many bytes have
+/// been scanned for one file, its further problems are only counted, so that a large file with many problems
+/// does not take quadratic time.
 const PLACING_BYTES_PER_FILE: usize = 32 << 20;
 
 /// A mistake whose line and column have not been looked up yet.
@@ -28,7 +29,7 @@ pub struct Problem {
 
 enum Location {
     Value(Spot),
-    /// In a file that could not be parsed, or a folder.
+    /// A place with no parsed value: in a file that could not be parsed, or a file or folder as a whole.
     Text(Excerpt),
 }
 
@@ -38,13 +39,15 @@ impl Problem {
         self
     }
 
-    /// Points inside the value, which is a string, at these of its bytes.
+    /// Underlines only the bytes `part` of the value, which must be a string, such as one name in a `when`
+    /// expression.
     pub fn within(&mut self, part: Range<usize>) -> &mut Self {
         self.part = Some(part);
         self
     }
 
-    /// Whether it is a warning that its own file, or the whole bundle, says to `allow`.
+    /// Whether this is a warning whose code is listed under `allow`, either in its own file or in `aicf.yaml`
+    /// (`everywhere`).
     fn is_allowed(&self, everywhere: &[Code]) -> bool {
         let own = match &self.location {
             Location::Value(spot) if spot.file.format.is_some() => spot.file.document.root().get("allow"),
@@ -118,13 +121,14 @@ impl Problems {
         self.0.len()
     }
 
-    /// Drops the warnings that are allowed in their own files, or `everywhere`.
+    /// Drops each warning whose code is under `allow` in its own file, or is in `everywhere`, the `allow`
+    /// list of `aicf.yaml`.
     pub fn drop_allowed(&mut self, everywhere: &[Code]) {
         self.0.retain(|problem| !problem.is_allowed(everywhere));
     }
 
     pub fn into_report(mut self) -> Report {
-        // Errors come first, so that warnings never use up a file's budget.
+        // Errors come first, so that warnings cannot use up `PLACING_BYTES_PER_FILE` and hide an error.
         self.0.sort_by_key(|problem| problem.code.is_warning());
         let mut files: HashMap<_, (usize, usize, Option<Problem>)> = HashMap::new();
         let mut diagnostics = Vec::new();

@@ -1,4 +1,4 @@
-//! All that one run found.
+//! The errors and warnings that one run found.
 
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
@@ -23,7 +23,7 @@ impl Report {
         &self.errors
     }
 
-    /// What is allowed but probably not meant.
+    /// The warnings: things that are valid but probably mistakes.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
     }

@@ -9,7 +9,8 @@ use crate::diagnostic::Problems;
 use crate::manifest::FileFormat;
 use crate::source::{SourceFile, Spot};
 
-/// Top-level keys that give a file's kind away, each with that kind, its folder, and the code to report.
+/// Top-level keys that show what kind of file this is meant to be. Each row has the key, the kind, the folder
+/// that such files belong in, and the code to report for a file outside that folder.
 const TYPICAL_KEYS: [(&str, &str, &str, Code); 5] = [
     ("capability_type", "a capability", "capabilities", Code::MisplacedManifest),
     ("applies_to", "a shared policy", "policies", Code::MisplacedManifest),
@@ -56,7 +57,8 @@ impl Entry {
         read_limited(&self.path).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).lines().all(is_comment))
     }
 
-    /// Reports a file of no kind that looks like one of some kind.
+    /// For a file outside the known folders, reports it if it looks like a file that aicf should read. An
+    /// example is a file with `capability_type` that is not under `capabilities`.
     pub(super) fn check_is_not_misplaced(&self, problems: &mut Problems) {
         if self.relative.eq_ignore_ascii_case("aicf.json") {
             problems
@@ -78,7 +80,8 @@ impl Entry {
             return;
         };
         for (key, kind, folder, code) in TYPICAL_KEYS {
-            // A file of shared schemas may have a definition of such a name, which is no list.
+            // A file of shared schemas may have a definition called `scenarios` or `deny_if`. A definition is
+            // not a list, so the warnings are given only for lists.
             if let Some(value) = Spot::root(&file).get(key)
                 && (!code.is_warning() || value.json().is_array())
             {

@@ -55,7 +55,8 @@ impl Files {
             let relative = segments.join("/");
             self.entries.binary_search_by(|entry| entry.relative.cmp(&relative)).ok()
         };
-        // A file that symlinks give several names is listed under only one of them.
+        // Through symlinks a file can have several names, but `entries` lists only one of them. Any other
+        // name is found by its real path.
         let by_identity =
             || self.by_real_path.get(&from.path.parent()?.join(reference).canonicalize().ok()?).copied();
         Path::new(reference)

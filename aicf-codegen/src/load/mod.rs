@@ -1,4 +1,4 @@
-//! The first stage: from a folder to parsed files. Later stages reach the disk only through it.
+//! The first stage: from a folder to parsed files. Later stages read files only through this module.
 
 mod entry;
 mod files;

@@ -1,4 +1,4 @@
-//! One file's bytes as a document.
+//! Parsing one file's bytes, as YAML or JSON, into a document.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -15,7 +15,8 @@ use crate::yaml;
 
 pub(crate) const MAX_FILE_BYTES: usize = 4 << 20;
 
-/// Reads a file, but no more of it than shows that it is too large.
+/// Reads at most `MAX_FILE_BYTES + 1` bytes of a file. The extra byte lets the caller tell that the file is
+/// too large.
 pub(crate) fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
     let mut bytes = Vec::with_capacity(
@@ -25,7 +26,7 @@ pub(crate) fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Parses `bytes` as YAML if `path` ends like a YAML file, and else as JSON.
+/// Parses `bytes` as YAML if `path` ends in `.yaml` or `.yml`, and otherwise as JSON.
 pub fn parse_file(
     path: &Path,
     relative: &str,
@@ -42,7 +43,7 @@ pub fn parse_file(
     parse_any_size(path, relative, format, bytes, problems)
 }
 
-/// Like [`parse_file`], for a file that is not part of a bundle and so is not held to its limit.
+/// Like [`parse_file`], but without the 4 MiB limit, which applies only to the files of a bundle.
 pub fn parse_any_size(
     path: &Path,
     relative: &str,

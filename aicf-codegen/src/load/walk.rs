@@ -17,7 +17,8 @@ struct Folder {
     path: PathBuf,
     real_path: PathBuf,
     relative: String,
-    /// What the nearest enclosing folder with a known name holds.
+    /// The kind of the files in this folder. It comes from the nearest folder, this one or one above it, that
+    /// has a known name such as `capabilities`.
     format: Option<FileFormat>,
     is_in_openai: bool,
 }
@@ -30,7 +31,8 @@ impl Folder {
             "evals" => FileFormat::Eval,
             "decisions" => FileFormat::DecisionRequest,
             "eval-results" => FileFormat::EvalResults,
-            // `capabilities/policies` is a domain of capabilities, so these count only outside other kinds.
+            // `capabilities/policies` holds capabilities, not shared policies. So `policies` and `scenarios`
+            // count only when they are not inside a folder of another kind.
             "policies" if self.format.is_none() => FileFormat::Policy,
             "scenarios" if self.format.is_none() => FileFormat::Scenarios,
             _ => {
@@ -57,13 +59,14 @@ impl Folder {
 
 #[derive(Default)]
 struct Walk {
-    /// Real folders come before linked ones, so that a file keeps its real name where it can.
+    /// The folders still to be read. Real folders come before symlinked ones, so that a file that both lead
+    /// to is listed under its real path where possible.
     pending: VecDeque<Folder>,
     visited: HashSet<(PathBuf, Option<FileFormat>)>,
     by_real_path: BTreeMap<PathBuf, Entry>,
 }
 
-/// The bundle's files in order.
+/// The bundle's files, ordered by their paths below `root`.
 pub(super) fn walk(root: &Path, problems: &mut Problems) -> Vec<Entry> {
     let mut walk = Walk::default();
     match root.canonicalize() {

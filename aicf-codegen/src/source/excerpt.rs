@@ -1,4 +1,4 @@
-//! A place in a file, as it is shown.
+//! A position in a file together with its source line, as a diagnostic shows it.
 
 use std::ops::Range;
 use std::path::Path;
@@ -34,7 +34,8 @@ impl Excerpt {
         }
     }
 
-    /// Underlines `length` bytes, as far as the excerpt goes, in place of one token.
+    /// Underlines `length` bytes instead of the single token that `new` underlines. The underline stops at
+    /// the end of the excerpt.
     pub fn underlining(mut self, length: usize) -> Self {
         self.underlined.end = self.text.floor_char_boundary(self.underlined.start + length);
         self

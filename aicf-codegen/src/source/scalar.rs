@@ -1,11 +1,13 @@
-//! Finding a part of a string in the YAML or JSON that spells it.
+//! Mapping a range of a parsed string back to the YAML or JSON source, so that a diagnostic can underline one
+//! word of a `when` expression.
 //!
-//! Quotes, escapes, indentation and folding all move offsets. They keep the order of the characters that
-//! are not white space, so those are counted.
+//! Quotes, escapes, indentation and line folding all shift byte offsets. But the nth character of the string
+//! that is not white space is also the nth such character in the source, so those are counted.
 
 use std::ops::Range;
 
-/// Where `part` of `value` stands in `source`, whose scalar starts at `start`.
+/// The range of `source` that spells the bytes `part` of `value`. `value` is the parsed form of the scalar
+/// that starts at the offset `start`.
 pub(super) fn offset_in_source(source: &str, start: usize, value: &str, part: Range<usize>) -> Range<usize> {
     let count =
         |end: usize| value[..value.floor_char_boundary(end)].chars().filter(|c| !c.is_whitespace()).count();
@@ -22,7 +24,8 @@ pub(super) fn offset_in_source(source: &str, start: usize, value: &str, part: Ra
     }
 }
 
-/// The source of each character of the scalar that is not white space. It runs on past the scalar's end.
+/// The range in `source` of each character of the scalar at `start` that is not white space. The iterator
+/// does not stop at the scalar's end, so the caller must limit it.
 fn visible_characters(source: &str, start: usize) -> impl Iterator<Item = Range<usize>> {
     let mut rest = source.get(start..).unwrap_or_default();
     if rest.starts_with('&') {
@@ -59,7 +62,7 @@ fn next_character(rest: &str, style: Option<char>) -> Option<(usize, bool)> {
                 _ => 10,
             };
             let code = u32::from_str_radix(rest.get(2..length)?, 16).ok()?;
-            // Of a surrogate pair, the second half counts.
+            // A surrogate pair such as `\uD83D\uDE00` is one character, so only its second half is counted.
             (length, char::from_u32(code).map_or(code >= 0xDC00, |character| !character.is_whitespace()))
         }
         (Some('"'), '\\', Some(letter)) => {

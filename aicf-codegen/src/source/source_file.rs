@@ -10,12 +10,12 @@ use crate::yaml;
 /// A parsed YAML or JSON file. Both become the runtime's document, which keeps the author's order of
 /// keys and is what the runtime's validator reads.
 pub struct SourceFile {
-    /// The path to show.
+    /// The path that diagnostics show.
     pub path: PathBuf,
     /// Its path below the bundle, with `/` between the folders.
     pub relative: String,
     pub format: Option<FileFormat>,
-    /// With no byte-order mark, and `\n` for each line end.
+    /// The file's text, with no byte-order mark, and with `\n` for each line end.
     pub text: String,
     pub document: Document<'static>,
     pub is_json: bool,
@@ -27,7 +27,8 @@ impl SourceFile {
         self.format.and(self.document.root().get("id")?.as_str())
     }
 
-    /// A file in this one's place, for JSON that aicf supplies itself.
+    /// A file with this file's path and kind, but with `text` as its contents. It is for JSON that aicf
+    /// supplies itself, such as a default `input_schema`.
     pub(crate) fn with_json(&self, text: &str) -> Self {
         Self {
             path: self.path.clone(),
@@ -49,7 +50,8 @@ impl SourceFile {
     }
 }
 
-/// In valid JSON, each node starts one token, so the node at `index` starts that token.
+/// The byte offset of the node at `index`. In valid JSON each node (a key or a value) starts with one token,
+/// a string, a number, a word, `[` or `{`, so counting those tokens finds the node.
 fn json_offset(text: &str, index: usize) -> usize {
     let mut in_string = false;
     let mut is_escaped = false;

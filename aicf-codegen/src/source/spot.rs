@@ -51,8 +51,8 @@ impl Spot {
         self.find(path).map_or_else(Vec::new, own)
     }
 
-    /// Where to report a dotted path: at its value, or at the last one on the way that exists. It is not
-    /// for reading values.
+    /// Where to report a problem with a dotted path: at its value, or else at the deepest value on the path
+    /// that exists. For `policy.reviewers` that may be `policy`, so use `find` to read a value.
     pub fn nearest(&self, path: &str) -> Self {
         let found = path.split('.').scan(self.json(), |value, segment| {
             *value = value.child(segment)?;
@@ -74,12 +74,13 @@ impl Spot {
         self.json().members().map(|(key, value)| (key.text(), self.to(value)))
     }
 
-    /// Tells spots apart for as long as their files are loaded.
+    /// A key that is equal only for the same position in the same file, whereas `==` compares values. It
+    /// holds the file's address, so it is valid only while the file is loaded.
     pub fn identity(&self) -> (usize, usize) {
         (Arc::as_ptr(&self.file).addr(), self.index)
     }
 
-    /// The excerpt of `part` of this string.
+    /// An excerpt that underlines the bytes `part` of this spot's value, which must be a string.
     pub fn excerpt_within(&self, part: Range<usize>) -> Excerpt {
         let source = &self.file.text;
         let value = self.json().text();

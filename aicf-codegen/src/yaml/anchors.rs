@@ -1,21 +1,25 @@
-//! Finding an anchor that `serde_yaml` would get wrong. Once a name is defined again, it gives that name's
-//! aliases the value of the next anchor, whatever that is called.
+//! Finding a YAML anchor that `serde_yaml` would get wrong. Once an anchor's name is defined a second time,
+//! `serde_yaml` gives that name's aliases the value of the next anchor, whatever that is called. In
+//! `[&a 1, &a 2, &b 900, *a]` it reads `*a` as 900.
 
 use std::collections::HashSet;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-/// Each costs a reading of the text. Past this many, a name that seems repeated is taken to be.
+/// Each probe parses the text again to find one real anchor. After this many probes, a name that only looks
+/// repeated is reported as repeated.
 const MAX_PROBES: usize = 200;
 
-/// The offset and the name of the first such anchor.
+/// The offset and the name of the first redefined anchor whose aliases would be misread.
 pub(super) fn misread(text: &str) -> Option<(usize, &str)> {
     let candidates = candidates(text);
     let mut names = HashSet::new();
     let suspect = *candidates.iter().find(|(_, name)| !names.insert(*name))?;
 
-    // No token starts with `@`, so reading stops at the first of them that is not in a string or a comment.
+    // To tell real anchors from an `&` in a string or a comment, each candidate's `&` becomes `@`. No YAML
+    // token can start with `@`, so parsing fails at the first real anchor. That `&` is then restored, and the
+    // next probe finds the next anchor.
     let mut probe = text.to_owned();
     candidates.iter().for_each(|(offset, _)| probe.replace_range(*offset..=*offset, "@"));
     let mut defined = HashSet::new();
@@ -36,7 +40,7 @@ pub(super) fn misread(text: &str) -> Option<(usize, &str)> {
     Some(suspect)
 }
 
-/// Everything that is spelt like an anchor.
+/// The offset and the name of everything that looks like `&name`, even in a string or a comment.
 fn candidates(text: &str) -> Vec<(usize, &str)> {
     let is_in_name = |character: char| character.is_ascii_alphanumeric() || "-_".contains(character);
     let named = |(offset, _): (usize, &str)| {

@@ -6,7 +6,8 @@ use std::fmt;
 use aicf_core::json::Json;
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
-/// Where the node at `index` of `root` starts. A member that `<<` merged in is placed at its mapping.
+/// The byte offset in `text` of the node at `index` of `root`. For a member that `<<` merged in, it is the
+/// offset of the mapping that it was merged into.
 pub fn offset_of(text: &str, root: Json<'_>, index: usize) -> usize {
     let path = root.path_to(index);
     let is_key = path.last().and_then(|(_, key)| *key).is_some_and(|key| key.index() == index);
@@ -30,7 +31,8 @@ impl<'de> DeserializeSeed<'de> for Seek<'_> {
     }
 }
 
-// Every scalar fails by default, which is wanted: the walk only reaches one that it looks for.
+// serde's default `visit_*` methods fail on every scalar. That is wanted: the walk skips all other values, so
+// a scalar that it visits is the target, and the error carries its position.
 impl<'de> Visitor<'de> for Seek<'_> {
     type Value = ();
 

@@ -1,4 +1,4 @@
-//! YAML, and the only module that knows `serde_yaml`.
+//! Parsing YAML. This is the only module that uses `serde_yaml`.
 
 mod anchors;
 mod locate;
@@ -43,8 +43,9 @@ fn describe(error: serde_yaml::Error) -> (usize, String) {
     (error.location().map_or(0, |location| location.index()), cause)
 }
 
-/// Where brackets are first open far past the limit. `serde_yaml` takes quadratic time on those before
-/// its own limit applies. This only roughly knows strings and comments, hence the wide margin.
+/// The offset at which `[` and `{` first nest ten times deeper than `MAX_DEPTH`. `serde_yaml` takes quadratic
+/// time on such text before its own depth limit applies. This scan recognizes strings and comments only
+/// roughly, hence the wide margin.
 fn excessive_brackets(text: &str) -> Option<usize> {
     let mut depth = 0usize;
     let mut closer = None;

@@ -1,4 +1,4 @@
-//! Reading YAML into the values that JSON has, with merges applied and expansion bounded.
+//! Reading YAML into JSON's kinds of value, with `<<` merges applied and a limit on how far aliases expand.
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
@@ -38,7 +38,8 @@ impl Tree {
     }
 }
 
-/// How many more values and bytes a file may expand to.
+/// How many more values and string bytes a file may expand to. Without a limit, a small file of nested
+/// aliases could fill the memory.
 pub struct Budget(Cell<usize>);
 
 impl Budget {
