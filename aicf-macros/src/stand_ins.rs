@@ -9,8 +9,20 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Ident;
 
-const FIXED_NAMES: [&str; 9] =
-    ["Call", "Handlers", "Input", "Permission", "REGISTRY", "Toolset", "caller", "policies", "schemas"];
+const FIXED_NAMES: [&str; 12] = [
+    "Bundle",
+    "Call",
+    "Handlers",
+    "Input",
+    "Permission",
+    "REGISTRY",
+    "Stream",
+    "Toolset",
+    "Turn",
+    "caller",
+    "policies",
+    "schemas",
+];
 
 /// An unresolved import for each name that the bundle in `files` would have declared.
 ///

@@ -1,7 +1,7 @@
 //! A bundle as data, with no generated types.
 
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use aicf_core::tables::{CapabilityInfo, EntityInfo, PackedTables, Provider, Tables};
 

@@ -19,7 +19,7 @@ mod validate;
 use aicf_runtime::Provider;
 use clap::Subcommand;
 
-use crate::failure::{Failure, Success};
+use crate::failure::Success;
 
 #[derive(Subcommand)]
 pub enum Command {

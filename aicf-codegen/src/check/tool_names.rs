@@ -1,9 +1,6 @@
 //! Whether each capability has a tool name of its own.
 
-use std::collections::{BTreeMap, HashMap};
-
-use aicf_core::tables::{Offer, Provider};
-use aicf_core::text::backticked;
+use std::collections::HashMap;
 
 use crate::code::Code;
 use crate::diagnostic::Problems;

@@ -13,9 +13,9 @@ named_enum! {
         OpenAi = "OpenAI",
         OpenAiStrict = "OpenAI's strict mode",
         /// OpenAI's dialect, with only the patterns that local servers such as llama.cpp accept.
-Chat = "Chat Completions",
-ChatStrict = "the strict mode of Chat Completions",
-Anthropic = "Anthropic",
+        Chat = "Chat Completions",
+        ChatStrict = "the strict mode of Chat Completions",
+        Anthropic = "Anthropic",
         AnthropicStrict = "Anthropic's strict mode",
         GeminiJsonSchema = "Gemini",
         GeminiOpenApi = "Gemini's OpenAPI subset",

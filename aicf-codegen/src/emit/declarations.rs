@@ -12,7 +12,7 @@ use aicf_core::text::sha256;
 use heck::{ToPascalCase, ToSnakeCase};
 use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use typify::{TypeDetails, TypeEnumVariant, TypeId, TypeSpace, TypeSpacePatch, TypeSpaceSettings};
+use typify::{TypeDetails, TypeEnumVariant, TypeId, TypeSpace, TypeSpaceSettings};
 use typify_schema::schema::{
     ArrayValidation, InstanceType, ObjectValidation, Schema, SchemaObject, SingleOrVec, SubschemaValidation,
 };

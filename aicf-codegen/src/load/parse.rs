@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use aicf_core::json::{Document, parse_json};
+use aicf_core::json::parse_json;
 
 use crate::code::Code;
 use crate::diagnostic::Problems;

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use aicf_core::json::quoted;
-use aicf_core::tables::{Descriptor, Excerpt, Offer, Provider, Strict, StrictBudget, Text, is_restricted};
+use aicf_core::tables::{Descriptor, Excerpt, Strict, Text, is_restricted};
 
 use crate::dialect::{Dialect, Object, References, Rendered, render};
 use crate::manifest::capability::Capability;

@@ -6,8 +6,6 @@ use super::schemas::CapabilitySchemas;
 use super::{Capability, Policy, field_paths};
 use crate::code::Code;
 use crate::diagnostic::Problems;
-use crate::manifest::options::BundleOptions;
-use crate::provider::Subject;
 use crate::schema::Model;
 
 pub(super) fn resolve(

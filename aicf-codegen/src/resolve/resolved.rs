@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::path::PathBuf;
 
 use aicf_core::json::Number;
-use aicf_core::tables::{Bound, Expr, HistoryList, Id, List, MissingBehavior, Offer, Text};
+use aicf_core::tables::{Bound, Expr, HistoryList, Id, List, MissingBehavior, Text};
 
 use super::{HostTypes, Manifest};
 use crate::expression::{Member, Typed};

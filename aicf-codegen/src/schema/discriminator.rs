@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use aicf_core::json::{Document, build_json};
+use aicf_core::json::build_json;
 
 use super::{Combinator, Keyword, NodeId, Reader};
 use crate::source::{SourceFile, Spot};

@@ -1,7 +1,7 @@
 //! Making a document value by value.
 
-use super::document::Node;
 use super::key_filter::{KeyFilter, key_flaws};
+use super::node::Node;
 use super::{Document, Flaw, Json, MAX_DEPTH, Number};
 
 /// Builds a [`Document`] from exactly one root value.

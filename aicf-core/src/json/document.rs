@@ -6,42 +6,9 @@ use std::ptr;
 
 use serde::{Serialize, Serializer};
 
+use super::node::Node;
 use super::{Flaw, MAX_DEPTH, Number, Types, same_bytes, write_string};
 use crate::text::shorten;
-
-/// One value or key. A container is followed by its contents; an object's alternate key and value.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Node {
-    Null,
-    Bool(bool),
-    Signed(i64),
-    Unsigned(u64),
-    /// An integer outside 64 bits. `rounded` says that `value` lacks digits that were written.
-    Wide {
-        value: f64,
-        rounded: bool,
-    },
-    Fraction(f64),
-    /// A range of [`Document::source`].
-    Source {
-        start: u32,
-        end: u32,
-    },
-    /// A range of [`Document::strings`].
-    Stored {
-        start: u32,
-        end: u32,
-    },
-    /// `end` is the index after the last node inside.
-    Array {
-        len: u32,
-        end: u32,
-    },
-    Object {
-        len: u32,
-        end: u32,
-    },
-}
 
 /// A JSON value, whose strings stay in the source text unless they hold escapes.
 #[derive(Clone, Debug, Default)]
@@ -130,6 +97,12 @@ impl<'a> Json<'a> {
     #[inline]
     pub fn index(self) -> usize {
         (ptr::from_ref(self.node).addr() - self.document.nodes.as_ptr().addr()) / size_of::<Node>()
+    }
+
+    /// Whether the two are one place in one document, and not merely equal.
+    #[inline]
+    pub fn is_same_node(self, other: Json<'_>) -> bool {
+        ptr::eq(self.node, other.node)
     }
 
     /// The index after everything inside this value.
@@ -359,6 +332,7 @@ impl<'a> Json<'a> {
         let (open, close) = match self.kind() {
             Kind::Null => return out.push_str("null"),
             Kind::Bool(value) => return out.push_str(if value { "true" } else { "false" }),
+            Kind::Number(Number::Signed(number)) => return out.push_str(itoa::Buffer::new().format(number)),
             Kind::Number(number) => return write!(out, "{number}").unwrap_or_default(),
             Kind::String(text) => return write_string(out, &text[..text.ceil_char_boundary(enough)]),
             Kind::Array => ('[', ']'),

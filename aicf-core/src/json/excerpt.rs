@@ -1,13 +1,12 @@
 //! One value of a document as a document of its own, without reading it again.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
-use super::document::Node;
+use super::node::Node;
 use super::{Document, Json};
 
-/// A copy of `value` that borrows nothing.
-pub fn excerpt(value: Json<'_>) -> Document<'static> {
+/// Makes the empty document `copy` a copy of `value`.
+pub(super) fn copy_into(copy: &mut Document<'static>, value: Json<'_>) {
     let whole = value.document;
     let first = value.index() as u32;
     let inside = &whole.nodes[value.index()..value.end()];
@@ -15,7 +14,7 @@ pub fn excerpt(value: Json<'_>) -> Document<'static> {
         Node::Source { start, end } => Some(start..end),
         _ => None,
     });
-    let in_strings = span(inside, |node| match *node {
+    let in_strings = span(if whole.strings.is_empty() { &[] } else { inside }, |node| match *node {
         Node::Stored { start, end } => Some(start..end),
         _ => None,
     });
@@ -27,15 +26,13 @@ pub fn excerpt(value: Json<'_>) -> Document<'static> {
         Node::Object { len, end } => Node::Object { len, end: end - first },
         scalar => scalar,
     };
-    Document {
-        source: Cow::Owned(whole.source[in_source].to_owned()),
-        strings: whole.strings[in_strings].to_owned(),
-        nodes: inside.iter().map(moved).collect(),
-        flaws: value.flaws().map(|(flaw, at)| (at.index() as u32 - first, flaw)).collect(),
-        // These two only say when to look closer.
-        depth: whole.depth,
-        has_inexact_number: whole.has_inexact_number,
-    }
+    copy.source.to_mut().push_str(&whole.source[in_source]);
+    copy.strings.push_str(&whole.strings[in_strings]);
+    copy.nodes.extend(inside.iter().map(moved));
+    copy.flaws.extend(value.flaws().map(|(flaw, at)| (at.index() as u32 - first, flaw)));
+    // These two may overstate the copy, which only makes its readers look closer.
+    copy.depth = whole.depth;
+    copy.has_inexact_number = whole.has_inexact_number;
 }
 
 /// The least range that holds the range of each node that has one.
@@ -49,8 +46,7 @@ fn span(nodes: &[Node], range_of: impl Fn(&Node) -> Option<Range<u32>>) -> Range
 
 #[cfg(test)]
 mod tests {
-    use super::excerpt;
-    use crate::json::parse_json;
+    use crate::json::{OwnedDocument, parse_json};
 
     #[test]
     fn an_excerpt_has_the_value_and_its_flaws_and_nothing_of_its_neighbours() {
@@ -58,9 +54,9 @@ mod tests {
             r#"[{"x": "secret\n"}, {"é": ["a\tb", {"k": 1, "k": [2]}, ""], "z": "\u00e5"}, "secret", 7]"#;
         let whole = parse_json(text).unwrap();
         for item in whole.root().items() {
-            assert_eq!(excerpt(item).root().to_text(), item.to_text());
+            assert_eq!(OwnedDocument::excerpt(item).root().to_text(), item.to_text());
         }
-        let excerpt = excerpt(whole.root().child("1").unwrap());
+        let excerpt = OwnedDocument::excerpt(whole.root().child("1").unwrap());
         assert_eq!(excerpt.root().flaw().unwrap().1.text(), "k");
         assert!(!excerpt.source.contains("secret") && !excerpt.strings.contains("secret"));
     }

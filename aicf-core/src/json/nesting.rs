@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::Builder;
-use super::document::Node;
 use super::key_filter::KeyFilter;
+use super::node::Node;
 
 /// An array or an object whose closing bracket is still to come.
 #[derive(Clone, Copy)]

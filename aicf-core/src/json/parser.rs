@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::document::Node;
 use super::key_filter::KeyFilter;
 use super::nesting::{Nesting, Open};
+use super::node::Node;
 use super::number::Decimal;
 use super::scan::{Specials, plain_end};
-use super::{Builder, Document, Flaw, Json, Number};
+use super::{Builder, Document, Flaw, Number};
 
 /// Keeps every offset within 32 bits.
 pub const MAX_BYTES: usize = 256 << 20;
@@ -61,16 +61,23 @@ impl fmt::Display for SyntaxError {
 /// each value that will be used.
 #[inline]
 pub fn parse_json(text: &str) -> Result<Document<'_>, SyntaxError> {
+    let mut builder = Builder::default();
+    builder.document.source = Cow::Borrowed(text);
+    parse_into(&mut builder, text)?;
+    Ok(builder.document)
+}
+
+/// Adds the nodes of `text` to an empty document whose source is `text`, or a copy of it.
+#[inline]
+pub(super) fn parse_into(out: &mut Builder<'_>, text: &str) -> Result<(), SyntaxError> {
     if text.len() > MAX_BYTES {
         return Err(SyntaxError { offset: MAX_BYTES, cause: "the text passes the limit of 256 MiB" });
     }
-    let mut builder = Builder::default();
-    builder.document.source = Cow::Borrowed(text);
     // Small enough for the allocator's fastest path, and enough for most calls.
-    builder.document.nodes.reserve_exact((text.len() / 6).clamp(32, 4096));
-    Parser { text }.document(&mut builder)?;
-    builder.finish();
-    Ok(builder.document)
+    out.document.nodes.reserve((text.len() / 6).clamp(32, 4096));
+    Parser { text }.document(out)?;
+    out.finish();
+    Ok(())
 }
 
 /// Each method takes the offset to read at, and returns the offset after what it read.

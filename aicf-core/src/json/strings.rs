@@ -8,7 +8,9 @@ pub fn write_string(out: &mut String, text: &str) {
     let mut from = 0;
     loop {
         let end = plain_end(text.as_bytes(), from);
-        out.push_str(&text[from..end]);
+        if from < end {
+            out.push_str(&text[from..end]);
+        }
         match text.as_bytes().get(end) {
             None => break,
             Some(b'"') => out.push_str("\\\""),

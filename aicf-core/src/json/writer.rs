@@ -1,11 +1,8 @@
 //! A value as text for a message or for a digest.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
-use serde::{Serialize, Serializer};
-
-use super::scan::plain_end;
-use super::{Json, Kind, Number, write_string};
+use super::{Json, Kind, write_string};
 use crate::text::{VALUE_LENGTH, backticked, shorten};
 
 /// A value as JSON, in backticks and cut short, for a message.

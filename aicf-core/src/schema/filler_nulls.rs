@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use super::applied::{Branches, for_each_applied};
 use super::validator::Validator;
 use crate::json::{Document, Json, build_json};
-use crate::tables::{Check, Id, Properties, Property, Schemas};
+use crate::tables::{Check, Id, Properties, Schemas};
 
 /// A copy of `root` without those nulls, if it has any.
 pub fn without_filler_nulls(tables: &Schemas, schema: Id, root: Json<'_>) -> Option<Document<'static>> {

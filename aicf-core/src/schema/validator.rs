@@ -9,7 +9,7 @@ use super::fault::Fault;
 use super::format::has_format;
 use super::lookup::tagged_case;
 use super::{Violation, is_among, position_from};
-use crate::json::{Json, Types, same_bytes};
+use crate::json::{Json, Types};
 use crate::tables::{Check, Id, Properties, Property, Schema, Schemas, Text};
 use crate::text::Suggestions;
 

@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use crate::json::{Json, Types, quoted, shown};
-use crate::tables::{Check, Id, Properties, Property, Schema, Schemas, Text};
-use crate::text::{Suggestions, backticked, listed, printable, shorten};
+use crate::json::Json;
+use crate::text::{printable, shorten};
 
 /// One way in which a value breaks its schema.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! An approval, and what it covers.
 
-use aicf_core::tables::{MissingBehavior, PolicyRow};
+use aicf_core::tables::PolicyRow;
 use aicf_core::text::non_blank;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 

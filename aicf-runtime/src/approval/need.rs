@@ -1,7 +1,5 @@
 //! One reason why a call waits, and who can lift it.
 
-use std::fmt;
-
 use crate::context::Context;
 use crate::debug_fields::debug_fields;
 use crate::policy::Reason;

@@ -1,6 +1,5 @@
 //! A call that waits for approval, as plain data.
 
-use std::fmt;
 use std::ops::Not;
 use std::time::{Duration, SystemTime};
 

@@ -1,7 +1,7 @@
 //! The part of a call that an approval is bound to.
 
 use aicf_core::tables::CapabilityStatus;
-use aicf_core::text::{named_enum, sha256};
+use aicf_core::text::sha256;
 use serde::Serialize;
 
 use crate::call_id::CallId;

@@ -1,9 +1,9 @@
 //! Reading arguments out of JSON.
 
 use std::fmt;
+use std::marker::PhantomData;
 
-use aicf_core::json::{Builder, Document, Json, JsonSource, empty_object, excerpt, parse_json, shown};
-use aicf_core::schema::Violation;
+use aicf_core::json::{Document, Json, JsonSource, OwnedDocument, empty_object, parse_json, shown};
 use aicf_core::value::flaw_in;
 use serde::{Serialize, Serializer};
 
@@ -23,7 +23,8 @@ pub(crate) const DEFAULT_MAX_BYTES: usize = 8 << 20;
 /// ```
 #[derive(Clone)]
 pub struct Arguments<'s> {
-    pub(crate) document: Document<'s>,
+    pub(crate) document: OwnedDocument,
+    source: PhantomData<&'s str>,
 }
 
 impl<'s> Arguments<'s> {
@@ -45,29 +46,25 @@ impl<'s> Arguments<'s> {
     }
 
     #[inline]
-    pub(crate) fn from_text(text: &'s str, limit: usize) -> Result<Self, Refusal> {
+    pub(crate) fn from_text(text: &str, limit: usize) -> Result<Self, Refusal> {
         check_size(text.len(), limit)?;
-        match parse_json(text) {
+        match OwnedDocument::parse(text) {
             Ok(document) if !is_written_null(document.root()) => Self::from_document(document),
             Err(error) if !text.trim().is_empty() => Err(not_json(error)),
-            _ => Ok(Self::empty()),
+            _ => Self::from_document(empty_object().into()),
         }
     }
 
     #[inline]
-    pub(crate) fn from_document(document: Document<'s>) -> Result<Self, Refusal> {
+    pub(crate) fn from_document(document: OwnedDocument) -> Result<Self, Refusal> {
         check_object(document.root())?;
-        Ok(Self { document })
-    }
-
-    fn empty() -> Self {
-        Self { document: empty_object() }
+        Ok(Self { document, source: PhantomData })
     }
 
     /// The same arguments, borrowing nothing.
     #[inline]
     pub fn into_owned(self) -> Arguments<'static> {
-        Arguments { document: self.document.into_owned() }
+        Arguments { document: self.document, source: PhantomData }
     }
 }
 
@@ -75,11 +72,11 @@ impl Arguments<'static> {
     /// Reads a model's argument text. Some models encode it twice, so a string that holds an object is
     /// unwrapped, once.
     pub(crate) fn from_encoded(text: &str, limit: usize) -> Result<Self, Refusal> {
-        Arguments::from_text(text, limit).map(Arguments::into_owned).or_else(|refusal| {
+        Arguments::from_text(text, limit).or_else(|refusal| {
             let outer = Some(text).filter(|text| text.len() <= limit).and_then(|text| parse_json(text).ok());
             match outer.as_ref().map(Document::root) {
                 Some(inner) if inner.flaw().is_none() && inner.text().trim_start().starts_with('{') => {
-                    Arguments::from_text(inner.text(), limit).map(Arguments::into_owned)
+                    Arguments::from_text(inner.text(), limit)
                 }
                 _ => Err(refusal),
             }
@@ -89,7 +86,7 @@ impl Arguments<'static> {
     /// Reads the part of an envelope that holds the arguments, as an object or as JSON text.
     pub(crate) fn from_member(member: Option<Json<'_>>, limit: usize) -> Result<Self, Refusal> {
         let Some(member) = member.filter(|member| !is_written_null(*member)) else {
-            return Ok(Self::empty());
+            return Self::from_document(empty_object().into());
         };
         if let Some(text) = member.as_str()
             && member.flaw().is_none()
@@ -98,7 +95,7 @@ impl Arguments<'static> {
         }
         check_object(member)?;
         check_size(member.size(), limit)?;
-        Ok(Self { document: excerpt(member) })
+        Ok(Self { document: OwnedDocument::excerpt(member), source: PhantomData })
     }
 }
 

@@ -30,7 +30,7 @@ impl ValidArguments {
 
     /// Reads and checks argument text, in the same steps as a model's call takes.
     pub(crate) fn parse(tables: &Schemas, capability: &CapabilityInfo, text: &str) -> Result<Self, Refusal> {
-        let written = Arguments::from_text(text, DEFAULT_MAX_BYTES)?.into_owned();
+        let written = Arguments::from_text(text, DEFAULT_MAX_BYTES)?;
         Self::check(tables, capability, written, &Suggestions::default())
     }
 

@@ -1,7 +1,6 @@
 //! Who is asking.
 
 use std::any::Any;
-use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 

@@ -1,7 +1,5 @@
 //! What the host knows.
 
-use std::fmt;
-
 use aicf_core::json::{Document, JsonSource};
 use aicf_core::text::non_blank;
 

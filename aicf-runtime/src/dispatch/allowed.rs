@@ -1,7 +1,6 @@
 //! A typed call before and after its decision.
 
 use std::any::Any;
-use std::fmt;
 
 use crate::approval::Approval;
 use crate::capability::{Capability, FactOwner, NoFacts};

@@ -1,7 +1,6 @@
 //! One call that a model made.
 
 use std::any::Any;
-use std::fmt;
 use std::marker::PhantomData;
 
 use aicf_core::tables::CapabilityInfo;

@@ -1,6 +1,5 @@
 //! An approved call on its way back through the gate.
 
-use std::fmt;
 use std::marker::PhantomData;
 
 use super::Route;

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use aicf_core::json::{Json, same_bytes};
 use aicf_core::tables::Comparison;
 
-use super::value::{Evaluated, Undecided, Value};
+use super::value::{Undecided, Value};
 use super::workspace::Workspace;
 
 /// Comparing strings no longer than this is part of the node's own step.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use aicf_core::json::{Builder, Document, Json, Number, build_json};
+use aicf_core::json::{Builder, Document, Number, build_json};
 use aicf_core::schema::is_among;
 use aicf_core::tables::{Expr, Id, Macro, Name, Tables};
 use aicf_core::time::Timestamp;

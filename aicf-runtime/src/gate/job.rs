@@ -1,25 +1,16 @@
 //! One call at the gate.
 
-use std::sync::Arc;
-
 use aicf_core::json::{Document, canonical};
-use aicf_core::schema::{Media, find_media};
-use aicf_core::tables::{CapabilityInfo, CapabilityStatus, LogLevel, Operation};
+use aicf_core::tables::{CapabilityInfo, CapabilityStatus, Operation};
 use aicf_core::text::{Suggestions, non_blank};
 
 use super::Gate;
 use super::idempotency::derived_key;
-use crate::approval::{FORMAT_VERSION, Need, PendingCall, Stored, Subject};
+use crate::approval::{PendingCall, Subject};
 use crate::arguments::{Arguments, Refusal, ValidArguments, check_size};
 use crate::context::{Context, Options};
-use crate::diagnostic::Diagnostic;
-use crate::handler_error::HandlerError;
-use crate::outcome::{
-    Completed, Denied, EndedCall, Envelope, Event, EventOutcome, Failed, InvalidOutput, Outcome, Output,
-    Refused, loggable,
-};
-use crate::policy::{Caller, Decision, ReasonCode};
-use crate::random::unique_id;
+use crate::outcome::Envelope;
+use crate::policy::{Caller, Decision};
 use crate::{Approval, Request};
 
 /// A call by a model or by the application, valid or not. It is boxed, since each future on its way would copy it.
@@ -84,7 +75,7 @@ impl<'c> Job<'c> {
     ) -> Box<Self> {
         let capability = &gate.tables.capabilities[position];
         let arguments = check_size(input.root().size(), options.max_argument_bytes)
-            .and_then(|()| Arguments::from_document(input))
+            .and_then(|()| Arguments::from_document(input.into()))
             .and_then(|written| {
                 ValidArguments::check(&gate.tables.schemas, capability, written, &Suggestions::default())
             });

@@ -24,7 +24,7 @@ pub fn resumed_job<'c>(gate: &'c Gate, pending: &PendingCall, context: Context) 
     let arguments = match position {
         // The size was checked when the call was made; filling in defaults may have added to it.
         Some(position) => Arguments::from_text(pending.arguments(), usize::MAX)
-            .and_then(|written| check(gate, position, written.into_owned())),
+            .and_then(|written| check(gate, position, written)),
         None => Err(Refusal::unknown_capability(pending.capability_id())),
     };
     let envelope = Envelope { is_resumed: true, ..Envelope::of_pending(pending) };

@@ -1,10 +1,8 @@
 //! One entry of a list of history.
 
-use std::fmt::{self, Write};
 use std::time::SystemTime;
 
 use aicf_core::json::{Document, Json, parse_json};
-use aicf_core::tables::Scope;
 
 use crate::debug_fields::debug_fields;
 use crate::handler_error::HandlerError;

@@ -2,11 +2,9 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::sync::Arc;
 
 use aicf_core::json::{Document, Json};
 use aicf_core::schema::Media;
-use aicf_core::tables::Provider;
 use aicf_core::text::{backticked, printable};
 use serde_json::Value;
 
@@ -193,10 +191,7 @@ impl Outcome {
     pub fn arguments(&self) -> Option<Cow<'_, Arguments<'static>>> {
         match self.record() {
             Ok(record) => record.arguments.as_ref().map(|arguments| Cow::Borrowed(arguments.written())),
-            Err(pending) => Arguments::from_text(pending.arguments(), usize::MAX)
-                .ok()
-                .map(Arguments::into_owned)
-                .map(Cow::Owned),
+            Err(pending) => Arguments::from_text(pending.arguments(), usize::MAX).ok().map(Cow::Owned),
         }
     }
 

@@ -2,10 +2,10 @@
 
 use std::any::Any;
 
-use aicf_core::json::{Builder, Document, Json, build_json, empty_object};
+use aicf_core::json::{Builder, Document, Json, OwnedDocument, build_json, empty_object};
 use aicf_core::schema::Media;
 
-use crate::typed::{Codec, document_of};
+use crate::typed::{Codec, Encode};
 
 /// Takes a media type and its base64, and gives the attachment's number if the provider can show it.
 pub(crate) type Attach<'a> = &'a mut dyn FnMut(&str, &str) -> Option<usize>;
@@ -13,7 +13,7 @@ pub(crate) type Attach<'a> = &'a mut dyn FnMut(&str, &str) -> Option<usize>;
 /// A handler's typed output, and the same as JSON.
 pub struct Output {
     pub(super) value: Box<dyn Any + Send + Sync>,
-    pub(crate) document: Document<'static>,
+    pub(crate) document: OwnedDocument,
     /// The strings of `document` that are media, in order. They are found when it is checked.
     pub(crate) media: Vec<Media>,
     /// False for a stand-in, which nothing is to be read from.
@@ -23,18 +23,23 @@ pub struct Output {
 impl Output {
     /// An output that has no Rust type.
     pub fn new(document: Document<'static>) -> Box<Self> {
-        Box::new(Self { value: Box::new(()), document, media: Vec::new(), is_real: true })
+        Box::new(Self { value: Box::new(()), document: document.into(), media: Vec::new(), is_real: true })
     }
 
     #[inline]
     pub(crate) fn with_codec<T: Any + Send + Sync, C: Codec<T>>(value: T) -> Box<Self> {
-        let document = document_of(&C::wrap(&value));
+        let document = OwnedDocument::build(|out| C::wrap(&value).encode(out));
         Box::new(Self { document, value: Box::new(value), media: Vec::new(), is_real: true })
     }
 
     /// Stands for a success whose output a scenario does not give.
     pub fn unspecified() -> Box<Self> {
-        Box::new(Self { value: Box::new(()), document: empty_object(), media: Vec::new(), is_real: false })
+        Box::new(Self {
+            value: Box::new(()),
+            document: empty_object().into(),
+            media: Vec::new(),
+            is_real: false,
+        })
     }
 
     /// Adds the output as a model reads it: with a marker in the place of each piece of media.

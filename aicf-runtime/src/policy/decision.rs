@@ -1,19 +1,14 @@
 //! The answer to a request.
 
 use std::borrow::Cow;
-use std::fmt;
-use std::sync::Arc;
 
 use aicf_core::tables::{Operation, Status, Text};
-use aicf_core::text::named_enum;
 use serde::{Serialize, Serializer};
-use smallvec::SmallVec;
 
 use super::format_1_0::{Audit, Sections, status_of};
 use super::{Reason, ReasonCode};
 use crate::debug_fields::debug_fields;
 use crate::diagnostic::Diagnostic;
-use crate::serde_object::{serialize_fields, serialize_object};
 
 /// Whether a request is allowed, and every reason why not. It serializes in the AICF 1.0 format.
 ///

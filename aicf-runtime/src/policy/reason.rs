@@ -1,7 +1,6 @@
 //! Why a decision came out as it did.
 
 use std::borrow::Cow;
-use std::fmt;
 
 use aicf_core::tables::{CapabilityStatus, Review, RuleRow, Trigger};
 use aicf_core::text::named_enum;

@@ -1,8 +1,6 @@
 //! The question that a decision answers.
 
-use std::fmt;
-
-use aicf_core::tables::{AutonomyTier, Operation};
+use aicf_core::tables::Operation;
 use aicf_core::text::{named_enum, non_blank};
 
 use crate::arguments::Arguments;

@@ -19,7 +19,7 @@ pub(crate) fn decide_unchecked<'a>(tables: &'a Tables, request: &Request<'a>) ->
     let capability = &tables.capabilities[position];
     let shape = &capability.compiled.input;
     let written = match request.arguments {
-        Some(arguments) => &arguments.document,
+        Some(arguments) => &*arguments.document,
         None if request.operation == Operation::Select => {
             return decide(capability, request, Evidence::default());
         }

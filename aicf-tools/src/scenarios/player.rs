@@ -7,7 +7,7 @@ use aicf_codegen::__private::expression::parse_duration;
 use aicf_codegen::__private::manifest::request::ContextFile;
 use aicf_codegen::__private::manifest::scenario::{Caller, Step};
 use aicf_codegen::__private::resolve::{Manifest, Scenario};
-use aicf_core::json::{Document, Json, empty_object, parse_json};
+use aicf_core::json::{Json, empty_object, parse_json};
 use aicf_core::time::Timestamp;
 use aicf_runtime::__private::engine::{Job, amend, deny_spent, reject, resumed_job};
 use aicf_runtime::{

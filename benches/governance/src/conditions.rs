@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::error::Error;
 
-use aicf_core::json::Document;
+use aicf_core::json::{add_value, build_json};
 use aicf_core::tables::Trigger;
 use aicf_runtime::{AutonomyTier, Context};
 use aicf_runtime::__private::engine::{Evaluator, Inputs};
@@ -29,8 +29,8 @@ pub fn arguments() -> Value {
 
 /// Evaluates the rule `name` as a decision does, on arguments that are parsed already.
 pub fn evaluator(name: &str) -> Result<impl Fn() -> Option<bool> + use<>, Box<dyn Error>> {
-    let compiled = &REGISTRY.capability("shop.order.check").ok_or("no such capability")?.compiled;
-    let rule = compiled.policy.approval_required_if.iter().find(|rule| rule.name == name);
+    let capability = REGISTRY.capability("shop.order.check").ok_or("no such capability")?;
+    let rule = capability.compiled.policy.approval_required_if.iter().find(|rule| rule.name == name);
     let Some(Trigger::When(condition)) = rule.map(|rule| rule.trigger) else {
         return Err("no such rule".into());
     };
@@ -38,15 +38,7 @@ pub fn evaluator(name: &str) -> Result<impl Fn() -> Option<bool> + use<>, Box<dy
     let context = Context::new(AutonomyTier::A2);
     Ok(move || {
         let arguments = std::hint::black_box(&document).root();
-        let inputs = Inputs {
-            arguments,
-            layout: compiled.input.layout,
-            output: None,
-            context: &context,
-            facts: &[],
-            now: None,
-            history: &[],
-        };
-        Evaluator::new(&REGISTRY.tables, &inputs).condition(condition).ok()
+        let inputs = Inputs::new(capability, arguments, &context, &[]);
+        Evaluator::new(REGISTRY.tables(), &inputs).condition(condition).ok()
     })
 }

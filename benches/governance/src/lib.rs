@@ -2,7 +2,12 @@
 
 pub mod conditions;
 
-use aicf_runtime::{Arguments, AutonomyTier, Context, Fact, Operation, Refusal, Request};
+use std::error::Error;
+use std::hint::black_box;
+
+use aicf_core::json::parse_json;
+use aicf_runtime::{AutonomyTier, Context, Fact, Options, Status};
+use aicf_runtime::__private::engine::{Evaluator, Inputs, Job, decide_job, decide_offer};
 
 pub use tools::REGISTRY;
 
@@ -36,13 +41,23 @@ impl Refund {
         is_disputed: false,
     };
 
-    /// Builds aicf's form of the request, and lends it to `ask`.
-    pub fn with_request<T>(self, ask: impl FnOnce(&Request<'_>) -> T) -> Result<T, Refusal> {
+    /// Makes the call, whose arguments are validated once. The closure then decides it with the two functions that the gate calls:
+    /// one for whether the tool may be offered, and one for the whole policy.
+    pub fn decider(self) -> Result<impl Fn() -> Status, Box<dyn Error>> {
         let context = Context::new(self.tier).user("u1").tenant(self.tenant).permissions(self.permissions);
+        let capability = REGISTRY.capability("shop.refund.prepare").ok_or("no such capability")?;
         let text = format!(r#"{{"order_id":"ORD-20417","amount":{}}}"#, self.amount);
-        let arguments = Arguments::parse(&text)?;
+        let arguments = parse_json(&text).map_err(|error| error.to_string())?.into_owned();
+        let position = REGISTRY.tables().position(&capability.id).ok_or("no such capability")?;
+        let job = Job::of_application(REGISTRY.gate(), position, arguments.clone(), context.clone(), Options::default());
         let facts = [("disputed", Fact::from(self.is_disputed))];
-        let request = Request::new("shop.refund.prepare", Operation::Prepare, &context);
-        Ok(ask(&request.arguments(&arguments).facts(&facts)))
+        Ok(move || {
+            let job = black_box(&*job);
+            if !decide_offer(job, capability).is_allowed() {
+                return Status::Denied;
+            }
+            let inputs = Inputs::new(capability, arguments.root(), &context, &[]);
+            decide_job(job, capability, &facts, &mut Evaluator::new(REGISTRY.tables(), &inputs)).status()
+        })
     }
 }

@@ -161,6 +161,8 @@ fn add_full_paths(tokens: TokenStream, starts: &[String], own: &[String], found:
     let is_separator = |at: usize| is_colon(at) && is_colon(at + 1);
     for (start, token) in tokens.iter().enumerate() {
         match token {
+            // The paths in `quote!` are those of generated code.
+            TokenTree::Group(_) if start >= 2 && tokens[start - 2].to_string() == "quote" => {}
             TokenTree::Group(group) => add_full_paths(group.stream(), starts, own, found),
             TokenTree::Ident(first) if starts.contains(&first.to_string()) && is_separator(start + 1) => {
                 if start >= 2 && is_separator(start - 2) {

@@ -181,15 +181,6 @@ impl Type {
         }
     }
 
-    /// The definitions that this type stores inline: `Option<T>` stores `T` inline, and `Vec<T>` does not.
-    pub(super) fn held_in_place(&self) -> Vec<usize> {
-        match self {
-            Self::Named(position) => vec![*position],
-            Self::List(_) | Self::Map(_) | Self::Host(..) => Vec::new(),
-            _ => self.parts().iter().flat_map(Self::held_in_place).collect(),
-        }
-    }
-
     /// Replaces each `Named(position)` in this type with `Named(moved(position))`.
     pub(super) fn renumber(&mut self, moved: &dyn Fn(usize) -> usize) {
         match self {

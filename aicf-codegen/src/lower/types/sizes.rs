@@ -1,8 +1,6 @@
 //! Estimating the size of each type, and boxing large fields. A struct that holds one shared definition twice
 //! doubles in size, and that can repeat at each level of nesting.
 
-use std::collections::HashSet;
-
 use super::{Body, Plan, Type};
 
 /// A field that stores more scalars than this inline is boxed.

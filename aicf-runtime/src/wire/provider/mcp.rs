@@ -1,6 +1,6 @@
 //! The Model Context Protocol, where a call is one JSON-RPC request and its result the response.
 
-use aicf_core::json::{Document, Json, parse_json, quoted, write_string};
+use aicf_core::json::{Json, parse_json, quoted, write_string};
 use serde_json::{Value, json};
 
 use super::answer::{Answer, Attachment};
@@ -44,7 +44,7 @@ fn response(answer: Answer<'_>) -> String {
     out.push_str(r#"{"jsonrpc":"2.0","id":"#);
     match answer.id {
         Some(CallId::Text(id)) => write_string(&mut out, id),
-        Some(CallId::Number(id)) => out.push_str(&id.to_string()),
+        Some(CallId::Number(id)) => out.push_str(itoa::Buffer::new().format(*id)),
         None => out.push_str("null"),
     }
     if answer.is_unknown_tool {
@@ -65,7 +65,12 @@ fn response(answer: Answer<'_>) -> String {
     out.push(']');
     if let Some(output) = structured_content(&answer) {
         out.push_str(r#","structuredContent":"#);
-        output.write(&mut out, usize::MAX);
+        // With no media and no amendment the payload is the output itself, whose text is at hand.
+        if output.is_same_node(answer.payload) {
+            out.push_str(&payload)
+        } else {
+            output.write(&mut out, usize::MAX)
+        }
     }
     out + "}}"
 }

@@ -1,6 +1,6 @@
 //! The texts of a capability, sorted by how much they say of what it does.
 
-use aicf_core::json::{Document, Json, parse_json};
+use aicf_core::json::{Json, parse_json};
 use aicf_core::tables::CapabilityInfo;
 
 #[derive(Clone, Copy)]

@@ -2,12 +2,10 @@
 
 use std::fmt;
 
-use aicf_core::tables::{CapabilityInfo, Descriptor, Offer, Operation, Provider};
+use aicf_core::tables::CapabilityInfo;
 use aicf_core::text::named_enum;
 
-use crate::context::{Context, Options};
-use crate::diagnostic::{Diagnostic, DiagnosticCode};
-use crate::policy::{Decision, ReasonCode, Request};
+use crate::diagnostic::Diagnostic;
 
 named_enum! {
     /// The first test that a capability failed.

@@ -4,13 +4,12 @@ use std::fmt;
 use std::ops::Deref;
 
 use aicf_core::tables::{
-    CapabilityInfo, Descriptor, Offer, Provider, Strict, StrictBudget, Tables, Text, keys_tools_by_name,
+    CapabilityInfo, Descriptor, Offer, Provider, StrictBudget, Tables, Text, keys_tools_by_name,
 };
 use serde::ser::{Error, SerializeMap, SerializeSeq};
 use serde::{Serialize, Serializer};
 
 use crate::wire::ToolCache;
-use crate::wire::provider::shapes_of;
 
 /// One offered tool. It serializes as the provider's descriptor.
 #[derive(Clone, Copy)]

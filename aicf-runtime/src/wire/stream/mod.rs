@@ -12,7 +12,4 @@ mod openai_chat;
 mod part;
 mod responses;
 
-use aicf_core::json::{Document, Flaw, Json, MAX_BYTES, build_json};
-use aicf_core::tables::Provider;
-
 pub(crate) use fold::Fold;

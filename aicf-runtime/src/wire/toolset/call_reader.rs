@@ -106,7 +106,7 @@ impl<'o, 'c> CallReader<'o, 'c> {
             && let Some(document) =
                 without_filler_nulls(schemas, capability.compiled.input.schema, arguments.document.root())
         {
-            arguments.document = document;
+            arguments.document = document.into();
         }
         ValidArguments::check(schemas, capability, arguments, &self.suggestions)
     }

@@ -1,21 +1,17 @@
 //! A toolset of which a model sees a few tools, and searches for the rest.
 
 use std::collections::HashSet;
-use std::fmt;
 use std::marker::PhantomData;
 
 use aicf_core::json::JsonSource;
 use aicf_core::tables::{CapabilityInfo, Provider};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
 
 use super::caching::{add_member, edited_list};
 use super::offered::{Deferral, Offered};
-use super::other_call::OtherCall;
-use super::ranking::best;
 use super::response;
-use super::turn::{Searched, Turn};
+use super::turn::Turn;
 use crate::debug_fields::debug_fields;
 use crate::diagnostic::Diagnostic;
 use crate::wire::provider::search_tool;

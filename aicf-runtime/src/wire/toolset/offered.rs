@@ -3,8 +3,6 @@
 use aicf_core::json::Json;
 use aicf_core::tables::CapabilityInfo;
 
-use super::other_call::OtherCall;
-use super::turn::Searched;
 use crate::diagnostic::{Diagnostic, DiagnosticCode};
 use crate::gate::Gate;
 use crate::wire::ToolCache;

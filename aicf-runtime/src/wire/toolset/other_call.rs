@@ -1,7 +1,5 @@
 //! Calls to the tools that a host sends beside aicf's.
 
-use std::fmt;
-
 use aicf_core::json::{add_value, build_json};
 use aicf_core::tables::Provider;
 use serde::{Serialize, Serializer};

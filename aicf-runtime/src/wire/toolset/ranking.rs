@@ -1,7 +1,6 @@
 //! The tools on offer that best fit a query.
 
 use super::offered::Offered;
-use crate::wire::search::Index;
 use crate::wire::selection::Tool;
 
 pub(super) fn best<'c>(

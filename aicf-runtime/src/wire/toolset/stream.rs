@@ -1,6 +1,5 @@
 //! A response that arrives as events.
 
-use std::fmt;
 use std::marker::PhantomData;
 
 use aicf_core::json::JsonSource;

@@ -1,11 +1,9 @@
 //! The tools that one context may be offered on one provider.
 
-use std::fmt;
 use std::marker::PhantomData;
 
 use aicf_core::json::JsonSource;
 use aicf_core::tables::{CapabilityInfo, Provider};
-use serde::{Serialize, Serializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 

@@ -1,20 +1,15 @@
 //! What a model said in one response.
 
 use std::collections::{HashMap, VecDeque};
-use std::fmt;
 
-use aicf_core::json::Document;
 use aicf_core::tables::{Provider, Text};
-use serde::{Serialize, Serializer};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::reply;
 use crate::call_id::CallId;
 use crate::debug_fields::debug_fields;
 use crate::dispatch::Call;
 use crate::outcome::Outcome;
-use crate::serde_object::serialize_object;
-use crate::wire::provider::{Answer, shapes_of};
 use crate::{OtherCall, OtherResult};
 
 /// The model's turn, from a response that is whole: the messages to append, the calls to dispatch, and the

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use aicf_codegen::__private::TableBuilder;
 use aicf_codegen::__private::schema::{Combinator, Keyword, Merged, Model, NodeId};
-use aicf_core::json::{Document, Json, Types, build_json, shown};
+use aicf_core::json::{Json, Types, build_json, shown};
 use aicf_core::text::listed;
 use indexmap::IndexSet;
 

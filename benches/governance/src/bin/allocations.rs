@@ -20,9 +20,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     // A bundle is unpacked once, on its first use. `wide_calls` times that.
     REGISTRY.capabilities();
     let mut is_allowed = false;
-    let counted = Refund::ALLOWED.with_request(|request| {
-        allocation_counter::measure(|| is_allowed = REGISTRY.decide(request).is_allowed())
-    })?;
+    let decide = Refund::ALLOWED.decider()?;
+    let counted = allocation_counter::measure(|| is_allowed = decide() == aicf_runtime::Status::Allowed);
     if !is_allowed {
         return Err("the request was not allowed".into());
     }

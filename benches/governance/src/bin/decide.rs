@@ -5,7 +5,7 @@ use std::hint::black_box;
 
 use aicf_runtime::{AutonomyTier, Status};
 use cedar_policy::{Authorizer, Context, Decision, Entities, PolicySet, Request};
-use governance::{REGISTRY, Refund};
+use governance::Refund;
 use serde_json::json;
 use stopwatch::Race;
 
@@ -56,7 +56,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         (Refund { tier: AutonomyTier::A3, ..allowed }, Status::Denied),
         (Refund { permissions: &["order.read"], ..allowed }, Status::Denied),
     ] {
-        let ours = refund.with_request(|request| REGISTRY.decide(request).status())?;
+        let ours = refund.decider()?();
         let theirs = cedar.decide(&Cedar::request(refund)?);
         if [ours, theirs] != [expected; 2] {
             return Err(format!("{refund:?} is {expected}, but aicf says {ours} and Cedar {theirs}").into());
@@ -64,10 +64,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
 
     let cedar_request = Cedar::request(allowed)?;
-    Ok(allowed.with_request(|request| {
-        let mut race = Race::default();
-        race.enter("decide", "aicf", || REGISTRY.decide(black_box(request)).status());
-        race.enter("decide", "cedar", || cedar.decide(black_box(&cedar_request)));
-        race.run();
-    })?)
+    let mut race = Race::default();
+    race.enter("decide", "aicf", allowed.decider()?);
+    race.enter("decide", "cedar", || cedar.decide(black_box(&cedar_request)));
+    race.run();
+    Ok(())
 }

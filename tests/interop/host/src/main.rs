@@ -48,7 +48,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [command, provider] = arguments.as_slice() else { return Err(usage.into()) };
     let provider = provider.parse()?;
     let output = match command.as_str() {
-        "toolset" => serde_json::to_string(&toolset(provider))?,
+        "toolset" => serde_json::to_string(&aicf_tools::ToolsetReport(&toolset(provider)))?,
         "options" => options(provider).to_string(),
         "reply" => reply(toolset(provider).parse_turn(&io::read_to_string(io::stdin())?)).to_string(),
         "stream" => reply(stream(provider, &io::read_to_string(io::stdin())?)).to_string(),
