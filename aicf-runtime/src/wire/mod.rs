@@ -1,6 +1,7 @@
 //! What travels between a host and a provider: tool lists, responses, streams and results.
 //!
-//! This is the top layer, and it decides nothing. A call that is read here still has to pass the gate.
+//! This is the runtime's top layer, and it applies no policy to calls. A call that is read here is allowed or
+//! denied later, by `Gate`, when the host dispatches it.
 
 mod provider;
 #[cfg(feature = "search")]

@@ -30,7 +30,7 @@ fn read_call(part: Json<'_>) -> RawCall<'_> {
 /// An assistant message, or the last step of a result of `generateText`.
 struct Step<'a> {
     json: Json<'a>,
-    /// The nodes of its `toolResults`.
+    /// The range of `Json::index` values that lie inside the step's `toolResults`.
     listed_results: Range<usize>,
 }
 
@@ -42,14 +42,15 @@ impl<'a> Step<'a> {
         Self { json, listed_results }
     }
 
-    /// An entry of `toolResults` is one even with no `type`.
+    /// Whether `part` is a tool's result. An entry of `toolResults` counts even if it has no `type`.
     fn is_result(&self, part: Json<'_>) -> bool {
         self.listed_results.contains(&part.index())
             || has_type(part, "tool-result")
             || has_type(part, "tool-error")
     }
 
-    /// Its `content`, and the calls and results that only its other lists have.
+    /// The step's `content`, followed by its `toolCalls` if `content` has no calls, and by its `toolResults`
+    /// if `content` has no results.
     fn parts(&self) -> Vec<Json<'a>> {
         let mut parts: Vec<_> = entries(self.json.get("content")).collect();
         if !parts.iter().any(|part| has_type(*part, "tool-call")) {
@@ -61,7 +62,8 @@ impl<'a> Step<'a> {
         parts
     }
 
-    /// The SDK answers a call that it cannot read with an error of its own, and that is no result of a tool.
+    /// The calls that already have a result in `parts`. Calls marked `invalid` do not count: the SDK could
+    /// not read them, so their result is the SDK's own error and did not come from a tool.
     fn answered(&self, parts: &[Json<'a>]) -> Answered<'a> {
         let invalid: HashSet<_> = parts
             .iter()
@@ -73,7 +75,8 @@ impl<'a> Step<'a> {
     }
 }
 
-/// The calls that have a result. Some servers give every call one id, so the tool counts too.
+/// The id and tool name of each call that has a result. The id alone is not enough, because some servers give
+/// every call the same id.
 struct Answered<'a>(HashSet<(&'a str, &'a str)>);
 
 impl<'a> Answered<'a> {
@@ -117,7 +120,8 @@ fn turn(response: Json<'_>, echo: &Echo) -> Vec<Value> {
     }
     for part in parts.into_iter().filter(|part| !has_type(*part, "source")) {
         let Value::Object(mut copy) = echo.copy(part) else { continue };
-        // Signatures come as metadata, and go back as options.
+        // The SDK returns thinking signatures in `providerMetadata`, but a request takes them in
+        // `providerOptions`.
         if let Some(metadata) = copy.remove("providerMetadata") {
             copy.insert("providerOptions".to_owned(), metadata);
         }

@@ -1,4 +1,4 @@
-//! What a result is made of.
+//! The provider-neutral content of a tool result, from which each provider's file builds its own form.
 
 use aicf_core::json::Json;
 use serde_json::Value;
@@ -9,14 +9,14 @@ use crate::call_id::CallId;
 pub(crate) struct Answer<'a> {
     pub id: Option<&'a CallId>,
     pub name: &'a str,
-    /// That of a call which is not aicf's.
+    /// The call's namespace or plugin. Only a call to one of the host's own tools can have one.
     pub namespace: Option<&'a str>,
     pub issuer: Option<&'a Value>,
     /// The output with markers in place of its media, or `{"error": {"code", "message"}}`.
     pub payload: Json<'a>,
     /// The provider's parts for the media that it can show.
     pub media_parts: Vec<Value>,
-    /// The whole output, of a call that completed.
+    /// The output with its media still in place. It is `None` unless the call completed.
     pub output: Option<Json<'a>>,
     pub is_error: bool,
     /// Whether the call named no tool on offer, or could not be read at all.
@@ -29,7 +29,7 @@ impl Answer<'_> {
         self.id.map(CallId::to_string).unwrap_or_default()
     }
 
-    /// The text as a part that `text_part` makes, and then the media.
+    /// A list of content parts: the payload's text, wrapped by `text_part`, and then the media parts.
     pub fn take_parts(&mut self, text_part: fn(String) -> Value) -> Value {
         [text_part(self.payload.to_text())].into_iter().chain(self.media_parts.drain(..)).collect()
     }
@@ -50,7 +50,8 @@ pub(crate) struct Attachment<'a> {
     /// In lower case, and without parameters.
     pub media_type: &'a str,
     pub base64: &'a str,
-    /// Letters, digits and hyphens, and unlike that of any other attachment of the conversation.
+    /// A name such as `attachment-<random id>`. It has only letters, digits and hyphens, and is unique in the
+    /// conversation.
     pub name: &'a str,
 }
 

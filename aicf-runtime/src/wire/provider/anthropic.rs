@@ -24,7 +24,8 @@ fn read_call(block: Json<'_>) -> RawCall<'_> {
     RawCall::from_keys(Some(block), ["id", "name", "input"]).of_type(block, "tool_use")
 }
 
-/// The blocks, without the calls of a model that declined, perhaps in mid-call, and was replaced.
+/// The response's content blocks, without the calls that come before the last `fallback` block. That block
+/// means that a model declined, perhaps in the middle of a call, and another model took over.
 fn standing_blocks(response: Json<'_>) -> impl Iterator<Item = Json<'_>> {
     let blocks = entries(response.get("content"));
     let fallback = blocks.clone().filter(|block| has_type(*block, "fallback")).last().map_or(0, Json::index);

@@ -51,7 +51,7 @@ fn media_part(media: &Attachment<'_>) -> Option<Value> {
     Some(json!({ "document": { "format": format, "name": media.name, "source": { "bytes": media.base64 } } }))
 }
 
-/// It has no `status`, which some models refuse.
+/// The `toolResult` block. Its optional `status` is left out, because some models refuse that member.
 fn result(mut answer: Answer<'_>) -> Value {
     let mut block = json!({ "toolResult": { "toolUseId": answer.id_text() } });
     // Text fits any output, while `json` takes only objects.

@@ -1,4 +1,4 @@
-//! Copying the model's turn out of its response.
+//! Copying the model's turn out of its response, so that the host can send it back in the next request.
 
 use std::collections::HashMap;
 
@@ -7,10 +7,11 @@ use serde_json::{Map, Value, json};
 
 use crate::arguments::Arguments;
 
-/// Copies parts of one response, with the fresh ids that its calls have been given.
+/// Copies parts of one response. A call whose id was blank or repeated gets its replacement id in the copy.
 #[derive(Default)]
 pub(crate) struct Echo {
-    /// By the index of the object that holds the id.
+    /// The member name and the new id to write there, keyed by the `Json::index` of the object that holds the
+    /// id.
     fresh_ids: HashMap<usize, (&'static str, String)>,
 }
 
@@ -23,8 +24,8 @@ impl Echo {
         self.copy_within(value, MAX_DEPTH + 10)
     }
 
-    /// A block or an item without its null members. SDKs write those when they dump a response, and APIs refuse
-    /// some of them in a request.
+    /// Copies a content block or an output item without its null members. SDKs write null members when they
+    /// serialize a response, and APIs refuse some of them in a request.
     pub fn block(&self, block: Json<'_>) -> Value {
         let mut copy = self.copy(block);
         if let Value::Object(members) = &mut copy {
@@ -33,7 +34,8 @@ impl Echo {
         copy
     }
 
-    /// What lies deeper than any arguments that may run becomes null.
+    /// Copies `depth` levels, and writes null for anything deeper. `copy` allows more levels than valid
+    /// arguments can have, so only calls that are refused anyway lose data.
     fn copy_within(&self, value: Json<'_>, depth: usize) -> Value {
         let Some(depth) = depth.checked_sub(1) else { return Value::Null };
         if value.is_array() {
@@ -61,8 +63,8 @@ pub(super) fn message_of(role: &str, key: &str, blocks: Vec<Value>) -> Vec<Value
     vec![Value::from_iter([("role", Value::from(role)), (key, blocks.into())])]
 }
 
-/// Makes an object of argument text, which is how a stream gives a call's `input`. Text that is no object is
-/// kept, so that the model can see what its refusal is about.
+/// Parses a call's `input` if it is JSON text, as it is after a stream. Text that cannot be read as arguments
+/// becomes `{"INVALID_JSON": text}`, so that the model can see why its call was refused.
 pub(super) fn parse_input(call: &mut Value) {
     let Some(input) = call.get_mut("input") else { return };
     let Some(text) = input.as_str() else { return };

@@ -80,7 +80,7 @@ fn turn(response: Json<'_>, echo: &Echo) -> Vec<Value> {
     message_of("model", "parts", parts(candidate(response)).map(|part| echo.block(part)).collect())
 }
 
-/// A function's response takes these types only.
+/// Gemini accepts only these media types in a `functionResponse`.
 fn media_part(media: &Attachment<'_>) -> Option<Value> {
     ["image/png", "image/jpeg", "image/webp", "application/pdf", "text/plain"]
         .contains(&media.media_type)

@@ -35,25 +35,28 @@ fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
         if let Some(reason) = field(field(metadata, &["incomplete_details"]), &["reason"]) {
             return Err(Unusable::stopped(reason));
         }
-        // A stream from Bedrock leaves its last event there.
+        // After a stream from Bedrock, the stop signal is nested in the metadata's `messageStop`.
         for holder in [metadata, field(metadata, &["messageStop"])] {
             STOP_KEYS.iter().try_for_each(|key| check_relayed_stop(field(holder, &[key])))?;
         }
     }
-    // LangChain closes the JSON of a call that was cut off, and only the chunk keeps the text as it came.
+    // LangChain repairs cut-off arguments by closing their JSON, so a truncated call can look whole in
+    // `tool_calls`. Only `tool_call_chunks` keeps the text as the model sent it.
     let cut_off =
         entries(message.get("tool_call_chunks")).filter(|chunk| is_cut_off(text_of(*chunk, "args"))).count();
     if cut_off > entries(message.get("invalid_tool_calls")).count() {
         return Err(Unusable::Stopped("a call that is not whole in `tool_call_chunks`".to_owned()));
     }
-    // An unparsable call still needs its answer, so it is passed on to be refused.
+    // An unparsable call still needs an answer, so it is returned with the others and refused later. If
+    // `read_call` would not object to one, it could run, so the whole response is rejected.
     if entries(message.get("invalid_tool_calls")).any(|call| read_call(call).objection.is_none()) {
         return Err(Unusable::Stopped("`invalid_tool_calls`".to_owned()));
     }
     Ok(entries(message.get("tool_calls")).chain(entries(message.get("invalid_tool_calls"))).collect())
 }
 
-/// LangChain takes a raw line break in a string, so that is no sign of a cut.
+/// Whether argument text is truncated, which shows as a failure to parse. Control characters are replaced
+/// first, because LangChain accepts a raw line break inside a string.
 fn is_cut_off(arguments: &str) -> bool {
     Arguments::from_encoded(&arguments.replace(char::is_control, " "), usize::MAX).is_err()
 }

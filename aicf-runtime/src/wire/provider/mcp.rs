@@ -37,7 +37,7 @@ fn media_part(media: &Attachment<'_>) -> Option<Value> {
     )
 }
 
-/// It is written as text, which is how a server sends it.
+/// The JSON-RPC response, written directly as text because that is what a server sends.
 fn response(answer: Answer<'_>) -> String {
     let payload = answer.payload.to_text();
     let mut out = String::with_capacity(3 * payload.len() + 160);
@@ -65,7 +65,8 @@ fn response(answer: Answer<'_>) -> String {
     out.push(']');
     if let Some(output) = structured_content(&answer) {
         out.push_str(r#","structuredContent":"#);
-        // With no media and no amendment the payload is the output itself, whose text is at hand.
+        // Unless the model is shown a changed form of the output (with markers for media, for example), the
+        // payload is the output itself, so its text can be reused.
         if output.is_same_node(answer.payload) {
             out.push_str(&payload)
         } else {
@@ -75,7 +76,8 @@ fn response(answer: Answer<'_>) -> String {
     out + "}}"
 }
 
-/// Media can be larger than any text that is parsed, so it joins the response afterwards.
+/// The JSON-RPC response as a `Value`, made by parsing the text from `response`. Media and
+/// `structuredContent` are added after parsing, because they could exceed the parser's size limit.
 fn result(mut answer: Answer<'_>) -> Value {
     let media = std::mem::take(&mut answer.media_parts);
     let output = structured_content(&answer);
@@ -90,7 +92,8 @@ fn result(mut answer: Answer<'_>) -> Value {
     response
 }
 
-/// Older clients take only an object, and check it against `outputSchema` even on an error.
+/// The output to send as `structuredContent`. Older clients accept only an object there, and check it against
+/// `outputSchema` even on an error, so errors and other kinds of output get none.
 fn structured_content<'a>(answer: &Answer<'a>) -> Option<Json<'a>> {
     answer.output.filter(|output| output.is_object())
 }

@@ -26,7 +26,8 @@ pub(crate) fn is_true(object: Json<'_>, names: &[&str]) -> bool {
     field(object, names).and_then(Json::as_bool) == Some(true)
 }
 
-/// Of a response's alternatives, the first that has a call, or else the first.
+/// Picks one of a response's alternative answers (Chat's `choices`, Gemini's `candidates`): the first that
+/// has a call, or else the first.
 pub(crate) fn chosen<'a>(alternatives: Option<Json<'a>>, has_call: fn(Json<'a>) -> bool) -> Option<Json<'a>> {
     entries(alternatives).find(|alternative| has_call(*alternative)).or(entries(alternatives).next())
 }

@@ -1,4 +1,5 @@
-//! Each provider's shapes for calls, responses and results: one file for each.
+//! The JSON formats of each provider's calls, responses and results. Each provider has one file, which fills
+//! in a `Shapes`.
 
 mod ai_sdk;
 mod answer;

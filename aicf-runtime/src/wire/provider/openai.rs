@@ -28,7 +28,8 @@ fn function_named(name: &str) -> Value {
     json!({ "type": "function", "name": name })
 }
 
-/// A shell call that waits for the host can be `in_progress` in a whole response.
+/// The item's `status`, if that shows the item to be unfinished. A call to a built-in tool such as `shell`
+/// may be `in_progress` in a complete response, because it is waiting for the host to run it.
 fn unfinished_status(item: Json<'_>) -> Option<Json<'_>> {
     let may_wait = built_in(item).is_some() && !is_search(item);
     let is_whole = |status: &str| status == "completed" || may_wait && status == "in_progress";
@@ -45,7 +46,8 @@ fn is_search(item: Json<'_>) -> bool {
     has_type(item, "tool_search_call") && text_of(item, "execution") == "client"
 }
 
-/// The kind of OpenAI's own tool that `item` calls, if that is one which a host runs.
+/// The built-in OpenAI tool that `item` calls, such as `shell` for a `shell_call`. It is `None` unless the
+/// host has to run that tool.
 fn built_in(item: Json<'_>) -> Option<&'static str> {
     let kind = text_of(item, "type").strip_suffix("_call")?;
     if is_search(item) {
@@ -59,7 +61,8 @@ fn built_in(item: Json<'_>) -> Option<&'static str> {
 
 fn read_call(item: Json<'_>) -> RawCall<'_> {
     let call = RawCall::from_keys(Some(item), ["call_id", "name", "arguments"]);
-    // A toolset sends no namespace. The API gives a deferred tool its own name for one.
+    // aicf puts its tools in no namespace. But for a tool sent with `defer_loading`, the API reports the
+    // tool's own name as the namespace, so such a call is still aicf's.
     let ours = text_of(item, "name");
     let built_in = built_in(item);
     let arguments = built_in.and(field(item, &["action", "actions", "operation"])).or(call.arguments);
@@ -78,7 +81,8 @@ fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
     }
     require_stop(field(response, &["status"]), "`status`", RESPONSES_ENDINGS)?;
     let items = entries(response.get("output"));
-    // The provider can run a shell itself, and then its output follows.
+    // OpenAI can run a shell call itself. The response then has the call's output too, and the host must not
+    // run the call again.
     let outputs = items.clone().filter(|item| text_of(*item, "type").ends_with("_call_output"));
     let answered: HashSet<_> = outputs.map(|output| text_of(output, "call_id")).collect();
     let has_run = |item| built_in(item).is_some() && answered.contains(text_of(item, "call_id"));

@@ -38,13 +38,14 @@ fn tool_calls<'a>(choice: impl Into<Option<Json<'a>>>) -> impl Iterator<Item = J
     entries(field(field(choice, &["message"]), &["tool_calls"]))
 }
 
-/// How many calls a choice has in its `message`, or in its `delta`. What is no list counts as one.
+/// How many calls a choice has under `key`, which is `message` or `delta`. A `tool_calls` that is a non-empty
+/// object or string counts as one call.
 pub(crate) fn call_count<'a>(choice: impl Into<Option<Json<'a>>>, key: &str) -> usize {
     let calls = field(field(choice, &[key]), &["tool_calls"]);
     calls.map_or(0, |calls| calls.items().count() + usize::from(require_list(calls).is_err()))
 }
 
-/// Reading a lone call as an empty list would lose it.
+/// Fails if `tool_calls` is a non-empty object or string. Reading that as an empty list would lose a call.
 pub(crate) fn require_list(calls: Json<'_>) -> Result<(), Unusable> {
     if calls.members().next().is_some() || !calls.text().is_empty() {
         return Err(Unusable::Invalid("`tool_calls` is not a list".to_owned()));
@@ -84,7 +85,8 @@ fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
     Ok(tool_calls(choice).collect())
 }
 
-/// Some servers mirror their first call as a legacy one, with its arguments respelt, cut or left out.
+/// Whether the legacy `function_call` is only a copy of `function`, from an entry of `tool_calls`. Some
+/// servers repeat their first call there, with its arguments reformatted, truncated or left out.
 fn is_same_function(function: Option<Json<'_>>, legacy: Option<Json<'_>>) -> bool {
     let arguments = |function| Arguments::from_member(field(function, &["arguments"]), usize::MAX).ok();
     let own = arguments(legacy).filter(|own| own.document.root().count() > 0);
@@ -111,7 +113,8 @@ fn turn(response: Json<'_>, echo: &Echo) -> Vec<Value> {
     vec![message.into()]
 }
 
-/// Some servers leave out the type, or give the arguments as an object.
+/// Puts a call into the form that a request needs. Some servers leave out its `type`, or give its arguments
+/// as an object instead of as JSON text.
 fn standardize(call: &mut Value) {
     let Some(function) = call.get_mut("function").and_then(Value::as_object_mut) else { return };
     let arguments = function.entry("arguments").or_insert(Value::Null);

@@ -1,4 +1,4 @@
-//! A call taken out of its envelope.
+//! A tool call's id, name and arguments, read out of the provider's own JSON form.
 
 use aicf_core::json::Json;
 
@@ -11,16 +11,17 @@ pub(crate) struct RawCall<'a> {
     /// The object and the key where the id stands, or would stand.
     pub id_place: Option<(Json<'a>, &'static str)>,
     pub name: Option<Json<'a>>,
-    /// A namespace or a plugin that is not aicf's.
+    /// The call's namespace (OpenAI Responses) or plugin (Semantic Kernel), unless that is aicf's own.
     pub namespace: Option<&'a str>,
     pub arguments: Option<Json<'a>>,
-    /// The program that made the call, which its result repeats.
+    /// The call's `caller` on OpenAI Responses: the program that made the call. The result must repeat it.
     pub issuer: Option<Json<'a>>,
-    /// Why it must not run, whatever it holds.
+    /// Why the call must not run, whatever its name and arguments are. For example, "it is not complete".
     pub objection: Option<&'static str>,
-    /// Whether its form shows that it is a call to a tool of the host's own.
+    /// Whether the call's form shows that it is for one of the host's own tools and not for aicf's. A call to
+    /// a custom tool or into another namespace is an example.
     pub is_foreign: bool,
-    /// The provider's own kind of tool that it calls, if it has no name for that reason.
+    /// The provider's built-in tool that is called, such as `shell`. Such a call has no `name`.
     pub built_in: Option<&'static str>,
 }
 
@@ -51,7 +52,7 @@ impl<'a> RawCall<'a> {
         Self { is_foreign: self.is_foreign || is_foreign, ..self.unless(is_foreign, objection) }
     }
 
-    /// A call in any namespace but `ours` is foreign.
+    /// Marks the call as foreign if it has a namespace other than `ours`.
     pub fn in_namespace(self, namespace: &'a str, ours: &str, objection: &'static str) -> Self {
         let namespace = Some(namespace).filter(|namespace| !namespace.is_empty() && *namespace != ours);
         Self { namespace, ..self.foreign_if(namespace.is_some(), objection) }

@@ -1,4 +1,5 @@
-//! The tool by which a model searches a deferred toolset, as each provider is told of it.
+//! Each provider's descriptor of the search tool, with which a model finds the tools that `Toolset::defer`
+//! has hidden from it.
 
 use aicf_core::tables::{Provider, SEMANTIC_KERNEL_PLUGIN};
 use serde_json::{Value, json};

@@ -10,12 +10,14 @@ use super::{Answer, RawCall, Shapes, Unusable, openai_chat};
 
 pub(super) static SHAPES: Shapes = Shapes {
     unqualified_name,
-    // Its connectors send only the first item of a tool message.
+    // One message per result, because Semantic Kernel's connectors send only the first item of a tool
+    // message.
     carry: |results| results.into_iter().map(|result| json!({ "role": "tool", "items": [result] })).collect(),
     ..Shapes::new(read_call, find_calls, |message, echo| vec![echo.copy(message)], result)
 };
 
-/// The separator after the plugin's name depends on the model and on the language.
+/// Strips aicf's plugin name from the front of a tool's name. The separator between the two depends on the
+/// model and on the SDK's language.
 fn unqualified_name(name: &str) -> Option<&str> {
     let rest = name.strip_prefix(SEMANTIC_KERNEL_PLUGIN)?;
     ["-", "__", "_", "."].iter().find_map(|separator| rest.strip_prefix(separator))

@@ -8,28 +8,31 @@ use super::echo::Echo;
 use super::raw_call::RawCall;
 use super::stop::Unusable;
 
-/// One provider's shapes.
+/// How to read one provider's calls and responses, and how to write its results and request options.
 pub(crate) struct Shapes {
     pub max_tools: Option<usize>,
-    /// Whether a strict tool's optional properties were made required and nullable.
+    /// Whether strict mode makes a tool's optional properties required and nullable, so that the model writes
+    /// `null` for a property that it means to leave out.
     pub strict_writes_nulls: bool,
-    /// Whether a result is paired with its call by an id that the host may choose.
+    /// Whether results are paired with calls by id, so that a blank or repeated id has to be replaced.
     pub needs_ids: bool,
-    /// The tool's own name, where the provider may put something in front of it.
+    /// Strips a prefix that the provider puts on tool names, such as Semantic Kernel's plugin name. It gives
+    /// `None` if the name has no such prefix.
     pub unqualified_name: fn(&str) -> Option<&str>,
     pub read_call: for<'a> fn(Json<'a>) -> RawCall<'a>,
     /// The entries of a response that are calls for the host to run.
     pub find_calls: for<'a> fn(Json<'a>) -> Result<Vec<Json<'a>>, Unusable>,
-    /// The model's turn in a response that `find_calls` has accepted.
+    /// The messages to append to the conversation, copied from a response that `find_calls` has accepted.
     pub turn: fn(Json<'_>, &Echo) -> Vec<Value>,
     pub result: fn(Answer<'_>) -> Value,
-    /// The same as text, where a host sends it as it is.
+    /// Like `result`, but writes JSON text directly. Only MCP has this, since a server sends that text
+    /// unchanged.
     pub result_text: Option<fn(Answer<'_>) -> String>,
     /// The part that shows media to the model, where the provider has one for its type.
     pub media_part: fn(&Attachment<'_>) -> Option<Value>,
     /// The messages that carry one or more results.
     pub carry: fn(Vec<Value>) -> Vec<Value>,
-    /// A new message with this text, where the provider has such a thing.
+    /// A new user message with this text, or `None` if the provider has no messages, as on MCP.
     pub message: fn(String) -> Option<Value>,
     /// The `tool_choice` that forces a call to this tool.
     pub force: fn(&str) -> Option<Value>,
@@ -47,7 +50,7 @@ pub(crate) enum CacheMark {
 }
 
 impl Shapes {
-    /// What most providers have in common.
+    /// Takes the four functions that every provider needs. The other fields get the most common values.
     pub const fn new(
         read_call: for<'a> fn(Json<'a>) -> RawCall<'a>,
         find_calls: for<'a> fn(Json<'a>) -> Result<Vec<Json<'a>>, Unusable>,

@@ -1,10 +1,12 @@
-//! Whether a response shows that it is whole.
+//! Checking a response's stop signal, such as `finish_reason`, to see that the model finished and was not cut
+//! off.
 
 use aicf_core::json::{Json, shown};
 
 use super::members::field;
 
-/// Chat's normal endings. A named `tool_choice` ends with `stop`; the last four come from other servers.
+/// The values of `finish_reason` that mean a normal end on Chat Completions. A call forced by `tool_choice`
+/// ends with `stop`. The last four values come from compatible servers.
 pub(crate) const CHAT_ENDINGS: &[&str] = &["tool_calls", "stop", "tool_call", "eos", "eos_token", ""];
 
 pub(crate) const ANTHROPIC_ENDINGS: &[&str] =
@@ -12,7 +14,8 @@ pub(crate) const ANTHROPIC_ENDINGS: &[&str] =
 pub(crate) const BEDROCK_ENDINGS: &[&str] = &["tool_use", "end_turn", "stop_sequence"];
 pub(crate) const RESPONSES_ENDINGS: &[&str] = &["completed"];
 
-/// What frameworks pass on from other models than Chat's, or write themselves.
+/// Normal stop signals, besides `CHAT_ENDINGS`, that a framework such as LangChain passes on from a model or
+/// writes itself.
 const RELAYED_ENDINGS: &[&str] = &[
     "tool-calls",
     "toolcalls",
@@ -29,11 +32,11 @@ const RELAYED_ENDINGS: &[&str] = &[
 /// Why no call of a response may run.
 #[derive(Clone, Debug)]
 pub(crate) enum Unusable {
-    /// It is unfinished or is not this provider's response: it lacks what is named.
+    /// The response lacks the named part, so it is unfinished or is from another provider.
     Lacks(&'static str),
-    /// It was truncated, filtered or failed, as this value says.
+    /// The response was truncated or filtered, or it failed. The string is the stop signal or the cause.
     Stopped(String),
-    /// It cannot be read, for this reason.
+    /// The response cannot be read, for this reason.
     Invalid(String),
 }
 
@@ -67,12 +70,14 @@ pub(crate) fn require_stop(
     if signal.as_str().is_some_and(is_complete) { Ok(()) } else { Err(Unusable::stopped(signal)) }
 }
 
-/// Fails if a router says that the model behind it was cut off, whatever the router made of that.
+/// Fails if `native_finish_reason` says that the model was cut off. A router such as OpenRouter puts the
+/// model's own signal there, and may report a normal `finish_reason` all the same.
 pub(crate) fn check_native_stop<'a>(holder: impl Into<Option<Json<'a>>>) -> Result<(), Unusable> {
     check_raw_stop(field(holder, &["native_finish_reason"]))
 }
 
-/// Fails if the signal of an unknown model speaks of a cut.
+/// Fails if a stop signal suggests truncation or filtering, as `MAX_TOKENS` does. The model is unknown, so
+/// there is no list of normal signals to compare with.
 pub(crate) fn check_raw_stop(signal: Option<Json<'_>>) -> Result<(), Unusable> {
     let Some(signal) = signal else { return Ok(()) };
     let text = signal.text().to_ascii_lowercase();
@@ -80,8 +85,9 @@ pub(crate) fn check_raw_stop(signal: Option<Json<'_>>) -> Result<(), Unusable> {
     if is_cut_off { Err(Unusable::stopped(signal)) } else { Ok(()) }
 }
 
-/// For frameworks, which pass on any model's stop signal, or none. Merging a stream's chunks may have
-/// repeated it, as in `stopstop`.
+/// Fails on a stop signal that is not a known normal one. This is for frameworks, which pass on any model's
+/// signal, or none, so a missing signal is accepted. Merging a stream's chunks may have repeated the signal,
+/// as in `stopstop`.
 pub(crate) fn check_relayed_stop(signal: Option<Json<'_>>) -> Result<(), Unusable> {
     let Some(signal) = signal else { return Ok(()) };
     let is_repetition_of = |text: &str, ending: &str| {

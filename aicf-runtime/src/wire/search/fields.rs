@@ -1,4 +1,5 @@
-//! The texts of a capability, sorted by how much they say of what it does.
+//! The searchable texts of a capability, grouped into sections. A match in a name weighs more than a match in
+//! a description.
 
 use aicf_core::json::{Json, parse_json};
 use aicf_core::tables::CapabilityInfo;

@@ -1,4 +1,5 @@
-//! BM25F: a word counts for more where it is rare, and in a field that is short and that says much.
+//! The search index, scored with BM25F. A word counts for more if few capabilities have it, and if it is in a
+//! short field or in a heavily weighted one, such as the names.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -7,12 +8,13 @@ use aicf_core::tables::Tables;
 use super::fields::{Section, WEIGHTS, for_each_text};
 use super::words::{for_each_word, grams, term};
 
-/// How slowly a word's count levels off.
+/// BM25's `k1`. The larger it is, the longer further repeats of a word keep raising the score.
 const K1: f32 = 2.0;
-/// How much a field's length counts against its words.
+/// BM25's `b`: how much a long field lowers the score of its words, from 0 (not at all) to 1.
 const B: f32 = 0.9;
 
-/// What one shared gram counts for, beside a shared stem. A word of six letters has five.
+/// The weight of a matching gram (a run of four characters), where a matching stem weighs 1. A word of six
+/// letters has five grams, so together they weigh as much as its stem.
 const GRAM_WEIGHT: f32 = 0.2;
 
 type Counts = [f32; WEIGHTS.len()];
@@ -26,9 +28,10 @@ enum Term {
 #[derive(Debug, Default)]
 pub(crate) struct Index {
     terms: HashMap<Term, usize>,
-    /// The terms of each word that a capability has, which spares most of a query's words the stemmer.
+    /// The term ids of each indexed word. Most words of a query are found here, and need no stemming.
     words: HashMap<String, Box<[usize]>>,
-    /// For each term, the position of each capability that has it, and what it adds to its score.
+    /// For each term id, the capabilities that have the term: each one's position, and the score that the
+    /// term adds.
     postings: Vec<Vec<(u32, f32)>>,
     capabilities: usize,
 }
@@ -48,7 +51,8 @@ impl Index {
                     }
                 });
             });
-            // The id, the name and the tool's name mostly repeat each other.
+            // The id, the name and the tool's name mostly repeat each other, so a term counts once among
+            // them.
             counts
                 .values_mut()
                 .for_each(|count| count[Section::Names as usize] = count[Section::Names as usize].min(1.0));

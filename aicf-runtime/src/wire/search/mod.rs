@@ -1,5 +1,5 @@
-//! Ranking a bundle's capabilities by the words of a query. The index is made on the first search, from
-//! what the tables hold anyway.
+//! Ranking a bundle's capabilities by the words of a query. The index is built on the first search, from the
+//! compiled manifests (`Tables`), so nothing extra is generated for it.
 
 mod fields;
 mod index;

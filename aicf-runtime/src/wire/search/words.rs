@@ -1,4 +1,5 @@
-//! From text to words, and from a word to its terms.
+//! Splitting text into words, and a word into the terms that it is indexed under: its stem and its grams
+//! (runs of four characters).
 
 use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
@@ -23,13 +24,14 @@ fn is_unspaced(character: char) -> bool {
     matches!(character, '\u{e00}'..='\u{e7f}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{20000}'..='\u{3ffff}')
 }
 
-/// Calls `add` with each word of `text`, in lower case and without accents. `camelCase` is two words. Unspaced
-/// text gives each character and each pair of neighbours.
+/// Calls `add` with each word of `text`, in lower case and without accents. `camelCase` is two words. Text in
+/// a script without spaces, such as Chinese, gives each character and each pair of neighbours.
 pub(super) fn for_each_word(text: &str, add: &mut dyn FnMut(&str)) {
     if text.is_ascii() {
         split(text.chars(), add);
     } else {
-        // Composing again keeps Hangul's syllables and kana's voicing marks.
+        // NFKD separates accents so that they can be dropped. NFC then rejoins Hangul syllables and voiced
+        // kana, which NFKD also takes apart.
         split(text.nfkd().filter(|character| !('\u{300}'..='\u{36f}').contains(character)).nfc(), add);
     }
 }
@@ -48,7 +50,7 @@ fn split(characters: impl Iterator<Item = char>, add: &mut dyn FnMut(&str)) {
         if character.is_ascii() && is_letter {
             word.push(character.to_ascii_lowercase());
         } else if is_letter {
-            // By way of upper case, `ß` meets `ss` and a final sigma the other.
+            // Going through upper case first turns `ß` into `ss` and `ς` into `σ`, so both spellings match.
             word.extend(character.to_uppercase().flat_map(char::to_lowercase));
         } else if is_unspaced(character) {
             add(character.encode_utf8(&mut [0; 4]));
@@ -60,8 +62,9 @@ fn split(characters: impl Iterator<Item = char>, add: &mut dyn FnMut(&str)) {
     }
 }
 
-/// Each run of four characters in a word with a mark at both ends: `^mug` and `mug$`. These join what the stemmer
-/// keeps apart: compounds, abbreviations, slips, and the forms of other languages.
+/// Each run of four characters in a word, with `^` and `$` marking its ends: `mug` gives `^mug` and `mug$`.
+/// Grams match related words whose stems differ: compounds, abbreviations, typos, and inflected forms in
+/// other languages.
 pub(super) fn grams(word: &str) -> Vec<String> {
     if !word.chars().all(char::is_alphabetic) {
         return Vec::new();
@@ -70,7 +73,7 @@ pub(super) fn grams(word: &str) -> Vec<String> {
     marked.windows(GRAM_LENGTH.min(marked.len())).map(String::from_iter).collect()
 }
 
-/// What a word is indexed under, unless it is a stop word.
+/// The word's English stem, or `None` for a stop word.
 pub(super) fn term(word: &str) -> Option<String> {
     STOP_WORDS
         .binary_search(&word)

@@ -26,7 +26,8 @@ impl Audience {
     pub fn exclusion_reason(&self, capability: &CapabilityInfo) -> Option<ExclusionReason> {
         let decision = self.selection(capability);
         if !decision.is_allowed() {
-            // A status, `restricted` and the risk tiers have the same names as exclusion reasons.
+            // Denials for a status, for `restricted` or for a risk tier have the same code as an
+            // `ExclusionReason`, such as `status_draft`. Any other denial becomes `DecisionDenied`.
             let named = decision.reasons().find_map(|reason| {
                 ExclusionReason::ALL.iter().find(|known| known.as_str() == reason.code().as_str())
             });
@@ -71,7 +72,8 @@ impl Audience {
     }
 }
 
-/// One diagnostic for each constraint that `descriptor` states in words only.
+/// One diagnostic for each constraint that the provider's schema cannot express, and that `descriptor`
+/// therefore states only in a description.
 pub(crate) fn omission_diagnostics(
     descriptor: &Descriptor,
     capability: &CapabilityInfo,

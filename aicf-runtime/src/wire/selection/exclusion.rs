@@ -34,11 +34,11 @@ pub struct Exclusion<'c> {
     pub capability: &'c CapabilityInfo,
     /// The first test that it failed.
     pub reason: ExclusionReason,
-    /// The particulars, for the host.
+    /// Details for the host, such as the message of each reason for a denial.
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// One line: the capability's id, the reason and the particulars.
+/// One line: the capability's id, the reason and the diagnostics.
 impl fmt::Display for Exclusion<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}.", self.capability.id, self.reason)?;

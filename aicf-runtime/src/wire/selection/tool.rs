@@ -48,8 +48,8 @@ impl<'c> Tool<'c> {
         self.descriptor.input_schema()
     }
 
-    /// Whether the descriptor asks for strict mode. An SDK that takes the schema apart from the
-    /// descriptor needs this flag set to match.
+    /// Whether the descriptor asks for strict mode. If you give an SDK only `input_schema` and not the whole
+    /// descriptor, set the SDK's strict flag to this value.
     pub fn is_strict(&self) -> bool {
         self.descriptor.is_strict
     }
@@ -59,8 +59,8 @@ impl<'c> Tool<'c> {
         &self.descriptor.json
     }
 
-    /// The same tool as `provider` gets it, if it can be offered there. On Anthropic and the AI SDK that is the
-    /// form that is not strict.
+    /// The same tool as `provider` gets it, if it can be offered there. For Anthropic and the AI SDK, the
+    /// result has the non-strict descriptor.
     pub fn on(&self, provider: Provider) -> Option<Self> {
         Self::new(self.cache, provider, self.position)
     }
@@ -84,7 +84,8 @@ impl Serialize for Tool<'_> {
     }
 }
 
-/// Gives each of `tools` its strict descriptor, in order, while Anthropic's limits on a request allow.
+/// Anthropic limits how much of a request may use strict mode. This gives each of `tools` its strict
+/// descriptor, in order, as far as those limits allow.
 pub(crate) fn spend_strict_budget(tables: &Tables, tools: &mut [Tool<'_>], exact_schemas: bool) {
     let mut budget = StrictBudget::new(tables.anthropic_strict_tools);
     for tool in tools {
@@ -93,7 +94,7 @@ pub(crate) fn spend_strict_budget(tables: &Tables, tools: &mut [Tool<'_>], exact
     }
 }
 
-/// The tools that `provider` can carry, whoever asks and whatever their status.
+/// Every tool that has a descriptor for `provider`, with no check of permissions or status.
 pub(crate) fn all_tools(cache: &ToolCache, provider: Provider) -> Vec<Tool<'_>> {
     let positions = 0..cache.tables.capabilities.len();
     let mut tools: Vec<_> = positions.filter_map(|position| Tool::new(cache, provider, position)).collect();

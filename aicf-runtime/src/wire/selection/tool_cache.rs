@@ -12,7 +12,8 @@ type RawDescriptor = OnceLock<Option<Box<RawValue>>>;
 
 pub(crate) struct ToolCache {
     pub tables: Arc<Tables>,
-    /// By provider, by capability, and by whether the descriptor is strict.
+    /// Descriptors parsed so far, indexed by provider, capability position and whether the descriptor is
+    /// strict.
     raw_descriptors: [OnceLock<Box<[[RawDescriptor; 2]]>>; Provider::ALL.len()],
     #[cfg(feature = "search")]
     search_index: OnceLock<Index>,

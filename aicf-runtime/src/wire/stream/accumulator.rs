@@ -20,10 +20,12 @@ pub(super) struct Accumulator {
     pub responses: Responses,
 }
 
-/// A provider's own number for a choice or a block. It is never used as a position.
+/// The number that a provider's events give to a choice or a block. It is only a lookup key, and is never
+/// used to index a `Vec`.
 pub(super) type Index = Option<Number>;
 
-/// A piece of a call's argument text. Passing over any other value would lose arguments.
+/// The piece of a call's argument text under `key`. A value that is not a string is an error, because
+/// skipping it would lose arguments.
 pub(super) fn argument_text<'a>(holder: Json<'a>, key: &str) -> Result<Option<Json<'a>>, Unusable> {
     match field(holder, &[key]) {
         Some(piece) if piece.as_str().is_none() => {
@@ -37,21 +39,24 @@ pub(super) fn index_of(object: Json<'_>, key: &str) -> Index {
     field(object, &[key]).and_then(Json::as_number)
 }
 
-/// One answer.
+/// One of a response's alternative answers, such as an entry of Chat's `choices`.
 #[derive(Default)]
 pub(super) struct Choice {
-    /// What belongs to the message as a whole.
+    /// The members of the message that are not in `blocks`, such as Chat's `role` and `content`.
     pub message: Part,
     /// Its blocks, items, parts or calls, in the order that they began.
     pub blocks: Vec<Block>,
     by_index: BTreeMap<Index, usize>,
     pub by_id: HashMap<String, usize>,
-    /// The stop signal, while nothing has been added to a call since.
+    /// The stop signal, such as `finish_reason`. A reader clears it if a call begins or grows afterwards, so
+    /// that the stream needs another one.
     pub stop: Option<Part>,
-    /// Names that followed a call with no arguments, under its index and its id. Each may begin another call,
-    /// or be the rest of that call's name.
+    /// Tool names that arrived right after a call with no arguments, with no new index or id. Each may begin
+    /// another call, or be the rest of that call's name, as `_all` after `delete`. `Fold::finish` fails
+    /// unless each is the name of a tool.
     pub doubtful_names: Vec<String>,
-    /// Why this choice is not whole, whatever follows.
+    /// Why this choice is incomplete, such as a `length` stop signal. A later normal stop signal does not
+    /// clear it.
     pub failure: Option<Unusable>,
 }
 
@@ -65,7 +70,7 @@ pub(super) struct Block {
 pub(super) enum State {
     Open,
     Closed,
-    /// The provider has taken it back.
+    /// The provider has marked the block as incomplete, so it is left out of the response.
     Withdrawn,
 }
 
@@ -74,13 +79,13 @@ impl Accumulator {
         self.choices.entry(index.or(Some(Number::Signed(0)))).or_default()
     }
 
-    /// The choice of a provider that gives one.
+    /// The single choice, for providers that have no alternative answers.
     pub fn only(&mut self) -> &mut Choice {
         self.choice(None)
     }
 
-    /// Takes the response's id from an event, and fails if a second response goes on where a call of the
-    /// first broke off.
+    /// Records an event's response id, and fails if a second response begins after the first made a call but
+    /// before it stopped. `may_begin` says whether this kind of event can begin a response.
     pub fn identify(&mut self, response_id: &str, may_begin: bool) -> Result<(), Unusable> {
         let is_another = self.responses.is_another(response_id, may_begin);
         if is_another && !self.tool_names.is_empty() && !self.responses.has_first_ended() {
@@ -100,7 +105,7 @@ impl Accumulator {
 }
 
 impl Choice {
-    /// Begins a block, which `index` names from now on.
+    /// Begins a block and returns its position. Later events with this `index` refer to the new block.
     pub fn open(&mut self, index: Index, value: Part) -> usize {
         // A piece with no index goes on with the latest block, and not with an earlier one that had none.
         self.by_index.remove(&None);
@@ -109,7 +114,8 @@ impl Choice {
         self.blocks.len() - 1
     }
 
-    /// Like [`Self::open`], for the call `id`. A start that comes again would make the call run twice.
+    /// Like [`Self::open`], for the call `id`. It fails if the same call starts again under the same index,
+    /// because the call would then run twice.
     pub fn open_call(&mut self, index: Index, id: &str, value: Part) -> Result<usize, Unusable> {
         let earlier = self.by_id.get(id).copied();
         if !id.is_empty() && index.is_some() && earlier.is_some() && earlier == self.position(index) {
@@ -123,8 +129,8 @@ impl Choice {
         self.by_index.get(&index).copied()
     }
 
-    /// The block that a piece with this `index` and `id` belongs to. Some servers give several calls one index,
-    /// and some give them one id.
+    /// The position of the block that a piece with this `index` and `id` belongs to. Both are needed, because
+    /// some servers give several calls one index, and some give them one id.
     pub fn addressed(&mut self, index: Index, id: &str) -> Option<usize> {
         let by_id = self.by_id.get(id).copied().filter(|_| !id.is_empty());
         if let Some(position) = by_id
@@ -140,7 +146,8 @@ impl Choice {
         self.blocks.get_mut(*self.by_index.get(&index)?)
     }
 
-    /// Takes a stop signal. One that is not among `endings` counts whatever signal follows.
+    /// Records a stop signal. One that is not among the normal `endings` fails the choice, even if a normal
+    /// one follows.
     pub fn stop_with(&mut self, signal: Option<Json<'_>>, endings: &[&str]) {
         let Some(signal) = signal.filter(|signal| signal.as_str() != Some("")) else { return };
         self.stop = Some(signal.into());
@@ -158,7 +165,8 @@ impl Choice {
         self.stop.take().ok_or(Unusable::Lacks("stop signal"))
     }
 
-    /// The blocks that stand. It fails if one that `is_call` has not ended.
+    /// Takes the blocks that were not withdrawn. It fails if a block for which `is_call` is true is still
+    /// open.
     pub fn take_blocks(&mut self, is_call: fn(&Part) -> bool) -> Result<Part, Unusable> {
         if self.blocks.iter().any(|block| block.state == State::Open && is_call(&block.value)) {
             return Err(Unusable::Lacks("end to one of its calls"));

@@ -15,7 +15,7 @@ pub(super) fn push(stream: &mut Accumulator, event: Json<'_>) -> Result<(), Unus
             if !stream.only().blocks.is_empty() {
                 return Err(Unusable::another_message());
             }
-            // A call that a program makes comes whole, with its stop signal.
+            // With programmatic tool calling, `message_start` already has the whole call and the stop signal.
             for block in entries(message.get("content")) {
                 let position = start(stream, None, block)?;
                 stream.only().blocks[position].state = State::Closed;
@@ -44,7 +44,8 @@ fn start(stream: &mut Accumulator, index: Index, block: Json<'_>) -> Result<usiz
         "fallback" => {
             stream.tool_names.clear();
             stream.only().failure = None;
-            // The model before it may have stopped anywhere. Blocks are opened in order, so only the last can be open.
+            // `fallback` means that another model took over, and the previous one may have stopped inside a
+            // block. Blocks are opened in order, so only the last can be open.
             if let Some(last) = stream.only().blocks.last_mut().filter(|last| last.state == State::Open) {
                 last.state = State::Closed;
             }

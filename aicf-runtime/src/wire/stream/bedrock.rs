@@ -33,7 +33,7 @@ pub(super) fn push(stream: &mut Accumulator, event: Json<'_>) -> Result<(), Unus
                 let Some(delta) = field(body, &["delta"]) else { continue };
                 stream.say(None, text_of(delta, "text"));
                 let choice = stream.only();
-                // Only a call has a start event.
+                // Only calls get a `contentBlockStart`, so any other block begins with its first delta.
                 let position = choice.position(index).unwrap_or_else(|| choice.open(index, Part::object([])));
                 choice.blocks[position].state = State::Open;
                 add_delta(&mut choice.blocks[position].value, delta)?;
@@ -78,7 +78,7 @@ fn add_delta(block: &mut Part, delta: Json<'_>) -> Result<(), Unusable> {
 pub(super) fn finish(mut stream: Accumulator) -> Result<Part, Unusable> {
     let stop = stream.only().take_stop()?;
     let mut content = stream.only().take_blocks(|block| block.get("toolUse").is_some())?;
-    // A block has one kind, so cited text stands inside its citations.
+    // A Bedrock block may have only one member, so cited text moves inside `citationsContent`.
     for block in content.items().iter_mut().filter(|block| block.get("citationsContent").is_some()) {
         let text = block.remove("text").map(|text| Part::object([("text", text)]));
         block.member("citationsContent").member("content").items().extend(text);

@@ -1,4 +1,4 @@
-//! One stream on its way to becoming a response.
+//! Collecting one stream's events into the response that the provider would have sent without streaming.
 
 use aicf_core::json::{Document, Flaw, Json, MAX_BYTES, build_json};
 use aicf_core::tables::Provider;
@@ -40,7 +40,7 @@ impl Fold {
         if self.bytes > MAX_BYTES {
             return Err(Unusable::Invalid("the stream is larger than the limit of 256 MiB".to_owned()));
         }
-        // It could hide a stop signal, or a piece of a call.
+        // A duplicate key could hide a stop signal, or a piece of a call.
         if let Some((flaw, key)) = event.flaws().find(|(flaw, _)| *flaw == Flaw::DuplicateKey) {
             return Err(Unusable::Invalid(format!("an event has the {}", flaw.describe(key.text()))));
         }
@@ -61,7 +61,8 @@ impl Fold {
     pub fn finish(self, is_tool: impl Fn(&str) -> bool) -> Result<Document<'static>, Unusable> {
         let mut doubtful_names = self.accumulator.choices.values().flat_map(|choice| &choice.doubtful_names);
         if !doubtful_names.all(|name| is_tool(name)) {
-            // Its first piece could be the name of a tool, which would run with no arguments.
+            // A name sent as `delete` and then `_all` reads as two calls, and the tool `delete` would run
+            // with no arguments.
             return Err(Unusable::Invalid("the name of a call came in pieces".to_owned()));
         }
         let response = (self.format.finish)(self.accumulator)?;

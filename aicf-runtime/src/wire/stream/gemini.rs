@@ -32,7 +32,7 @@ pub(super) fn push(stream: &mut Accumulator, chunk: Json<'_>) -> Result<(), Unus
                 add_other(stream.choice(index), part);
             }
         }
-        // It may send `STOP` and go on, so the last one decides.
+        // Gemini may send `STOP` and then continue, so the last finish reason decides.
         if let Some(reason) = finish_reason(candidate).filter(|reason| reason.as_str() != Some("")) {
             stream.choice(index).stop = Some(reason.into());
         }
@@ -40,7 +40,8 @@ pub(super) fn push(stream: &mut Accumulator, chunk: Json<'_>) -> Result<(), Unus
     Ok(())
 }
 
-/// Joins plain text to the text before it. Any other part stays as it is, since a signature is of its part.
+/// Adds a part that is not a call. Plain text is joined to the plain text before it. Any other part stays
+/// separate, because a thought signature belongs to the exact part that it came with.
 fn add_other(choice: &mut Choice, part: Json<'_>) {
     let is_plain = part.members().all(|(key, member)| key.text() == "text" || member.is_null());
     match choice.blocks.last_mut().map(|block| &mut block.value) {

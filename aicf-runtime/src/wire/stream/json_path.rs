@@ -1,10 +1,12 @@
-//! The paths by which Vertex says where a piece of a call's arguments goes, such as `$.lines[0]['unit price']`.
+//! The paths by which Vertex says where a piece of a call's arguments goes, such as
+//! `$.lines[0]['unit price']`.
 
 use aicf_core::json::MAX_DEPTH;
 
 use super::part::Part;
 
-/// The place that `path` names, which is added if it is new. A list grows by one item at a time.
+/// The value in `root` that `path` names, which is added if it is new. An index past the next free slot of a
+/// list, such as `[5]` in a list of two, gives `None`.
 pub(super) fn place<'p>(root: &'p mut Part, path: &str) -> Option<&'p mut Part> {
     let mut rest = path.strip_prefix('$')?;
     let mut place = root;
@@ -33,7 +35,8 @@ pub(super) fn place<'p>(root: &'p mut Part, path: &str) -> Option<&'p mut Part> 
     None
 }
 
-/// A name with an escape is not guessed at.
+/// Splits a leading `['name']` or `["name"]` into the name and the rest of the path. A name with a backslash
+/// gives `None`, to avoid guessing what its escapes mean.
 fn quoted_name(path: &str) -> Option<(&str, &str)> {
     let single = path.strip_prefix("['").and_then(|rest| rest.split_once("']"));
     let double = || path.strip_prefix("[\"").and_then(|rest| rest.split_once("\"]"));

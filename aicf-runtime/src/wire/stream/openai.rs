@@ -23,20 +23,22 @@ pub(super) fn push(stream: &mut Accumulator, event: Json<'_>) -> Result<(), Unus
         ("response.output_text.delta", _) => stream.say(None, text_of(event, "delta")),
         ("response.output_item.added", Some(item)) => {
             stream.only().stop = None;
-            // A start that comes again opens nothing. The item's end replaces it whole, so no piece is doubled.
+            // A repeated `added` event for the same call is ignored. That is safe here, because the `done`
+            // event replaces the whole item, so no arguments are doubled.
             let is_new = stream.only().open_call(index, text_of(item, "call_id"), Part::opened(item)).is_ok();
             if is_new {
                 stream.tool_names.extend(called_tool(item).map(str::to_owned));
             }
         }
-        // The item's end has its arguments whole. This only keeps a call from going missing if no end comes.
+        // Argument deltas are not collected, since `response.output_item.done` has the whole arguments. A
+        // placeholder is opened so that a call whose `added` and `done` are both missing is noticed.
         ("response.function_call_arguments.delta", _)
             if index.is_some() && stream.only().position(index).is_none() =>
         {
             stream.only().open(index, unfinished_call());
         }
         ("response.output_item.done", Some(item)) => close(stream.only(), index, item),
-        // The Realtime API's name for it is `response.done`.
+        // The Realtime API calls this event `response.done`.
         ("response.completed" | "response.done", Some(response)) => {
             stream.only().stop_with(field(response, &["status"]), RESPONSES_ENDINGS);
             let mut whole = Part::opened(response);
@@ -50,12 +52,13 @@ pub(super) fn push(stream: &mut Accumulator, event: Json<'_>) -> Result<(), Unus
     Ok(())
 }
 
-/// Ends the item's block. An end that comes again changes nothing.
+/// Handles `response.output_item.done` by closing the item's block. A repeat of the event changes nothing.
 fn close(choice: &mut Choice, index: Index, item: Json<'_>) {
     let id = text_of(item, "call_id");
     let position = match choice.addressed(index, id) {
         Some(known) if is_same_item(&choice.blocks[known], item) => known,
-        // It could be another call or a new form of this one. Left open, it fails a stream with no `output`.
+        // A different item under a known index may be another call or a revision of the first. An open
+        // placeholder makes `finish` fail, unless the last event's `output` settles it.
         Some(_) if index.is_some() => {
             choice.open(index, unfinished_call());
             return;

@@ -12,9 +12,10 @@ use crate::wire::provider::members::{entries, field, has_type, text_of};
 use crate::wire::provider::openai_chat::{call_count, require_list};
 use crate::wire::provider::stop::{CHAT_ENDINGS, check_native_stop, reject_error};
 
-/// The members of a message that a server repeats, where it sends any other text in pieces.
+/// Members of a message that servers repeat whole in each chunk. A new value replaces the old one, whereas
+/// any other text is appended.
 const LABELS: [&str; 3] = ["role", "name", "channel"];
-/// The texts that come in pieces inside an object: a legacy call's, and that of audio.
+/// Members of nested objects whose text comes in pieces: `function_call.arguments` and `audio.transcript`.
 const INNER_PIECES: [&str; 2] = ["arguments", "transcript"];
 
 pub(super) fn push(stream: &mut Accumulator, chunk: Json<'_>) -> Result<(), Unusable> {
@@ -64,7 +65,8 @@ pub(super) fn push(stream: &mut Accumulator, chunk: Json<'_>) -> Result<(), Unus
     Ok(())
 }
 
-/// Whether two neighbours in one chunk are calls of their own, though no id tells them apart.
+/// Whether two adjacent entries of one chunk's `tool_calls` are separate calls although neither has an id.
+/// They are if each has a name, and arguments that look like a whole object.
 fn are_whole_calls(first: Json<'_>, second: Json<'_>) -> bool {
     [first, second].iter().all(|call| {
         let arguments = text_of(call.get("function"), "arguments").trim();
@@ -75,7 +77,8 @@ fn are_whole_calls(first: Json<'_>, second: Json<'_>) -> bool {
     })
 }
 
-/// Adds a piece of a call, and gives the tool's name if that is news. One that `is_apart` begins a call.
+/// Adds a piece of a call, and returns the tool's name if this piece is the first to give it. With
+/// `is_apart`, the piece always begins a new call.
 fn add_call<'a>(choice: &mut Choice, piece: Json<'a>, is_apart: bool) -> Option<&'a str> {
     let (kind, text_key) =
         if field(piece, &["custom"]).is_some() { ("custom", "input") } else { ("function", "arguments") };
@@ -137,7 +140,8 @@ fn add_call<'a>(choice: &mut Choice, piece: Json<'a>, is_apart: bool) -> Option<
     is_new_name.then_some(name)
 }
 
-/// Content is text, until a list of typed parts comes.
+/// Appends to the message's `content`. It stays a string until a piece comes as a list of typed parts, and is
+/// a list from then on.
 fn add_content(content: &mut Part, piece: Json<'_>) {
     let text_part = |text: Part| Part::object([("type", "text".into()), ("text", text)]);
     match content {
@@ -172,7 +176,8 @@ fn join(joined: &mut Part, piece: Json<'_>) {
     }
 }
 
-/// An item continues the last one if both are text or thinking of one type and index, and that is not signed yet.
+/// Adds `item` to a list. It is merged into the last item if both are text or thinking, with the same `type`
+/// and `index`, and the last item has no `signature` yet.
 fn join_item(items: &mut Vec<Part>, item: Json<'_>) {
     const PIECES: [&str; 3] = ["text", "summary", "thinking"];
     let kind = text_of(item, "type");
@@ -204,7 +209,8 @@ fn join_item(items: &mut Vec<Part>, item: Json<'_>) {
     }
 }
 
-/// Whether a piece with no name and no id of its own stands apart. Another call would run without it.
+/// Whether one of several calls has neither a name nor an id of its own. Its arguments probably belong to
+/// another call, which would otherwise run without them.
 fn has_stray_arguments(choice: &Choice) -> bool {
     let mut holders: HashMap<&str, usize> = HashMap::new();
     for block in &choice.blocks {

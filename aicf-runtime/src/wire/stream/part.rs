@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use aicf_core::json::{Builder, Document, Json, build_json};
 
-/// Signatures lie two or three objects deep.
+/// How many levels of nested objects `merge` combines. Thinking signatures lie two or three objects deep.
 const MAX_MERGE_DEPTH: usize = 4;
 
-/// Unlike a `serde_json::Value`, it keeps exact numbers and every flaw, so that a streamed call is refused
-/// whenever the whole one would be.
+/// A JSON value built from a stream's pieces. Unlike a `serde_json::Value`, it keeps exact numbers and flaws
+/// in the JSON, such as half of a surrogate pair. A streamed call is therefore refused whenever the same call
+/// would be refused without streaming.
 #[derive(Default)]
 pub(super) enum Part {
     #[default]
@@ -51,14 +52,15 @@ impl Part {
         part
     }
 
-    /// Takes over the members of `object` that are not null, but for those in `except`.
+    /// Copies in the members of `object`, except null ones and those named in `except`.
     pub fn update(&mut self, object: Json<'_>, except: &[&str]) {
         for (key, member) in present_members(object, except) {
             *self.member(key) = member.into();
         }
     }
 
-    /// Like [`Self::update`], but an object keeps the members that earlier pieces gave it, such as a signature.
+    /// Like [`Self::update`], but a nested object keeps the members that earlier pieces gave it, such as a
+    /// signature.
     pub fn merge(&mut self, object: Json<'_>, except: &[&str]) {
         self.merge_within(object, except, MAX_MERGE_DEPTH);
     }
@@ -123,7 +125,8 @@ impl Part {
         }
     }
 
-    /// Adds a piece of text. The first piece that is not empty replaces any other value.
+    /// Appends `piece` if it is a string. If `self` is not text, such as the `{}` that a call's `input`
+    /// starts as, the first non-empty piece replaces it.
     pub fn append(&mut self, piece: Option<Json<'_>>) {
         let Some(piece) = piece.filter(|piece| piece.as_str().is_some()) else { return };
         match self {

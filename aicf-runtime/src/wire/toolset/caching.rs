@@ -29,14 +29,15 @@ pub(super) fn mark(provider: Provider, entries: &mut Vec<(&str, String)>, durati
     }
 }
 
-/// The tool list of such entries.
+/// Joins `entries`, each a tool's name and the JSON text of its descriptor, into the provider's tool list.
 pub(super) fn edited_list(provider: Provider, entries: &[(&str, String)]) -> Box<RawValue> {
     let list = tool_list(provider, entries.iter().map(|(name, descriptor)| (*name, &**descriptor)));
     // Descriptors are JSON, so this cannot fail.
     RawValue::from_string(list).unwrap_or_default()
 }
 
-/// It edits the text, since a `Value` would lose the order of a schema's properties.
+/// Appends a member to the JSON text of a non-empty object. Going through a `Value` would lose the order of a
+/// schema's properties.
 pub(super) fn add_member(object: &mut String, key: &str, json: &str) {
     object.pop();
     object.extend([",", &quoted(key), ":", json, "}"]);

@@ -1,4 +1,5 @@
-//! From a provider's call to a validated job.
+//! Turning a provider's call into a `Job`: the tool that it names, with validated arguments or the reason why
+//! they are refused.
 
 use aicf_core::json::{Document, Json, JsonSource, SyntaxError};
 use aicf_core::schema::without_filler_nulls;
@@ -14,7 +15,8 @@ use crate::policy::Caller;
 use crate::wire::provider::{Echo, RawCall, Shapes, shapes_of};
 use crate::wire::selection::Tool;
 
-/// Reads the calls of one response, which share a budget for suggestions.
+/// Reads the calls of one response. The calls share one limit on the work spent on "did you mean"
+/// suggestions.
 pub(super) struct CallReader<'o, 'c> {
     offered: &'o Offered<'c>,
     shapes: &'static Shapes,
@@ -85,7 +87,8 @@ impl<'o, 'c> CallReader<'o, 'c> {
 
     #[cold]
     fn no_such_tool(&self, name: &str) -> String {
-        // Tool names are long and alike, and a wider guess could point a model at another action.
+        // Suggest only a name within two edits. Tool names are long and alike, so a looser match could point
+        // the model at a different action.
         let tools = self.offered.tools();
         let alike = tools.iter().map(Tool::name).filter(|known| known.len().abs_diff(name.len()) <= 2);
         match self.suggestions.nearest(name, alike).filter(|nearest| strsim::osa_distance(name, nearest) <= 2)

@@ -20,8 +20,9 @@ use crate::wire::selection::Tool;
 #[cfg(feature = "streams")]
 use super::stream::Stream;
 
-/// The capabilities that a model has found in one conversation, in that order. It is plain data for the host to
-/// keep: a JSON array of ids. An id of a tool that is not on offer has no effect.
+/// The capabilities that a model has found by searching in one conversation, in the order that it found them.
+/// It is plain data for the host to keep: a JSON array of ids. An id of a tool that is not on offer has no
+/// effect.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Found(Vec<String>);
 
@@ -53,8 +54,8 @@ impl<'de> Deserialize<'de> for Found {
     }
 }
 
-/// A toolset that shows a model its pinned tools and one search tool. aicf answers the searches in
-/// [`Turn::reply`]. [`Toolset::defer`](super::Toolset::defer) makes one.
+/// A toolset that shows a model only its pinned (always visible) tools, and one tool that searches the rest.
+/// aicf answers the searches in [`Turn::reply`]. [`Toolset::defer`](super::Toolset::defer) makes one.
 ///
 /// ```
 /// use aicf_runtime::serde_json::{Value, json};
@@ -88,8 +89,9 @@ impl<'c, B> Deferred<'c, B> {
         Self { offered, bundle: PhantomData }
     }
 
-    /// The tool list for the next request. Anthropic and Responses get every tool, and keep those that are not
-    /// pinned from the model themselves. Elsewhere it has the pinned tools and those that have been `found`.
+    /// The tool list for the next request. Anthropic and OpenAI Responses get every tool, and hide the
+    /// unpinned ones from the model themselves (`defer_loading`). Other providers get the pinned tools, the
+    /// search tool and the tools in `found`.
     pub fn tools(&self, found: &Found) -> Box<RawValue> {
         let provider = self.offered.audience.provider;
         let (pinned, others): (Vec<_>, Vec<_>) =
@@ -108,7 +110,8 @@ impl<'c, B> Deferred<'c, B> {
                 entries.push((name, descriptor));
             }
         } else {
-            // In the order of finding, so that the start of the list stays in a provider's cache.
+            // Tools are added in the order that they were found, so that the start of the list does not
+            // change and stays in the provider's prompt cache.
             let mut seen = HashSet::new();
             let positions = found.0.iter().filter_map(|id| self.offered.gate.tables.position(id));
             let places = positions
@@ -123,7 +126,7 @@ impl<'c, B> Deferred<'c, B> {
     ///
     /// # Errors
     ///
-    /// As there.
+    /// The same as those of `Toolset::parse_turn`.
     pub fn parse_turn(&self, response: &(impl JsonSource + ?Sized)) -> Result<Turn<'c, B>, Diagnostic> {
         response::turn(&self.offered, response::read(response)?.root())
     }

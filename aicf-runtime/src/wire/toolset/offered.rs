@@ -1,4 +1,4 @@
-//! The tools on offer, whatever bundle type they belong to.
+//! The state behind `Toolset` and `Deferred`: the tools on offer, without the bundle's type parameter.
 
 use aicf_core::json::Json;
 use aicf_core::tables::CapabilityInfo;
@@ -15,7 +15,7 @@ pub(super) struct Offered<'c> {
     #[cfg(feature = "search")]
     pub cache: &'c ToolCache,
     pub audience: Audience,
-    /// In the order of their positions.
+    /// Sorted by their capability's position in the catalog, for binary search.
     tools: Vec<Tool<'c>>,
     /// The names of the host's own tools.
     pub beside: Vec<String>,
@@ -23,7 +23,7 @@ pub(super) struct Offered<'c> {
     pub deferral: Option<Deferral>,
 }
 
-/// What a deferred toolset adds.
+/// The extra state of a deferred toolset, which hides most tools until the model searches for them.
 #[derive(Clone)]
 #[cfg(feature = "search")]
 pub(super) struct Deferral {
@@ -98,8 +98,10 @@ impl<'c> Offered<'c> {
         self.deferral.as_ref().is_some_and(|deferral| deferral.pinned.binary_search(&tool.position).is_ok())
     }
 
-    /// A name of the bundle stays aicf's, on offer or not, so that no call gets round the gate by it. In
-    /// another namespace it is another name.
+    /// Whether `call` is for one of the host's own tools, and so skips aicf's policy. A name that belongs to
+    /// a tool of the bundle never counts, even if that tool is not on offer and `beside` lists the name:
+    /// otherwise a call could bypass the policy. A foreign call, such as one into another namespace, always
+    /// counts, whatever its name.
     pub fn is_hosts_own(&self, call: &RawCall<'_>) -> bool {
         let name = call.name.map_or("", Json::text);
         call.is_foreign

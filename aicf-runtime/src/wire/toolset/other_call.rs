@@ -10,7 +10,8 @@ use crate::debug_fields::debug_fields;
 use crate::serde_object::serialize_object;
 use crate::wire::provider::{Answer, shapes_of};
 
-/// A call to a tool of the host's own. Nothing of it has been checked. It serializes as its name and its id.
+/// A call to one of the host's own tools. aicf has not validated it or applied any policy to it. It
+/// serializes as its name and its id.
 #[derive(Clone)]
 pub struct OtherCall {
     pub(super) name: String,
@@ -28,13 +29,13 @@ impl OtherCall {
         &self.name
     }
 
-    /// Its namespace on Responses, or its plugin on Semantic Kernel. With one, its name may also be that of a
-    /// tool of the bundle, and it is still not a call to that tool.
+    /// The call's namespace on OpenAI Responses, or its plugin on Semantic Kernel. A call that has one is
+    /// never a call to a tool of the bundle, even if the names are the same.
     pub fn namespace(&self) -> Option<&str> {
         self.namespace.as_deref()
     }
 
-    /// The id, as the turn's messages have it.
+    /// The call's id as it appears in `Turn::messages`, where a blank or repeated id has been replaced.
     pub fn id(&self) -> Option<&CallId> {
         self.call_id.as_ref()
     }

@@ -17,7 +17,7 @@ pub(super) fn best<'c>(
     }
 
     let mut found = Vec::new();
-    // Tools come in the order that breaks ties, so one that only equals the last of the best has lost.
+    // On a tie the earlier tool wins, so a later tool must score strictly more than the worst one kept.
     let mut score_to_beat = 0.0;
     let tools = offered.tools();
     for tool in tools.iter() {

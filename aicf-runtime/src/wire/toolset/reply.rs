@@ -1,4 +1,4 @@
-//! Outcomes in a provider's shapes.
+//! Writing the outcomes of calls as a provider's tool results and messages.
 
 use aicf_core::tables::Provider;
 use serde_json::Value;
@@ -56,7 +56,8 @@ fn answer<T>(provider: Provider, outcome: &Outcome, write: fn(Answer<'_>) -> T) 
     })
 }
 
-/// The messages that carry `results`, and then one for each call that was answered as pending `earlier`.
+/// The messages that carry `results`, and then one user message for each outcome in `earlier`. Those are
+/// outcomes of calls that waited for approval, and already got "pending" as their result.
 pub(super) fn messages(provider: Provider, results: Vec<Value>, earlier: &[&Outcome]) -> Vec<Value> {
     let shapes = shapes_of(provider);
     let mut messages = (shapes.carry)(results);

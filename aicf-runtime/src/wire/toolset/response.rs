@@ -37,7 +37,7 @@ pub(super) fn explain(unusable: Unusable, provider: Provider) -> Diagnostic {
     Diagnostic::new(DiagnosticCode::IncompleteResponse, message)
 }
 
-/// The entries of `response` that are calls, if it is whole.
+/// The entries of `response` that are calls. It fails if the response is incomplete or has too many calls.
 fn entries(provider: Provider, response: Json<'_>) -> Result<Vec<Json<'_>>, Diagnostic> {
     let entries =
         (shapes_of(provider).find_calls)(response).map_err(|unusable| explain(unusable, provider))?;
@@ -54,7 +54,7 @@ fn entries(provider: Provider, response: Json<'_>) -> Result<Vec<Json<'_>>, Diag
     Ok(entries)
 }
 
-/// aicf's calls, with the ids that the provider gave them.
+/// The calls in `response`, except those to the host's own tools. Unlike `turn`, this replaces no ids.
 pub(super) fn jobs<'c>(offered: &Offered<'c>, response: Json<'_>) -> Result<Vec<Box<Job<'c>>>, Diagnostic> {
     let provider = offered.audience.provider;
     let reader = CallReader::new(offered);
@@ -126,7 +126,8 @@ fn hosts_arguments(call: &RawCall<'_>, echo: &Echo) -> Value {
     }
 }
 
-/// A duplicate key that belongs to no call, and so could hide a stop signal.
+/// Finds a repeated object key outside all `calls`. Such a key could hide a stop signal, as a second
+/// `finish_reason` would.
 fn duplicate_key_outside<'a>(response: Json<'a>, calls: &[Json<'a>]) -> Option<Json<'a>> {
     let mut duplicates =
         response.flaws().filter(|(flaw, _)| *flaw == Flaw::DuplicateKey).map(|(_, key)| key).peekable();

@@ -11,8 +11,8 @@ use crate::debug_fields::debug_fields;
 use crate::diagnostic::Diagnostic;
 use crate::wire::stream::Fold;
 
-/// Folds the events of one response into the [`Turn`] that the whole response would give. Nothing is a call
-/// before [`Stream::finish`] has seen the stream's own stop signal.
+/// Collects the events of one streamed response into the [`Turn`] that the unstreamed response would give.
+/// Calls are available only from [`Stream::finish`], and only if the stream had a stop signal.
 ///
 /// ```
 /// use aicf_runtime::{Diagnostic, Toolset, Turn};
@@ -31,7 +31,7 @@ use crate::wire::stream::Fold;
 pub struct Stream<'t, 'c, B = ()> {
     offered: &'t Offered<'c>,
     fold: Option<Fold>,
-    /// The first failure. It stands, whether or not the host heeds it.
+    /// The first error. It is kept so that `finish` fails even if the host ignored the error from `push`.
     failure: Option<Diagnostic>,
     bundle: PhantomData<fn() -> B>,
 }

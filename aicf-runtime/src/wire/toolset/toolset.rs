@@ -106,10 +106,12 @@ impl<'c, B> Toolset<'c, B> {
         (shapes_of(self.provider()).force)(self.tool(name)?.name())
     }
 
-    /// The `tool_choice` that lets the model call only the tools for which `keep` is true, while the list, and
-    /// its cache, stay as they are. It is `None` if no tool is kept, or if the provider is not OpenAI or Gemini.
+    /// The `tool_choice` that lets the model call only the tools for which `keep` is true. The tool list does
+    /// not change, so the provider's prompt cache stays valid. It is `None` if no tool is kept, or if the
+    /// provider is not OpenAI or Gemini.
     ///
-    /// It is a request to the provider. To refuse calls to the others, parse with a [`Self::filter`].
+    /// Only the provider enforces this choice. To have aicf refuse calls to the other tools, parse the
+    /// response with a toolset narrowed by [`Self::filter`].
     pub fn allow_tools(&self, mut keep: impl FnMut(&CapabilityInfo) -> bool) -> Option<Value> {
         let tools = self.tools();
         let names: Vec<_> = tools.iter().filter(|tool| keep(tool.capability())).map(Tool::name).collect();
@@ -121,14 +123,14 @@ impl<'c, B> Toolset<'c, B> {
         self.offered.tool(name)
     }
 
-    /// Up to `limit` of the tools on offer, best first, by the words that `query` shares with their ids, names,
-    /// descriptions, tags and parameters. An exact id or tool name comes first.
+    /// Up to `limit` of the tools on offer, best first, by the words that `query` shares with their ids,
+    /// names, descriptions, tags and parameters. An exact id or tool name comes first.
     #[cfg(feature = "search")]
     pub fn search(&self, query: &str, limit: usize) -> Vec<Tool<'c>> {
         ranking::best(&self.offered, query, limit, |_| true)
     }
 
-    /// Shows a model only the tools for which `is_pinned` is true, and one that searches the rest.
+    /// Shows a model only the tools for which `is_pinned` is true, plus a search tool that finds the rest.
     #[cfg(feature = "search")]
     pub fn defer(self, is_pinned: impl FnMut(&CapabilityInfo) -> bool) -> Deferred<'c, B> {
         Deferred::new(self.offered, is_pinned)
@@ -139,7 +141,8 @@ impl<'c, B> Toolset<'c, B> {
         self.offered.excluded()
     }
 
-    /// What the descriptors state in words only, and whether there are too many of them, or none.
+    /// Warnings about the tool list: constraints that the provider's schema cannot express and that appear
+    /// only in a description, more tools than the provider takes, or no tools at all.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         self.offered.diagnostics()
     }
@@ -160,8 +163,8 @@ impl<'c, B> Toolset<'c, B> {
         Stream::new(&self.offered)
     }
 
-    /// Only the calls of a whole response, for a host whose SDK keeps the turn. They keep the provider's ids,
-    /// and calls to the host's own tools are left out.
+    /// Only the calls of a whole response, for a host whose SDK adds the model's messages to the conversation
+    /// itself. The calls keep the provider's ids, and calls to the host's own tools are left out.
     ///
     /// # Errors
     ///
@@ -174,7 +177,7 @@ impl<'c, B> Toolset<'c, B> {
         Ok(jobs.into_iter().map(Call::new).collect())
     }
 
-    /// One call in the provider's own form.
+    /// Parses one call in the provider's own form, such as an Anthropic `tool_use` block.
     pub fn parse_call(&self, call: &(impl JsonSource + ?Sized)) -> Call<'c, B> {
         Call::new(CallReader::new(&self.offered).read_lone_call(call.read()))
     }
@@ -190,29 +193,32 @@ impl<'c, B> Toolset<'c, B> {
         reply::result(self.provider(), outcome)
     }
 
-    /// [`Self::result`] as JSON text. For an MCP server, which sends that as it is, this is the faster.
+    /// [`Self::result`] as JSON text. For MCP this is faster than serializing the `Value`.
     pub fn result_text(&self, outcome: &Outcome) -> String {
         reply::result_text(self.provider(), outcome)
     }
 
-    /// Like [`Outcome::model_text`], for an SDK with parts of its own for media. `attach` gets the type and the
-    /// base64 of each piece that the provider can show, and says whether it has made a part of that piece.
+    /// Like [`Outcome::model_text`], for an SDK that has its own types for media. `attach` is called with the
+    /// media type and base64 data of each image, sound or file that the provider can show. It returns whether
+    /// the host has attached that item.
     pub fn model_text_with(&self, outcome: &Outcome, attach: impl FnMut(&str, &str) -> bool) -> String {
         reply::text_with_attachments(self.provider(), outcome, attach)
     }
 
-    /// The messages that give each outcome as its call's result, resumed and rejected ones too. It is for a
-    /// host that held its answer back for a reviewer, and no longer has the [`Turn`].
+    /// The messages that give each outcome as its call's result, including outcomes of resumed and rejected
+    /// calls. Use this if the host did not answer the model until a reviewer decided, and no longer has the
+    /// [`Turn`].
     pub fn results<'o>(&self, outcomes: impl IntoIterator<Item = &'o Outcome>) -> Vec<Value> {
         let results = outcomes.into_iter().map(|outcome| self.result(outcome)).collect();
         reply::messages(self.provider(), results, &[])
     }
 
-    /// The messages that answer each call, for a host that answers a pending call at once.
+    /// The messages that answer each call, for a host that tells the model at once that a call awaits
+    /// approval.
     ///
-    /// A call is answered once. The outcome of a resumed or rejected call therefore becomes a new
-    /// message after the results, except on MCP, which has no such message. [`Turn::reply`] and
-    /// [`Self::results`] are for a host that waits.
+    /// A call can have only one result. When a pending call is later resumed or rejected, its outcome
+    /// therefore becomes a new message after the results, except on MCP, which has no such message. A host
+    /// that waits for the reviewer before answering uses [`Turn::reply`] or [`Self::results`].
     pub fn reply<'o>(&self, outcomes: impl IntoIterator<Item = &'o Outcome>) -> Vec<Value> {
         let (resumed, fresh): (Vec<_>, Vec<_>) =
             outcomes.into_iter().partition(|outcome| outcome.envelope().is_resumed);

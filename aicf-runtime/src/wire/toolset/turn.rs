@@ -43,7 +43,7 @@ pub struct Turn<'c, B = ()> {
 #[cfg_attr(not(feature = "search"), expect(dead_code, reason = "only that feature defers"))]
 pub(super) struct Searched {
     pub result: OtherResult,
-    /// The ids of the capabilities that it names.
+    /// The ids of the capabilities that the search found.
     pub found: Vec<String>,
 }
 
@@ -54,7 +54,8 @@ impl<'c, B> Turn<'c, B> {
         &self.messages
     }
 
-    /// The calls that have not been taken, in order. One bad call does not spoil its neighbours.
+    /// The calls that have not been taken, in order. An invalid call is refused alone, and the others can
+    /// still run.
     pub fn calls(&self) -> &[Call<'c, B>] {
         &self.calls
     }
@@ -76,8 +77,9 @@ impl<'c, B> Turn<'c, B> {
 
     /// The messages that answer this turn's calls, in the order of the calls.
     ///
-    /// A call that was resumed or rejected meanwhile gets its result like any other. A resumed call of an
-    /// earlier turn was answered then, so its outcome becomes a new message after the results.
+    /// If a call of this turn waited for approval and has since been resumed or rejected, its outcome is an
+    /// ordinary result. A resumed call of an earlier turn already got "pending" as its result, so its outcome
+    /// becomes a new message after the results.
     pub fn reply<'o>(&self, outcomes: impl IntoIterator<Item = &'o Outcome>) -> Vec<Value> {
         self.reply_with(outcomes, [])
     }
@@ -93,7 +95,9 @@ impl<'c, B> Turn<'c, B> {
         for (id, name, position) in &self.places {
             open.entry((id.clone(), name.clone())).or_default().push_back(*position);
         }
-        // Ids can be absent, or the same in every turn. A resumed call is of this turn only if a call is left for it.
+        // Ids can be absent, or repeat from turn to turn, so an id does not show which turn a resumed outcome
+        // belongs to. `spare` counts this turn's calls, by id and tool, that no fresh outcome answers. A
+        // resumed outcome belongs to this turn only if such a call remains.
         let outcomes: Vec<_> = outcomes.into_iter().collect();
         let key = |outcome: &Outcome| (outcome.call_id().cloned(), outcome.envelope().tool_name.clone());
         let mut spare: HashMap<_, _> =
