@@ -26,7 +26,8 @@ pub(super) fn for_each_applied<'a>(
         if checks.is_empty() || !visited.insert((schema, value.index())) {
             continue;
         }
-        // The items and members that an earlier check of this schema has taken.
+        // The items and members that an earlier check of this schema applies to. `unevaluatedItems` and
+        // `unevaluatedProperties` skip them.
         let mut taken = HashSet::new();
         for check in checks.iter() {
             visit(validator, check, value);

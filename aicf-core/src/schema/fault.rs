@@ -5,7 +5,7 @@ use crate::json::{Json, Types, quoted, shown};
 use crate::tables::{Check, Id, Properties, Property, Schema, Schemas, Text};
 use crate::text::{Suggestions, backticked, listed, shorten};
 
-/// A fault before it is put into words, which only reporting pays for.
+/// A failed check, before it is put into words. The words are built only if the fault is reported.
 pub(super) enum Fault<'a> {
     Type(&'a Schema),
     Types(Types),
@@ -22,7 +22,7 @@ pub(super) enum Fault<'a> {
 }
 
 impl Fault<'_> {
-    /// The allowed string that `value` may be a slip for, as advice.
+    /// A "did you mean" hint with the allowed string that `value` may be a misspelling of.
     #[cold]
     pub fn suggestion(&self, value: Json<'_>, budget: &Suggestions) -> Option<String> {
         let text = value.as_str()?;
@@ -202,7 +202,7 @@ fn range(min: u32, max: u32) -> String {
     }
 }
 
-/// What kind of value `schema` asks for, if it says.
+/// The kind of value that `schema` asks for, such as "an integer", or `None` if it allows every type or none.
 fn summarize(schema: &Schema) -> Option<String> {
     match schema.checks.first() {
         Some(Check::Strings(allowed)) => Some(one_of(allowed)),

@@ -8,7 +8,7 @@ use super::validator::Validator;
 use crate::json::{Document, Json, build_json};
 use crate::tables::{Check, Id, Properties, Schemas};
 
-/// A copy of `root` without those nulls, if it has any.
+/// A copy of `root` without its filler nulls, or `None` if it has none.
 pub fn without_filler_nulls(tables: &Schemas, schema: Id, root: Json<'_>) -> Option<Document<'static>> {
     let mut validator = Validator::new(tables, root);
     validator.skips_filler_nulls = true;
@@ -28,9 +28,10 @@ pub fn without_filler_nulls(tables: &Schemas, schema: Id, root: Json<'_>) -> Opt
     (!dropped.is_empty()).then(|| build_json(|out| out.copy(root, &keep)))
 }
 
-/// The branch that the model wrote `value` for. Strict mode makes it write exactly one branch's
-/// properties, so among those that fit, the one that declares most of the keys is meant. If none
-/// fits, one of the right type still spares the model complaints about its nulls.
+/// The branch of a union that the model wrote `value` for. A provider's strict mode makes the model write
+/// exactly one branch's properties, so among the branches that `value` passes, this picks the one that
+/// declares most of its keys. If `value` passes none, a branch of the right type is still picked, so that the
+/// filler nulls are dropped and the error message names only the real mistakes.
 fn meant_branch<'a>(validator: &mut Validator<'a>, branches: &[Id], value: Json<'a>) -> Option<Id> {
     let tables = validator.tables;
     let declared_keys = |branch: Id| {

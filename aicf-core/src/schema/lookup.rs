@@ -3,8 +3,8 @@
 use crate::json::{Json, same_bytes};
 use crate::tables::{Check, Id, Text};
 
-/// The position of the entry that `key` names. It tries `next` first, since members mostly come in
-/// the order that they were declared in.
+/// The position of the entry that `key` names. The position `next` is tried first, since members mostly come
+/// in the order that they were declared in.
 #[inline(always)]
 pub fn position_from<T>(
     entries: &[T],
@@ -26,7 +26,7 @@ fn search<T>(entries: &[T], next: usize, name: &[u8], name_of: impl Fn(&T) -> &s
     find(after).map(|position| next + position).or_else(|| find(before))
 }
 
-/// The schema of the case that `object` names under `tag`.
+/// The schema of the case that the property `tag` of `object` names, such as `card` in `{"kind": "card"}`.
 #[inline]
 pub(super) fn tagged_case(tag: &str, cases: &[(Text, Id)], object: Json<'_>) -> Option<Id> {
     let name = object.get(tag)?.as_bytes()?;

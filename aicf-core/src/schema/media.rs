@@ -5,7 +5,7 @@ use super::validator::Validator;
 use crate::json::Json;
 use crate::tables::{Check, Id, Schemas};
 
-/// A string that its schema calls base64 of some media type.
+/// A string that, according to its schema, holds base64 of a media type such as `image/png`.
 pub struct Media {
     /// The string's [`Json::index`].
     pub index: usize,

@@ -1,4 +1,5 @@
-//! The validator of JSON Schema. It checks arguments, facts and outputs at run time, and manifests at build time.
+//! The validator of JSON Schema. It checks arguments, facts and outputs at run time, and manifests at build
+//! time.
 
 mod applied;
 mod fault;

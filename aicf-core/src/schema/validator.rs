@@ -1,7 +1,7 @@
-//! Walks a value along the tables.
+//! Validates a JSON value against a schema in the tables.
 //!
-//! Every method comes in two modes. Without `REPORT` it stops at the first fault and builds no
-//! text. With it, it goes on and records what a reader needs to correct the value.
+//! The methods that take `REPORT` have two modes. With `REPORT` false, validation stops at the first fault
+//! and builds no text. With `REPORT` true, it goes on and records what a reader needs to correct the value.
 
 use std::collections::{HashMap, HashSet};
 
@@ -13,10 +13,10 @@ use crate::json::{Json, Types};
 use crate::tables::{Check, Id, Properties, Property, Schema, Schemas, Text};
 use crate::text::Suggestions;
 
-/// How many schemas may be open at once, which bounds the stack.
+/// How deeply schemas may nest while one value is checked, which bounds the stack.
 const MAX_OPEN_SCHEMAS: u32 = 400;
 
-/// How many of a union's branches a summary mentions.
+/// When a value fits no branch of a union, the message gives the first fault of at most this many branches.
 const SUMMARIZED_BRANCHES: usize = 4;
 
 /// Whether `value` passes the row `schema`.
@@ -54,19 +54,21 @@ pub(super) struct Validator<'a> {
     pub tables: &'a Schemas,
     /// Whether null in an optional property that does not admit it counts as absent.
     pub skips_filler_nulls: bool,
-    /// A limit that was hit. It fails the whole value, even from inside a `not`.
+    /// The value at which a limit on nesting or on regex steps was hit, and the reason. Hitting a limit fails
+    /// the whole value, even from inside a `not`.
     pub halted: Option<(Json<'a>, &'static str)>,
     pub found: Vec<Violation>,
     /// How many more faults to report.
     pub room: usize,
     /// The budget for "did you mean", when reporting.
     pub suggestions: Option<&'a Suggestions>,
-    /// How many unions are being summarized around the current schema.
+    /// How many calls of `first_violation` are in progress. Inside one, a failed union does not list the
+    /// faults of its branches.
     pub open_summaries: u32,
     /// How many members have matched a declared property.
     pub declared: usize,
     open_schemas: u32,
-    /// How many more revisits may go unremembered.
+    /// How many more calls of `revisit` may run before their results are cached in `remembered`.
     free_revisits: usize,
     remembered: Option<HashMap<(Id, usize), bool>>,
 }
@@ -89,14 +91,15 @@ impl<'a> Validator<'a> {
         }
     }
 
-    /// Validates a child, for a keyword that alone applies to it.
+    /// Validates an item or a member that only one keyword applies to, so the result is not worth caching.
     #[inline(always)]
     pub fn descend<const REPORT: bool>(&mut self, schema: Id, value: Json<'a>) -> bool {
         if REPORT { self.revisit::<true>(schema, value) } else { self.validate::<false>(schema, value) }
     }
 
-    /// Validates a value that other keywords look at too. Only such visits can multiply, so results
-    /// are remembered as soon as there are more of them than ordinary schemas cause.
+    /// Validates a value that other keywords may validate too, as each branch of an `anyOf` does. With nested
+    /// unions the number of such visits can grow exponentially, so results are cached once there have been
+    /// more visits than an ordinary schema causes.
     #[inline]
     pub fn revisit<const REPORT: bool>(&mut self, schema: Id, value: Json<'a>) -> bool {
         let is_valid = if self.free_revisits > 0 {
@@ -139,7 +142,7 @@ impl<'a> Validator<'a> {
         }
         self.open_schemas += 1;
         let is_valid = match &*row.checks {
-            // This is nearly every object, and it is spared two calls.
+            // Nearly every object schema has this one check, so skip the calls to `passes_all` and `passes`.
             [Check::Properties(properties)] if !REPORT && value.is_object() => {
                 self.properties::<REPORT>(properties, value)
             }
@@ -170,7 +173,8 @@ impl<'a> Validator<'a> {
         is_valid
     }
 
-    /// Inlined in the loop above, every check's loads would be done up front, whichever is needed.
+    /// If this were inlined into the loop of `passes_all`, the compiler would load the data for every kind of
+    /// check up front, whichever one is needed.
     #[inline(never)]
     fn passes<const REPORT: bool>(
         &mut self,
@@ -198,7 +202,7 @@ impl<'a> Validator<'a> {
             Check::Media(_) => true,
             Check::Not(schema) => !self.revisit::<false>(*schema, value),
 
-            // These report for themselves.
+            // The checks below record their own faults, so they return early.
             Check::Items { prefix, rest } => return self.items::<REPORT>(prefix, *rest, value),
             Check::UniqueItems => return self.unique_items::<REPORT>(value),
             Check::Properties(properties) => {
@@ -229,7 +233,7 @@ impl<'a> Validator<'a> {
 
     #[inline]
     pub fn is_match(&mut self, pattern: Id, text: Json<'a>) -> bool {
-        // After a halt nothing can pass, and each further match could be as slow.
+        // Once a limit has been hit the whole value fails, so skip further matches, which could be as slow.
         let verdict =
             if self.halted.is_some() { Some(false) } else { self.tables.is_match(pattern, text.text()) };
         verdict.unwrap_or_else(|| {
@@ -418,7 +422,8 @@ impl<'a> Validator<'a> {
             }
             [only] => self.revisit::<true>(only, value),
             _ => {
-                // Summaries of summaries would multiply, and nobody could read them.
+                // Only the outermost union lists the faults of its branches. Nested lists would multiply, and
+                // nobody could read them.
                 let shown = if self.open_summaries == 0 { SUMMARIZED_BRANCHES } else { 0 };
                 let causes = plausible
                     .iter()
@@ -430,7 +435,8 @@ impl<'a> Validator<'a> {
         }
     }
 
-    /// The first fault of `value` under `schema`, placed relative to `value` and not recorded.
+    /// The first fault of `value` under `schema`, with a pointer relative to `value`. It is not added to
+    /// `found`.
     fn first_violation(&mut self, schema: Id, value: Json<'a>) -> Option<Violation> {
         let found = std::mem::take(&mut self.found);
         let room = std::mem::replace(&mut self.room, 1);
@@ -467,7 +473,9 @@ impl<'a> Validator<'a> {
         is_valid
     }
 
-    /// For each child, whether `own` or a schema that applies in their place evaluates it.
+    /// For each item or member of `container`, whether it counts as evaluated for `unevaluatedItems` or
+    /// `unevaluatedProperties`: by one of the checks `own`, or by a schema that they apply to the same
+    /// container, such as a member of `allOf`.
     fn evaluated(&mut self, own: &'a [Check], container: Json<'a>) -> Vec<bool> {
         let mut evaluated = vec![false; container.count()];
         let mut pending: Vec<Id> = Vec::new();
@@ -488,7 +496,8 @@ impl<'a> Validator<'a> {
         evaluated
     }
 
-    /// Marks the children that `check` evaluates, and queues the schemas that count if they pass.
+    /// Marks the children that `check` evaluates. Schemas that `check` applies to the same container go into
+    /// `pending`, and mark children later if the container passes them.
     fn mark(&mut self, check: &'a Check, container: Json<'a>, evaluated: &mut [bool], pending: &mut Vec<Id>) {
         match check {
             Check::Items { rest: Some(_), .. } | Check::UnevaluatedItems(_) if container.is_array() => {

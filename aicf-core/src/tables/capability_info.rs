@@ -12,7 +12,7 @@ pub struct CapabilityInfo {
     pub id: Text,
     /// A semantic version. An approval holds for one version only.
     pub version: Text,
-    /// Whether it is in use.
+    /// Whether the capability is in use, such as `active` or `deprecated`.
     pub status: CapabilityStatus,
     /// A title for people.
     pub name: Text,
@@ -26,15 +26,15 @@ pub struct CapabilityInfo {
     pub tags: List<Text>,
     /// What kind of work it does.
     pub capability_type: CapabilityType,
-    /// The highest tier that may call it.
+    /// The highest autonomy tier that a caller of the capability may have.
     pub autonomy_tier: AutonomyTier,
     /// The policy's own cap on the caller's tier.
     pub max_autonomy_tier: Option<AutonomyTier>,
     /// How much harm it can do.
     pub risk_tier: RiskTier,
-    /// The side effects that are true.
+    /// The side effects that the manifest sets to `true`.
     pub side_effects: List<SideEffect>,
-    /// The lifecycle flags that are true.
+    /// The lifecycle steps that the manifest sets to `true`.
     pub lifecycle: List<LifecycleStep>,
     /// The capability that commits what this one prepares.
     pub commit_capability_id: Option<Text>,
@@ -70,28 +70,30 @@ pub struct Compiled {
     pub input: Shape,
     pub output: Shape,
     pub policy: PolicyRow,
-    /// The row that says what `redacted` shows of the input.
+    /// The row of `Tables::masks` that says which parts of the input an audit event shows at the log level
+    /// `redacted`.
     pub input_mask: Id,
     pub output_mask: Id,
     /// The path of each of `idempotency.key_fields`.
     pub key_fields: List<List<Text>>,
-    /// One for each provider, in the order of `Provider::ALL`.
+    /// How the tool is described to each provider, in the order of `Provider::ALL`.
     pub offers: List<Offer>,
 }
 
 impl CapabilityInfo {
-    /// Whether it has no side effect but reading.
+    /// Whether the capability has no side effect but reading.
     pub fn is_read_only(&self) -> bool {
         self.side_effects.iter().all(|effect| *effect == SideEffect::ReadsData)
     }
 
-    /// Whether it stays out of toolsets unless `Options::include_restricted` is set.
+    /// Whether the capability stays out of toolsets unless `Options::include_restricted` is set.
     pub fn is_restricted(&self) -> bool {
         let commits = self.lifecycle.contains(&LifecycleStep::Commit);
         is_restricted(self.capability_type, self.autonomy_tier, commits, self.side_effects.iter().copied())
     }
 
-    /// The operation that a call to it is decided as.
+    /// The operation that a call to this capability counts as: `Commit` if its lifecycle has that step, else
+    /// `Prepare` if it has that one, else `Invoke`.
     pub fn operation(&self) -> Operation {
         Operation::of_call(
             self.lifecycle.contains(&LifecycleStep::Prepare),
@@ -99,8 +101,9 @@ impl CapabilityInfo {
         )
     }
 
-    /// The tier at which a model is judged. A more trusted agent may still use an ordinary tool, but
-    /// gains nothing on a restricted one.
+    /// The autonomy tier that is used to decide a model's call, when the context has `tier`. For an
+    /// unrestricted capability, `tier` is lowered to the capability's own, so that an `A3` agent may use an
+    /// `A1` tool. For a restricted capability it is not lowered.
     #[doc(hidden)]
     pub fn tier_for_model(&self, tier: AutonomyTier) -> AutonomyTier {
         if self.is_restricted() { tier } else { tier.min(self.autonomy_tier) }

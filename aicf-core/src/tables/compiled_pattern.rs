@@ -1,6 +1,7 @@
 //! Running a regex engine within a step limit, for the patterns that did not become an automaton.
 //!
-//! This crate has no engine, so that a host whose bundle needs none builds none. The caller lends one.
+//! This crate does not depend on a regex engine, so a host whose patterns all became automata does not
+//! compile one. The caller passes the engine in as a `RegexEngine`.
 
 use std::fmt;
 use std::sync::OnceLock;
@@ -13,8 +14,8 @@ pub type RegexSearch =
     Box<dyn Fn(&str) -> Option<bool> + Send + Sync + std::panic::RefUnwindSafe + std::panic::UnwindSafe>;
 
 /// Pairs of a text length and the backtracking steps allowed for texts up to that length. Short texts get few
-/// steps, so that many of them cost time in step with their total size. Very long texts get few too, since each
-/// step may read the whole text.
+/// steps, so that the time for many short texts is proportional to their total size. Very long texts get few
+/// too, since each step may read the whole text.
 const STEP_LIMITS: [(usize, usize); 5] =
     [(64, 4_000), (1 << 10, 50_000), (1 << 15, 70_000), (1 << 20, 1_000), (usize::MAX, 16)];
 

@@ -13,9 +13,9 @@ pub struct EntityInfo {
     pub name: Text,
     /// What it is, for people.
     pub summary: Text,
-    /// The field that identifies one.
+    /// The field that identifies an instance, such as `ticket_id`.
     pub id_field: Text,
-    /// The pattern of that field.
+    /// The pattern that values of `id_field` match.
     pub id_pattern: Option<Text>,
     /// The classification of every field that has none of its own.
     pub classification: Text,
@@ -23,7 +23,7 @@ pub struct EntityInfo {
     pub field_classifications: List<(Text, Text)>,
     /// Its links to other entities.
     pub relationships: List<Relationship>,
-    /// The id of the capability that looks one up.
+    /// The id of the capability that looks up an instance.
     pub lookup_capability: Text,
     /// The ids of the capabilities that act on it.
     pub allowed_actions: List<Text>,

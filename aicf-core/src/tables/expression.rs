@@ -3,7 +3,8 @@
 use super::{Bound, Id, List, Text};
 use crate::json::Number;
 
-/// The nodes of one expression. An operand is the position of an earlier node, and the last is the root.
+/// The nodes of one expression. A node names each operand by its position in this list. Operands come before
+/// the node that uses them, so the last node is the root.
 pub type Expression = List<Expr>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -21,13 +22,15 @@ pub enum Expr {
     Name(Name),
     /// A position in the capability's declared facts.
     Fact(Id),
-    /// The same, for one that is an attribute of the caller.
+    /// An attribute of the caller, by its position in the capability's declared facts.
     Attribute(Id),
     /// A position in the capability's history lists, and a window in nanoseconds.
     History(Id, Option<i64>),
-    /// The variable of a macro, counted from the innermost one outwards.
+    /// The variable of an enclosing macro, such as `x` in `list.all(x, x > 0)`. 0 is the innermost macro's
+    /// variable, 1 is that of the macro around it, and so on.
     Variable(u32),
-    /// A property of the arguments, which is the commonest operand.
+    /// A top-level argument, such as `args.cents`. It has a node of its own because it is the commonest
+    /// operand.
     Argument(Text),
     Select(Id, Text),
     Index(Id, Id),
@@ -36,23 +39,24 @@ pub enum Expr {
     Not(Id),
     And(List<Id>),
     Or(List<Id>),
-    /// The condition, and the two branches.
+    /// `a ? b : c`: the condition, and the two branches.
     Choice(Id, Id, Id),
     Compare(Comparison, Id, Id),
-    /// The item, and a list or a map.
+    /// `item in container`: the item, and a list or a map.
     In(Id, Id),
-    /// `in` a list of literals, sorted.
+    /// `item in ['a', 'b']`: the item, and the literals, sorted.
     InTexts(Id, List<Text>),
     InNumbers(Id, List<Number>),
     Arithmetic(Arithmetic, Id, Id),
     Call(Function, Id),
     TextTest(TextTest, Id, Id),
-    /// The text, and a row of the patterns.
+    /// `text.matches(...)`: the text, and a row of `Schemas::patterns`.
     Matches(Id, Id),
-    /// The list or map, and the body.
+    /// A macro such as `list.all(x, x > 0)`: the list or map, and the body `x > 0`.
     Macro(Macro, Id, Id),
 
-    /// A whole `field` rule: a path into the arguments, and what is asked of the value there.
+    /// A whole rule that is written with `field` and `operator` in place of `when`: the path into the
+    /// arguments, and the test of the value there.
     Field(List<Text>, FieldTest),
 }
 
@@ -83,13 +87,13 @@ pub enum Arithmetic {
     Remainder,
 }
 
-/// What takes one operand.
+/// A function or operator that takes one operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Function {
     Negate,
     Size,
     Sum,
-    /// A sum that starts at `0.0`, for items that their schema calls numbers.
+    /// A sum that starts at `0.0`, for items whose schema type is `number` and not `integer`.
     SumOfDoubles,
     LowerAscii,
     Int,
@@ -118,8 +122,9 @@ pub enum Macro {
 pub enum FieldTest {
     Exists,
     Compare(Bound, Number),
-    /// The value equals one of these constants, which are sorted if there are many. A list or an object
-    /// matches too if `matches_containers`, so that wrapping a value does not get it past the rule.
+    /// The value equals one of these rows of `Schemas::constants`, which are sorted if there are many. With
+    /// `matches_containers`, every list or object matches too, so that a model cannot get past a rule on
+    /// `"admin"` by sending `["admin"]`.
     In {
         constants: List<Id>,
         matches_containers: bool,

@@ -1,4 +1,5 @@
-//! How each Rust type holds its JSON. Normalizing, decoding and encoding all read these rows.
+//! Layouts: how the Rust type of an input or an output holds each part of its JSON. Decoding, encoding and
+//! normalizing (filling in defaults, rounding numbers and lowering the case of uuids) all read these rows.
 
 use super::{Id, List, Text};
 use crate::json::Types;
@@ -8,15 +9,17 @@ use crate::json::Types;
 pub struct Shape {
     pub schema: Id,
     pub layout: Id,
-    /// Whether normalizing leaves a value with no huge number as it is: there is no default or uuid.
+    /// Whether the type has no default to fill in and no uuid to put in lower case. Normalizing then changes
+    /// only numbers that an `f64` cannot hold exactly.
     pub is_verbatim: bool,
     /// Whether the Rust type has a place for every member of a valid value.
     pub is_closed: bool,
-    /// Whether one schema alone judges each part, so that normalizing can never make a valid value invalid.
+    /// Whether each part of a value is checked by a single schema. Filling in a default then cannot make a
+    /// valid value invalid, so the value need not be validated again.
     pub stays_valid: bool,
     /// Whether a value can hold an image, a sound or a file.
     pub has_media: bool,
-    /// The size in bytes of the largest Rust type in it.
+    /// The size in bytes of the largest Rust type that holds the value or a part of it.
     pub largest: u32,
 }
 
@@ -51,15 +54,15 @@ impl Layout {
     pub const VERBATIM: Id = 0;
 }
 
-/// Where the members go that a struct has no field for.
+/// What a struct does with the members of a JSON object that it has no field for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Rest {
-    /// Nowhere, so they are refused.
+    /// The struct cannot hold such members, so they are refused.
     Refused,
-    /// The schema provides for them, and they have this layout.
+    /// The schema allows such members, as with `additionalProperties`, and they are held with this layout.
     Declared(Id),
-    /// They are kept as they are, if their names pass this schema. A union prefers a variant that does
-    /// not need this.
+    /// Undeclared members are kept as plain JSON, if their names pass this schema. A union prefers a variant
+    /// that declares all of a value's members to one that would keep some in this way.
     Overflow(Id),
 }
 
@@ -76,13 +79,13 @@ pub enum Presence {
     Optional,
     /// Optional, and null is the same as leaving it out.
     NullByDefault,
-    /// Optional, and filled in with this constant.
+    /// Optional. If the property is absent, this row of `Schemas::constants` is filled in.
     Defaulted(Id),
     /// Optional, with a default that cannot be filled in.
     Unfilled,
 }
 
-/// A variant can hold a value that its `types` and its `guard` both admit.
+/// One variant of a union. It can hold a value that has one of `types` and passes `guard`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Variant {
     pub types: Types,
@@ -93,7 +96,7 @@ pub struct Variant {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Guard {
     Always,
-    /// The property has one of these strings.
+    /// The named property has one of these strings as its value, as in `"kind": "card"`.
     Tag(Text, List<Text>),
     /// The value passes all of these schemas.
     Valid(List<Id>),

@@ -5,19 +5,21 @@ use super::{Id, List, Text};
 /// How one place in a value is logged at the level `redacted`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Mask {
-    /// Nothing of it is shown.
+    /// Nothing of the value is shown.
     Hidden,
-    /// All of it is shown.
+    /// The whole value is shown.
     Shown,
-    /// A boolean or null is shown, and so is a string or a number that `shows_scalars` or `constants`
-    /// vouches for. Lists and objects are gone through if their masks are here.
+    /// A boolean or null is shown. A string or a number is shown if `shows_scalars` is set or if it is one of
+    /// `constants`. The items of a list are logged with the mask `items`, and the members of an object with
+    /// the masks in `properties`. Without those masks, the list or object is hidden.
     Partial {
         shows_scalars: bool,
-        /// Sorted, if there are many.
+        /// The rows of `Schemas::constants` that may be shown, sorted if there are many.
         constants: List<Id>,
         items: Option<Id>,
         properties: Option<List<(Text, Id)>>,
-        /// For undeclared members. Without it they are left out, since their names are data too.
+        /// The mask for undeclared members. If it is `None` they are left out, since their names are data
+        /// too.
         others: Option<Id>,
     },
 }

@@ -1,4 +1,5 @@
-//! The precomputed descriptors of one capability on one provider.
+//! How one capability is offered to one provider. A descriptor is the JSON that describes a tool in a
+//! request, and is built at compile time.
 
 use super::{List, Text};
 
@@ -8,7 +9,8 @@ pub enum Offer {
     NotEnabled,
     /// Why the provider cannot carry the tool.
     Unsupported(Text),
-    /// `strict` takes the place of `descriptor` while the request's budget lasts.
+    /// The tool is offered. `strict` is sent in place of `descriptor` if the request's `StrictBudget` has
+    /// room for it.
     Tool { name: Text, descriptor: Descriptor, strict: Option<Strict> },
 }
 
@@ -26,7 +28,7 @@ pub struct Descriptor {
     pub schema: Excerpt,
     /// Whether the descriptor says `strict: true`.
     pub is_strict: bool,
-    /// The constraints that the schema states in words only.
+    /// The constraints that this descriptor's schema cannot express as keywords, and states only in words.
     pub omissions: List<Text>,
 }
 
@@ -35,11 +37,11 @@ pub struct Descriptor {
 pub enum Excerpt {
     /// At this range of the descriptor's JSON.
     Within(u32, u32),
-    /// The descriptor has it in pieces, or not at all.
+    /// The schema's own text, for a descriptor that holds the schema in pieces or not at all.
     Apart(Text),
 }
 
-/// A descriptor in Anthropic's strict form, and what it takes of the budget.
+/// A descriptor in Anthropic's strict form, with the counts that it takes from a `StrictBudget`.
 #[derive(Clone, Debug)]
 pub struct Strict {
     pub descriptor: Descriptor,
@@ -72,7 +74,7 @@ impl StrictBudget {
         Some(usable.filter(|strict| self.spend(strict)).map_or(descriptor, |strict| &strict.descriptor))
     }
 
-    /// Takes the cost of `strict` if all of it is left.
+    /// Subtracts the cost of `strict` from the budget, if all of the cost fits. Returns whether it did.
     pub fn spend(&mut self, strict: &Strict) -> bool {
         let fits = self.tools > 0
             && self.optional_properties >= strict.optional_properties

@@ -11,14 +11,16 @@ use super::{
 };
 use crate::json::{Number, Types};
 
-/// Each pattern is exhaustive, so a new field or variant is a compile error here.
+/// Implements `Packed` for the listed types. The patterns that it writes are exhaustive, so a field or
+/// variant that is missing from the lists is a compile error.
 macro_rules! packed {
     (
         structs { $($struct:ident { $($member:ident),* })* }
         enums { $($enum:ident { $($variant:ident $(($($item:ident),*))? $({ $($field:ident),* })?),* })* }
         names { $($named:ident),* }
     ) => {
-        /// Changes with the lists below, so that code from another revision of one version does not compile.
+        /// A checksum of the lists of fields and variants below. Generated code states the checksum that it
+        /// was packed with, and does not compile against another, even if the crate's version is the same.
         pub const FORMAT: u32 = checksum(stringify!(
             $($struct $($member)*)* $($enum $($variant $($($item)*)? $($($field)*)?)*)* $($named)*
         ));
@@ -163,7 +165,8 @@ impl Packed for Types {
     }
 }
 
-/// It leaves out white space, which `stringify!` may write otherwise in another version of Rust.
+/// The checksum skips white space, because `stringify!` may space its output differently in another version
+/// of Rust.
 const fn checksum(text: &str) -> u32 {
     let mut sum = 0u32;
     let mut rest = text.as_bytes();

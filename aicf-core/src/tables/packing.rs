@@ -1,16 +1,17 @@
 //! Rows as text, which is how generated code holds them.
 //!
-//! rustc takes about 6 ms to check one capability's rows as Rust expressions, and no time to check a string.
-//! A number is its digits and a space. A text is its length, as a number, and then itself. A list is its
-//! length and its items, and an enum is its variant's position and its fields.
+//! rustc takes about 6 ms to check one capability's rows as Rust expressions, and almost no time to check a
+//! string. A number is packed as its digits and a space. A text is its length in bytes, as a number, followed
+//! by the text, so `abc` becomes `3 abc`. A list is its length and its items, and an enum is its variant's
+//! position and its fields.
 
 use std::borrow::Cow;
 use std::fmt::Write;
 
 use super::{List, Text};
 
-/// A part of a row. Only the generator packs, so `pack` is `#[inline]`, which keeps it out of this crate's
-/// own build.
+/// A row, or a part of one, that can be packed into text. Only the generator calls `pack`, so the
+/// implementations are `#[inline]`, which spares this crate's own build from compiling them.
 pub trait Packed: Sized {
     fn pack(&self, out: &mut String);
 
@@ -56,7 +57,8 @@ impl Unpacker {
     }
 }
 
-/// The generator wrote the rows, in a format that the build has compared with this crate's.
+/// Panics on a row that cannot be unpacked. The build has checked that the generator packed the rows in this
+/// crate's format, so such a row must have been edited since.
 #[cold]
 #[expect(clippy::panic, reason = "no call may be decided by damaged tables")]
 pub(super) fn edited() -> ! {

@@ -15,8 +15,9 @@ pub enum Matcher {
     Automaton(Automaton),
     /// In `fancy-regex` syntax. Matching is linear unless it has lookaround or a backreference.
     Engine(Text),
-    /// Like `Engine`, over the symbols of an alphabet. A class such as `\p{L}` is then one symbol or a
-    /// few, and can be repeated thousands of times.
+    /// Like `Engine`, but the text is first translated into the symbols of the `Alphabet`, and the regex is
+    /// written in those symbols. A huge class such as `\p{L}` is then one symbol or a few, so `\p{L}{1,5000}`
+    /// stays small enough to compile.
     Abridged(Alphabet, Text),
 }
 

@@ -7,12 +7,13 @@ use crate::text::named_enum;
 pub struct PolicyRow {
     pub deny_if: List<RuleRow>,
     pub approval_required_if: List<RuleRow>,
-    /// For `approval_required: true`.
+    /// The review that every call needs if the manifest says `approval_required: true`.
     pub blanket: Review,
-    /// A digest of the operation, the risk and the side effects, which an approval is given under.
+    /// A digest of the capability's operation, risk tier and side effects. An approval is bound to this
+    /// digest, so it does not hold once they change.
     pub terms: Text,
     pub facts: List<DeclaredFact>,
-    /// Each list that its rules and records read or write.
+    /// Each history list, such as `tenant.refunds`, that the rules and records read or write.
     pub lists: List<HistoryList>,
     pub before: List<Record>,
     pub after: List<Record>,
@@ -20,7 +21,8 @@ pub struct PolicyRow {
 }
 
 named_enum! {
-    /// What a rule comes to when it is undecided, from the strictest to the most lenient.
+    /// What happens to a call when a rule's condition cannot be evaluated, for example because an argument is
+    /// absent. The variants go from the strictest to the most lenient.
     pub enum MissingBehavior {
         Deny = "deny",
         ApprovalRequired = "approval_required",
@@ -33,28 +35,29 @@ pub struct RuleRow {
     pub name: Text,
     pub reason: Text,
     pub trigger: Trigger,
-    /// Whether the rule looks at a boolean fact of its own name. It does unless `facts` declares that name.
+    /// Whether the rule reads a boolean fact that the host supplies under the rule's name. It is false if a
+    /// fact declared under `facts` has that name.
     pub reads_flag: bool,
-    /// With the default already worked out.
+    /// The rule's `missing_behavior`, or the default for the rule if the manifest states none.
     pub missing: MissingBehavior,
     /// Whether the manifest says `missing_behavior`.
     pub states_missing: bool,
     pub review: Review,
 }
 
-/// What sets a rule off. The ids are rows of the expressions.
+/// What makes a rule match a call. The ids are rows of `Tables::expressions`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trigger {
-    /// The boolean fact of the rule's name.
+    /// The rule has no condition, and matches if the host supplies `true` as the fact with the rule's name.
     Flag,
     Field(Id),
     When(Id),
 }
 
-/// How a need for approval is met.
+/// One reason for which a call needs approval, and who may give that approval.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Review {
-    /// A digest of the condition and the reviewers, which tells the need from every other.
+    /// A digest of the condition and the reviewers, which identifies this reason among the others.
     pub condition: Text,
     pub reviewers: Option<ReviewerRule>,
 }
@@ -69,7 +72,7 @@ pub struct ReviewerRule {
 
 #[derive(Clone, Debug)]
 pub struct DeclaredFact {
-    /// With its shared policy's id in front, if it has one.
+    /// The fact's name. If a shared policy declares the fact, that policy's id comes first.
     pub name: Text,
     pub shape: Shape,
     /// Whether it is an attribute of the caller, and so comes with the context.
@@ -77,7 +80,7 @@ pub struct DeclaredFact {
 }
 
 named_enum! {
-    /// Whose history a list is.
+    /// Whose history a list holds: `tenant.refunds` has the scope `Tenant`.
     pub enum Scope {
         Conversation = "conversation",
         User = "user",
@@ -89,15 +92,15 @@ named_enum! {
 pub struct HistoryList {
     pub scope: Scope,
     pub name: Text,
-    /// How far back the rules and the `before` records read it.
+    /// How far back the rules and the `before` records read the list, or `None` if they do not read it.
     pub read_before: Option<Reach>,
-    /// How far back the `after` records do.
+    /// How far back the `after` records read the list, or `None` if they do not read it.
     pub read_after: Option<Reach>,
-    /// How long a new entry must be kept: as far as anything in the bundle reads.
+    /// How long a new entry must be kept: the furthest back that anything in the bundle reads the list.
     pub retention: Reach,
 }
 
-/// A span of the past.
+/// How far back from now a history list is read or kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reach {
     Nanos(i64),
@@ -107,12 +110,12 @@ pub enum Reach {
 #[derive(Clone, Debug)]
 pub struct Record {
     pub value: RecordValue,
-    /// The positions in [`PolicyRow::lists`] that it is written to.
+    /// The positions in [`PolicyRow::lists`] of the lists that the record is written to.
     pub lists: List<Id>,
     pub reads_output: bool,
 }
 
-/// The ids are rows of the expressions.
+/// What a record writes to history. The ids are rows of `Tables::expressions`.
 #[derive(Clone, Debug)]
 pub enum RecordValue {
     /// A scalar gives one entry, and a list gives one for each item.

@@ -6,5 +6,5 @@ use std::borrow::Cow;
 pub type Id = u32;
 /// Text that is borrowed from generated code, and owned in the generator.
 pub type Text = Cow<'static, str>;
-/// The items of a row.
+/// A list inside a row, or a whole table of rows.
 pub type List<T> = Cow<'static, [T]>;

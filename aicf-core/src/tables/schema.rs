@@ -20,14 +20,14 @@ impl Schema {
     pub const NEVER: Id = 1;
 }
 
-/// One keyword, or a few that only make sense together. A check passes values of other types than
-/// the one it is about.
+/// One JSON Schema keyword, or a few that only make sense together. A check about one type passes values of
+/// every other type: `Length` passes any number, for example.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[repr(u8)]
 pub enum Check {
     /// An `enum` of strings, sorted if it is longer than [`Check::SHORT_ENUM`].
     Strings(List<Text>),
-    /// Any other `enum` or `const`, as constants, sorted likewise.
+    /// Any other `enum` or `const`, as rows of `Schemas::constants`. They too are sorted if there are many.
     Values(List<Id>),
     Bound(Bound, Number),
     MultipleOf(Number),
@@ -65,7 +65,7 @@ pub enum Check {
     Also(Id),
     AnyOf(List<Id>),
     OneOf(List<Id>),
-    /// A union of objects that the string under `tag` tells apart.
+    /// A union of objects in which the string in the property `tag` picks the case, as in `"kind": "card"`.
     Tagged {
         tag: Text,
         cases: List<(Text, Id)>,
@@ -76,9 +76,10 @@ pub enum Check {
         then: Id,
         otherwise: Id,
     },
-    /// Every string passes. It says that the string is base64 of this media type.
+    /// Marks a string as base64 of this media type, such as `image/png`. It refuses nothing.
     Media(Text),
-    /// Last among the checks, like [`Check::UnevaluatedProperties`].
+    /// This and [`Check::UnevaluatedProperties`] come last among a schema's checks, since they apply to what
+    /// the other checks leave over.
     UnevaluatedItems(Id),
     UnevaluatedProperties(Id),
 }
@@ -87,7 +88,8 @@ impl Check {
     pub const SHORT_ENUM: usize = 32;
 }
 
-/// The keywords that go through an object's members together.
+/// `properties`, `required`, `patternProperties` and `additionalProperties`, which are checked together in
+/// one pass over an object's members.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Properties {
     pub declared: List<Property>,
@@ -136,7 +138,7 @@ impl Bound {
 }
 
 named_enum! {
-    /// A `format` that is an assertion. All others are annotations.
+    /// A `format` that the validator enforces. Any other `format` is only a note, and refuses nothing.
     pub enum Format {
         DateTime = "date-time",
         Date = "date",

@@ -75,7 +75,8 @@ impl Schemas {
         })
     }
 
-    /// Whether `value` is one of those that pass the row `schema` with no need to go through its checks.
+    /// A quick test that `value` passes the row `schema`. `false` does not mean that the value is invalid,
+    /// only that the row's checks must be run.
     #[inline(always)]
     pub fn surely_passes(&self, schema: Id, value: Json<'_>) -> bool {
         self.shortcuts[schema as usize].admits(value, &self.patterns)

@@ -1,7 +1,8 @@
-//! A row's checks on scalars, boiled down to a range.
+//! A quick test for scalars, which sums up a schema's checks as one range of numbers, one range of lengths
+//! and one pattern.
 //!
-//! Most values are scalars with no more than bounds, a length and a pattern. A shortcut only ever says that
-//! a value passes. Whatever it does not admit goes through the row's checks, which alone refuse.
+//! Most values are scalars whose schema has no other checks than these. A shortcut can only accept a value. A
+//! value that it does not accept goes through the schema's full checks, which may still accept it.
 
 use super::{Bound, Check, Id, Pattern, Schema};
 use crate::json::{Json, Number, Types};
@@ -11,7 +12,8 @@ const MAX_BYTES_PER_CHARACTER: usize = 4;
 
 #[derive(Debug)]
 pub(super) struct Shortcut {
-    /// The row's types, or none if it has a check that is not summed up here.
+    /// The schema's types. If the schema has a check that a shortcut cannot express, such as `format`, this
+    /// is empty, so that the shortcut accepts nothing.
     types: Types,
     least: f64,
     greatest: f64,

@@ -27,7 +27,8 @@ named_enum! {
 }
 
 named_enum! {
-    /// Where a capability is in its life. Only an active one runs without an option that admits it.
+    /// Where a capability is in its life. Only an `Active` one runs by default. Any other needs an option
+    /// that admits its status.
     pub enum CapabilityStatus {
         Draft = "draft",
         Experimental = "experimental",
@@ -114,7 +115,8 @@ named_enum! {
 }
 
 impl Operation {
-    /// What a call is, given its capability's lifecycle.
+    /// The operation that a call counts as, given whether its capability's lifecycle has the steps `prepare`
+    /// and `commit`.
     #[doc(hidden)]
     #[inline]
     pub fn of_call(prepares: bool, commits: bool) -> Self {
@@ -127,7 +129,7 @@ impl Operation {
 }
 
 named_enum! {
-    /// What a decision comes to.
+    /// The result of deciding a call.
     pub enum Status {
         /// The call may run.
         Allowed = "allowed",

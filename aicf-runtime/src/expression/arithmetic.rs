@@ -60,7 +60,8 @@ pub(super) fn sum<'a>(workspace: &mut Workspace<'a>, list: Value<'a>, mut total:
             (Value::Int(total), Value::Int(item)) => {
                 Value::Int(total.checked_add(item).ok_or(Undecided::ERROR)?)
             }
-            // A null among numbers must not excuse the others from a limit on their sum.
+            // A null item is an error and not an absence. Otherwise a rule with `missing_behavior: ignore`
+            // would let `[900, null]` past a limit on the sum.
             _ if item.as_number().is_none() => return Err(Undecided::ERROR),
             _ => arithmetic(workspace, Arithmetic::Add, total, item)?,
         };

@@ -8,7 +8,7 @@ use aicf_core::tables::Comparison;
 use super::value::{Undecided, Value};
 use super::workspace::Workspace;
 
-/// Comparing strings no longer than this is part of the node's own step.
+/// Testing strings of up to this many bytes for equality takes no extra steps from the budget.
 const SHORT_TEXT: usize = 64;
 
 #[inline]
@@ -58,7 +58,7 @@ fn equals_in_general<'a>(
     }
 }
 
-/// A null member is absent here too.
+/// A null member counts as absent, as everywhere in conditions, so `{"a": 1, "b": null}` equals `{"a": 1}`.
 fn maps_are_equal<'a>(
     workspace: &mut Workspace<'a>,
     left: Json<'a>,
@@ -115,7 +115,8 @@ pub(super) fn two_texts<'w, 'a>(
     workspace.text_of(left).zip(workspace.text_of(right)).ok_or(Undecided::ERROR)
 }
 
-/// Like `&&` over the pairs of items.
+/// Compares the items in pairs. As with `&&`, one unequal pair makes the result false, even if another pair
+/// could not be compared.
 fn lists_are_equal<'a>(
     workspace: &mut Workspace<'a>,
     left: Value<'a>,

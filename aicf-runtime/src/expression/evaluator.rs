@@ -15,7 +15,7 @@ use super::value::{Evaluated, Value, both};
 use super::workspace::Workspace;
 use super::{Inputs, Undecided, field};
 
-/// The variables of the macros around a node, innermost first.
+/// The variables of the macros around a node, innermost first, such as `x` in `list.all(x, x > 0)`.
 struct Bindings<'b, 'a> {
     pub value: Value<'a>,
     pub outer: Option<&'b Bindings<'b, 'a>>,
@@ -37,7 +37,7 @@ impl<'a> Evaluator<'a> {
         Self { workspace: Workspace::new(tables, inputs), nodes: &[] }
     }
 
-    /// Whether the row `expression` is true.
+    /// Whether the condition in row `expression` of `Tables::expressions` is true, or why it has no value.
     #[inline]
     pub fn condition(&mut self, expression: Id) -> Result<bool, Undecided> {
         let root = self.enter(expression);
@@ -45,7 +45,8 @@ impl<'a> Evaluator<'a> {
         self.workspace.charge(self.nodes.len()).and(verdict)
     }
 
-    /// The entries of a record of scalars: the value, or each item of a list.
+    /// The history entries for a record of one expression, such as `refunds: args.cents`: one entry for a
+    /// scalar, or one for each item of a list.
     pub(crate) fn scalars(&mut self, expression: Id) -> Result<Vec<Document<'static>>, Undecided> {
         let root = self.enter(expression);
         let value = self.value(root, None)?;
@@ -62,7 +63,8 @@ impl<'a> Evaluator<'a> {
         Ok(documents)
     }
 
-    /// The one entry of a record that is a mapping.
+    /// The history entry for a record that maps names to expressions: one object, with a member for each
+    /// name.
     pub(crate) fn mapping<'k>(
         &mut self,
         members: impl Iterator<Item = (&'k str, Id)>,
@@ -153,7 +155,8 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Whether some operand is `wanted`. One that is settles it, whichever others are undecided.
+    /// Whether some operand evaluates to `wanted`. One such operand settles the result even if others are
+    /// undecided, so `a || true` is true when `a` reads an absent argument.
     #[inline]
     fn first_that_is(
         &mut self,
@@ -181,7 +184,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Evaluates any node. The commonest ones are dealt with in place.
+    /// Evaluates any node. The commonest kinds are handled inline, and the rest by `compute`.
     #[inline(always)]
     fn value(&mut self, id: Id, variables: Variables<'_, 'a>) -> Evaluated<'a> {
         let nodes = self.nodes;
@@ -255,8 +258,9 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Calls `visit` with each item bound, until it gives true. Says whether it did, or else the causes
-    /// of all the turns that were undecided.
+    /// Calls `visit` with the macro's variable bound to each item of `list`, until `visit` returns true, and
+    /// returns whether it did. If it never did and was undecided for some items, the error has all their
+    /// causes.
     #[inline]
     fn each_item(
         &mut self,
@@ -272,7 +276,8 @@ impl<'a> Evaluator<'a> {
         let mut cursor = self.workspace.cursor(collection)?;
         let mut causes = Undecided::NONE;
         while let Some(value) = self.workspace.next_item(&mut cursor) {
-            // The body's nodes lie between the list's root and its own.
+            // Charge one step for each node of the body. Those nodes are stored after the node `list` and end
+            // at the node `body`, so the difference counts them.
             self.workspace.charge(body.saturating_sub(list).max(1) as usize)?;
             match visit(self, &Bindings { value, outer }) {
                 Ok(true) => return Ok(true),
@@ -336,7 +341,7 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    /// The list of the items that `fill` pushes to the workspace's unfinished ones.
+    /// Builds a list of the items that `fill` pushes to `Workspace::unfinished`.
     fn collect<T>(&mut self, fill: impl FnOnce(&mut Self) -> Result<T, Undecided>) -> Evaluated<'a> {
         let first = self.workspace.unfinished.len();
         let filled = fill(self);

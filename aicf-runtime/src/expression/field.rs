@@ -20,7 +20,8 @@ pub(super) fn test(
     };
     Ok(match test {
         FieldTest::Exists => true,
-        // What cannot be compared counts as past the threshold.
+        // A value that is not a number matches the rule, so that sending `"5000"` as a string does not get
+        // past a limit.
         FieldTest::Compare(bound, limit) => {
             value.as_number().is_none_or(|number| bound.admits(number.cmp(limit)))
         }

@@ -72,8 +72,9 @@ pub(super) fn matches<'a>(
     let schemas = &workspace.tables.schemas;
     let verdict = schemas.is_match(pattern, workspace.scanned_text(text)?);
     if verdict.is_none() {
-        // A search that was cut off took far more than its length. Using up the steps leaves the rule
-        // undecided, and keeps another from trying again.
+        // A search that hit the regex step limit cost far more than the text's length, which is all that was
+        // charged. Spending the whole budget leaves this rule undecided, and keeps later rules from repeating
+        // the search.
         workspace.charge(usize::MAX)?;
     }
     Ok(verdict == Some(true))
@@ -88,7 +89,8 @@ fn lower_ascii<'a>(workspace: &mut Workspace<'a>, text: Value<'a>) -> Evaluated<
 
 fn was_said<'a>(workspace: &mut Workspace<'a>, text: Value<'a>) -> Result<bool, Undecided> {
     let messages = workspace.inputs.context.lower_case_messages();
-    // The search reuses the evaluator's text, so that it allocates once at most.
+    // A lower-case copy of `text` goes at the end of `workspace.text`, and is removed after the search, so
+    // that the buffer is reused.
     let start = workspace.text.len();
     let has_capitals = workspace.scanned_text(text)?.bytes().any(|byte| byte.is_ascii_uppercase());
     let wanted = if has_capitals { lower_ascii(workspace, text)? } else { text };

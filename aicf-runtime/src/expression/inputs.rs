@@ -10,16 +10,17 @@ use crate::history::Entry;
 
 #[derive(Clone, Copy)]
 pub struct Inputs<'a> {
-    /// The one value of the arguments.
+    /// The call's arguments exactly as the handler will get them, with defaults filled in.
     pub arguments: Json<'a>,
-    /// The row of the layouts that holds them.
+    /// The row of `Schemas::layouts` that describes the Rust type of the arguments.
     pub layout: Id,
     pub output: Option<Json<'a>>,
     pub context: &'a Context,
-    /// In the order of the capability's declared facts.
+    /// The value of each fact, in the order of the capability's declared facts.
     pub facts: &'a [Option<Json<'a>>],
     pub now: Option<SystemTime>,
-    /// In the order of the capability's history lists. One that is missing is undecided.
+    /// The entries of each history list, in the order of the capability's lists. An expression that reads a
+    /// list that is `None` here is undecided.
     pub history: &'a [Option<&'a [Entry]>],
 }
 
@@ -36,7 +37,7 @@ impl<'a> Inputs<'a> {
         Self { arguments, layout, output: None, context, facts, now: None, history: &[] }
     }
 
-    /// About how many bytes there are to read.
+    /// About how many bytes the inputs have in all. The budget of steps grows by this much.
     pub(super) fn size(&self) -> usize {
         let entries = self.history.iter().flatten().copied().flatten().map(Entry::value);
         let values = self.facts.iter().flatten().copied().chain([self.arguments]).chain(self.output);

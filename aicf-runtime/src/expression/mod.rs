@@ -1,4 +1,5 @@
-//! The one evaluator of conditions and records. It reads rows that the generator has parsed and typed.
+//! Evaluates the conditions of rules and the values of history records. The generator has already parsed and
+//! typed each expression, and stored it in the bundle's tables.
 
 mod arithmetic;
 mod collections;

@@ -1,6 +1,8 @@
-//! Whether the user wrote something, and not merely something that holds it.
+//! The search behind `said()`: whether the user wrote a text as a whole. A user who wrote `50,000` has not
+//! said `50`.
 
-/// Stops a search whose near misses would take quadratic time. The caller's budget is spent by then.
+/// Stops a search that finds `text` inside longer words so often that it would take quadratic time. The
+/// caller charges a step for each scanned byte, so its budget is spent by then.
 const MAX_SCANNED: usize = 1 << 28;
 
 /// Whether `text` is in `message`, and is not part of a longer word, number, address or path there.
@@ -25,13 +27,14 @@ pub(super) fn stands_whole_in(text: &str, message: &str, scanned: &mut usize) ->
     false
 }
 
-/// Whether a word can end before the characters `beyond`, which lead away from it.
+/// Whether a match ends at a word boundary on one side. `beyond` gives the characters on that side, nearest
+/// first.
 fn is_edge(mut beyond: impl Iterator<Item = char>) -> bool {
     match beyond.next() {
         None => true,
         Some(next) if next.is_whitespace() => true,
         Some(next) if next.is_alphanumeric() || "_@-+/".contains(next) => false,
-        // Punctuation joins what is straight beyond it, as in `50,000`.
+        // Punctuation is no boundary if a letter or a digit follows it directly, as in `50,000`.
         Some(_) => !beyond.next().is_some_and(char::is_alphanumeric),
     }
 }

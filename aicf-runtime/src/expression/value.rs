@@ -1,4 +1,4 @@
-//! What an expression comes to.
+//! The result of evaluating an expression: a value, or the reasons why there is none.
 
 use std::ops::BitOr;
 
@@ -15,7 +15,8 @@ impl Undecided {
     pub(super) const NONE: Self = Self(0);
     /// An argument, a member, a map key or a part of the caller is not there.
     pub const ABSENT: Self = Self(1);
-    /// A whole fact is not there. Unlike a member's absence, that is no answer to `has`.
+    /// The host did not supply a fact at all. `has(facts.order.total)` is then undecided, whereas it is false
+    /// if `order` is supplied without `total`.
     pub const ABSENT_FACT: Self = Self(2);
     /// An argument is not there, and its default could not be filled in.
     pub const UNFILLED: Self = Self(4);
@@ -27,7 +28,7 @@ impl Undecided {
         self.0 & cause.0 != 0
     }
 
-    /// `value`, unless there is some cause.
+    /// `Ok(value)` if this set of causes is empty, and otherwise the causes as the error.
     #[inline]
     pub(super) fn or_else<T>(self, value: T) -> Result<T, Self> {
         if self == Self::NONE { Ok(value) } else { Err(self) }
@@ -42,7 +43,7 @@ impl BitOr for Undecided {
     }
 }
 
-/// Both values, or the causes of both.
+/// Both values, or else the causes of whichever are undecided, combined.
 #[inline]
 pub(super) fn both<A, B>(
     left: Result<A, Undecided>,
@@ -55,10 +56,11 @@ pub(super) fn both<A, B>(
     }
 }
 
-/// It borrows from the inputs or from the evaluator's own buffers, so that it is `Copy`.
+/// The value of an expression. It borrows from the inputs or is a range of a `Workspace` buffer, so that it
+/// can be `Copy`.
 #[derive(Clone, Copy)]
 pub(super) enum Value<'a> {
-    /// Only an item of a list can be null. Reading one is an absence.
+    /// Only an item of a list can be null. An expression that reads such an item gets `Undecided::ABSENT`.
     Null,
     Bool(bool),
     Int(i64),
@@ -66,14 +68,14 @@ pub(super) enum Value<'a> {
     Unsigned(u64),
     Double(f64),
     Text(&'a str),
-    /// A range of the evaluator's text.
+    /// A string that the expression built, as a range of `Workspace::text`.
     BuiltText(u32, u32),
     Timestamp(Timestamp),
     /// In nanoseconds.
     Duration(i64),
     Object(Json<'a>),
     Array(Json<'a>),
-    /// A range of the evaluator's items.
+    /// A list that the expression built, as a range of `Workspace::items`.
     BuiltList(u32, u32),
     Permissions(&'a [String]),
     Entries(&'a [Entry]),
@@ -94,7 +96,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// A member that may be absent or null.
+    /// The value of a member, or `Undecided::ABSENT` if the member is absent or null.
     #[inline]
     pub fn of_member(member: Option<Json<'a>>) -> Result<Self, Undecided> {
         member.map_or(Self::Null, Self::of_json).present()

@@ -7,7 +7,7 @@ use super::Inputs;
 use super::value::{Evaluated, Undecided, Value};
 use crate::store::Entry;
 
-/// What one decision may take, beyond one step for each byte of its inputs.
+/// How many steps of evaluation one decision may take, in addition to one step for each byte of its inputs.
 const STEPS: isize = 1_000_000;
 
 /// A place in a list, or among the keys of a map.
@@ -23,11 +23,13 @@ pub(super) struct Workspace<'a> {
     pub tables: &'a Tables,
     pub inputs: &'a Inputs<'a>,
     steps_left: isize,
-    /// Measuring the inputs takes time, so their share of steps is added only if it is needed.
+    /// Whether the steps for the size of the inputs have been added to `steps_left`. Measuring the inputs
+    /// takes time, so that is done only once `STEPS` has run out.
     has_input_steps: bool,
     /// The strings that the current expression has built. A [`Value::BuiltText`] is a range of it.
     pub text: String,
-    /// The items of the lists that it has built. A [`Value::BuiltList`] is a range of them.
+    /// The items of the lists that the current expression has built. A [`Value::BuiltList`] is a range of
+    /// them.
     pub items: Vec<Value<'a>>,
     /// The items of the lists that are still being built, innermost last.
     pub unfinished: Vec<Value<'a>>,
@@ -74,21 +76,21 @@ impl<'a> Workspace<'a> {
 
     #[inline]
     pub fn member(&mut self, object: Json<'a>, name: &str) -> Evaluated<'a> {
-        // Scanning a few members is part of the node's own step.
+        // Searching a small object is covered by the one step that every node costs.
         if object.count() > 32 {
             self.charge(object.count())?;
         }
         Value::of_member(object.get(name))
     }
 
-    /// The text of `value`, once reading all of it is paid for.
+    /// The text of `value`, after charging one step for each of its bytes.
     #[inline]
     pub fn scanned_text(&mut self, value: Value<'a>) -> Result<&str, Undecided> {
         self.charge(self.text_of(value).map_or(0, str::len))?;
         self.text_of(value).ok_or(Undecided::ERROR)
     }
 
-    /// A new string of `parts`, at the end of the evaluator's text.
+    /// Joins `parts` into a new string at the end of `self.text`.
     pub fn build_text(&mut self, parts: &[Value<'a>]) -> Evaluated<'a> {
         let start = self.text.len();
         for part in parts {
