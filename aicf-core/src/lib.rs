@@ -4,7 +4,7 @@
 //! which re-exports the types that a host needs.
 #![allow(missing_docs, reason = "only aicf's own crates use these items")]
 
-// From the leaves up. A module imports only from those above it here.
+// The modules are in order of dependency: each imports only from those listed above it.
 pub mod text;
 pub mod time;
 

@@ -18,7 +18,7 @@ impl<'s> Builder<'s> {
         self.document.nodes.push(node);
     }
 
-    /// Marks the node that is pushed next.
+    /// Records `flaw` for the node that is pushed next.
     #[cold]
     pub(super) fn flag(&mut self, flaw: Flaw) {
         self.document.flaws.push((self.document.nodes.len() as u32, flaw));
@@ -110,7 +110,8 @@ impl<'s> Builder<'s> {
         if is_object { self.end_object(index, count, keys) } else { self.end_array(index, count) }
     }
 
-    /// Keeps the place of a container at `depth`, and gives its index.
+    /// Pushes a placeholder for an array or object at `depth`, and gives its index. `end_array` or
+    /// `end_object` overwrites the placeholder.
     #[inline]
     pub(super) fn begin(&mut self, placeholder: Node, depth: usize) -> u32 {
         self.document.depth = self.document.depth.max(depth as u32);
@@ -124,7 +125,7 @@ impl<'s> Builder<'s> {
         self.document.nodes[index as usize] = Node::Array { len, end: self.document.nodes.len() as u32 };
     }
 
-    /// `keys` has seen each of its `len` keys.
+    /// Closes the object at `index`. Each of the object's `len` keys must have been added to `keys`.
     #[inline]
     pub(super) fn end_object(&mut self, index: u32, len: u32, keys: KeyFilter) {
         self.document.nodes[index as usize] = Node::Object { len, end: self.document.nodes.len() as u32 };
@@ -167,7 +168,8 @@ impl<'s> Builder<'s> {
         });
     }
 
-    /// Adds a copy of any value, which is refused wherever the original would be.
+    /// Adds a copy of `value` that keeps its flaws, such as a duplicate key, so that the copy is refused
+    /// wherever the original would be.
     pub fn copy_with_flaws(&mut self, value: Json<'_>) {
         self.copy_each(value, &mut |out, scalar| {
             // Closing an object finds the flaws of its keys again.
@@ -191,7 +193,9 @@ impl<'s> Builder<'s> {
         }
     }
 
-    /// What lies this deep is refused as too deep, wherever in a response its call begins.
+    /// Whether the builder is so deep that copying can stop and write null. A call's arguments begin some
+    /// levels down in a response, but anything at twice `MAX_DEPTH` is refused as too deep wherever they
+    /// begin.
     pub(super) fn is_past_any_call(&self) -> bool {
         self.depth > 2 * MAX_DEPTH
     }
@@ -214,7 +218,7 @@ impl<'s> Builder<'s> {
 /// The document of the one value that `add` adds.
 pub fn build_json(add: impl FnOnce(&mut Builder<'static>)) -> Document<'static> {
     let mut builder = Builder::default();
-    // Most documents are small, and then never grow.
+    // Most documents fit in this much, so their buffers never have to grow.
     builder.document.nodes.reserve(16);
     builder.document.strings.reserve(128);
     add(&mut builder);

@@ -1,4 +1,5 @@
-//! The flat tree and a cheap view of one value in it.
+//! `Document`, which holds a JSON value as one flat vector of nodes, and `Json`, a cheap view of one value in
+//! it.
 
 use std::borrow::Cow;
 use std::fmt::Write;
@@ -16,7 +17,8 @@ pub struct Document<'s> {
     pub(super) source: Cow<'s, str>,
     pub(super) strings: String,
     pub(super) nodes: Vec<Node>,
-    /// Sorted by node. Recorded, not raised, so that one bad call leaves its neighbours readable.
+    /// Flaws such as duplicate keys, each with its node's index, sorted by index. They do not fail the parse,
+    /// so that one bad tool call in a response leaves the other calls readable.
     pub(super) flaws: Vec<(u32, Flaw)>,
     pub(super) depth: u32,
     pub(super) has_inexact_number: bool,
@@ -34,7 +36,7 @@ impl Document<'_> {
         Json { document: self, node: &self.nodes[index] }
     }
 
-    /// The value at `next`, which then moves past it.
+    /// Returns the value at index `*next`, and advances `*next` past that value and its contents.
     #[inline]
     pub(super) fn take(&self, next: &mut usize) -> Json<'_> {
         let value = self.at(*next);
@@ -259,8 +261,8 @@ impl<'a> Json<'a> {
         if self.is_array() { self.items().nth(segment.parse().ok()?) } else { self.get(segment) }
     }
 
-    /// The steps from this value down to the node at `index`: a position among the children, and
-    /// the key where there is one. A key has the path of its value.
+    /// The steps from this value down to the node at `index`. Each step is a position among the children,
+    /// with the key if the parent is an object. If the node is a key, the path is that of the key's value.
     pub fn path_to(self, index: usize) -> Vec<(usize, Option<Json<'a>>)> {
         let mut path = Vec::new();
         let mut current = self;
@@ -312,7 +314,7 @@ impl<'a> Json<'a> {
         self.flaws().next().or_else(|| Some((Flaw::TooDeep, self.first_too_deep()?)))
     }
 
-    /// Every flaw in this value but its depth.
+    /// Every flaw in this value except `Flaw::TooDeep`, each with the node that has it.
     pub fn flaws(self) -> impl Iterator<Item = (Flaw, Json<'a>)> {
         let flaws = &self.document.flaws;
         let first = flaws.partition_point(|(index, _)| (*index as usize) < self.index());
@@ -373,7 +375,7 @@ impl<'a> Json<'a> {
     }
 }
 
-/// What stands directly inside one array or object.
+/// Iterates over the items of one array, or over the keys and values of one object in turn.
 pub struct Siblings<'a> {
     document: &'a Document<'a>,
     next: usize,

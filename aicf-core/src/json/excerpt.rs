@@ -1,4 +1,4 @@
-//! One value of a document as a document of its own, without reading it again.
+//! Copying one value of a document into a document of its own, without parsing it again.
 
 use std::ops::Range;
 
@@ -30,12 +30,13 @@ pub(super) fn copy_into(copy: &mut Document<'static>, value: Json<'_>) {
     copy.strings.push_str(&whole.strings[in_strings]);
     copy.nodes.extend(inside.iter().map(moved));
     copy.flaws.extend(value.flaws().map(|(flaw, at)| (at.index() as u32 - first, flaw)));
-    // These two may overstate the copy, which only makes its readers look closer.
+    // These two describe the whole document, so they may be too high for the copy. That is safe: it only
+    // makes later checks take their slower path.
     copy.depth = whole.depth;
     copy.has_inexact_number = whole.has_inexact_number;
 }
 
-/// The least range that holds the range of each node that has one.
+/// The smallest range that covers every range that `range_of` gives for `nodes`.
 fn span(nodes: &[Node], range_of: impl Fn(&Node) -> Option<Range<u32>>) -> Range<usize> {
     let all = nodes
         .iter()

@@ -7,10 +7,12 @@ use super::{Flaw, Json, same_bytes};
 /// `serde_json` decodes an object with such a key as something other than that object.
 const RESERVED_PREFIX: &str = "$serde_json::private::";
 
-/// Notices, in a few instructions for each key, whether an object's keys need a closer look.
+/// A small Bloom filter over an object's keys. In a few instructions for each key, it tells whether the
+/// object may have a duplicate or reserved key, and so needs the exact check in `key_flaws`.
 #[derive(Clone, Copy)]
 pub(super) struct KeyFilter {
-    /// Two bits for each key, or all bits once a key may have come before.
+    /// Each key sets two bits, chosen by its hash. All bits are set once a key may be a duplicate or
+    /// reserved.
     seen: u64,
 }
 

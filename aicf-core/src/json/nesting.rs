@@ -23,8 +23,9 @@ impl Open {
 
 /// Keeps the outer containers while an inner one is read.
 ///
-/// Until a container is closed, its node describes the one around it: the same kind, the count so far as
-/// `len`, and the index as `end`. So a list of objects needs no stack.
+/// Until a container is closed, its node is free, so it stores the state of the parent container: the
+/// parent's kind, the parent's count so far as `len`, and the parent's index as `end`. Only the key filters
+/// of outer objects need a stack.
 #[derive(Default)]
 pub(super) struct Nesting {
     depth: usize,

@@ -1,6 +1,7 @@
 //! What a document is made of.
 
-/// One value or key. A container is followed by its contents; an object's alternate key and value.
+/// One value or key. An array's node is followed by the nodes of its items, and an object's node by those of
+/// its keys and values in turn.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Node {
     Null,

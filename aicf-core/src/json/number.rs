@@ -74,7 +74,7 @@ impl Number {
 
 /// The magnitude of a number as `digits × 10^exponent`, where `digits` ends in no zero.
 pub(super) struct Decimal {
-    /// Saturates, which no integer in range and no `f64` makes it do.
+    /// Saturates at `u128::MAX`. No 64-bit integer and no `f64` has enough digits for that.
     pub digits: u128,
     pub exponent: i64,
     /// How many significant digits were written.

@@ -1,7 +1,7 @@
 //! A document that borrows nothing, is cheap to move, and reuses the buffers of an earlier one.
 //!
-//! A call's arguments and its output pass through many hands. Allocating and moving their documents would be a
-//! good part of the time of a small call.
+//! A call's arguments and its output are moved many times on their way through the runtime. Allocating and
+//! moving plain `Document`s would take a good part of the time of a small call.
 
 use std::borrow::Cow;
 use std::cell::Cell;
@@ -22,7 +22,8 @@ thread_local! {
     static SPARES: [Slot; 2] = const { [Cell::new(None), Cell::new(None)] };
 }
 
-/// It is `None` only while it is being dropped.
+/// A boxed document whose buffers are kept for reuse when it is dropped. The `Option` is `None` only during
+/// the drop.
 pub struct OwnedDocument(Option<Box<Builder<'static>>>);
 
 impl OwnedDocument {

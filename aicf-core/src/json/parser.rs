@@ -10,17 +10,18 @@ use super::number::Decimal;
 use super::scan::{Specials, plain_end};
 use super::{Builder, Document, Flaw, Number};
 
-/// Keeps every offset within 32 bits.
+/// The longest text that is parsed. The limit keeps every offset within 32 bits.
 pub const MAX_BYTES: usize = 256 << 20;
 
 /// The most significant digits that an `f64` is ever written with.
 const F64_DIGITS: usize = 17;
-/// So many digits are always exact as an `f64`.
+/// An integer with at most this many digits is always exact as an `f64`.
 const EXACT_DIGITS: usize = 15;
-/// So many digits always fit an `i64`.
+/// An integer with at most this many digits always fits an `i64`.
 const I64_DIGITS: usize = 18;
 
-/// One for each count of decimals that an ordinary number has.
+/// The divisor for each count of decimals that `Parser::number` handles itself: `19.99` is read as 1999 /
+/// 100.
 static POWERS_OF_TEN: [i64; EXACT_DIGITS] = {
     let mut powers = [1; EXACT_DIGITS];
     let mut exponent = 1;
@@ -80,8 +81,8 @@ pub(super) fn parse_into(out: &mut Builder<'_>, text: &str) -> Result<(), Syntax
     Ok(())
 }
 
-/// Each method takes the offset to read at, and returns the offset after what it read.
-/// The builder is passed apart, which lets the text stay in registers.
+/// Each method takes the offset to read at, and returns the offset after what it read. The builder is an
+/// argument and not a field, which lets the compiler keep `text` in registers.
 #[derive(Clone, Copy)]
 struct Parser<'s> {
     text: &'s str,

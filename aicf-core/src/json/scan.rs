@@ -3,7 +3,7 @@
 /// The offset of the next special byte, or the length of `bytes`.
 #[inline(always)]
 pub(super) fn plain_end(bytes: &[u8], at: usize) -> usize {
-    // Most keys and many values end within two words, and are spared the cost of entering a loop.
+    // Most keys and many values end within 16 bytes, so those bytes are checked without entering a loop.
     let Some(([first, second], _)) = bytes.get(at..at + 16).map(<[u8]>::as_chunks) else {
         return distant_plain_end(bytes, at);
     };
@@ -28,7 +28,9 @@ fn distant_plain_end(bytes: &[u8], mut at: usize) -> usize {
     at + tail.iter().take_while(|byte| !is_special(**byte)).count()
 }
 
-/// Looks at eight bytes at once: subtracting sets the top bit of the first that is below the bound.
+/// The position of the first special byte among eight, which are tested at once as one `u64`. XOR with 0x02
+/// maps the quote and the control characters to values below 0x21, and XOR with 0x5C maps the backslash to
+/// zero. Subtracting 0x21 or 1 from each byte then sets the top bit of the first such byte.
 #[inline(always)]
 fn first_special(bytes: &[u8; 8]) -> Option<usize> {
     const ONES: u64 = u64::MAX / 255;
@@ -55,12 +57,12 @@ pub(super) struct Specials<'s> {
 const BLOCK: usize = 64;
 
 impl<'s> Specials<'s> {
-    /// For offsets from `start` on.
+    /// Starts a search of `bytes` at the offset `start`.
     pub fn new(bytes: &'s [u8], start: usize) -> Self {
         Self { bytes, marks: 0, block_end: start }
     }
 
-    /// Like [`plain_end`], for offsets that lie past the last one found.
+    /// Like [`plain_end`], but `at` must lie past the offset that the previous call returned.
     #[inline(always)]
     pub fn first_from(&mut self, at: usize) -> usize {
         loop {

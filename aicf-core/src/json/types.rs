@@ -40,7 +40,7 @@ impl Types {
         Self::NAMED.into_iter().filter(move |(_, types)| *types != unused && self.overlaps(*types))
     }
 
-    /// What `type` calls a value of this set, which is one value's.
+    /// The JSON type name of a single value, given that value's `Json::types`. An integer is called `number`.
     pub fn name(self) -> &'static str {
         if self == Self::INTEGER { "number" } else { self.split().next().map_or("null", |(name, _)| name) }
     }

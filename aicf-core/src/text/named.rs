@@ -78,7 +78,8 @@ macro_rules! __names {
     };
 }
 
-/// Declares an enum together with its names. A variant's documentation starts with its name.
+/// Declares an enum together with each variant's name in JSON and manifests, as in `Low = "low"`. The name is
+/// put at the start of the variant's documentation.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __named_enum {

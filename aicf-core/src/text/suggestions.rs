@@ -4,8 +4,8 @@ use std::cell::Cell;
 
 use super::wording::{VALUE_LENGTH, backticked, listed};
 
-/// A budget for suggestions. Each compares a name with all the known ones, and one response can hold
-/// thousands of wrong names.
+/// A limit on the work spent on suggestions. Each suggestion compares a name with all the known ones, and one
+/// response can hold thousands of wrong names.
 pub struct Suggestions {
     /// How many more pairs of characters may be compared.
     comparisons: Cell<usize>,

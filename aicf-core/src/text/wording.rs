@@ -1,4 +1,5 @@
-//! Putting other people's text into a message: short, on one line, and free of control codes.
+//! Putting untrusted text, such as a model's arguments, into a message: short, on one line, and free of
+//! control codes.
 
 use std::borrow::Cow;
 
@@ -14,8 +15,8 @@ pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
     Cow::Owned(format!("{}…", &text[..text.floor_char_boundary(limit)]))
 }
 
-/// Whether `character` would steer a terminal, reorder a line, or carry text that a person cannot see. The joiners
-/// and variation selectors that emoji and many scripts need are not among these.
+/// Whether `character` would steer a terminal, reorder a line, or carry text that a person cannot see. The
+/// joiners and variation selectors that emoji and many scripts need are not among these.
 fn steers(character: char) -> bool {
     character.is_control()
         || matches!(

@@ -8,7 +8,8 @@ use crate::schema::{MAX_VIOLATIONS, Violation, declared_if_valid, violations};
 use crate::tables::{Schemas, Shape};
 use crate::text::Suggestions;
 
-/// Normalizing can move a value to another variant of a union, which may have more to normalize.
+/// How many times a value is normalized at most. Normalizing, such as filling in a default, can make the
+/// value fit another variant of a union, which may have defaults of its own.
 const MAX_ROUNDS: usize = 8;
 
 /// Validates arguments and normalizes them, until the result is valid and needs no further change.

@@ -1,5 +1,6 @@
-//! The one value: a call's arguments exactly as the handler's Rust type will hold them, with defaults filled in.
-//! Rules, reviewers, digests and the handler all read this value, so none of them can see another.
+//! Turns a call's arguments into exactly the value that the handler's Rust type will hold, with defaults
+//! filled in. Rules, reviewers, digests and the handler all read that same value, so a rule cannot allow one
+//! value while the handler gets another.
 
 mod checking;
 mod normalize;

@@ -1,5 +1,6 @@
-//! Making a value what its Rust type will hold: defaults filled in, a `number` rounded to an `f64`, a
-//! uuid in lower case, and no null where that is the default. This is the only place that does so.
+//! Normalizing: changing a value to exactly what its Rust type will hold. Defaults are filled in, a `number`
+//! is rounded to an `f64`, a uuid is put in lower case, and a null is dropped where null is the property's
+//! default. No other module makes these changes.
 
 use super::places::{Place, Places, chosen_layout, item_layout};
 use crate::json::{Builder, Document, Json, Number, build_json};
@@ -7,27 +8,30 @@ use crate::schema::{MAX_VIOLATIONS, Violation, unknown_property};
 use crate::tables::{FieldLayout, Id, Layout, Presence, Schemas, Shape};
 use crate::text::Suggestions;
 
-/// An empty object is two bytes of JSON, and can be thousands as a struct.
+/// The most memory that a value may take as its Rust type. A limit on the text is not enough: `{}` is two
+/// bytes of JSON, and can be thousands as a struct.
 const MAX_DECODED_BYTES: usize = 256 << 20;
 /// What a string or any other JSON value takes in a Rust collection, apart from its text.
 const VALUE_BYTES: usize = 32;
 
-/// What normalizing a value came to.
+/// The result of `normalize`.
 #[derive(Default)]
 pub struct Normalized {
     /// The new value, unless the old one was normal already or is too large.
     pub changed: Option<Document<'static>>,
     /// Whether a number was rounded, which can take it past a bound.
     pub is_rounded: bool,
-    /// The parts that the Rust type has no room for. They are left as they are.
+    /// The parts that the Rust type cannot hold, such as an unknown member or an integer out of range. They
+    /// are not changed.
     pub violations: Vec<Violation>,
 }
 
-/// Whether [`normalize`] would surely find nothing in this valid `document`, in which the validator met
-/// `declared` members by name.
+/// Whether [`normalize`] is sure to change nothing and refuse nothing in the valid `document`. `declared` is
+/// how many members the validator matched to a declared property.
 #[inline]
 pub fn needs_no_normalizing(shape: &Shape, document: &Document<'_>, declared: usize) -> bool {
-    // Where one schema judges each part, no member is met twice.
+    // With `stays_valid`, a single schema checks each part of the value, so `declared` counts no member
+    // twice. If it equals the number of members, every member is declared.
     let has_place_for_all = || shape.is_closed || shape.stays_valid && declared == document.member_count();
     shape.is_verbatim
         && has_place_for_all()
@@ -38,7 +42,8 @@ pub fn needs_no_normalizing(shape: &Shape, document: &Document<'_>, declared: us
 /// Normalizes `value` for the Rust type that `layout` describes.
 #[inline]
 pub fn normalize(tables: &Schemas, layout: Id, value: Json<'_>, suggestions: &Suggestions) -> Normalized {
-    // Looking first spares most values a copy, and refuses a huge one before it is built.
+    // A first pass only inspects the value. Most values then need no copy, and a huge one is refused before
+    // it is built.
     let mut survey =
         Survey { tables, suggestions, bytes: 0, needs_change: false, found: Normalized::default() };
     survey.visit(layout, value);
@@ -68,7 +73,7 @@ struct Survey<'t> {
 }
 
 impl Survey<'_> {
-    /// Most values are scalars that their type holds as they are, and are spared a call.
+    /// Most values are scalars that need no change, so that case is tested inline before calling `look_into`.
     #[inline(always)]
     fn visit(&mut self, id: Id, value: Json<'_>) {
         let is_held_as_it_is = match (self.tables.layout(id), value.as_number()) {

@@ -1,13 +1,15 @@
-//! Which layout holds each part of a value.
+//! Finds the layout of each part of a value. A layout is a table row that describes how a Rust type holds
+//! JSON.
 
 use crate::json::{Json, same_bytes};
 use crate::schema::{is_valid, position_from};
 use crate::tables::{FieldLayout, Guard, Id, Layout, Presence, Rest, Schemas, Text};
 
-/// Where one member of an object goes.
+/// Where the Rust type keeps one member of an object.
 pub(super) enum Place<'t> {
     Field(&'t FieldLayout),
-    /// A constant property, or a member that the schema provides for, with its layout.
+    /// A constant property, or a member that the schema allows without naming it, as with
+    /// `additionalProperties`. The id is the member's layout.
     Rest(Id),
     Overflow,
     Nowhere,
@@ -19,7 +21,8 @@ pub(super) struct Places<'t> {
     pub fields: &'t [FieldLayout],
     fixed: &'t [(Text, Text)],
     rest: Rest,
-    /// The field after the last one found, which is usually the next.
+    /// The position after the last field found. It is tried first, since members mostly come in the order of
+    /// the fields.
     next: usize,
 }
 
@@ -71,8 +74,9 @@ pub(super) fn chosen_layout<'t>(tables: &'t Schemas, mut id: Id, value: Json<'_>
     tables.layout(id)
 }
 
-/// The position of the variant of the union `id` that holds `value`: the first that it fits and that
-/// has a place for all its members, or else the first that it fits.
+/// The position of the variant of the union `id` that holds `value`. That is the first variant that `value`
+/// fits and that has a place for all of its members. If there is none, it is the first variant that `value`
+/// fits.
 pub fn variant(tables: &Schemas, id: Id, value: Json<'_>) -> Option<usize> {
     let Layout::Union { variants, .. } = tables.layout(id) else { return None };
     // The tagged variants of one union share their tag, so it is looked up once.
@@ -102,7 +106,8 @@ pub fn variant(tables: &Schemas, id: Id, value: Json<'_>) -> Option<usize> {
     first_fit
 }
 
-/// It does not look into further unions, since their choices would multiply.
+/// Whether the layout `id` has a declared place for every member of `value`, at any depth. Nested unions are
+/// assumed to have one, since trying their variants too could take exponential time.
 fn has_place_for_all(tables: &Schemas, id: Id, value: Json<'_>) -> bool {
     let layout = tables.layout(id);
     if matches!(layout, Layout::Verbatim | Layout::Union { .. }) {
@@ -131,7 +136,7 @@ pub fn declared_members<'a>(
     names.filter_map(move |name| Some((&**name, value.get(name)?)))
 }
 
-/// The layout one step further in, and the field if the step is one.
+/// The layout of the member or item `segment` within `layout`, and the struct field if `segment` names one.
 fn step<'t>(layout: &'t Layout, segment: &str) -> (Id, Option<&'t FieldLayout>) {
     match layout {
         Layout::Object { fields, rest, .. } => {
@@ -145,7 +150,8 @@ fn step<'t>(layout: &'t Layout, segment: &str) -> (Id, Option<&'t FieldLayout>) 
     }
 }
 
-/// Whether `path` leads nowhere because of a property whose default could not be filled in.
+/// Whether `value` has nothing at `path` because a property on the path is absent, and has a default that
+/// could not be filled in.
 #[cold]
 pub fn has_unfilled_default(tables: &Schemas, mut id: Id, mut value: Json<'_>, path: &[Text]) -> bool {
     for segment in path {
