@@ -1,4 +1,4 @@
-//! What generated code implements to tie its types to the tables.
+//! The traits that link generated Rust types to the tables, which are the compiled form of the manifests.
 
 use aicf_core::json::{Builder, Json};
 use aicf_core::tables::{CapabilityInfo, Tables};
@@ -29,7 +29,7 @@ pub trait Bundle: 'static {
 
 /// The enum of all of a bundle's inputs.
 pub trait InputEnum: Sized {
-    /// Decodes the one value of a call to the capability at `position`.
+    /// Decodes the validated, normalized arguments of a call to the capability at `position`.
     fn decode(position: usize, arguments: Json<'_>) -> Decoded<Self>;
 }
 
@@ -61,7 +61,8 @@ pub trait Capability: Sized + 'static {
     type Output: Send + Sync + 'static;
     /// The facts that its own rules read, or [`NoFacts`].
     type Facts: Send + Sync + 'static;
-    /// What it needs of a host beside its handler, as nested pairs.
+    /// What the host must supply besides a handler, as a list of types in nested pairs, such as
+    /// `(NeedsFacts<Self>, (NeedsClock, ()))`.
     #[doc(hidden)]
     type Needs;
     #[doc(hidden)]
@@ -91,7 +92,7 @@ pub trait Capability: Sized + 'static {
 pub trait FactOwner: Sized + 'static {
     /// What the fact source is given: all the arguments, or those that the policy's `applies_to` names.
     type Arguments: Send + Sync + 'static;
-    /// What it looks up.
+    /// The struct of facts that the fact source returns.
     type Found: Send + Sync + 'static;
     #[doc(hidden)]
     type ArgumentsCodec: Codec<Self::Arguments>;

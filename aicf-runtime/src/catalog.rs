@@ -15,8 +15,9 @@ use crate::wire::{Tool, ToolCache, Toolset, all_tools};
 
 /// The capabilities, entities, schemas and descriptors of one bundle.
 ///
-/// Generated code holds one in a static, which is unpacked on first use, and its [`Registry`](crate::Registry) dereferences to
-/// it. `aicf-tools` builds the same thing in memory for tools that have no generated types.
+/// Generated code holds a catalog in a static, which is unpacked on first use, and its
+/// [`Registry`](crate::Registry) dereferences to that catalog. `aicf-tools` builds a catalog in memory for
+/// tools that have no generated types.
 ///
 /// ```
 /// use aicf_runtime::{Catalog, Context, Options, Provider};
@@ -75,7 +76,7 @@ impl Catalog {
     ///
     /// # Errors
     ///
-    /// If it has one already. An audit log is not replaced in silence.
+    /// If the bundle already has an observer. Replacing it would silently cut off an audit log.
     pub fn set_observer(&self, observer: impl Observer) -> Result<(), ObserverAlreadySet> {
         self.gate.observer.set(Box::new(observer)).map_err(|_| ObserverAlreadySet)
     }
@@ -111,7 +112,7 @@ impl Catalog {
         self.decide(request).retain(|code| code != ReasonCode::LifecycleNotSupported)
     }
 
-    /// Decides a request by the lifecycle alone.
+    /// Decides only whether the capability exists and supports the request's operation, such as `Prepare`.
     pub fn evaluate_lifecycle<'a>(&'a self, request: &Request<'a>) -> Decision<'a> {
         self.decide(request)
             .retain(|code| matches!(code, ReasonCode::LifecycleNotSupported | ReasonCode::CapabilityNotFound))
@@ -123,7 +124,7 @@ impl Catalog {
         self.toolset_of(provider, context, options, |_| true)
     }
 
-    /// The tools that `provider` can carry, whoever asks and whatever their status.
+    /// Every tool whose schema can be sent to `provider`, regardless of the caller and of the tool's status.
     pub fn all_tools(&self, provider: Provider) -> Vec<Tool<'_>> {
         all_tools(&self.tool_cache, provider)
     }

@@ -11,7 +11,7 @@ named_enum! {
     /// The kind of a [`Diagnostic`].
     #[non_exhaustive]
     pub enum DiagnosticCode {
-        /// A call's envelope, name or JSON is wrong.
+        /// A call's structure, tool name or JSON is wrong.
         InvalidToolCall = "invalid_tool_call",
         /// A value breaks its schema.
         Schema = "schema",
@@ -19,9 +19,10 @@ named_enum! {
         NotRecorded = "not_recorded",
         /// A response was truncated, filtered or failed.
         IncompleteResponse = "incomplete_response",
-        /// A provider is told of a constraint in words only. It is still enforced.
+        /// The provider's schema format lacks a constraint, so it is described in words. aicf still enforces
+        /// it.
         SchemaKeywordOmitted = "schema_keyword_omitted",
-        /// A provider cannot carry a tool's schema.
+        /// A tool's schema cannot be expressed in the provider's format.
         UnsupportedSchema = "unsupported_schema",
         /// `providers` in `aicf.yaml` leaves the provider out.
         ProviderNotEnabled = "provider_not_enabled",
@@ -31,7 +32,7 @@ named_enum! {
         NoTools = "no_tools",
         /// An output has more text than `max_result_bytes`.
         ResultTooLarge = "result_too_large",
-        /// A capability's `select` decision is not allowed.
+        /// The policy does not allow the capability to be offered to this caller.
         DecisionDenied = "decision_denied",
     }
 }

@@ -8,11 +8,13 @@ pub(crate) const REGEX_ENGINE: Option<RegexEngine> = Some(|pattern, step_limit| 
     Some(Box::new(move |text| regex.is_match(text).ok()))
 });
 
-/// A bundle that needs the engine does not compile. If one did, no value would match its pattern.
+/// Without the feature, a bundle that needs the regex engine fails to compile. Should one get here anyway,
+/// its patterns match no value, so validation fails closed.
 #[cfg(not(feature = "regex-engine"))]
 pub(crate) const REGEX_ENGINE: Option<RegexEngine> = None;
 
-/// Generated code names this if its bundle has a pattern that is no automaton.
+/// Generated code invokes this for a pattern that could not be compiled to tables at build time, such as one
+/// with lookaround. Without the `regex-engine` feature, it expands to a compile error.
 #[cfg(feature = "regex-engine")]
 #[doc(hidden)]
 #[macro_export]

@@ -42,8 +42,9 @@ impl HandlerError {
         Self { cause: Some(cause.into()), ..self }
     }
 
-    /// Says that the handler surely changed nothing, so that the call's `before` records are taken back.
-    /// A timeout is no such error.
+    /// States that the handler certainly changed nothing, so that the call's `before` records are removed
+    /// from history and count against no budget. Do not use it for a timeout, where the action may have
+    /// happened.
     #[must_use]
     pub fn without_effect(self) -> Self {
         Self { had_no_effect: true, ..self }

@@ -11,8 +11,8 @@
 //! 4. [`Turn::reply`] turns the [`Outcome`]s into the provider's next messages.
 //! 5. [`Registry::resume`] runs a [`PendingCall`] once it has its [`Approval`].
 //!
-//! Rules get what they read from the host: facts from a [`FactSource`], the time from a [`Clock`], and earlier
-//! calls from the [`Store`] of its [`History`]. An [`Observer`] gets an [`Event`] for every call.
+//! Rules get what they read from the host: facts from a [`FactSource`], the time from a [`Clock`], and
+//! earlier calls from the [`Store`] of its [`History`]. An [`Observer`] gets an [`Event`] for every call.
 //!
 //! This crate opens no socket or file, reads no clock, and needs no particular async runtime.
 //!
@@ -29,13 +29,14 @@
 //!
 //! # Features
 //!
-//! - `regex-engine`, on by default, matches the patterns that do not become tables at build time: large ones, and
-//!   those with lookaround, `\b`, `\p{..}` or a backreference. A bundle that needs it does not compile without it.
+//! - `regex-engine`, on by default, matches the patterns that do not become tables at build time: large
+//!   ones, and those with lookaround, `\b`, `\p{..}` or a backreference. A bundle that needs it does not
+//!   compile without it.
 //! - `streams`, on by default, adds `Toolset::stream`.
 //! - `search` adds `Toolset::search` and `Toolset::defer`, for bundles of many tools.
 //! - `tracing` adds an `aicf.call` span for each dispatched call.
 
-// From the leaves up. A module imports only from those above it here.
+// The modules are in dependency order: each imports only from those listed above it.
 mod call_id;
 mod debug_fields;
 mod features;

@@ -1,5 +1,5 @@
-//! What generated code names, and the few steps of the gate that `aicf-tools` runs itself. None of it is part of
-//! the API, and all of it can change in any release.
+//! The items that generated code refers to, and the steps of dispatch that `aicf-tools` runs itself. None of
+//! it is part of the API, and all of it can change in any release.
 
 /// For generated code, which knows this module as `__aicf`.
 pub mod generated {

@@ -122,7 +122,8 @@ impl<B: Bundle> Registry<B> {
     ///
     /// # Errors
     ///
-    /// If `reviewer` may not approve the call or make this change, the arguments are not valid, or `claim` fails.
+    /// If `reviewer` may not approve the call or make this change, the arguments are not valid, or `claim`
+    /// fails.
     pub fn amend<C: Claim>(
         &self,
         pending: &PendingCall,

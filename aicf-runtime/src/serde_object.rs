@@ -17,7 +17,8 @@ macro_rules! serialize_object {
     }};
 }
 
-/// Implements `Serialize`, given the key of each field. One with `unless` is left out if that function says so.
+/// Implements `Serialize`, given the key of each field. A field with `unless Option::is_none`, for example,
+/// is left out when that function returns true.
 macro_rules! serialize_fields {
     ($type:ident $(<$lifetime:lifetime>)? { $($field:ident: $key:expr $(; unless $is_left_out:path)?),* $(,)? }) => {
         impl serde::Serialize for $type $(<$lifetime>)? {
@@ -31,8 +32,8 @@ macro_rules! serialize_fields {
     };
 }
 
-/// Implements both traits for a struct that hosts store, whose keys are its fields' names. A field with `or`
-/// has that value where its key is missing, and an `Option` is then `None`.
+/// Implements `Serialize` and `Deserialize` for a struct that hosts store, with the field names as keys.
+/// `amended => or false` reads a missing key as `false`. An `Option` field needs no `or`: it becomes `None`.
 macro_rules! stored_fields {
     ($type:ident { $($field:ident $(; unless $is_left_out:path)? $(=> or $default:expr)?),* $(,)? }) => {
         $crate::serde_object::serialize_fields!($type { $($field: stringify!($field) $(; unless $is_left_out)?),* });

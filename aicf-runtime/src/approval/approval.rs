@@ -11,8 +11,8 @@ use super::version_1;
 use crate::policy::Reason;
 use crate::serde_object::stored_fields;
 
-/// The reviewers' yes to exactly one call, which [`PendingCall::approve`](super::PendingCall::approve)
-/// gives once every need is met.
+/// The reviewers' consent to exactly one call. [`PendingCall::approve`](super::PendingCall::approve) returns
+/// it once every rule that holds the call has enough reviewers.
 ///
 /// It carries a digest of that call, not a signature: whoever can write to the host's store can
 /// approve. It serializes, so that approving and resuming can happen in different processes.
@@ -37,10 +37,10 @@ struct StoredApproval {
     format_version: u64,
     id: String,
     digest: String,
-    /// The rules that were shown; `None` is the blanket `approval_required`.
+    /// The names of the rules that the reviewers were shown. `None` stands for `approval_required: true`.
     rules: Vec<Option<String>>,
     deadline: Option<u64>,
-    /// All that version 2 added.
+    /// The fields that format version 2 added. An approval stored by version 1 has `None`.
     review: Option<Reviewed>,
 }
 
@@ -48,9 +48,10 @@ stored_fields!(StoredApproval { format_version, id, digest, rules, deadline, rev
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Reviewed {
-    /// The capability's terms at the time, or `None` for a call that version 1 stored.
+    /// A digest of the capability's operation, risk and side effects when the call became pending. It is
+    /// `None` for a call that was stored in format version 1.
     pub terms: Option<String>,
-    /// The condition of each need that was shown.
+    /// For each rule that the reviewers were shown, a digest of its condition and its `reviewers`.
     pub conditions: Vec<String>,
     pub reviewers: Vec<String>,
     pub amended: bool,
@@ -79,7 +80,8 @@ impl Approval {
         Self(Box::new(stored))
     }
 
-    /// What the [`Claim`](crate::Claim) spends: the pending call's id, or in version 1 the host's own.
+    /// The id that the [`Claim`](crate::Claim) marks as used. It is the pending call's id, except in an
+    /// approval of format version 1, where the host chose it.
     pub fn id(&self) -> &str {
         &self.0.id
     }
@@ -108,12 +110,14 @@ impl Approval {
         self.0.review.as_ref().filter(|review| review.terms.is_some())
     }
 
-    /// The conversation that the call was made in, if that is known.
+    /// The conversation that the call was made in. `Some(None)` means that it had none, and `None` that the
+    /// call is of format version 1, which did not store it.
     pub(crate) fn conversation(&self) -> Option<Option<&str>> {
         self.full_review().map(|review| review.conversation_id.as_deref())
     }
 
-    /// Whether it may be of the stored call `id`. Version 1's has an id of the host's own.
+    /// Whether this approval can belong to the pending call `id`. In format version 1 the host chose an
+    /// approval's id, so such an approval fits any `id`.
     pub(super) fn fits_id(&self, id: &str) -> bool {
         self.0.review.is_none() || self.id() == id
     }
@@ -122,7 +126,8 @@ impl Approval {
         non_blank(&self.0.id).is_some() && self.0.digest_for(call) == self.0.digest
     }
 
-    /// Whether the capability's terms, and every rule that was shown, are still what they were.
+    /// Whether the capability's operation, risk and side effects, and every rule that the reviewers were
+    /// shown, are unchanged in `policy`.
     pub(crate) fn was_given_under(&self, policy: &PolicyRow) -> bool {
         let Some(review) = self.full_review() else { return true };
         let rules = policy.deny_if.iter().chain(policy.approval_required_if.iter());

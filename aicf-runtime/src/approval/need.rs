@@ -19,7 +19,7 @@ pub struct Need {
     pub reviewers: Option<Reviewers>,
     /// The users who have approved so far.
     pub approved_by: Vec<String>,
-    /// A digest of the rule's condition and reviewers. Version 1 has none.
+    /// A digest of the rule's condition and reviewers. Calls stored in format version 1 have none.
     pub(super) condition: Option<String>,
 }
 
@@ -31,11 +31,11 @@ stored_fields!(Need { rule, reason, detail, reviewers, approved_by => or Vec::ne
 pub struct Reviewers {
     /// How many different people must approve.
     pub count: u32,
-    /// What each of them must have.
+    /// The permission that each reviewer must have.
     pub permission: Option<String>,
-    /// Whether the requester can be one.
+    /// Whether the user who made the call may be one of its reviewers.
     pub requester: bool,
-    /// The top-level properties that they may change.
+    /// The top-level arguments that a reviewer may change.
     pub amend: Vec<String>,
 }
 

@@ -51,13 +51,15 @@ pub(crate) struct Stored {
     pub deadline: Option<u64>,
     pub reference: Option<String>,
     pub amended: bool,
-    /// Whether the host gave the idempotency key. One that is derived is a hash of arguments.
+    /// Whether the host supplied the idempotency key. Otherwise the key is a hash of arguments, which must be
+    /// kept out of logs that may not hold the arguments.
     pub has_hosts_key: bool,
-    /// Whether it became pending again on resuming, so that the model's call already has its answer.
+    /// Whether the call was resumed and then needed approval again. The model has then already been told that
+    /// the call is waiting.
     pub was_resumed: bool,
-    /// A value of the provider's that the call's result must repeat. aicf never reads it.
+    /// Opaque data that the provider sent with the call and expects back in its result. aicf never reads it.
     pub issuer: Option<Box<serde_json::Value>>,
-    /// The option that the call was made with, if that is not the default.
+    /// The `Options::max_result_bytes` that the call was made with, unless that is the default.
     pub max_result_bytes: Option<usize>,
 }
 
@@ -96,7 +98,7 @@ impl PendingCall {
         &self.0.call.capability_version
     }
 
-    /// What the call would do.
+    /// The operation that the call would perform: prepare, commit or invoke.
     pub fn operation(&self) -> Operation {
         self.0.operation
     }
@@ -154,14 +156,15 @@ impl PendingCall {
         self
     }
 
-    /// The call without the reasons of its facts, for where its requester can read it. It resumes as before.
+    /// Removes each `Need::detail`, which is meant for reviewers only. Use it before storing the call where
+    /// its requester can read it. The call can still be approved and resumed.
     #[must_use]
     pub fn without_details(mut self) -> Self {
         self.0.needs.iter_mut().for_each(|need| need.detail = None);
         self
     }
 
-    /// What the model is told that the user can follow the call by.
+    /// The ticket number or link that `set_reference` set, with which the user can track the call.
     pub fn reference(&self) -> Option<&str> {
         self.0.reference.as_deref()
     }
@@ -212,7 +215,8 @@ impl PendingCall {
         self.0.terms.is_none()
     }
 
-    /// Whether the host gave the idempotency key. `derive_key` gives the key that the arguments would.
+    /// Whether the host supplied the idempotency key. Format version 1 did not store that, so for such a call
+    /// the stored key is compared with `derive_key()`, the key that aicf derives from the arguments.
     pub(crate) fn has_hosts_key(&self, derive_key: impl FnOnce() -> Option<String>) -> bool {
         self.0.has_hosts_key
             || self.dates_from_version_1() && version_1::is_hosts_key(&self.0.call, derive_key().as_deref())
@@ -261,7 +265,7 @@ impl PendingCall {
         if may_reject { Ok(user) } else { Err(ReviewErrorKind::NotQualified) }
     }
 
-    /// Whether every need with `reviewers` lets them change the top-level property `name`.
+    /// Whether the top-level argument `name` is listed under `amend` by every need that has `reviewers`.
     pub(crate) fn is_amendable(&self, name: &str) -> bool {
         let mut rules = self.needs().iter().filter_map(|need| need.reviewers.as_ref());
         rules.all(|rule| rule.amend.iter().any(|listed| listed == name))

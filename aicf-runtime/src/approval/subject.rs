@@ -62,7 +62,8 @@ impl Subject {
             include_experimental: admits(CapabilityStatus::Experimental),
             include_deprecated: admits(CapabilityStatus::Deprecated),
             include_disabled_for_tests: admits(CapabilityStatus::Disabled),
-            // The call was on offer when it was made.
+            // A restricted capability was already admitted when the call was made, or it would not be
+            // pending.
             include_restricted: true,
             ..Options::default()
         }

@@ -10,21 +10,23 @@ pub(super) fn id_of(call: &Subject) -> String {
     call.digest(&[], None)[..32].to_owned()
 }
 
-/// Version 1 did not say who made a key. A key is the host's if the arguments would give another.
+/// Version 1 did not store whether the host supplied the idempotency key. The host did if the stored key
+/// differs from `derived_key`, the key that aicf derives from the arguments.
 pub(super) fn is_hosts_key(call: &Subject, derived_key: Option<&str>) -> bool {
     call.idempotency_key.is_some() && call.idempotency_key.as_deref() != derived_key
 }
 
-/// Version 1 kept a uuid's letter case, and its digests are of that text. Today's arguments are in lower case.
+/// aicf lower-cases uuids in arguments, but version 1 hashed them as they were written. If the arguments
+/// differ only in letter case, this gives `today` the stored text, so that the digests can match.
 pub(super) fn restore_letter_case(stored: &Subject, today: &mut Subject) {
     if stored.arguments.eq_ignore_ascii_case(&today.arguments) {
         today.arguments.clone_from(&stored.arguments);
     }
 }
 
-/// Version 1 kept only the names of the rules that a reviewer was shown, and two rules can share a name. So its
-/// approval covers a need only if it lists the name once for each rule of that name that can hold a call.
-/// It covers no need that has `reviewers`, which version 1 did not know.
+/// Whether a version 1 approval covers `need`. Version 1 kept only the names of the rules that a reviewer was
+/// shown, and two rules can share a name. So if two rules named `large` can require approval, `shown_rules`
+/// must list `large` twice. A need with `reviewers` is never covered, since version 1 had no such setting.
 pub(super) fn covers(shown_rules: &[Option<String>], need: &Reason<'_>, policy: &PolicyRow) -> bool {
     let holding = policy.deny_if.iter().filter(|rule| rule.missing == MissingBehavior::ApprovalRequired);
     let namesakes =

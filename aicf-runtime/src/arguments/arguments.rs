@@ -83,7 +83,7 @@ impl Arguments<'static> {
         })
     }
 
-    /// Reads the part of an envelope that holds the arguments, as an object or as JSON text.
+    /// Reads the member of a provider's tool call that holds the arguments, as an object or as JSON text.
     pub(crate) fn from_member(member: Option<Json<'_>>, limit: usize) -> Result<Self, Refusal> {
         let Some(member) = member.filter(|member| !is_written_null(*member)) else {
             return Self::from_document(empty_object().into());
@@ -99,7 +99,8 @@ impl Arguments<'static> {
     }
 }
 
-/// A number that is not finite is held as null too, but with a flaw.
+/// Whether the JSON text really says `null`. The parser also stores a number that is not finite, such as
+/// `1e999`, as null, but marks that one with a flaw.
 #[inline]
 fn is_written_null(value: Json<'_>) -> bool {
     value.is_null() && value.flaw().is_none()

@@ -1,4 +1,5 @@
-//! A call's arguments: read from JSON, checked, and made into the one value that everything else sees.
+//! A call's arguments: read from JSON, validated, and normalized (for example, defaults are filled in), so
+//! that the rules, the reviewers and the handler all see the same value.
 
 mod arguments;
 mod refusal;

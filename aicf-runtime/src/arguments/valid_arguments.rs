@@ -8,11 +8,11 @@ use aicf_core::value::check_input;
 use super::{Arguments, DEFAULT_MAX_BYTES, Refusal};
 use crate::__private::generated::Decoded;
 
-/// A call's arguments as they were written, and the one value that they stand for.
+/// A call's arguments, both as written and normalized (with defaults filled in, for example).
 #[derive(Clone)]
 pub struct ValidArguments {
     written: Arguments<'static>,
-    /// `None` where nothing had to change.
+    /// `None` if normalizing changed nothing, so that `written` serves as both.
     normalized: Option<Box<Document<'static>>>,
 }
 
@@ -34,7 +34,7 @@ impl ValidArguments {
         Self::check(tables, capability, written, &Suggestions::default())
     }
 
-    /// Gives the one value to `decode`, which makes a Rust value of it or says why the type refuses it.
+    /// Passes the normalized arguments to `decode`, which makes a Rust value of them or says why it cannot.
     #[inline]
     pub(crate) fn decode<T>(&self, decode: impl FnOnce(Json<'_>) -> Decoded<T>) -> Result<T, Refusal> {
         decode(self.value()).map_err(|mismatch| Refusal::of_mismatch(*mismatch, self.value()))
@@ -44,7 +44,8 @@ impl ValidArguments {
         &self.written
     }
 
-    /// All that rules, records, reviewers, digests, keys and the handler see.
+    /// The normalized arguments. Rules, history records, reviewers, approval digests, idempotency keys and
+    /// the handler all use this value, so they cannot disagree about what was asked.
     #[inline]
     pub fn value(&self) -> Json<'_> {
         self.normalized.as_deref().unwrap_or(&self.written.document).root()

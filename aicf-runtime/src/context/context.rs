@@ -33,7 +33,7 @@ struct Parts {
     tenant: Option<String>,
     conversation: Option<String>,
     attributes: Vec<(String, Fact)>,
-    /// In ASCII lower case.
+    /// The user's messages, which rules search through `caller.said`, in ASCII lower case.
     said: Vec<String>,
     /// Sorted by length first, so that a search rarely compares text.
     permissions: Vec<String>,
@@ -42,7 +42,7 @@ struct Parts {
     attachments: Vec<Attached>,
 }
 
-/// Two are equal only if one is a clone of the other.
+/// A value given to `Context::attach`. Two of these are equal only if one is a clone of the other.
 #[derive(Clone)]
 struct Attached(Arc<dyn Any + Send + Sync>);
 
@@ -54,7 +54,7 @@ impl PartialEq for Attached {
 
 impl Eq for Attached {}
 
-// aicf never changes an attachment, so a panic cannot leave one half changed by it.
+// aicf only reads attachments, so a panic in aicf cannot leave one half changed.
 impl UnwindSafe for Attached {}
 impl RefUnwindSafe for Attached {}
 

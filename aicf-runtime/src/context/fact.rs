@@ -1,4 +1,4 @@
-//! What the host knows.
+//! Facts: values that the host looks up for rules to read, such as whether an order has a chargeback.
 
 use aicf_core::json::{Document, JsonSource};
 use aicf_core::text::non_blank;
@@ -6,8 +6,8 @@ use aicf_core::text::non_blank;
 use crate::debug_fields::debug_fields;
 use crate::typed::{Encode, document_of};
 
-/// What the host knows about one rule: true, false, or unknown. In a [`Request`](crate::Request) it can
-/// also be the value of a declared fact.
+/// The host's answer to whether one rule applies: true, false, or unknown. In a [`Request`](crate::Request)
+/// it can also be the JSON value of a fact that the manifest declares with a schema.
 ///
 /// ```
 /// use aicf_runtime::Fact;
@@ -36,7 +36,7 @@ impl Fact {
 
     /// The value of a declared fact. Text that is not JSON breaks every schema, and so denies the call.
     pub fn json(source: &(impl JsonSource + ?Sized)) -> Self {
-        // No check passes a number that is not finite.
+        // NaN stands in for text that is not JSON, because NaN fails validation against every schema.
         let flawed = |_| document_of(&f64::NAN);
         Self::of_document(source.read().map_or_else(flawed, Document::into_owned))
     }

@@ -24,14 +24,15 @@ pub struct Options {
     pub include_disabled_for_tests: bool,
     /// Offers restricted capabilities to a model whose own tier may call them.
     pub include_restricted: bool,
-    /// Excludes a tool whose schema the provider could only be told about in words.
+    /// Leaves a tool out if the provider's schema format cannot express one of its constraints, which would
+    /// otherwise be described to the model in words.
     pub exact_schemas: bool,
     /// The largest arguments that one call may have. The default is 8 MiB.
     pub max_argument_bytes: usize,
     /// The most text that one result may give a model, media aside. A larger output ends as
     /// [`Outcome::InvalidOutput`](crate::Outcome::InvalidOutput). The default is 8 MiB.
     pub max_result_bytes: usize,
-    /// Takes a null in an optional property that does not admit it as the property being left out, for
+    /// Treats `{"note": null}` as `{}` if `note` is optional and its schema does not allow null. It is for
     /// clients that write such nulls. OpenAI's strict mode needs no option for this.
     pub null_is_absent: bool,
 }

@@ -65,7 +65,7 @@ impl<C: Capability> Allowed<C> {
         &self.input
     }
 
-    /// Gives up the proof for the arguments.
+    /// Consumes the call and returns its arguments.
     pub fn into_input(self) -> C::Input {
         self.input
     }
@@ -97,8 +97,9 @@ impl<C: Capability> Allowed<C> {
         self.permit.approval.as_ref()
     }
 
-    /// The host's key, or else the one derived from `idempotency.key_fields`. The handler makes sure
-    /// that one key takes effect once.
+    /// The idempotency key that the host supplied, or else the one derived from `idempotency.key_fields`.
+    /// aicf does not detect repeats: the handler must make sure that calls with the same key take effect
+    /// once.
     pub fn idempotency_key(&self) -> Option<&str> {
         self.decision().idempotency_key()
     }

@@ -53,7 +53,7 @@ impl<'a, C: Capability> ApplicationCall<'a, C> {
         Self { idempotency_key: Some(key.into()), ..self }
     }
 
-    /// Sets which statuses are admitted, and the size limit.
+    /// Sets the options, such as whether a draft capability may be called and how large the input may be.
     pub fn options(self, options: Options) -> Self {
         Self { options, ..self }
     }

@@ -1,4 +1,5 @@
-//! From a host's typed impls to what the gate takes.
+//! Turns a host's `Handler`, `FactSource`, `Clock` and `History` impls into `HostParts`: the type-erased form
+//! used by the gate, which decides and runs every call.
 
 use std::marker::PhantomData;
 
@@ -43,8 +44,8 @@ pub trait Route<H>: Bundle {
 /// [`bind`] for one capability and one host.
 pub type BindFn<H> = for<'a> fn(&'a H, Json<'_>, &Context) -> Decoded<HostParts<'a>>;
 
-/// Decodes the one value, and readies the host's part in the call. This is all that is compiled once for
-/// each capability.
+/// Decodes the validated arguments, and collects the host's handler, fact sources, clock and store for one
+/// call, without running them. The rest of dispatch is not generic, so only this is compiled per capability.
 pub fn bind<'a, C: Capability, H: Serves<C>>(
     host: &'a H,
     arguments: Json<'_>,
@@ -67,7 +68,7 @@ pub struct Binding<'c> {
     context: &'c Context,
 }
 
-/// A capability's needs, which `H` meets.
+/// Implemented by a `Capability::Needs` list, such as `(NeedsClock, ())`, if the host `H` has all of it.
 pub trait Supplied<H> {
     fn supply<'a>(host: &'a H, call: &Binding<'_>, into: &mut HostParts<'a>) -> Decoded<()>;
 }

@@ -32,8 +32,8 @@ macro_rules! __shared_policy {
     };
 }
 
-/// Pairs each field of a `Facts` or an `Attributes` with its name: first the boolean facts, then the
-/// declared ones.
+/// Implements `FactSet` for a generated `Facts` or `Attributes` struct. The first list has the boolean facts,
+/// each named after its rule. The second has the facts that are declared with a schema.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __facts {
@@ -50,7 +50,7 @@ macro_rules! __facts {
     };
 }
 
-/// Makes the enum of all inputs, whose variants follow the catalog, stand for its bundle.
+/// Implements `Bundle` for the generated `Input` enum, which has one variant for each capability.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __bundle {

@@ -1,4 +1,4 @@
-//! The generated types' side of the gate: the traits that a host implements, and the calls that it dispatches.
+//! Dispatch with generated types: the traits that a host implements, and the calls that it dispatches.
 
 mod allowed;
 mod application_call;

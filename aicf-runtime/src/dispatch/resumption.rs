@@ -1,4 +1,4 @@
-//! An approved call on its way back through the gate.
+//! Running a pending call once it has been approved.
 
 use std::marker::PhantomData;
 

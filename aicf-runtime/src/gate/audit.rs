@@ -7,7 +7,7 @@ use crate::__private::engine::Output;
 use crate::outcome::loggable;
 use crate::{Decision, Event, EventOutcome, PendingCall};
 
-/// It holds no more of the arguments and the output than the capability's log levels allow.
+/// Builds a call's audit event, with only as much of the arguments and output as the log levels allow.
 pub(super) fn event_of(
     job: &Job<'_>,
     outcome: EventOutcome,
@@ -15,7 +15,7 @@ pub(super) fn event_of(
     output: Option<&Output>,
 ) -> Event {
     let tables = &*job.gate.tables;
-    // A tool that was not on offer is still worth naming.
+    // If the model called a real tool that it was not offered, the event still names that capability.
     let withheld =
         || tables.position_of_tool(&job.envelope.tool_name).map(|position| &tables.capabilities[position]);
     let capability = job.capability().or_else(withheld);

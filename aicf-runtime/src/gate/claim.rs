@@ -6,7 +6,7 @@ use crate::approval::unix_seconds;
 use crate::history::BoxFuture;
 use crate::{Approval, HandlerError};
 
-/// Spends a pending call, given its id: a closure such as `|id| store.spend(id)`.
+/// Marks a pending call's id as used ("spends" it): a closure such as `|id| store.spend(id)`.
 ///
 /// It is called after every other check and just before the handler, which runs only if it returns `Ok`.
 /// It must succeed at most once for each id, across all threads and processes; an `INSERT` into a table
@@ -24,11 +24,11 @@ where
     type Future = F;
 }
 
-/// An approval that comes with a call, the time at which it does, and the way to spend it.
+/// An approval that accompanies a call, with the current time for checking its deadline and its `Claim`.
 pub struct PresentedApproval<'a> {
     pub(super) approval: Approval,
     pub(super) now: u64,
-    /// It does nothing until it is awaited.
+    /// Spends the approval. The host's closure is not called until this future is awaited.
     pub(super) claim: BoxFuture<'a, Result<(), HandlerError>>,
 }
 

@@ -1,4 +1,4 @@
-//! How a call's way through the gate ends, and the outcome and the event that this gives.
+//! Turns the end of a call into an `Outcome` for the host and an `Event` for the observer.
 
 use aicf_core::schema::{Media, find_media};
 
@@ -9,7 +9,8 @@ use crate::outcome::{
 };
 use crate::{Decision, Diagnostic, HandlerError, PendingCall, ReasonCode, Refusal};
 
-/// An [`Outcome`] without the parts that it takes from the job, which is still borrowed when the call ends.
+/// An [`Outcome`] without the call's id and arguments. The `Job` owns those and is still borrowed when the
+/// call ends, so `conclude` moves them over afterwards.
 pub(super) enum Ending {
     Refused(Refusal),
     Denied { decision: Decision<'static>, error: Option<HandlerError>, note: Option<String> },
@@ -26,13 +27,13 @@ impl Ending {
         Self::Denied { decision: job.own(decision), error: None, note: None }
     }
 
-    /// A denial for one reason that no rule gave. `error` is the failure of the host's code behind it, if any.
+    /// A denial that no rule caused. `error` is the failure in the host's code that led to it, if any.
     #[cold]
     pub fn denied_for(job: &Job<'_>, code: ReasonCode, error: Option<HandlerError>) -> Self {
         Self::Denied { decision: job.own(job.open_decision().denied(code)), error, note: None }
     }
 
-    /// Reports the end to the observer, and gives it to the host.
+    /// Sends the call's event to the observer, and returns the outcome for the host.
     pub fn conclude(self, job: Box<Job<'_>>) -> Outcome {
         match self {
             Self::Refused(refusal) => {

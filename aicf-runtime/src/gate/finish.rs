@@ -25,7 +25,8 @@ pub(super) async fn finish(
     let mut output = match result {
         Ok(output) => output,
         Err(error) => {
-            // Whatever the error of a read says, the model may have seen what was read.
+            // A call that had no effect gets its `before` history entries removed. A read-only call keeps
+            // them, because its error message may have shown the model what was read.
             if error.had_no_effect() && !capability.is_read_only() {
                 ledger.release().await;
             }
@@ -67,7 +68,7 @@ fn check(job: &Job<'_>, capability: &CapabilityInfo, output: &mut Output) -> Res
     Ok(())
 }
 
-/// Writes the `after` entries, or says why they could not be written.
+/// Adds the manifest's `records.after` entries to history, or says why they could not be written.
 async fn record(
     job: &Job<'_>,
     capability: &CapabilityInfo,
@@ -76,7 +77,8 @@ async fn record(
     ledger: &Ledger<'_>,
 ) -> Result<(), String> {
     let tables = &job.gate.tables;
-    // A uuid from the output must equal the same one in later arguments.
+    // The output is normalized as arguments are, so that a uuid recorded from it equals the same uuid in a
+    // later call's arguments, whatever its letter case.
     let layout = capability.compiled.output.layout;
     let normalized =
         normalize(&tables.schemas, layout, output.document.root(), &Suggestions::default()).changed;

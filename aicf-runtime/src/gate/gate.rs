@@ -7,7 +7,7 @@ use aicf_core::tables::Tables;
 
 use crate::outcome::{Event, Observer};
 
-/// A bundle's tables, and whoever observes its calls.
+/// A bundle's compiled manifests (`tables`), and the observer that gets an audit event for each call.
 pub struct Gate {
     pub(crate) tables: Arc<Tables>,
     pub(crate) observer: OnceLock<Box<dyn Observer>>,
@@ -23,7 +23,7 @@ impl Gate {
     pub(super) fn report(&self, event: impl FnOnce() -> Event) {
         if let Some(observer) = self.observer.get() {
             let event = event();
-            // The call has happened whatever its observer does, and must still get its answer.
+            // A panic in the observer is ignored: the call has already ended, and must still be answered.
             let _ = catch_unwind(AssertUnwindSafe(|| observer.observe(&event)));
         }
     }

@@ -1,4 +1,4 @@
-//! What the gate borrows from the host for one call.
+//! What the gate, which decides and runs every call, borrows from the host for one call.
 
 use std::any::Any;
 
@@ -8,7 +8,7 @@ use crate::context::{Context, Fact};
 use crate::history::{BoxFuture, DynStore};
 use crate::{Approval, Decision, HandlerError};
 
-/// The host's part in one call. None of it has started.
+/// The host's fact lookups, clock, store and handler for one call. None of them has been run yet.
 pub struct HostParts<'a> {
     pub fact_sources: Vec<FactLookup<'a>>,
     pub clock: Option<&'a dyn Clock>,
@@ -24,7 +24,8 @@ impl<'a> HostParts<'a> {
     }
 }
 
-/// Gives each fact under its name, for the rules, and the generated struct of them, for the handler.
+/// One fact source's lookup. It returns the facts twice: by name for the rules, and as the generated `Facts`
+/// struct for the handler.
 pub type FactLookup<'a> = BoxFuture<'a, Result<(Vec<(&'a str, Fact)>, TypedFacts), HandlerError>>;
 
 pub type TypedFacts = Box<dyn Any + Send + Sync>;

@@ -6,8 +6,9 @@ use aicf_core::text::sha256;
 
 use crate::context::Context;
 
-/// The hash of `{"capability":…,"fields":{…},"tenant":…}` in canonical form. Hosts store these keys, so
-/// the form never changes. With no key field there, all calls would share a key, so there is none.
+/// The hash of `{"capability":…,"fields":{…},"tenant":…}` in canonical form. Hosts store these keys, so the
+/// form never changes. Returns `None` if every field in `key_fields` is absent or null, since all such calls
+/// would otherwise share one key.
 pub(super) fn derived_key(
     capability: &CapabilityInfo,
     arguments: Json<'_>,
@@ -34,7 +35,8 @@ pub(super) fn derived_key(
         fields.join(","),
         or_null(context.tenant_id())
     );
-    // Users of one tenant share an action, but must not share what each is allowed to read.
+    // A write has one key for the whole tenant, so two users cannot both issue the same refund. A read's key
+    // includes the user, so that a result cached under it never reaches another user.
     if capability.is_read_only() {
         text.extend([r#","user":"#, &or_null(context.user_id())]);
     }

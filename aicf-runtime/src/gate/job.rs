@@ -1,4 +1,4 @@
-//! One call at the gate.
+//! The state of one call while it is being decided and run.
 
 use aicf_core::json::{Document, canonical};
 use aicf_core::tables::{CapabilityInfo, CapabilityStatus, Operation};
@@ -13,10 +13,11 @@ use crate::outcome::Envelope;
 use crate::policy::{Caller, Decision};
 use crate::{Approval, Request};
 
-/// A call by a model or by the application, valid or not. It is boxed, since each future on its way would copy it.
+/// A call by a model or by the application, valid or not. It is boxed, because each async function that it is
+/// passed to would otherwise hold a copy of it.
 pub struct Job<'c> {
     pub(crate) gate: &'c Gate,
-    /// The capability's position, unless the call names none that it may call.
+    /// The index into `tables.capabilities`, or `None` if the tool is unknown or was not offered.
     pub(crate) position: Option<usize>,
     pub(crate) arguments: Result<ValidArguments, Refusal>,
     pub(crate) context: Context,
@@ -24,12 +25,13 @@ pub struct Job<'c> {
     pub(crate) caller: Caller,
     pub(crate) envelope: Envelope,
     pub(crate) idempotency_key: Option<String>,
-    /// Whether the host gave that key. One that is derived is a hash of arguments.
+    /// Whether the host supplied `idempotency_key`. Otherwise the key is a hash of arguments, which must be
+    /// kept out of logs that may not hold the arguments.
     pub(super) has_hosts_key: bool,
     pub(super) past: Option<Box<EarlierReview>>,
 }
 
-/// What a call brings along from its time as a pending call.
+/// What is known about a call that has waited for approval before.
 #[derive(Default)]
 pub(super) struct EarlierReview {
     pub id: String,
@@ -37,7 +39,8 @@ pub(super) struct EarlierReview {
     pub is_amended: bool,
     pub deadline: Option<u64>,
     pub reference: Option<String>,
-    /// The call as it was stored, unless the application has made it again.
+    /// The stored call that is being resumed. It is `None` if the application has instead repeated the call
+    /// and attached the approval with `ApplicationCall::approval`.
     pub stored: Option<PendingCall>,
 }
 
@@ -91,7 +94,7 @@ impl<'c> Job<'c> {
         self.position.map(|position| &self.gate.tables.capabilities[position])
     }
 
-    /// The canonical text of the one value, if the arguments are valid.
+    /// The normalized arguments as canonical JSON text, if they are valid.
     pub fn canonical_arguments(&self) -> Option<String> {
         self.arguments.as_ref().ok().map(|arguments| canonical(arguments.value()))
     }
@@ -100,7 +103,8 @@ impl<'c> Job<'c> {
         derived_key(self.capability()?, self.arguments.as_ref().ok()?.value(), &self.context)
     }
 
-    /// Keeps the host's key, or else derives one. A stored call keeps the key that it had, even none.
+    /// Chooses the idempotency key: the host's if it supplied one, or else one derived from the arguments. A
+    /// resumed call keeps the key that it was stored with, even if that is `None`.
     pub(super) fn settle_key(&mut self) {
         if self.stored().is_some() {
             return;
@@ -110,7 +114,7 @@ impl<'c> Job<'c> {
         self.idempotency_key = given.or_else(|| self.derived_key());
     }
 
-    /// The call as an approval is bound to it, with today's capability and context.
+    /// The parts of the call that an approval's digest covers, taken from the current capability and context.
     pub(super) fn subject(&self, capability: &CapabilityInfo) -> Subject {
         let others =
             CapabilityStatus::ALL.iter().copied().filter(|status| *status != CapabilityStatus::Active);
@@ -127,7 +131,7 @@ impl<'c> Job<'c> {
         }
     }
 
-    /// Takes over what `approval` knows of the call: its id, reviewers, deadline and conversation.
+    /// Copies the pending call's id, reviewers, deadline and conversation from `approval` into this job.
     pub(super) fn adopt(&mut self, approval: &Approval) {
         if let Some(conversation) = approval.conversation() {
             self.context = self.context.clone().conversation(conversation.unwrap_or_default());
@@ -145,7 +149,7 @@ impl<'c> Job<'c> {
         Request::new(&capability.id, operation, &self.context).by(self.caller).options(self.options)
     }
 
-    /// `decision` as this call's outcome holds it.
+    /// Makes `decision` fit for an `Outcome`: it borrows nothing, and serializes without sensitive values.
     #[inline]
     pub(super) fn own(&self, decision: Decision<'_>) -> Decision<'static> {
         let capability_id = match self.capability() {
@@ -159,7 +163,7 @@ impl<'c> Job<'c> {
         self.past.as_ref()?.stored.as_ref()
     }
 
-    /// A decision on this call that nothing speaks against yet.
+    /// A decision on this call with no reasons yet. It counts as allowed until one is added.
     pub(super) fn open_decision(&self) -> Decision<'_> {
         let (id, operation) = match (self.capability(), self.stored()) {
             (Some(capability), _) => (&*capability.id, capability.operation()),

@@ -12,7 +12,8 @@ use crate::policy::{Caller, Decision, Evidence, Reason, ReasonCode, decide};
 use crate::random::unique_id;
 use crate::store::Append;
 
-/// Gives the decision that lets the call run, with its `before` entries, or else the call's end.
+/// If the call may run, returns its decision and the history entries to add for `records.before`. Otherwise
+/// the `Err` says whether the call is denied or waits for approval.
 #[inline]
 pub(super) fn judge(
     job: &Job<'_>,
@@ -39,7 +40,8 @@ pub(super) fn judge(
     Ok((job.own(decision), entries))
 }
 
-/// Decides the call as if it had no approval, so that the decision lists every need that one must cover.
+/// Decides the call as if it had no approval, so that the decision lists every reason to ask for approval. An
+/// approval must then cover all of those reasons.
 #[inline]
 pub fn decide_job<'j>(
     job: &'j Job<'_>,
@@ -52,7 +54,8 @@ pub fn decide_job<'j>(
     decide(capability, &request, Evidence { bad_arguments: None, evaluator: Some(evaluator) })
 }
 
-/// Whether the capability is still what the reviewers agreed to, and they were shown every need of today.
+/// Whether `approval` is still valid: the capability is unchanged since the review, and the reviewers were
+/// shown every rule that requires approval now.
 fn still_holds(
     approval: &Approval,
     job: &Job<'_>,
@@ -77,7 +80,8 @@ fn needs_of(decision: &Decision<'_>, capability: &CapabilityInfo) -> Vec<Need> {
     needs
 }
 
-/// A call that pends again keeps its id, its deadline and its reference, and loses its reviews.
+/// Ends the call as pending. If it was pending before, it keeps its id, its deadline and its reference, but
+/// its reviewers must approve it again.
 fn pend(job: &Job<'_>, capability: &CapabilityInfo, needs: Vec<Need>) -> Ending {
     let past = job.past.as_deref();
     Ending::Pending(PendingCall(Box::new(Stored {

@@ -15,7 +15,7 @@ use crate::history::{Access, Append, DynStore, Entry, ListId, MAX_ENTRIES};
 use crate::policy::entries_of;
 use crate::random::random_bits;
 
-/// The two times at which a call can read and write.
+/// When a call reads and writes history: before its handler runs, or after the handler has succeeded.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Moment {
     Before,
@@ -69,7 +69,8 @@ impl<'a> Ledger<'a> {
         self.records(moment).iter().any(|record| record.lists.contains(&(position as u32)))
     }
 
-    /// Whether the context has the id of every scope that the call would write to.
+    /// Whether the context has an id for every list that the call writes to. For example, writing to a
+    /// conversation's list needs a conversation id.
     pub fn has_every_owner(&self) -> bool {
         self.policy.lists.iter().enumerate().all(|(position, list)| {
             self.owner(list.scope).is_some()
@@ -77,7 +78,8 @@ impl<'a> Ledger<'a> {
         })
     }
 
-    /// What the records of `moment` add. Each [`Append::list`] is a position in the capability's lists.
+    /// Evaluates `records.before` or `records.after` into the entries to add. Each [`Append::list`] is an
+    /// index into `policy.lists`.
     pub fn entries(
         &self,
         moment: Moment,
@@ -104,11 +106,12 @@ impl<'a> Ledger<'a> {
         Ok(appends)
     }
 
-    /// Reads the lists of `moment`, gives them to `decide`, and adds the entries that it gives, as one atomic step.
-    /// The outer error is the store's. The inner one is that of `decide`, and then nothing is added.
+    /// Reads the history lists that `moment` needs, passes them to `decide`, and adds the entries that
+    /// `decide` returns, as one atomic step. The outer error comes from the store. The inner error comes from
+    /// `decide`, and then nothing is added.
     ///
-    /// Before the handler, `inputs.now` moves on to the time at which the lists were locked. If calls that queued at
-    /// a slow store were dated from their arrival, each could miss the others' entries.
+    /// For `Moment::Before`, `inputs.now` is advanced to the time at which the lists were locked. If calls
+    /// that queued at a slow store were dated from their arrival, each could miss the others' entries.
     pub async fn transact<T: Send, E: Send>(
         &self,
         moment: Moment,
@@ -140,7 +143,8 @@ impl<'a> Ledger<'a> {
                 appends = entries;
                 decided
             }));
-            // The application's call writes nothing to a scope whose id it lacks.
+            // The store expects an index into `accesses`, not into `policy.lists`. An entry is dropped if the
+            // context has no id for its list, which only a call by the application is allowed to lack.
             appends.retain_mut(|append| {
                 let access = positions.iter().position(|position| *position == append.list);
                 access.inspect(|access| append.list = *access).is_some()
@@ -151,7 +155,7 @@ impl<'a> Ledger<'a> {
         result.ok_or_else(|| format!("a list of history has more than {MAX_ENTRIES} entries to read").into())
     }
 
-    /// What `moment` reads or writes, each with its position in the capability's lists.
+    /// The lists that are read or written at `moment`, and the index of each in `policy.lists`.
     fn accesses(
         &self,
         moment: Moment,
@@ -176,7 +180,8 @@ impl<'a> Ledger<'a> {
         (positions, accesses)
     }
 
-    /// Takes back the `before` entries of this attempt. If that fails they stay, which errs towards denying.
+    /// Removes the `before` entries that this call added. If the store fails they stay, so a budget counts
+    /// too much rather than too little.
     pub async fn release(&self) {
         let Some((namespace, store)) = self.store else { return };
         let written = self

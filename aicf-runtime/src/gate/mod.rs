@@ -1,4 +1,5 @@
-//! The one way to a handler. [`pass`] has the steps in order; start reading there.
+//! The gate decides and runs every call, and there is no other way to reach a handler. [`pass`] has the steps
+//! in order; start reading there.
 //!
 //! The gate knows no generated type and no provider, so typed dispatch and `aicf test` both go through it.
 

@@ -1,4 +1,4 @@
-//! The steps from a call to its end.
+//! The gate: the steps that every call goes through, from its validated arguments to its outcome.
 
 use aicf_core::json::Json;
 
@@ -16,8 +16,8 @@ use crate::expression::Inputs;
 use crate::policy::DeclaredFacts;
 use crate::{EventOutcome, HandlerError, Outcome, ReasonCode, Refusal};
 
-/// Readies the host's part in a call, given the capability's position, the one value and the context. It gives
-/// `None` for a capability that the host does not serve.
+/// Collects the host's handler, fact sources, clock and store for a call, given the capability's index, the
+/// normalized arguments and the context. It returns `None` if the host has no handler for the capability.
 pub type Bind<'b, 'a> = &'b (dyn Fn(usize, Json<'_>, &Context) -> Option<Decoded<HostParts<'a>>> + Sync);
 
 /// Takes one call through the gate. Whatever happens, the observer gets one event.
@@ -37,7 +37,7 @@ pub async fn pass<'a>(
     trace::record_end(&span, || ending.conclude(job))
 }
 
-/// An `Err` is an end before the handler has run.
+/// Returns `Err` if the call ended before its handler ran, so that the steps can use `?`.
 async fn take_steps<'a>(
     job: &Job<'_>,
     presented: Option<PresentedApproval<'a>>,
@@ -70,7 +70,8 @@ async fn take_steps<'a>(
         inputs.now = Some(now.map_err(denied(ReasonCode::FactsUnavailable))?);
     }
 
-    // 3. Decide, and 4. reserve the `before` entries. With history, the two are one transaction of the store.
+    // 3. Decide, and 4. add the `records.before` entries to history. Both happen in one transaction of the
+    // store, so that two concurrent calls cannot both take the last of a budget.
     let ledger = Ledger::new(policy, &job.context, host.store, host.clock);
     let judge = |inputs: &Inputs<'_>| judge(job, capability, &facts, inputs, approval.as_ref(), &ledger);
     let decision = if policy.lists.is_empty() {
@@ -94,7 +95,7 @@ async fn take_steps<'a>(
     let handler = host.handler;
     let result = catching_panics(async move { handler(permit).await }).await;
 
-    // 7. Finish: check the output and write the `after` entries, or release the reservation.
+    // 7. Check the output and add the `records.after` entries, or undo step 4 if a write had no effect.
     Ok(finish(job, capability, decision, result, &inputs, &ledger).await)
 }
 

@@ -34,7 +34,8 @@ pub fn resumed_job<'c>(gate: &'c Gate, pending: &PendingCall, context: Context) 
     job.idempotency_key.clone_from(&stored.call.idempotency_key);
     job.has_hosts_key = pending.has_hosts_key(|| match (job.capability(), &job.arguments) {
         (Some(capability), Ok(arguments)) => derived_key(capability, arguments.value(), &requester(pending)),
-        // The call cannot run, and its key must not pass for the host's, which is logged.
+        // No key can be derived, so the stored key is treated as derived. A key that counts as the host's is
+        // always logged, and this one may be a hash of the arguments.
         _ => pending.idempotency_key().map(str::to_owned),
     });
     job.past = Some(Box::new(EarlierReview {
@@ -48,7 +49,7 @@ pub fn resumed_job<'c>(gate: &'c Gate, pending: &PendingCall, context: Context) 
     job
 }
 
-/// The ids of whoever made the call, with no rights.
+/// A context with the requester's user, tenant and conversation ids, and no permissions.
 fn requester(pending: &PendingCall) -> Context {
     Context::new(AutonomyTier::A0)
         .user(pending.user_id().unwrap_or_default())
@@ -66,7 +67,7 @@ fn stored_job<'c>(gate: &'c Gate, pending: &PendingCall) -> Box<Job<'c>> {
     resumed_job(gate, pending, requester(pending))
 }
 
-/// Spends the call, and ends it with a denial.
+/// Rejects a pending call: `claim` marks its id as used, so that it can never run, and it ends as denied.
 pub async fn reject(
     gate: &Gate,
     pending: &PendingCall,
@@ -83,12 +84,13 @@ pub async fn reject(
     Ok(trace::record_end(&trace::span_of(job.capability()), || ending.conclude(job)))
 }
 
-/// Ends a call that has been spent before, as resuming it would.
+/// Denies a pending call whose id has already been used, with the same reason as a failed `Claim` gives.
 pub fn deny_spent(job: Box<Job<'_>>) -> Outcome {
     Ending::denied_for(&job, ReasonCode::ApprovalNotClaimed, None).conclude(job)
 }
 
-/// Spends the call, and gives a new one with other arguments and `reviewer`'s approval.
+/// Replaces a pending call with a new one that has `arguments` and only `reviewer`'s approval. `claim` marks
+/// the old call's id as used, so that the old call can never run.
 pub async fn amend(
     gate: &Gate,
     pending: &PendingCall,
@@ -106,7 +108,8 @@ pub async fn amend(
     };
     let new = arguments.and_then(|written| check(gate, position, written)).map_err(ReviewError::invalid)?;
     new.decode(|value| check_types(position, value)).map_err(ReviewError::invalid)?;
-    // The host's own key stands for the old arguments, and aicf cannot make it another.
+    // An idempotency key that the host supplied identifies the old arguments, and aicf cannot derive a
+    // replacement, so such a call cannot be amended.
     if job.has_hosts_key
         || !changed_properties(old.value(), new.value()).all(|name| pending.is_amendable(name))
     {

@@ -8,7 +8,8 @@ use super::ending::Ending;
 use super::{Job, PresentedApproval};
 use crate::policy::{Decision, Evidence, ReasonCode, decide};
 
-/// Gives the capability's position, the capability and the one value, or else the call's end.
+/// Returns the capability's index, the capability and the normalized arguments. If a check fails, the `Err`
+/// says how the call ends.
 #[inline]
 pub(super) fn screen<'j>(
     job: &'j Job<'_>,
@@ -27,7 +28,8 @@ pub(super) fn screen<'j>(
     if let Some(presented) = presented {
         check_approval(job, capability, presented).map_err(denied)?;
     }
-    // A toolset has asked this already. The gate does not rely on that.
+    // A toolset made this same check before it offered the tool. It is repeated because a resumed call or a
+    // call by the application comes through no toolset.
     let offer = decide_offer(job, capability);
     if !offer.is_allowed() {
         let mut decision = job.open_decision();

@@ -4,14 +4,15 @@ use std::fmt::Write;
 
 use aicf_core::tables::Scope;
 
-/// Which list of entries is meant. Lists that differ in any field are apart.
+/// Identifies one list of history, such as the `refunds` of tenant `t1`. Ids that differ in any field name
+/// separate lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ListId<'a> {
     /// The bundle's [`History::NAMESPACE`](crate::History::NAMESPACE).
     pub namespace: &'a str,
     /// The tenant, or the empty string for a caller who has none.
     pub tenant: &'a str,
-    /// What `owner` is the id of.
+    /// Whether the list belongs to a conversation, a user or a tenant.
     pub scope: Scope,
     /// The id of the conversation, the user or the tenant.
     pub owner: &'a str,
@@ -20,8 +21,8 @@ pub struct ListId<'a> {
 }
 
 impl ListId<'_> {
-    /// One text for all the lists of this conversation, user or tenant, and for no others. Stores keep
-    /// it, so its form never changes.
+    /// A key that all the lists of this conversation, user or tenant share, and that no other list has.
+    /// Stores persist it, so its form never changes.
     pub fn owner_key(&self) -> String {
         let mut key = String::new();
         for part in [self.namespace, self.tenant, self.scope.as_str(), self.owner] {

@@ -11,12 +11,13 @@ use super::{Access, Append, Decide, Entry, ListId, Store};
 use crate::debug_fields::debug_fields;
 use crate::handler_error::HandlerError;
 
-/// A transaction stays within one tenant, so one lock is enough for it, and none can deadlock.
+/// Tenants are spread over this many locks. A transaction touches one tenant, so it takes one lock and cannot
+/// deadlock.
 const SHARDS: usize = 16;
 
 /// A [`Store`] for one process. A restart forgets its history and its spent approvals.
 ///
-/// It drops expired entries as it goes. A conversation's stay until it is
+/// It drops expired entries as it goes. A conversation's entries stay until the conversation is
 /// [forgotten](Store::forget_conversation).
 ///
 /// ```
@@ -38,7 +39,7 @@ pub struct MemoryStore {
 struct Shard {
     /// The lists of each conversation, user and tenant.
     owners: HashMap<Vec<u8>, Vec<NamedList>>,
-    /// Room for one key, so that a look-up allocates nothing.
+    /// A reused buffer for building a key of `owners`, so that a look-up allocates nothing.
     key: Vec<u8>,
     appends_since_sweep: usize,
     size_at_sweep: usize,
@@ -48,7 +49,7 @@ struct NamedList {
     name: String,
     /// Oldest first.
     entries: Vec<Entry>,
-    /// For each entry, its attempt and its expiry.
+    /// For each of `entries`, its `Append::attempt` and its `Append::expires`.
     marks: Vec<(u64, Option<SystemTime>)>,
 }
 
@@ -60,7 +61,7 @@ impl NamedList {
     }
 }
 
-/// No UTF-8 text holds the separator.
+/// Writes the key of `list`'s owner. The separator 0xFF never occurs in UTF-8, so no two owners share a key.
 fn write_key(key: &mut Vec<u8>, list: &ListId<'_>) {
     key.clear();
     key.push(list.scope as u8);
@@ -98,7 +99,8 @@ impl Shard {
                 lists.push_mut(NamedList { name: id.name.to_owned(), entries: Vec::new(), marks: Vec::new() })
             }
         };
-        // An `after` entry dates from its call's decision, so it can be older than the last one.
+        // An entry written after its handler ran is dated from the call's decision, so it can be older than
+        // the last entry of the list.
         let position = list.entries.partition_point(|entry| entry.at() <= append.entry.at());
         list.entries.insert(position, append.entry);
         list.marks.insert(position, (append.attempt, append.expires));

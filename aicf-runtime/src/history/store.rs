@@ -6,7 +6,8 @@ use std::time::SystemTime;
 use super::{Entry, ListId};
 use crate::handler_error::HandlerError;
 
-/// The most entries that a call can read of one list. A store need not give more than one beyond it.
+/// The most entries that a call can read from one list; a call that needs more is denied. A store may stop
+/// reading at `MAX_ENTRIES + 1` entries, which is enough to show that the limit is exceeded.
 pub const MAX_ENTRIES: usize = 100_000;
 
 /// One list that a call reads or may write.
@@ -23,13 +24,14 @@ pub struct Access<'a> {
 /// One entry to add.
 #[derive(Clone, Debug)]
 pub struct Append {
-    /// The position of its list among the transaction's.
+    /// The index of the entry's list in the `lists` given to `Store::transact`.
     pub list: usize,
     /// The entry.
     pub entry: Entry,
-    /// From this time on nothing reads it. A conversation's entries have none.
+    /// The time from which no rule reads the entry, so the store may delete it. A conversation's entries have
+    /// no expiry.
     pub expires: Option<SystemTime>,
-    /// What [`Store::release`] knows it by.
+    /// A random number shared by one call's entries, by which [`Store::release`] finds them.
     pub attempt: u64,
 }
 
@@ -66,14 +68,15 @@ pub trait Store: Sync {
     ///
     /// # Errors
     ///
-    /// Whatever went wrong. The entries then stay, which only errs towards denying.
+    /// Whatever went wrong. The entries then stay, so a budget counts too much rather than too little.
     fn release(
         &self,
         lists: &[ListId<'_>],
         attempt: u64,
     ) -> impl Future<Output = Result<(), HandlerError>> + Send;
 
-    /// Spends the id of a pending call. As a [`Claim`](crate::Claim), it is `|id| store.spend(id)`.
+    /// Marks a pending call's id as used, so that the call runs at most once. As a [`Claim`](crate::Claim),
+    /// it is `|id| store.spend(id)`.
     ///
     /// # Errors
     ///
@@ -95,7 +98,7 @@ pub trait Store: Sync {
 
 pub type BoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
 
-/// The part of a [`Store`] that the gate uses, in a form that it need not be generic over.
+/// The methods of a [`Store`] that dispatching calls, with boxed futures so that they work through `dyn`.
 pub trait DynStore: Sync {
     fn transact_boxed<'a>(
         &'a self,

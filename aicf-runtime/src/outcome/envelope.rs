@@ -5,14 +5,15 @@ use serde_json::Value;
 
 use crate::{CallId, PendingCall};
 
-/// What a result needs of the call that it answers.
+/// The details of a call that its result must repeat, so that the provider can pair the two.
 #[derive(Clone)]
 pub(crate) struct Envelope {
     pub call_id: Option<CallId>,
     pub tool_name: Text,
-    /// A value of the provider's that the result must repeat. aicf never reads it.
+    /// Opaque data that the provider sent with the call and expects back in its result. aicf never reads it.
     pub issuer: Option<Box<Value>>,
-    /// A resumed call may have been answered when it became pending, and then cannot be answered again.
+    /// Whether the call was resumed after approval. The model may already have got a result for it, saying
+    /// that it waits, and a call cannot have a second result.
     pub is_resumed: bool,
 }
 

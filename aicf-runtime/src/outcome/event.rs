@@ -34,7 +34,7 @@ pub struct Event {
     pub capability_id: Option<String>,
     /// Its version.
     pub version: Option<String>,
-    /// What the call was decided as.
+    /// The operation that was decided: prepare, commit or invoke.
     pub operation: Option<Operation>,
     /// How it ended.
     pub outcome: EventOutcome,
@@ -52,11 +52,11 @@ pub struct Event {
     pub reviewers: Vec<String>,
     /// Whether a reviewer changed the arguments.
     pub amended: bool,
-    /// The rules that denied it, or else those that hold or held it.
+    /// The names of the rules that denied the call, or else of those that require or required its approval.
     pub rules: Vec<String>,
     /// The codes of its decision's reasons.
     pub reasons: Vec<ReasonCode>,
-    /// Its key. A derived one is a hash of arguments, so it is left out at `log_inputs: none`.
+    /// The idempotency key. One that aicf derived is a hash of arguments, so `log_inputs: none` omits it.
     pub idempotency_key: Option<String>,
     /// The arguments, at the level of `log_inputs`. A refused call has none.
     pub input: Option<Value>,

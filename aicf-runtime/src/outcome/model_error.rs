@@ -39,7 +39,8 @@ impl ModelError {
         let is_worth_telling = |code| match code {
             // A denied call waits for nothing, so its needs for approval would only mislead.
             ReasonCode::ApprovalRequired => false,
-            // Beside a rule's reason, it would give away that a fact is missing.
+            // If a rule denies the call too, the model hears only that rule's reason. "Could not be recorded"
+            // would reveal that a fact is missing, for example that a customer does not exist.
             ReasonCode::RecordUndecided => !is_by_rule,
             _ => true,
         };

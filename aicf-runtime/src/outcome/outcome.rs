@@ -55,7 +55,7 @@ pub enum Outcome {
     InvalidOutput(InvalidOutput),
 }
 
-/// What every ended call has.
+/// The data that all outcomes but `Pending` share.
 pub(crate) struct EndedCall {
     pub envelope: Envelope,
     pub decision: Decision<'static>,
@@ -173,7 +173,8 @@ impl Outcome {
     }
 
     /// The decision on the call. For an unknown tool, its capability id is the name that was called. It
-    /// serializes without the diagnostics, the facts' reasons and the idempotency key, which its accessors still give.
+    /// serializes without the diagnostics, the facts' reasons and the idempotency key, which its accessors
+    /// still give.
     pub fn decision(&self) -> Decision<'static> {
         match self.record() {
             Ok(record) => record.decision.clone(),

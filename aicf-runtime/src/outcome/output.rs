@@ -7,7 +7,8 @@ use aicf_core::schema::Media;
 
 use crate::typed::{Codec, Encode};
 
-/// Takes a media type and its base64, and gives the attachment's number if the provider can show it.
+/// Attaches one piece of media to a result, given its media type and base64 data. It returns the attachment's
+/// number, or `None` if the provider cannot show such media.
 pub(crate) type Attach<'a> = &'a mut dyn FnMut(&str, &str) -> Option<usize>;
 
 /// A handler's typed output, and the same as JSON.
@@ -16,7 +17,7 @@ pub struct Output {
     pub(crate) document: OwnedDocument,
     /// The strings of `document` that are media, in order. They are found when it is checked.
     pub(crate) media: Vec<Media>,
-    /// False for a stand-in, which nothing is to be read from.
+    /// False for the placeholder from `Output::unspecified`, which is not validated, logged or recorded.
     pub(crate) is_real: bool,
 }
 
@@ -32,7 +33,7 @@ impl Output {
         Box::new(Self { document, value: Box::new(value), media: Vec::new(), is_real: true })
     }
 
-    /// Stands for a success whose output a scenario does not give.
+    /// A placeholder for a successful call in an `aicf test` scenario that does not state the output.
     pub fn unspecified() -> Box<Self> {
         Box::new(Self {
             value: Box::new(()),
@@ -49,7 +50,8 @@ impl Output {
 
     /// Whether the text that a model would get is longer than `limit` bytes.
     pub(crate) fn has_more_text_than(&self, limit: usize) -> bool {
-        // Nothing grows by more than this on its way to text, so an ordinary output is never written here.
+        // An upper bound on the bytes of text per unit of `size()`. An output that is within the limit even
+        // at this ratio, as most are, need not be serialized to be measured.
         const MAX_GROWTH: usize = 512;
         self.document.root().size().saturating_mul(MAX_GROWTH) > limit
             && build_json(|out| self.write_for_model(out, &mut |_, _| None)).root().to_text().len() > limit

@@ -8,14 +8,16 @@ use aicf_core::schema::Media;
 use super::output::{Attach, write_with_markers};
 use super::{ModelError, Output};
 
-/// What a reviewer made of a call's arguments.
+/// What the model is told when a reviewer has changed a call's arguments.
 pub(super) struct Amendment<'a> {
-    /// With their media. A call that is still pending can be amended again, so it has none to tell.
+    /// The changed arguments and the media in them. `None` while the call is pending, since a reviewer can
+    /// still change them again.
     pub arguments: Option<(Json<'a>, &'a [Media])>,
     pub did_run: bool,
 }
 
-/// The bare output if that is all there is to tell, and else an object of the parts.
+/// Builds the answer: the output alone for an ordinary success, and otherwise an object with whichever of
+/// `error`, `note`, `amended_arguments` and `output` apply.
 pub(super) fn payload<'o>(
     output: Option<&'o Output>,
     error: Option<ModelError>,

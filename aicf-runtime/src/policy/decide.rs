@@ -1,4 +1,4 @@
-//! The one decision function. Offering a tool, `Catalog::decide` and the gate all call it.
+//! The function that makes every decision: for offering a tool, for `Catalog::decide` and for dispatch.
 
 use aicf_core::tables::{CapabilityInfo, LifecycleStep, Operation};
 
@@ -77,8 +77,8 @@ fn check_caller<'a>(capability: &'a CapabilityInfo, request: &Request<'a>, decis
     }
 }
 
-/// The manifest's `approval_required` and its need for an idempotency key. A prepare is spared both, since
-/// it takes no effect.
+/// Applies the manifest's `approval_required` and its demand for an idempotency key. Neither applies to
+/// `Operation::Prepare`, which only drafts an action.
 #[inline]
 fn check_safeguards<'a>(capability: &'a CapabilityInfo, request: &Request<'a>, decision: &mut Decision<'a>) {
     if request.operation == Operation::Prepare {

@@ -31,7 +31,7 @@ pub struct Decision<'a> {
     is_approved: bool,
     idempotency_key: Option<Cow<'a, str>>,
     denials: Vec<Reason<'a>>,
-    /// They stay listed once the request is approved.
+    /// The reasons why the request needs approval. They stay listed once it is approved.
     needs: Vec<Reason<'a>>,
     diagnostics: Vec<Diagnostic>,
     /// Whether serializing leaves out what quotes an argument or a fact.
@@ -39,7 +39,7 @@ pub struct Decision<'a> {
 }
 
 impl<'a> Decision<'a> {
-    /// A decision that nothing speaks against yet.
+    /// A decision with no reasons yet. It counts as allowed until one is added.
     #[inline]
     pub(crate) fn new(
         capability_id: &'a str,
@@ -103,7 +103,7 @@ impl<'a> Decision<'a> {
         self.operation
     }
 
-    /// What the reasons come to. Any denial wins over a need for approval.
+    /// Whether the request is allowed, needs approval or is denied. Any denial wins over a need for approval.
     #[inline]
     pub fn status(&self) -> Status {
         status_of(!self.denials.is_empty(), !self.needs.is_empty() && !self.is_approved)
@@ -120,7 +120,8 @@ impl<'a> Decision<'a> {
         self.denials.iter().chain(&self.needs)
     }
 
-    /// The rules that deny the call, or else those that hold or held it. Undecided ones count.
+    /// The names of the rules that deny the call, or else of those that require or required its approval.
+    /// That includes a rule that did so because it could not be evaluated, for example for lack of a fact.
     pub fn deciding_rules(&self) -> Vec<String> {
         let deciding = if self.denials.is_empty() { &self.needs } else { &self.denials };
         deciding.iter().filter_map(Reason::rule).map(str::to_owned).collect()
@@ -136,7 +137,7 @@ impl<'a> Decision<'a> {
         &self.needs
     }
 
-    /// What is wrong with the arguments. These quote them.
+    /// What is wrong with the arguments. The messages can quote argument values.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
@@ -162,8 +163,9 @@ impl<'a> Decision<'a> {
         self.with_own_id(capability_id.into())
     }
 
-    /// The decision as an outcome holds it, which a host may log whole. `capability_id` is this decision's own:
-    /// the tables have it as static text, which spares each call a copy.
+    /// The decision for an `Outcome`, which a host may log whole, so it serializes without sensitive values.
+    /// `capability_id` must equal this decision's id. It is passed in because the compiled manifests hold it
+    /// as static text, which saves a copy on each call.
     #[inline]
     pub(crate) fn for_outcome(mut self, capability_id: Text) -> Decision<'static> {
         self.withholds_values = true;

@@ -12,7 +12,8 @@ use crate::context::{Context, Fact};
 use crate::debug_fields::debug_fields;
 use crate::diagnostic::Diagnostic;
 
-/// In the order in which the capability declares them. Few capabilities have more than fit in place.
+/// The facts' values in the order in which the capability declares them, with `None` for an unknown one. Up
+/// to four are stored without allocating, which covers most capabilities.
 #[derive(Default)]
 pub(crate) struct DeclaredFacts<'a>(SmallVec<[Option<Held<'a>>; 4]>);
 
@@ -65,7 +66,7 @@ pub struct InvalidFact {
 }
 
 impl InvalidFact {
-    /// What is wrong, in words that can quote the fact.
+    /// How the fact breaks its schema. The messages can quote the fact's value.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }

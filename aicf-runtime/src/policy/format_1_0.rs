@@ -1,8 +1,9 @@
 //! A decision as the AICF 1.0 format writes it.
 //!
-//! The format treats a commit apart. Until a commit is approved, its needs for approval are written as reasons
-//! for a denial, and its status as `denied`. Once it is approved, the need that `approval_required: true` gave is
-//! left out. A [`Decision`](super::Decision) itself knows none of this.
+//! The format has special rules for `Operation::Commit`. Until a commit is approved, its needs for approval
+//! are written as reasons for a denial, and its status as `denied`. Once it is approved, the need that
+//! `approval_required: true` gave is left out. These rules affect only what is written, not the status of the
+//! [`Decision`](super::Decision) itself.
 
 use aicf_core::tables::{Operation, Status};
 use serde::Serializer;

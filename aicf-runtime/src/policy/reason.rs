@@ -35,7 +35,8 @@ named_enum! {
         LifecycleNotSupported = "lifecycle_not_supported",
         /// The host's [`FactSource`](crate::FactSource) failed, or a fact or an attribute breaks its schema.
         FactsUnavailable = "facts_unavailable",
-        /// A `before` record has no value, or the context lacks the id of a scope that is written to.
+        /// An expression in `records.before` has no value, or the context lacks an id that a record is stored
+        /// under, such as the conversation's.
         RecordUndecided = "record_undecided",
         /// The host's [`Store`](crate::Store) failed, or a list has too many entries to read.
         HistoryUnavailable = "history_unavailable",
@@ -101,13 +102,14 @@ pub struct Reason<'a> {
     rule: Option<(Cow<'a, str>, Cow<'a, str>)>,
     /// For the host alone: a fact's reason, or the name of a permission.
     detail: Option<Cow<'a, str>>,
-    /// Who can meet a need. It does not outlive the decision's borrow.
+    /// For a need for approval, the rule's condition digest and who may approve. `into_owned` drops it.
     review: Option<&'a Review>,
-    /// Whether the model must not learn that the rule was undecided, and not matched.
+    /// Whether the model is told the rule's `reason` even if the rule could not be evaluated. See
+    /// `text_for_model`.
     passes_for_a_match: bool,
     /// Whether serializing leaves a fact's reason out, as it does for an outcome's decision.
     withholds_facts: bool,
-    /// How many reasons its decision had before it.
+    /// The position of this reason among its decision's denials and needs, in the order they were added.
     pub(super) order: usize,
 }
 
@@ -188,8 +190,9 @@ impl<'a> Reason<'a> {
         self.rule.as_ref().map_or(self.code.sentence(), |(_, reason)| reason)
     }
 
-    /// A rule's `reason` states that it matched, which an undecided rule has not. A `when` says it all the
-    /// same, so that a model cannot tell a missing record from somebody else's.
+    /// The sentence that a model is told. A rule's `reason` claims that the rule matched, so a rule that
+    /// could not be evaluated gets a fixed sentence instead. A rule with `when` gives its `reason` either
+    /// way, so that a model cannot tell a customer who does not exist from somebody else's customer.
     pub(crate) fn text_for_model(&self) -> &str {
         if self.code == ReasonCode::MissingFact && !self.passes_for_a_match {
             self.code.sentence()

@@ -1,4 +1,4 @@
-//! What a call's records come to.
+//! Evaluates a manifest's `records`, such as `refunds: args.cents`, into values to add to history.
 
 use aicf_core::json::Document;
 use aicf_core::tables::{Record, RecordValue};

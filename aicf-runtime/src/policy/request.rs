@@ -8,7 +8,8 @@ use crate::context::{Context, Fact, Options};
 use crate::debug_fields::debug_fields;
 
 named_enum! {
-    /// Who made a call, which settles the tier that it is decided at. Only a model is kept from restricted tools.
+    /// Who made a call. This selects the autonomy tier at which the call is decided, and only a model is
+    /// denied restricted capabilities.
     pub enum Caller {
         Model = "model",
         Application = "application",
@@ -60,8 +61,9 @@ impl<'a> Request<'a> {
         Self { arguments: Some(arguments), ..self }
     }
 
-    /// Sets the facts: a boolean one under the name of its rule, and a declared one under its own.
-    /// A shared policy's have its id in front, as in `own_customers.customer`.
+    /// Sets the facts. A boolean fact has the name of its rule, and a fact declared with a schema has its
+    /// declared name. A shared policy's facts are prefixed with the policy's id, as in
+    /// `own_customers.customer`.
     #[must_use]
     #[inline]
     pub fn facts(self, facts: &'a [(&'a str, Fact)]) -> Self {
@@ -81,7 +83,7 @@ impl<'a> Request<'a> {
         Self { idempotency_key: non_blank(key), ..self }
     }
 
-    /// Sets which statuses are admitted.
+    /// Sets the options, such as whether a draft or deprecated capability may be used.
     #[must_use]
     #[inline]
     pub fn options(self, options: Options) -> Self {

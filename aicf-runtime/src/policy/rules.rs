@@ -6,7 +6,9 @@ use super::{Decision, Reason, ReasonCode};
 use crate::context::Fact;
 use crate::expression::{Evaluator, Undecided};
 
-/// What a rule of the kind `effect` does when it is undecided, if anything.
+/// The effect of a rule that could not be evaluated, or `None` if the rule is skipped. `effect` is what the
+/// rule does when it matches, `missing` is its `missing_behavior`, and `is_stated` says whether the manifest
+/// spells that out rather than leaving the default.
 pub fn effect_of_undecided(
     effect: Effect,
     missing: MissingBehavior,
@@ -43,7 +45,8 @@ pub(super) fn apply<'a>(
                 Trigger::Field(condition) | Trigger::When(condition) => evaluator.condition(condition),
             };
             if verdict != Ok(false) {
-                // A fact's reason speaks for the rule, unless the fact is false and a condition decided.
+                // The host's explanation (`Fact::because`) is attached, unless the fact is false: then the
+                // rule's condition triggered it, and the explanation would say the opposite.
                 let detail = if flag == Some(false) { None } else { fact.and_then(Fact::reason) };
                 record(rule, effect, verdict.err(), detail, decision);
             }
@@ -75,7 +78,8 @@ fn record<'a>(
         (None, ..) => return,
         (Some(Effect::Hold), ..) => ReasonCode::ApprovalRequired,
         (_, None, ..) => ReasonCode::DenyRuleMatched,
-        // The format has this code for an approval rule that insists on its field.
+        // The AICF 1.0 format uses this code when an approval rule denies a call because its `field` could
+        // not be evaluated.
         (_, _, Effect::Hold, Trigger::Field(_)) => ReasonCode::SchemaValidationFailed,
         _ => ReasonCode::MissingFact,
     };

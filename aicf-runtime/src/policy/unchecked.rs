@@ -35,7 +35,8 @@ pub(crate) fn decide_unchecked<'a>(tables: &'a Tables, request: &Request<'a>) ->
                 bad_arguments = Some(ReasonCode::SchemaValidationFailed);
                 diagnostics = Diagnostic::of_violations(violations);
             }
-            // The rules still run, so that the decision has all its reasons, and they still get their defaults.
+            // The rules run even on invalid arguments, so that the decision has all its reasons. They expect
+            // the schema's defaults to be filled in.
             normalize(&tables.schemas, shape.layout, written.root(), &suggestions).changed.map(Box::new)
         });
 

@@ -1,7 +1,8 @@
 //! Converting values that hold the host's own types.
 //!
-//! Generated code can implement no trait of this crate for a type of a third one. So it names a codec: a
-//! type with the outline of the value's own, such as `Option<Vec<BySerde>>` for an `Option<Vec<Uuid>>`.
+//! The orphan rule stops generated code from implementing `Decode` or `Encode` for a type such as `Uuid`. So
+//! it names a codec: a marker type with the same shape as the value's type, such as `Option<Vec<BySerde>>`
+//! for an `Option<Vec<Uuid>>`.
 
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
@@ -31,7 +32,7 @@ pub trait Codec<T> {
     }
 }
 
-/// For a type that has none of the host's in it, or only inside a generated one.
+/// The codec of a type that implements `Decode` and `Encode` itself, such as `String` or a generated struct.
 pub struct Direct;
 
 impl<T: Decode + Encode> Codec<T> for Direct {
@@ -53,14 +54,15 @@ impl<T: Decode + Encode> Codec<T> for Direct {
     }
 }
 
-/// For one of the host's types.
+/// The codec of a type that the host chose, such as `Uuid`, which is converted through serde.
 pub struct BySerde;
 
 pub struct Hosted<T>(T);
 
 impl<T: DeserializeOwned> Decode for Hosted<T> {
     fn decode(json: Json<'_>) -> Decoded<Self> {
-        // A model chooses the value, and the call must get its answer whatever the host's code does with it.
+        // A model chooses the value, so it could make the host's `Deserialize` panic. The call must still be
+        // answered.
         match catch_unwind(AssertUnwindSafe(|| serde_json::from_value(json.to_value()))) {
             Ok(Ok(value)) => Ok(Self(value)),
             Ok(Err(error)) => Err(not_accepted(json, &error.to_string())),
@@ -73,7 +75,7 @@ impl<T: Serialize> Encode for Hosted<&T> {
     fn encode(&self, out: &mut Builder<'_>) {
         match serde_json::to_value(self.0) {
             Ok(value) => add_value(out, &value),
-            // Like a float that is not finite, it has no JSON, and fails every check.
+            // The value could not be serialized. NaN stands in for it, because NaN fails all validation.
             Err(_) => out.number(Number::Float(f64::NAN)),
         }
     }

@@ -9,7 +9,8 @@ use serde_json::Value;
 
 use super::Maybe;
 
-/// A Rust value, or why its type does not take the JSON. Validated JSON fails only in a type of the host's own.
+/// A decoded value, or why the JSON does not fit its type. JSON that passed validation can fail only in a
+/// type that the host chose, such as `uuid::Uuid`.
 pub type Decoded<T> = Result<T, Box<Violation>>;
 
 #[cold]
@@ -24,7 +25,8 @@ pub(super) fn not_accepted(found: Json<'_>, cause: &str) -> Box<Violation> {
     Box::new(Violation::new(found, message, None))
 }
 
-/// A type that generated code can hold. It checks the shape of the JSON, not its constraints.
+/// A type that can be read from JSON, and so can be a field of a generated type. Decoding checks the shape of
+/// the JSON, but not constraints such as `minimum`.
 pub trait Decode: Sized {
     /// Whether null is one of the type's own values, which an `Option` of it must then keep.
     const HOLDS_NULL: bool = false;

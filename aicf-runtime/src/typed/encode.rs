@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::Maybe;
 
-/// A type that generated code can hold.
+/// A type that can be written as JSON, and so can be a field of a generated type.
 pub trait Encode {
     fn encode(&self, out: &mut Builder<'_>);
 

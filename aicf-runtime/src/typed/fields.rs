@@ -11,16 +11,17 @@ use super::Decode;
 use super::decode::{decode_members, decode_part};
 use crate::__private::generated::{Decoded, mismatch};
 
-/// The member for each of a struct's `N` fields.
+/// The members of a JSON object, matched to the `N` fields of a generated struct.
 ///
-/// Generated code decodes them in tuples. A statement for each field would have its own way out on an error,
-/// which rustc would have to check for every struct.
+/// Generated code decodes the fields in tuples. A statement for each field would add an early return for each
+/// field, and checking all those paths would slow rustc down.
 pub struct Fields<'a, const N: usize> {
     object: Json<'a>,
     members: [Option<Json<'a>>; N],
     /// How many have been decoded.
     done: usize,
-    /// It is given by the first [`Self::decode`].
+    /// The error, if `object` is no object or lacks a required property. The first [`Self::decode`] returns
+    /// it.
     mismatch: Option<Box<Violation>>,
 }
 
@@ -32,7 +33,7 @@ impl<'a, const N: usize> Fields<'a, N> {
         Self { object, members, done: 0, mismatch }
     }
 
-    /// The next fields.
+    /// Decodes the next `G::LENGTH` fields as a tuple.
     #[inline(always)]
     pub fn decode<G: Group>(&mut self) -> Decoded<G> {
         if let Some(mismatch) = self.mismatch.take() {

@@ -4,7 +4,8 @@
 //!
 //! Every generated module has `__aicf` and `__schemas` in scope. Short paths save rustc time and memory.
 
-/// Makes a struct, whose fields follow its layout, convertible. They come in groups of up to `MAX_GROUP`.
+/// Implements `Decode`, `Encode` and serde's traits for a generated struct. The fields are listed in the
+/// order of row `$layout` of the layout table, in bracketed groups of up to `MAX_GROUP`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __struct {
@@ -35,7 +36,8 @@ macro_rules! __struct {
     };
 }
 
-/// Makes an enum, whose variants follow its layout and each hold one value, convertible.
+/// Implements `Decode`, `Encode` and serde's traits for a generated enum whose variants each hold one value.
+/// `$position` is a variant's index in row `$layout` of the layout table.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __union {
@@ -63,7 +65,7 @@ macro_rules! __union {
     };
 }
 
-/// Makes an enum of strings convertible.
+/// Implements `Decode`, `Encode` and the conversions to and from names for a generated enum of strings.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __strings {
