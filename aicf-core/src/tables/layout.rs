@@ -9,13 +9,13 @@ use crate::json::Types;
 pub struct Shape {
     pub schema: Id,
     pub layout: Id,
-    /// Whether the type has no default to fill in and no uuid to put in lower case. Normalizing then changes
-    /// only numbers that an `f64` cannot hold exactly.
+    /// Whether the type has no property with a default to apply, null included, and no uuid to put in lower
+    /// case. Normalizing then changes only numbers that an `f64` cannot hold exactly.
     pub is_verbatim: bool,
     /// Whether the Rust type has a place for every member of a valid value.
     pub is_closed: bool,
-    /// Whether each part of a value is checked by a single schema. Filling in a default then cannot make a
-    /// valid value invalid, so the value need not be validated again.
+    /// Whether each part of a value is checked on its own, by a single schema. Filling in a default then
+    /// cannot make a valid value invalid, so the value need not be validated again.
     pub stays_valid: bool,
     /// Whether a value can hold an image, a sound or a file.
     pub has_media: bool,
