@@ -1,6 +1,5 @@
 //! The entry point that generated code gives a host.
 
-use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::sync::LazyLock;
@@ -15,6 +14,7 @@ use crate::arguments::{Arguments, Refusal, ValidArguments};
 use crate::capability::{Bundle, Capability, InputEnum};
 use crate::catalog::Catalog;
 use crate::context::{Context, Options};
+use crate::debug_fields::debug_fields;
 use crate::dispatch::{ApplicationCall, Only, Resumption, Subset};
 use crate::gate::{self, Claim};
 use crate::outcome::Outcome;
@@ -166,8 +166,4 @@ impl<B> Deref for Registry<B> {
     }
 }
 
-impl<B> fmt::Debug for Registry<B> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Catalog::fmt(self.catalog, f)
-    }
-}
+debug_fields!([B] Registry<B>, |registry| { catalog: **registry.catalog });

@@ -8,7 +8,7 @@ use std::ptr;
 use serde::{Serialize, Serializer};
 
 use super::node::Node;
-use super::{Flaw, MAX_DEPTH, Number, Types, same_bytes, write_string};
+use super::{Flaw, MAX_DEPTH, Number, Types, write_string};
 use crate::text::shorten;
 
 /// A JSON value, whose strings stay in the source text unless they hold escapes.
@@ -301,7 +301,7 @@ impl<'a> Json<'a> {
     /// Whether this is the key or the string `text`.
     #[inline(always)]
     pub fn is_text(self, text: &str) -> bool {
-        self.as_bytes().is_some_and(|bytes| same_bytes(bytes, text.as_bytes()))
+        self.as_bytes().is_some_and(|bytes| bytes == text.as_bytes())
     }
 
     /// The first flaw in this value, and the node that has it.

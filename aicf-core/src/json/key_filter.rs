@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Flaw, Json, same_bytes};
+use super::{Flaw, Json};
 
 /// `serde_json` decodes an object with such a key as something other than that object.
 const RESERVED_PREFIX: &str = "$serde_json::private::";
@@ -54,7 +54,7 @@ pub(super) fn key_flaws(object: Json<'_>) -> Vec<(u32, Flaw)> {
         let name = key.as_bytes().unwrap_or_default();
         let is_duplicate = if object.count() <= FEW {
             few[position] = name;
-            few[..position].iter().any(|earlier| same_bytes(earlier, name))
+            few[..position].contains(&name)
         } else {
             !many.get_or_insert_with(|| HashSet::with_capacity(object.count())).insert(name)
         };

@@ -5,7 +5,6 @@
 //! crate in the host may turn on.
 
 mod builder;
-mod bytes;
 mod document;
 mod equality;
 mod excerpt;
@@ -23,7 +22,6 @@ mod types;
 mod writer;
 
 pub use builder::{Builder, build_json, empty_object};
-pub use bytes::same_bytes;
 pub use document::{Document, Json, Kind, Siblings};
 pub use flaw::{Flaw, MAX_DEPTH};
 pub use json_source::{JsonSource, add_value};

@@ -49,3 +49,32 @@ fn meant_branch<'a>(validator: &mut Validator<'a>, branches: &[Id], value: Json<
         .copied()
         .max_by_key(|branch| (validator.revisit::<false>(*branch, value), declared_keys(*branch)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::json::{Types, parse_json};
+    use crate::schema::is_valid;
+    use crate::tables::{Property, Schema};
+
+    #[test]
+    fn only_a_null_that_an_optional_property_refuses_is_dropped() {
+        let property =
+            |name: &'static str, schema, required| Property { name: name.into(), schema, required };
+        let declared =
+            vec![property("id", 2, true), property("note", 2, false), property("any", Schema::ANY, false)];
+        let members =
+            Properties { declared: declared.into(), required: 1, patterns: Vec::new().into(), others: None };
+        let row = |types, checks: Vec<Check>| Schema { types, checks: checks.into() };
+        let mut rows = [Types::ALL, Types::NONE, Types::STRING].map(|types| row(types, Vec::new())).to_vec();
+        rows.push(row(Types::OBJECT, vec![Check::Properties(members)]));
+        let tables = Schemas::new(rows.into(), Vec::new().into(), Vec::new().into(), Vec::new().into(), None);
+
+        let written = parse_json(r#"{"id":"a","note":null,"any":null}"#).unwrap();
+        assert!(!is_valid(&tables, 3, written.root()));
+        let meant = without_filler_nulls(&tables, 3, written.root()).unwrap();
+        assert_eq!(meant.root().to_text(), r#"{"id":"a","any":null}"#);
+        assert!(is_valid(&tables, 3, meant.root()));
+        assert!(without_filler_nulls(&tables, 3, parse_json(r#"{"id":null}"#).unwrap().root()).is_none());
+    }
+}

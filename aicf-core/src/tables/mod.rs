@@ -19,6 +19,7 @@ mod row;
 mod schema;
 mod schemas;
 mod shortcut;
+#[expect(clippy::module_inception, reason = "the file is named for its type")]
 mod tables;
 mod vocabulary;
 

@@ -1,7 +1,7 @@
 //! Finds the layout of each part of a value. A layout is a table row that describes how a Rust type holds
 //! JSON.
 
-use crate::json::{Json, same_bytes};
+use crate::json::Json;
 use crate::schema::{is_valid, position_from};
 use crate::tables::{FieldLayout, Guard, Id, Layout, Presence, Rest, Schemas, Text};
 
@@ -90,7 +90,7 @@ pub fn variant(tables: &Schemas, id: Id, value: Json<'_>) -> Option<usize> {
             Guard::Always => return Some(position),
             Guard::Tag(tag, names) => {
                 let found = *tag_value.get_or_insert_with(|| value.get(tag).and_then(Json::as_bytes));
-                if found.is_some_and(|found| names.iter().any(|name| same_bytes(name.as_bytes(), found))) {
+                if found.is_some_and(|found| names.iter().any(|name| name.as_bytes() == found)) {
                     return Some(position);
                 }
             }

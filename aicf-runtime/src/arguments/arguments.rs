@@ -62,7 +62,6 @@ impl<'s> Arguments<'s> {
     }
 
     /// The same arguments, borrowing nothing.
-    #[inline]
     pub fn into_owned(self) -> Arguments<'static> {
         Arguments { document: self.document, source: PhantomData }
     }

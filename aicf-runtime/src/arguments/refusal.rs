@@ -54,9 +54,7 @@ impl Refusal {
 /// One line for each problem.
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let messages: Vec<_> =
-            self.diagnostics.iter().map(|diagnostic| diagnostic.message.as_str()).collect();
-        f.write_str(&messages.join("\n"))
+        f.write_str(&self.diagnostics.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use aicf_core::json::{Json, same_bytes};
+use aicf_core::json::Json;
 use aicf_core::tables::Comparison;
 
 use super::value::{Undecided, Value};
@@ -36,9 +36,7 @@ pub(super) fn equals<'a>(
 ) -> Result<bool, Undecided> {
     match (left, right) {
         (Value::Int(left), Value::Int(right)) => Ok(left == right),
-        (Value::Text(left), Value::Text(right)) if left.len() <= SHORT_TEXT => {
-            Ok(same_bytes(left.as_bytes(), right.as_bytes()))
-        }
+        (Value::Text(left), Value::Text(right)) if left.len() <= SHORT_TEXT => Ok(left == right),
         _ => equals_in_general(workspace, left, right),
     }
 }

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use aicf_core::json::{Builder, Document, Number, build_json};
+use aicf_core::json::{Document, Number, build_json};
 use aicf_core::schema::is_among;
-use aicf_core::tables::{Expr, Id, Macro, Name, Tables};
+use aicf_core::tables::{Expr, Id, Macro, Name, RecordValue, Tables};
 use aicf_core::time::Timestamp;
 
 use super::arithmetic::arithmetic;
@@ -45,66 +45,52 @@ impl<'a> Evaluator<'a> {
         self.workspace.charge(self.nodes.len()).and(verdict)
     }
 
-    /// The history entries for a record of one expression, such as `refunds: args.cents`: one entry for a
-    /// scalar, or one for each item of a list.
-    pub(crate) fn scalars(&mut self, expression: Id) -> Result<Vec<Document<'static>>, Undecided> {
-        let root = self.enter(expression);
-        let value = self.value(root, None)?;
-        let mut documents = Vec::new();
-        if value.list_length().is_some() {
-            let mut cursor = self.workspace.cursor(value)?;
-            while let Some(item) = self.workspace.next_item(&mut cursor) {
-                documents.push(self.document(|evaluator, out| evaluator.write_scalar(item, out))?);
-            }
-        } else {
-            documents.push(self.document(|evaluator, out| evaluator.write_scalar(value, out))?);
-        }
-        self.workspace.charge(documents.len())?;
-        Ok(documents)
-    }
-
-    /// The history entry for a record that maps names to expressions: one object, with a member for each
-    /// name.
-    pub(crate) fn mapping<'k>(
-        &mut self,
-        members: impl Iterator<Item = (&'k str, Id)>,
-    ) -> Result<Document<'static>, Undecided> {
-        self.document(|evaluator, out| {
-            let mut written = Ok(());
-            out.object(|out| {
-                for (name, expression) in members {
-                    let root = evaluator.enter(expression);
-                    out.key(name);
-                    let member =
-                        evaluator.value(root, None).and_then(|value| evaluator.write_scalar(value, out));
-                    if member.is_err() {
-                        out.null();
-                        written = member;
+    /// The history entries that a record gives: one for a mapping or a scalar, and one for each item of a list.
+    pub(crate) fn entries(&mut self, record: &RecordValue) -> Result<Vec<Document<'static>>, Undecided> {
+        let mut entries = Vec::new();
+        match record {
+            RecordValue::Scalars(expression) => {
+                let value = self.evaluate(*expression)?;
+                if value.list_length().is_none() {
+                    entries.push(self.scalar(value)?);
+                } else {
+                    let mut cursor = self.workspace.cursor(value)?;
+                    while let Some(item) = self.workspace.next_item(&mut cursor) {
+                        entries.push(self.scalar(item)?);
                     }
                 }
-            });
-            written.and(evaluator.workspace.charge(1))
-        })
-    }
-
-    fn document(
-        &mut self,
-        write: impl FnOnce(&mut Self, &mut Builder<'static>) -> Result<(), Undecided>,
-    ) -> Result<Document<'static>, Undecided> {
-        let mut written = Ok(());
-        let document = build_json(|out| written = write(self, out));
-        written.map(|()| document)
-    }
-
-    fn write_scalar(&self, value: Value<'a>, out: &mut Builder<'_>) -> Result<(), Undecided> {
-        match value {
-            Value::Bool(value) => out.bool(value),
-            Value::Double(value) => out.number(Number::from_f64(value)),
-            Value::Int(value) => out.number(Number::Signed(value)),
-            Value::Unsigned(value) => out.number(Number::Unsigned(value)),
-            _ => out.string(self.workspace.text_of(value).ok_or(Undecided::ERROR)?),
+            }
+            RecordValue::Mapping(members) => {
+                let mut values = Vec::new();
+                for (name, expression) in members.iter() {
+                    values.push((name, self.evaluate(*expression).and_then(|value| self.scalar(value))?));
+                }
+                entries.push(build_json(|out| {
+                    out.object(|out| {
+                        for (name, value) in values {
+                            out.key(name);
+                            out.copy(value.root(), &|_| true);
+                        }
+                    });
+                }));
+            }
         }
-        Ok(())
+        self.workspace.charge(entries.len()).map(|()| entries)
+    }
+
+    fn evaluate(&mut self, expression: Id) -> Evaluated<'a> {
+        let root = self.enter(expression);
+        self.value(root, None)
+    }
+
+    fn scalar(&self, value: Value<'a>) -> Result<Document<'static>, Undecided> {
+        Ok(match (value, value.as_number(), self.workspace.text_of(value)) {
+            (Value::Bool(value), ..) => build_json(|out| out.bool(value)),
+            (Value::Double(value), ..) => build_json(|out| out.number(Number::from_f64(value))),
+            (_, Some(number), _) => build_json(|out| out.number(number)),
+            (_, _, Some(text)) => build_json(|out| out.string(text)),
+            _ => return Err(Undecided::ERROR),
+        })
     }
 
     /// Makes `expression` the current one, and gives its root.

@@ -1,6 +1,5 @@
 //! The functions and methods that a condition can call.
 
-use aicf_core::json::same_bytes;
 use aicf_core::tables::{Arithmetic, Function, Id, TextTest};
 use aicf_core::time::Timestamp;
 
@@ -52,12 +51,10 @@ pub(super) fn test_text<'a>(
     let (text, part) = two_texts(workspace, text, part)?;
     let (bytes, wanted) = (text.as_bytes(), part.as_bytes());
     let (holds, scanned) = match test {
-        TextTest::StartsWith => {
-            (bytes.get(..wanted.len()).is_some_and(|start| same_bytes(start, wanted)), part.len())
-        }
+        TextTest::StartsWith => (bytes.get(..wanted.len()).is_some_and(|start| start == wanted), part.len()),
         TextTest::EndsWith => {
             let start = bytes.len().checked_sub(wanted.len());
-            (start.is_some_and(|start| same_bytes(&bytes[start..], wanted)), part.len())
+            (start.is_some_and(|start| &bytes[start..] == wanted), part.len())
         }
         TextTest::Contains => (text.contains(part), text.len()),
     };

@@ -1,11 +1,11 @@
 //! The event that the observer gets for a call.
 
-use aicf_core::tables::{CapabilityInfo, LogLevel};
+use aicf_core::tables::{CapabilityInfo, Compiled, LogLevel};
 
 use super::Job;
 use crate::__private::engine::Output;
 use crate::outcome::loggable;
-use crate::{Decision, Event, EventOutcome, PendingCall};
+use crate::{Decision, Event, EventOutcome, PendingCall, Reason};
 
 /// Builds a call's audit event, with only as much of the arguments and output as the log levels allow.
 pub(super) fn event_of(
@@ -16,20 +16,18 @@ pub(super) fn event_of(
 ) -> Event {
     let tables = &*job.gate.tables;
     // If the model called a real tool that it was not offered, the event still names that capability.
-    let withheld =
-        || tables.position_of_tool(&job.envelope.tool_name).map(|position| &tables.capabilities[position]);
+    let withheld = || Some(&tables.capabilities[tables.position_of_tool(&job.envelope.tool_name)?]);
     let capability = job.capability().or_else(withheld);
     let stored = job.stored();
+    let (capability_id, version) = match stored {
+        Some(stored) => Some((stored.capability_id(), stored.capability_version())),
+        None => capability.map(|capability| (&*capability.id, &*capability.version)),
+    }
+    .unzip();
     let past = job.past.as_deref();
     let mut event = Event {
-        capability_id: stored
-            .map(PendingCall::capability_id)
-            .or(capability.map(|known| &*known.id))
-            .map(str::to_owned),
-        version: stored
-            .map(PendingCall::capability_version)
-            .or(capability.map(|known| &*known.version))
-            .map(str::to_owned),
+        capability_id: capability_id.map(str::to_owned),
+        version: version.map(str::to_owned),
         operation: capability.map(CapabilityInfo::operation).or(stored.map(PendingCall::operation)),
         outcome,
         user_id: job.context.user_id().map(str::to_owned),
@@ -40,11 +38,7 @@ pub(super) fn event_of(
         reviewers: past.map(|past| past.reviewers.clone()).unwrap_or_default(),
         amended: past.is_some_and(|past| past.is_amended),
         rules: decision.map(Decision::deciding_rules).unwrap_or_default(),
-        reasons: decision
-            .iter()
-            .flat_map(|decision| decision.reasons())
-            .map(|reason| reason.code())
-            .collect(),
+        reasons: decision.into_iter().flat_map(Decision::reasons).map(Reason::code).collect(),
         idempotency_key: None,
         input: None,
         output: None,
@@ -52,18 +46,11 @@ pub(super) fn event_of(
     if let (Some(capability), Ok(arguments)) = (job.capability(), &job.arguments)
         && outcome != EventOutcome::Refused
     {
-        let compiled = &capability.compiled;
-        event.input =
-            loggable(tables, capability.log_inputs, &compiled.input, compiled.input_mask, arguments.value());
-        event.output = output.filter(|output| output.is_real).and_then(|output| {
-            loggable(
-                tables,
-                capability.log_outputs,
-                &compiled.output,
-                compiled.output_mask,
-                output.document.root(),
-            )
-        });
+        let Compiled { input, input_mask, output: shape, output_mask, .. } = &capability.compiled;
+        event.input = loggable(tables, capability.log_inputs, input, *input_mask, arguments.value());
+        let output = output.filter(|output| output.is_real).map(|output| output.document.root());
+        event.output =
+            output.and_then(|root| loggable(tables, capability.log_outputs, shape, *output_mask, root));
         if capability.log_inputs != LogLevel::None || job.has_hosts_key {
             event.idempotency_key.clone_from(&job.idempotency_key);
         }

@@ -1,5 +1,7 @@
 //! Turns the end of a call into an `Outcome` for the host and an `Event` for the observer.
 
+use std::sync::Arc;
+
 use aicf_core::schema::{Media, find_media};
 
 use super::Job;
@@ -13,11 +15,11 @@ use crate::{Decision, Diagnostic, HandlerError, PendingCall, ReasonCode, Refusal
 /// call ends, so `conclude` moves them over afterwards.
 pub(super) enum Ending {
     Refused(Refusal),
-    Denied { decision: Decision<'static>, error: Option<HandlerError>, note: Option<String> },
+    Denied { decision: Arc<Decision<'static>>, error: Option<HandlerError>, note: Option<String> },
     Pending(PendingCall),
-    Failed(Decision<'static>, HandlerError),
-    Completed(Decision<'static>, Box<Output>),
-    InvalidOutput(Decision<'static>, Box<Output>, Vec<Diagnostic>),
+    Failed(Arc<Decision<'static>>, HandlerError),
+    Completed(Arc<Decision<'static>>, Box<Output>),
+    InvalidOutput(Arc<Decision<'static>>, Box<Output>, Vec<Diagnostic>),
 }
 
 impl Ending {
@@ -82,7 +84,7 @@ fn decision_on_refusal<'j>(job: &'j Job<'_>, refusal: &Refusal) -> Decision<'j> 
 fn close(
     job: Box<Job<'_>>,
     outcome: EventOutcome,
-    decision: Decision<'static>,
+    decision: Arc<Decision<'static>>,
     output: Option<&Output>,
 ) -> Box<EndedCall> {
     job.gate.report(|| event_of(&job, outcome, Some(&decision), output));

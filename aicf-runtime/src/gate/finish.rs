@@ -1,5 +1,7 @@
 //! What is left to do once the handler has returned.
 
+use std::sync::Arc;
+
 use aicf_core::schema::find_media;
 use aicf_core::tables::CapabilityInfo;
 use aicf_core::text::Suggestions;
@@ -17,7 +19,7 @@ use crate::{Decision, HandlerError};
 pub(super) async fn finish(
     job: &Job<'_>,
     capability: &CapabilityInfo,
-    decision: Decision<'static>,
+    decision: Arc<Decision<'static>>,
     result: Result<Box<Output>, HandlerError>,
     inputs: &Inputs<'_>,
     ledger: &Ledger<'_>,

@@ -1,6 +1,7 @@
 //! What the gate, which decides and runs every call, borrows from the host for one call.
 
 use std::any::Any;
+use std::sync::Arc;
 
 use super::Clock;
 use crate::__private::engine::Output;
@@ -37,7 +38,7 @@ pub type BoxedHandler<'a> =
 #[non_exhaustive]
 pub struct Permit {
     pub context: Context,
-    pub decision: Decision<'static>,
+    pub decision: Arc<Decision<'static>>,
     pub approval: Option<Approval>,
     pub facts: Vec<TypedFacts>,
 }

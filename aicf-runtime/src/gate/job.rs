@@ -1,5 +1,7 @@
 //! The state of one call while it is being decided and run.
 
+use std::sync::Arc;
+
 use aicf_core::json::{Document, canonical};
 use aicf_core::tables::{CapabilityInfo, CapabilityStatus, Operation};
 use aicf_core::text::{Suggestions, non_blank};
@@ -99,10 +101,6 @@ impl<'c> Job<'c> {
         self.arguments.as_ref().ok().map(|arguments| canonical(arguments.value()))
     }
 
-    pub(super) fn derived_key(&self) -> Option<String> {
-        derived_key(self.capability()?, self.arguments.as_ref().ok()?.value(), &self.context)
-    }
-
     /// Chooses the idempotency key: the host's if it supplied one, or else one derived from the arguments. A
     /// resumed call keeps the key that it was stored with, even if that is `None`.
     pub(super) fn settle_key(&mut self) {
@@ -151,12 +149,17 @@ impl<'c> Job<'c> {
 
     /// Makes `decision` fit for an `Outcome`: it borrows nothing, and serializes without sensitive values.
     #[inline]
-    pub(super) fn own(&self, decision: Decision<'_>) -> Decision<'static> {
+    pub(super) fn own(&self, decision: Decision<'_>) -> Arc<Decision<'static>> {
         let capability_id = match self.capability() {
             Some(capability) => capability.id.clone(),
             None => decision.capability_id().to_owned().into(),
         };
-        decision.for_outcome(capability_id)
+        Arc::new(decision.for_outcome(capability_id))
+    }
+
+    /// The key that `idempotency.key_fields` gives for this call, if any.
+    pub(super) fn derived_key(&self) -> Option<String> {
+        derived_key(self.capability()?, self.arguments.as_ref().ok()?.value(), &self.context)
     }
 
     pub(super) fn stored(&self) -> Option<&PendingCall> {

@@ -1,5 +1,7 @@
 //! From a call's decision to what happens next: it runs, it waits for reviewers, or it is denied.
 
+use std::sync::Arc;
+
 use aicf_core::tables::{CapabilityInfo, Status};
 
 use super::Job;
@@ -22,7 +24,7 @@ pub(super) fn judge(
     inputs: &Inputs<'_>,
     approval: Option<&Approval>,
     ledger: &Ledger<'_>,
-) -> Result<(Decision<'static>, Vec<Append>), Ending> {
+) -> Result<(Arc<Decision<'static>>, Vec<Append>), Ending> {
     let mut evaluator = Evaluator::new(&job.gate.tables, inputs);
     let mut decision = decide_job(job, capability, facts, &mut evaluator);
 

@@ -12,7 +12,6 @@ use crate::context::Context;
 use crate::expression::{Evaluator, Undecided};
 use crate::handler_error::HandlerError;
 use crate::history::{Access, Append, DynStore, Entry, ListId, MAX_ENTRIES};
-use crate::policy::entries_of;
 use crate::random::random_bits;
 
 /// When a call reads and writes history: before its handler runs, or after the handler has succeeded.
@@ -90,7 +89,7 @@ impl<'a> Ledger<'a> {
         let mut appends = Vec::new();
         let at = decided_at.unwrap_or(SystemTime::UNIX_EPOCH);
         for record in self.records(moment).iter().filter(|record| has_output || !record.reads_output) {
-            let mut values = entries_of(record, evaluator)?;
+            let mut values = evaluator.entries(&record.value)?;
             for (number, position) in record.lists.iter().enumerate() {
                 let expires = match self.policy.lists[*position as usize].retention {
                     Reach::Nanos(nanos) => at.checked_add(Duration::from_nanos(nanos.unsigned_abs())),

@@ -18,6 +18,7 @@ mod panics;
 mod pass;
 mod reviews;
 mod screen;
+#[cfg_attr(not(feature = "tracing"), path = "no_trace.rs")]
 mod trace;
 
 pub use claim::{Claim, PresentedApproval};

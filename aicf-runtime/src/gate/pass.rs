@@ -1,5 +1,7 @@
 //! The gate: the steps that every call goes through, from its validated arguments to its outcome.
 
+use std::sync::Arc;
+
 use aicf_core::json::Json;
 
 use super::audit::event_of;
@@ -90,8 +92,12 @@ async fn take_steps<'a>(
     }
 
     // 6. Run the handler.
-    let permit =
-        Permit { context: job.context.clone(), decision: decision.clone(), approval, facts: typed_facts };
+    let permit = Permit {
+        context: job.context.clone(),
+        decision: Arc::clone(&decision),
+        approval,
+        facts: typed_facts,
+    };
     let handler = host.handler;
     let result = catching_panics(async move { handler(permit).await }).await;
 

@@ -69,3 +69,43 @@ fn check_approval(
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use aicf_core::json::parse_json;
+    use aicf_core::tables::AutonomyTier;
+
+    use super::*;
+    use crate::context::{Context, Options};
+    use crate::gate::Gate;
+    use crate::policy::Caller;
+
+    const MANIFEST: &str = "
+id: shop.order.cancel
+summary: Cancel an order.
+capability_type: write_commit
+authorization: { permissions: [order.cancel] }
+input_schema: { type: object, properties: { order: { type: string } }, required: [order] }
+idempotency: { key_fields: [order] }
+";
+
+    #[test]
+    fn a_model_is_kept_from_a_restricted_tool_even_if_a_toolset_let_the_call_through() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::create_dir(folder.path().join("capabilities")).unwrap();
+        std::fs::write(folder.path().join("capabilities/cancel.yaml"), MANIFEST).unwrap();
+        let gate = Gate::new(Arc::clone(aicf_codegen::Bundle::load(folder.path()).unwrap().tables()));
+        let context = Context::new(AutonomyTier::A0).user("u").tenant("t").permissions(["order.cancel"]);
+        let arguments = parse_json(r#"{"order": "o"}"#).unwrap();
+        let mut job = Job::of_application(&gate, 0, arguments, context, Options::default());
+        assert!(screen(&job, None).is_ok());
+
+        job.caller = Caller::Model;
+        let Err(Ending::Denied { decision, .. }) = screen(&job, None) else { panic!() };
+        assert!(decision.has_reason(ReasonCode::Restricted));
+        job.options.include_restricted = true;
+        assert!(screen(&job, None).is_ok());
+    }
+}

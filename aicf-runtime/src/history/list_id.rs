@@ -1,7 +1,5 @@
 //! The name of one list of history.
 
-use std::fmt::Write;
-
 use aicf_core::tables::Scope;
 
 /// Identifies one list of history, such as the `refunds` of tenant `t1`. Ids that differ in any field name
@@ -24,9 +22,9 @@ impl ListId<'_> {
     /// A key that all the lists of this conversation, user or tenant share, and that no other list has.
     /// Stores persist it, so its form never changes.
     pub fn owner_key(&self) -> String {
-        let mut key = String::new();
+        let mut key = String::with_capacity(64);
         for part in [self.namespace, self.tenant, self.scope.as_str(), self.owner] {
-            let _ = write!(key, "{}:{part}", part.len());
+            key.extend([itoa::Buffer::new().format(part.len()), ":", part]);
         }
         key
     }

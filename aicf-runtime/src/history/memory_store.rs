@@ -38,9 +38,7 @@ pub struct MemoryStore {
 #[derive(Default)]
 struct Shard {
     /// The lists of each conversation, user and tenant.
-    owners: HashMap<Vec<u8>, Vec<NamedList>>,
-    /// A reused buffer for building a key of `owners`, so that a look-up allocates nothing.
-    key: Vec<u8>,
+    owners: HashMap<String, Vec<NamedList>>,
     appends_since_sweep: usize,
     size_at_sweep: usize,
 }
@@ -61,24 +59,13 @@ impl NamedList {
     }
 }
 
-/// Writes the key of `list`'s owner. The separator 0xFF never occurs in UTF-8, so no two owners share a key.
-fn write_key(key: &mut Vec<u8>, list: &ListId<'_>) {
-    key.clear();
-    key.push(list.scope as u8);
-    for part in [list.namespace, list.tenant, list.owner] {
-        key.extend_from_slice(part.as_bytes());
-        key.push(0xFF);
-    }
-}
-
 impl Shard {
     fn decide(&mut self, lists: &[Access<'_>], decide: Decide<'_>) -> Vec<Append> {
         let mut read: SmallVec<[&[Entry]; 4]> = SmallVec::new();
         for access in lists {
             let mut entries = &[][..];
             if access.is_read {
-                write_key(&mut self.key, &access.list);
-                let mut owned = self.owners.get(&self.key).into_iter().flatten();
+                let mut owned = self.owners.get(&access.list.owner_key()).into_iter().flatten();
                 entries =
                     owned.find(|list| list.name == access.list.name).map_or(entries, |list| &list.entries);
             }
@@ -88,11 +75,7 @@ impl Shard {
     }
 
     fn append(&mut self, id: &ListId<'_>, append: Append) {
-        write_key(&mut self.key, id);
-        let lists = match self.owners.get_mut(&self.key) {
-            Some(lists) => lists,
-            None => self.owners.entry(self.key.clone()).or_default(),
-        };
+        let lists = self.owners.entry(id.owner_key()).or_default();
         let list = match lists.iter().position(|list| list.name == id.name) {
             Some(position) => &mut lists[position],
             None => {
@@ -150,9 +133,12 @@ impl Store for MemoryStore {
     async fn release(&self, lists: &[ListId<'_>], attempt: u64) -> Result<(), HandlerError> {
         for id in lists {
             let shard = &mut *self.shard(id.tenant);
-            write_key(&mut shard.key, id);
-            for list in
-                shard.owners.get_mut(&shard.key).into_iter().flatten().filter(|list| list.name == id.name)
+            for list in shard
+                .owners
+                .get_mut(&id.owner_key())
+                .into_iter()
+                .flatten()
+                .filter(|list| list.name == id.name)
             {
                 list.retain(|(added_by, _)| *added_by != attempt);
             }
@@ -172,12 +158,9 @@ impl Store for MemoryStore {
         conversation: &str,
     ) -> Result<(), HandlerError> {
         let tenant = tenant.unwrap_or_default();
-        let shard = &mut *self.shard(tenant);
-        write_key(
-            &mut shard.key,
-            &ListId { namespace, tenant, scope: Scope::Conversation, owner: conversation, name: "" },
-        );
-        shard.owners.remove(&shard.key);
+        let any_list =
+            ListId { namespace, tenant, scope: Scope::Conversation, owner: conversation, name: "" };
+        self.shard(tenant).owners.remove(&any_list.owner_key());
         Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::sync::Arc;
 
 use aicf_core::json::{Document, Json};
 use aicf_core::schema::Media;
@@ -58,7 +59,7 @@ pub enum Outcome {
 /// The data that all outcomes but `Pending` share.
 pub(crate) struct EndedCall {
     pub envelope: Envelope,
-    pub decision: Decision<'static>,
+    pub decision: Arc<Decision<'static>>,
     pub arguments: Option<ValidArguments>,
     /// The media in the arguments, if a reviewer has changed them.
     pub amended_media: Option<Vec<Media>>,
@@ -177,7 +178,7 @@ impl Outcome {
     /// still give.
     pub fn decision(&self) -> Decision<'static> {
         match self.record() {
-            Ok(record) => record.decision.clone(),
+            Ok(record) => Decision::clone(&record.decision),
             Err(pending) => pending.decision().for_outcome(pending.capability_id().to_owned().into()),
         }
     }

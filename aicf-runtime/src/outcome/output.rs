@@ -33,14 +33,9 @@ impl Output {
         Box::new(Self { document, value: Box::new(value), media: Vec::new(), is_real: true })
     }
 
-    /// A placeholder for a successful call in an `aicf test` scenario that does not state the output.
+    /// Stands for a success whose output a scenario does not give.
     pub fn unspecified() -> Box<Self> {
-        Box::new(Self {
-            value: Box::new(()),
-            document: empty_object().into(),
-            media: Vec::new(),
-            is_real: false,
-        })
+        Box::new(Self { is_real: false, ..*Self::new(empty_object()) })
     }
 
     /// Adds the output as a model reads it: with a marker in the place of each piece of media.

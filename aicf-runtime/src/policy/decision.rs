@@ -208,3 +208,22 @@ debug_fields!(Decision<'_>, |decision| {
     status: decision.status(),
     reasons: decision.reasons().collect::<Vec<_>>(),
 });
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_waiting_commit_is_denied_only_in_the_format_of_1_0() {
+        let mut decision = Decision::new("shop.refund.commit", Operation::Commit, false, None);
+        decision.add(Reason::new(ReasonCode::ApprovalRequired));
+        assert_eq!(decision.status(), Status::ApprovalRequired);
+        let written = serde_json::json!(decision);
+        assert_eq!(written["status"], "denied");
+        assert_eq!(written["reasons"][0]["code"], "approval_required");
+
+        decision.approve();
+        assert!(decision.is_allowed());
+        assert_eq!(decision.denied(ReasonCode::IdempotencyRequired).status(), Status::Denied);
+    }
+}

@@ -85,3 +85,19 @@ fn record<'a>(
     };
     decision.add(Reason::of_rule(code, rule).with_detail(detail));
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ignore_skips_an_absence_and_nothing_else() {
+        let ignoring =
+            |cause, is_stated| effect_of_undecided(Effect::Hold, MissingBehavior::Ignore, is_stated, cause);
+        assert_eq!(ignoring(Undecided::ABSENT, false), None);
+        assert_eq!(ignoring(Undecided::ABSENT | Undecided::ERROR, true), Some(Effect::Hold));
+        assert_eq!(ignoring(Undecided::UNFILLED, false), Some(Effect::Hold));
+        assert_eq!(ignoring(Undecided::UNFILLED, true), None);
+        assert_eq!(ignoring(Undecided::OUT_OF_STEPS, true), Some(Effect::Deny));
+    }
+}

@@ -57,7 +57,7 @@ pub(super) fn compare(old: Version<'_>, new: Version<'_>, changes: &mut Changes<
                 format!("{old_level} → {new_level}"),
             );
         } else if new_level == LogLevel::Redacted
-            && reveals(&old.bundle.tables(), old_mask, &new.bundle.tables(), new_mask)
+            && reveals(old.bundle.tables(), old_mask, new.bundle.tables(), new_mask)
         {
             changes.add(Loosened, path, "`x-log` now shows what was redacted");
         }

@@ -30,7 +30,7 @@ pub struct Script<'s> {
 pub enum Run {
     Ended(Outcome),
     /// The handler has started on this decision, and does not end.
-    Running(Decision<'static>),
+    Running(Arc<Decision<'static>>),
 }
 
 pub struct Stage {

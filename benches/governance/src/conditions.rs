@@ -5,8 +5,8 @@ use std::error::Error;
 
 use aicf_core::json::{add_value, build_json};
 use aicf_core::tables::Trigger;
-use aicf_runtime::{AutonomyTier, Context};
 use aicf_runtime::__private::engine::{Evaluator, Inputs};
+use aicf_runtime::{AutonomyTier, Context};
 use serde_json::{Value, json};
 
 use crate::REGISTRY;

@@ -6,8 +6,8 @@ use std::error::Error;
 use std::hint::black_box;
 
 use aicf_core::json::parse_json;
-use aicf_runtime::{AutonomyTier, Context, Fact, Options, Status};
 use aicf_runtime::__private::engine::{Evaluator, Inputs, Job, decide_job, decide_offer};
+use aicf_runtime::{AutonomyTier, Context, Fact, Options, Status};
 
 pub use tools::REGISTRY;
 
@@ -49,7 +49,13 @@ impl Refund {
         let text = format!(r#"{{"order_id":"ORD-20417","amount":{}}}"#, self.amount);
         let arguments = parse_json(&text).map_err(|error| error.to_string())?.into_owned();
         let position = REGISTRY.tables().position(&capability.id).ok_or("no such capability")?;
-        let job = Job::of_application(REGISTRY.gate(), position, arguments.clone(), context.clone(), Options::default());
+        let job = Job::of_application(
+            REGISTRY.gate(),
+            position,
+            arguments.clone(),
+            context.clone(),
+            Options::default(),
+        );
         let facts = [("disputed", Fact::from(self.is_disputed))];
         Ok(move || {
             let job = black_box(&*job);

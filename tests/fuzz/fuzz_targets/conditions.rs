@@ -3,12 +3,12 @@
 
 use std::sync::LazyLock;
 
-use aicf_codegen::Bundle;
 use aicf_codegen::__private::expression::{Environment, Slots, Type, Visible, check, parse};
+use aicf_codegen::Bundle;
 use aicf_core::json::parse_json;
 use aicf_core::tables::{Schemas, Tables};
-use aicf_runtime::{AutonomyTier, Context};
 use aicf_runtime::__private::engine::{Evaluator, Inputs};
+use aicf_runtime::{AutonomyTier, Context};
 use libfuzzer_sys::fuzz_target;
 
 const ARGUMENTS: &str = r#"{"customer_id":"c1","currency":"JPY","total":1.5,"lines":[{"quantity":9223372036854775807},{"quantity":0}],"id":"3f2b8c1e-5a4d-4e7f-9b6a-0c1d2e3f4a5b","labels":{"a":"b"},"payee":{"kind":"bank","iban":"x"},"any":[null,{}]}"#;
@@ -44,7 +44,15 @@ fuzz_target!(|source: &str| {
     // Patterns have rows of their own, and a target of their own.
     if typed.patterns.is_empty() {
         let expressions = vec![typed.exprs().cloned().collect()].into();
-        let tables = Tables { capabilities: Default::default(), entities: Default::default(), tool_names: Default::default(), schemas: Schemas::default(), expressions, masks: Default::default(), anthropic_strict_tools: 0 };
+        let tables = Tables {
+            capabilities: Default::default(),
+            entities: Default::default(),
+            tool_names: Default::default(),
+            schemas: Schemas::default(),
+            expressions,
+            masks: Default::default(),
+            anthropic_strict_tools: 0,
+        };
         let (arguments, context) =
             (parse_json(ARGUMENTS).unwrap(), Context::new(AutonomyTier::A2).user("u1").said(["c1 é"]));
         let arguments = arguments.root();

@@ -124,6 +124,7 @@ fn no_folder_that_enforces_a_decision_names_a_provider() {
 #[test]
 fn the_core_and_the_runtime_stay_small() {
     let behind_features = lines_of_code(&[
+        "aicf-runtime/src/gate/trace.rs",
         "aicf-runtime/src/wire/provider/search_tool.rs",
         "aicf-runtime/src/wire/search",
         "aicf-runtime/src/wire/stream",

@@ -45,6 +45,7 @@ impl Unusable {
         Self::Stopped(shown(signal))
     }
 
+    #[cfg(feature = "streams")]
     pub fn another_message() -> Self {
         Self::Stopped("the start of another message".to_owned())
     }

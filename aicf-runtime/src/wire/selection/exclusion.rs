@@ -5,6 +5,7 @@ use std::fmt;
 use aicf_core::tables::CapabilityInfo;
 use aicf_core::text::named_enum;
 
+use crate::debug_fields::debug_fields;
 use crate::diagnostic::Diagnostic;
 
 named_enum! {
@@ -46,8 +47,4 @@ impl fmt::Display for Exclusion<'_> {
     }
 }
 
-impl fmt::Debug for Exclusion<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
+debug_fields!(Exclusion<'_>, |exclusion| { id: exclusion.capability.id, reason: exclusion.reason });

@@ -9,6 +9,7 @@ use aicf_core::tables::{
 use serde::ser::{Error, SerializeMap, SerializeSeq};
 use serde::{Serialize, Serializer};
 
+use crate::debug_fields::debug_fields;
 use crate::wire::ToolCache;
 
 /// One offered tool. It serializes as the provider's descriptor.
@@ -71,11 +72,7 @@ impl<'c> Tool<'c> {
     }
 }
 
-impl fmt::Debug for Tool<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Tool").field(&self.name).finish()
-    }
-}
+debug_fields!(Tool<'_>, |tool| { name: tool.name });
 
 impl Serialize for Tool<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

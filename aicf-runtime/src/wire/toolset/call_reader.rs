@@ -13,7 +13,7 @@ use crate::gate::Job;
 use crate::outcome::Envelope;
 use crate::policy::Caller;
 use crate::wire::provider::{Echo, RawCall, Shapes, shapes_of};
-use crate::wire::selection::Tool;
+use crate::wire::selection::{Audience, Tool};
 
 /// Reads the calls of one response. The calls share one limit on the work spent on "did you mean"
 /// suggestions.
@@ -124,16 +124,7 @@ impl<'o, 'c> CallReader<'o, 'c> {
         position: Option<usize>,
         arguments: Result<ValidArguments, Refusal>,
     ) -> Box<Job<'c>> {
-        let audience = &self.offered.audience;
-        let envelope = Envelope::new(name);
-        Job::new(
-            self.offered.gate,
-            position,
-            arguments,
-            audience.context.clone(),
-            audience.options,
-            Caller::Model,
-            envelope,
-        )
+        let Offered { gate, audience: Audience { context, options, .. }, .. } = self.offered;
+        Job::new(gate, position, arguments, context.clone(), *options, Caller::Model, Envelope::new(name))
     }
 }

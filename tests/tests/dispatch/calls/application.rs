@@ -64,3 +64,9 @@ fn typed_input_is_validated() {
     }
     assert_eq!(bank.runs(), 0);
 }
+
+#[test]
+fn the_registry_of_a_subset_makes_calls_too() {
+    let call = REGISTRY.only::<commit::Capability>().call::<commit::Capability>(input(5.0), &application());
+    assert!(matches!(block_on(call.dispatch(&Bank::default())), Outcome::Pending(_)));
+}

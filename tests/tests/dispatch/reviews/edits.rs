@@ -2,10 +2,9 @@
 //!
 //! Each edit would need generated types of its own, so these go through the gate that those types use.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use aicf_core::json::{Document, parse_json};
+use aicf_core::json::parse_json;
 use aicf_runtime::__private::engine::{HostParts, Job, Output, PresentedApproval, pass, resumed_job};
 use aicf_runtime::{AutonomyTier, Context, Options, Outcome, PendingCall};
 use aicf_tools::Bundle;
