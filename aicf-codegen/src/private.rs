@@ -10,7 +10,7 @@ pub use crate::tables::TableBuilder;
 
 pub mod expression {
     pub use crate::expression::{
-        Environment, Member, Slots, Type, Typed, Visible, check, parse, parse_duration,
+        Environment, Member, Slots, Type, Typed, TypedNode, Visible, check, parse, parse_duration, zone_names,
     };
 }
 

@@ -12,6 +12,8 @@ pub mod json;
 
 pub mod tables;
 
+pub mod format;
+
 pub mod schema;
 
 pub mod value;

@@ -34,6 +34,12 @@ impl Timestamp {
         })
     }
 
+    /// Whole seconds since the Unix epoch, and the nanoseconds after those.
+    #[inline]
+    pub fn parts(self) -> (i64, u32) {
+        (self.seconds, self.nanos)
+    }
+
     /// Nanoseconds since the Unix epoch.
     pub fn as_nanos(self) -> i128 {
         i128::from(self.seconds) * NANOS_PER_SECOND + i128::from(self.nanos)
@@ -59,21 +65,29 @@ pub fn read_date(bytes: &[u8]) -> Option<i64> {
     let [year @ .., b'-', m1, m2, b'-', d1, d2] = <[u8; 10]>::try_from(bytes).ok()? else { return None };
     let year = read_digits(&year, 9999)?;
     let month = read_digits(&[m1, m2], 12)?;
-    let length = match month {
+    let day = read_digits(&[d1, d2], days_in_month(year, month)).filter(|day| *day > 0)?;
+    Some(days_since_1970(year, month, day))
+}
+
+/// Months count from 1. Month 0 has no days.
+pub fn days_in_month(year: i64, month: i64) -> i64 {
+    match month {
         0 => 0,
         2 if year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) => 29,
         2 => 28,
         4 | 6 | 9 | 11 => 30,
         _ => 31,
-    };
-    let day = read_digits(&[d1, d2], length).filter(|day| *day > 0)?;
+    }
+}
 
+/// Months and days count from 1.
+pub fn days_since_1970(year: i64, month: i64, day: i64) -> i64 {
     // With years that start in March, a leap day comes last and moves no other day.
     let (year, month) = if month > 2 { (year, month - 3) } else { (year - 1, month + 9) };
     let leap_days = year.div_euclid(4) - year.div_euclid(100) + year.div_euclid(400);
     let days_before_month = (153 * month + 2) / 5;
     const DAYS_TO_EPOCH: i64 = 719_468;
-    Some(365 * year + leap_days + days_before_month + day - 1 - DAYS_TO_EPOCH)
+    365 * year + leap_days + days_before_month + day - 1 - DAYS_TO_EPOCH
 }
 
 /// A `full-time`, as nanoseconds since midnight in UTC. A leap second can only end a day in UTC.
@@ -85,18 +99,24 @@ pub fn read_time(bytes: &[u8]) -> Option<i128> {
         }
         _ => (&[][..], rest),
     };
-    let offset = match zone {
-        [b'Z' | b'z'] => 0,
-        [b'+', offset @ ..] => read_minutes(offset)?,
-        [b'-', offset @ ..] => -read_minutes(offset)?,
-        _ => return None,
-    };
+    let offset = if matches!(zone, [b'Z' | b'z']) { 0 } else { read_offset(zone)? };
     let minutes = read_minutes(clock)? - offset;
     let is_last_minute = minutes.rem_euclid(MINUTES_PER_DAY) == MINUTES_PER_DAY - 1;
     let seconds = read_digits(&[*s1, *s2], if is_last_minute { 60 } else { 59 })?;
+    // As in most libraries, a leap second stays in its day, as a second `23:59:59`.
+    let seconds = seconds.min(59);
     let fraction = &fraction[..fraction.len().min(9)];
     let nanos = read_digits(fraction, i64::MAX)? * 10i64.pow(9 - fraction.len() as u32);
     Some(i128::from(minutes * 60 + seconds) * NANOS_PER_SECOND + i128::from(nanos))
+}
+
+/// An offset such as `+05:30`, in minutes east of UTC.
+pub fn read_offset(offset: &[u8]) -> Option<i64> {
+    match offset {
+        [b'+', clock @ ..] => read_minutes(clock),
+        [b'-', clock @ ..] => read_minutes(clock).map(|minutes| -minutes),
+        _ => None,
+    }
 }
 
 fn read_minutes(clock: &[u8]) -> Option<i64> {

@@ -51,3 +51,22 @@ macro_rules! __with_streams {
 macro_rules! __with_streams {
     ($item:item) => {};
 }
+
+/// Generated code names this if one of its rules can need a named time zone.
+#[cfg(feature = "time-zones")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __needs_time_zones {
+    () => {};
+}
+
+#[cfg(not(feature = "time-zones"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __needs_time_zones {
+    () => {
+        ::core::compile_error!(
+            "a rule can need a named time zone: turn on the feature `time-zones` of aicf-runtime in Cargo.toml"
+        );
+    };
+}

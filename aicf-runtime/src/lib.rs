@@ -34,6 +34,8 @@
 //!   compile without it.
 //! - `streams`, on by default, adds `Toolset::stream`.
 //! - `search` adds `Toolset::search` and `Toolset::defer`, for bundles of many tools.
+//! - `time-zones` builds in the zone database, for rules that name a zone such as `Europe/Paris`. A bundle that
+//!   needs it does not compile without it.
 //! - `tracing` adds an `aicf.call` span for each dispatched call.
 
 // The modules are in dependency order: each imports only from those listed above it.
@@ -42,6 +44,7 @@ mod debug_fields;
 mod features;
 mod handler_error;
 mod random;
+mod schema_walk;
 mod serde_object;
 
 mod diagnostic;

@@ -23,8 +23,9 @@ pub mod generated {
     pub use crate::{
         __bundle as impl_bundle, __capability as impl_capability, __default as impl_default,
         __facts as impl_facts, __generated_by as generated_by, __needs_engine as needs_engine,
-        __routes as impl_routes, __shared_policy as impl_shared_policy, __strings as impl_strings,
-        __struct as impl_struct, __union as impl_union, __with_streams as with_streams,
+        __needs_time_zones as needs_time_zones, __routes as impl_routes,
+        __shared_policy as impl_shared_policy, __strings as impl_strings, __struct as impl_struct,
+        __union as impl_union, __with_streams as with_streams,
     };
     pub use crate::{
         Call, Catalog, Clock, Fact, FactSource, Handler, History, Maybe, NoFacts, Refusal, Registry, Toolset,

@@ -82,6 +82,9 @@ def order_check(conditions: dict[str, str]) -> Manifest:
     properties = {
         **dict.fromkeys(["order_id", "currency", "note", "domain"], text),
         **dict.fromkeys(["amount", "copies"], integer),
+        "price": text | {"format": "decimal"},
+        "link": text | {"format": "uri"},
+        "due": text | {"format": "date-time"},
         "urgent": {"type": "boolean"},
         "discount": {"type": "number"},
         "to": {"type": "array", "items": text},

@@ -15,7 +15,8 @@ def write_sources(tools: list[Tool]) -> None:
         bundles.manifest(number, tool, "administer" if number % 6 == 5 else "use")
         for number, tool in enumerate(bundles.accepted(tools[:200])[:120])
     ]
-    conditions = json.loads((BENCHES / "governance/src/conditions.json").read_text("utf-8"))
+    cases = json.loads((BENCHES / "governance/src/conditions.json").read_text("utf-8"))
+    conditions = {name: case if isinstance(case, str) else case["aicf"] for name, case in cases.items()}
     bundles.write_code("governance_tools", [*capabilities, bundles.refund(), bundles.order_check(conditions)])
 
 

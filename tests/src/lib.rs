@@ -46,6 +46,10 @@ mod evals {}
 mod conditions {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/values.md")]
+mod values {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/history.md")]
 mod history {}
 

@@ -31,7 +31,7 @@ fn each_yaml_block_of_the_pages_on_policy_is_in_the_recipes() {
                 .map(|file| fs::read_to_string(file.unwrap().path()).unwrap()),
         );
     }
-    for page in ["conditions", "history", "scenarios"] {
+    for page in ["conditions", "history", "scenarios", "values"] {
         let text = fs::read_to_string(format!("../docs/{page}.md")).unwrap();
         let blocks: Vec<_> =
             text.split("```yaml\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();

@@ -147,7 +147,7 @@ fn a_recorded_output_with_another_default_or_letter_case_is_loosened() {
         json!({
             "output_schema": { "properties": { "seen": seen, "other": other } },
             "records": { "after": { "seen": "output.seen" } },
-            "policy": denies("size(conversation.seen.filter(x, x == 'A')) > 0"),
+            "policy": denies("size(conversation.seen.filter(x, x.contains('A'))) > 0"),
         })
     };
     let text = |default: &str| json!({ "type": "string", "default": default });

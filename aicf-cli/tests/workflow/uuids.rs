@@ -11,13 +11,13 @@ const OTHER: &str = "FEDCBA01-0000-4000-8000-00000000000B";
 fn constants_and_declared_uuids_are_put_in_lower_case() {
     let conditions = [
         "['LISTED'].exists(x, x == args.id)",
-        "args.id in ['LISTED'] + ['x']",
-        "args.id in ['x', facts.known.one]",
+        "args.id in ['LISTED'] + ['00000000-0000-4000-8000-000000000000']",
+        "args.id in ['00000000-0000-4000-8000-000000000000', facts.known.one]",
         "args.id in facts.known.list",
         "facts.known.one == args.id",
         "facts.known.one in [args.id]",
         "[args.id] == facts.known.list",
-        "args.id == (true ? 'LISTED' : 'x')",
+        "args.id == (true ? 'LISTED' : '00000000-0000-4000-8000-000000000000')",
         "args.id.startsWith('ABC' + 'DEF')",
         "facts.known.one.contains(args.id)",
     ];

@@ -4,14 +4,14 @@
 use std::collections::BTreeSet;
 
 use aicf_core::json::{Number, Types};
-use aicf_core::tables::{Arithmetic, Bound, Expr, Function, Id, Macro};
+use aicf_core::tables::{Arithmetic, Bound, Expr, Function, Id, Macro, Meaning};
 use aicf_core::text::backticked;
 
 use crate::code::Code;
 use crate::diagnostic::Problems;
 use crate::expression::{Type, Typed};
 use crate::resolve::{Capability, Policy, Record, RecordValue, Resolved, Rule};
-use crate::schema::{Applicator, Count, Keyword, Merged, Model, NodeId, Places};
+use crate::schema::{Applicator, Count, EcmaPattern, Keyword, Merged, Model, NodeId, Places};
 
 /// What a rule sums: a record's name, and the member if its entries are mappings.
 /// `user.refunds.map(r, r.cents).sum()` gives `("refunds", Some("cents"))`.
@@ -93,7 +93,10 @@ fn summed_by(policy: &Policy) -> Vec<Amount<'_>> {
     for when in policy.rules().filter_map(Rule::when) {
         let expr = |id: Id| &when.nodes[id as usize].expr;
         for sum in when.exprs() {
-            let Expr::Call(Function::Sum | Function::SumOfDoubles, operand) = sum else { continue };
+            let Expr::Call(Function::Sum | Function::SumOfDoubles | Function::SumOfDecimals, operand) = sum
+            else {
+                continue;
+            };
             let mut list = *operand;
             let mut member = None;
             if let Expr::Macro(Macro::Map, entries, body) = expr(list) {
@@ -107,6 +110,9 @@ fn summed_by(policy: &Policy) -> Vec<Amount<'_>> {
             }
             while let Expr::Macro(Macro::Filter, entries, _) = expr(list) {
                 list = *entries;
+            }
+            if let Expr::Calendar(_, operands) = expr(list) {
+                list = operands[0];
             }
             if let Expr::History(slot, _) = expr(list) {
                 amounts.push((&*policy.lists[*slot as usize].name, member));
@@ -153,14 +159,17 @@ impl Value<'_> {
         while let Some((id, item)) = pending.pop() {
             match self.expr(id) {
                 Expr::Call(
-                    Function::Double | Function::Int | Function::Sum | Function::SumOfDoubles,
+                    Function::Double
+                    | Function::Int
+                    | Function::Sum
+                    | Function::SumOfDoubles
+                    | Function::SumOfDecimals
+                    | Function::Read(_),
                     inner,
                 ) => pending.push((*inner, item)),
-                Expr::Arithmetic(
-                    Arithmetic::Add | Arithmetic::Multiply | Arithmetic::Divide,
-                    left,
-                    right,
-                ) => {
+                Expr::Arithmetic(operator, left, right) | Expr::DecimalArithmetic(operator, left, right)
+                    if matches!(operator, Arithmetic::Add | Arithmetic::Multiply | Arithmetic::Divide) =>
+                {
                     pending.extend([(*left, item.clone()), (*right, item)]);
                 }
                 // The filter may be what removes the negative amounts, as in `filter(n, n > 0)`.
@@ -204,16 +213,26 @@ impl Value<'_> {
 
 fn admits_negative(form: &Merged<'_>) -> bool {
     let zero = Number::Signed(0);
-    let is_whole = !form.types.overlaps(Types::FRACTION);
+    let is_whole = !form.types.overlaps(Types::FRACTION | Types::STRING);
     let rules_out = |keyword: &Keyword| match keyword {
         Keyword::Bound(Bound::Above, limit) if is_whole => *limit >= Number::Signed(-1),
         Keyword::Bound(Bound::AtLeast | Bound::Above, limit) => *limit >= zero,
+        Keyword::Pattern(pattern) if form.types == Types::STRING => allows_no_sign(pattern),
         _ => false,
     };
     let is_negative = |value: Number| value < zero;
-    form.types.overlaps(Types::NUMBER)
+    (form.types.overlaps(Types::NUMBER)
+        || form.types.overlaps(Types::STRING) && form.meaning() == Some(Meaning::Decimal))
         && !form.each_keyword().any(rules_out)
-        && form
-            .values()
-            .is_none_or(|values| values.iter().filter_map(|value| value.as_number()).any(is_negative))
+        && form.values().is_none_or(|values| {
+            values
+                .iter()
+                .any(|value| value.as_number().is_some_and(is_negative) || value.text().starts_with('-'))
+        })
+}
+
+/// Whether a decimal's `pattern` keeps out a minus sign, as `^[0-9]+$` does.
+fn allows_no_sign(pattern: &EcmaPattern) -> bool {
+    let names_a_sign = pattern.source.replace("-9", "").contains('-');
+    !names_a_sign && ["-1", "-1.0", "-1.00"].iter().all(|negative| pattern.matches(negative) == Some(false))
 }

@@ -42,7 +42,7 @@ pub(super) fn check(bundle: &Resolved, problems: &mut Problems) {
 type IsFirst<'f> = &'f mut dyn FnMut(Code, &Spot) -> bool;
 
 fn check_guards(rule: &Rule, is_first: IsFirst<'_>, problems: &mut Problems) {
-    if let Some(Typed { source, unguarded: Some(span), .. }) = rule.when()
+    if let Some(Typed { source, unguarded: Some(span), origins, .. }) = rule.when()
         && !rule.states_missing
         && is_first(Code::UnguardedField, &rule.spot)
     {
@@ -54,7 +54,7 @@ fn check_guards(rule: &Rule, is_first: IsFirst<'_>, problems: &mut Problems) {
         );
         problems
             .add(Code::UnguardedField, &rule.spot.nearest("when"), message)
-            .within(span.clone())
+            .within(origins.written(span))
             .help(format!("test for it first, as in `has({path}) && …`, or state `missing_behavior`"));
     }
 }

@@ -162,7 +162,7 @@ impl<'c> Checker<'c> {
     /// Checks `value` against the fact's schema. Null always passes, since it means that the fact is absent.
     fn value(&mut self, fact: &Fact, value: &Spot) {
         if !value.json().is_null()
-            && let Some(violation) = self.tables.violation(fact.schema, value.json())
+            && let Some(violation) = self.tables.violation_of_fact(fact.schema, value.json())
         {
             let at = Spot { index: violation.index, ..value.clone() };
             let message = format!("{} breaks its schema: {violation}", backticked(&fact.full_name()));

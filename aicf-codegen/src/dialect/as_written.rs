@@ -82,7 +82,7 @@ impl<'m> Renderer<'m> {
     }
 
     pub fn write_keyword(&mut self, draft: &mut Draft<'m>, keyword: &'m Keyword) -> Result<(), Unfit> {
-        if !(self.rules.keeps)(keyword) {
+        if !(self.rules.keeps)(keyword) || matches!(keyword, Keyword::OfDecimal(_)) {
             self.omit(draft, keyword);
             return Ok(());
         }
@@ -184,6 +184,7 @@ impl<'m> Renderer<'m> {
             Keyword::Const(value) | Keyword::Default(value) | Keyword::Annotation(_, value) => {
                 value.json().to_text()
             }
+            Keyword::OfDecimal(limit) => self.keyword_value(limit)?,
             Keyword::Bound(_, number) | Keyword::MultipleOf(number) => number.to_string(),
             Keyword::Count(_, limit) => limit.to_string(),
             Keyword::Pattern(pattern) if self.rules.has_plain_patterns => {

@@ -188,6 +188,7 @@ impl<'m> Renderer<'m> {
                 | Keyword::Apply(Items | AdditionalProperties | UnevaluatedProperties, _) => {}
                 Keyword::Title(_) | Keyword::Description(_) | Keyword::Default(_) => {}
                 Keyword::Enum(_) | Keyword::Const(_) => self.enumeration(merged, keyword, &mut draft)?,
+                Keyword::OfDecimal(_) => self.omit(&mut draft, keyword),
                 _ if !(self.rules.keeps)(keyword) => self.omit(&mut draft, keyword),
                 _ => match (self.keyword_value(keyword)?, draft.object.get(keyword.name())) {
                     (value, None) => draft.object.push(keyword.name(), value),

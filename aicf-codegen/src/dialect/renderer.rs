@@ -178,7 +178,8 @@ impl<'m> Renderer<'m> {
         let value =
             Self::new(self.model, self.references, Dialect::Exact).keyword_value(keyword).unwrap_or_default();
         let note = format!("{}: {}", keyword.name(), shorten(&value, NOTE_LENGTH));
-        if keyword.is_annotation() {
+        // No dialect has a limit on a string's value, so for a decimal the words are the exact form.
+        if keyword.is_annotation() || matches!(keyword, Keyword::OfDecimal(_)) {
             draft.notes.push(note)
         } else {
             self.weaken(draft, keyword.name(), note)

@@ -26,6 +26,10 @@ const HEADER: &str =
 /// Generated code reaches the runtime as `__aicf`. The caller, such as the `aicf!` macro, must put that
 /// import before the code.
 pub(crate) fn rust(bundle: &Resolved, lowered: &Lowered) -> Result<String, Failure> {
+    let mut expressions =
+        bundle.capabilities.iter().flat_map(|capability| capability.whole_policy.expressions());
+    let zones =
+        expressions.any(|typed| typed.needs_named_zones).then(|| quote!(__aicf::needs_time_zones!();));
     let routing = routing::items(bundle, &lowered.plan);
     let modules = modules::modules(bundle, lowered)?;
     // A host uses only some of what is generated, and did not choose its names or its style.
@@ -36,6 +40,7 @@ pub(crate) fn rust(bundle: &Resolved, lowered: &Lowered) -> Result<String, Failu
         #[allow(unused, unreachable_pub, nonstandard_style, clippy::all, clippy::pedantic, rustdoc::all, reason = "generated")]
         mod __generated {
             use super::{__aicf, __tables::{CATALOG, __schemas}};
+            #zones
             #routing
             #modules
         }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use aicf_core::tables::{Expr, Function, Id, Macro};
+use aicf_core::tables::{Expr, Function, Id, Macro, Meaning};
 use aicf_core::text::backticked;
 
 use super::mistake::{Mistake, Span, mistake};
+use super::origins::Origins;
 use super::syntax::{Construct, Syntax};
 use super::{Environment, Member, Parsed, Slots, Type};
 use crate::schema::EcmaPattern;
@@ -13,7 +14,7 @@ use crate::schema::EcmaPattern;
 /// An expression that has passed type checking.
 #[derive(Clone, Debug)]
 pub struct Typed {
-    /// The expression as the author wrote it.
+    /// The expression, with its constants and variables written out.
     pub source: String,
     /// The tokens joined by spaces, which is the same for two expressions that differ only in layout and
     /// comments.
@@ -25,6 +26,10 @@ pub struct Typed {
     /// Where the expression first reads an optional argument with no `has` before it, as in
     /// `args.note == 'x'` without `has(args.note)`.
     pub unguarded: Option<Span>,
+    /// Whether some time zone in it is not a literal offset or `'UTC'`, so that the host needs the zone database.
+    pub needs_named_zones: bool,
+    /// The spans here are bytes of `source`. This finds them in what the author wrote.
+    pub origins: Origins,
 }
 
 #[derive(Clone, Debug)]
@@ -33,6 +38,9 @@ pub struct TypedNode {
     pub ty: Type,
     /// Whether this node can be absent even when all its operands have values, as an optional property can.
     pub is_optional: bool,
+    pub span: Span,
+    /// For a macro's variable, the node of the list whose items it stands for.
+    pub ranges_over: Option<Id>,
 }
 
 impl Typed {
@@ -50,6 +58,45 @@ impl Typed {
             &self.source
         };
         text.lines().map(str::trim).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn expr(&self, id: Id) -> &Expr {
+        &self.nodes[id as usize].expr
+    }
+
+    /// The string literals whose text the node `id` can give or hold as it is: itself, a list's items, the
+    /// branches of `? :`, a table's values, or the list that a macro's variable goes through.
+    pub fn literals(&self, id: Id) -> Vec<(&str, &TypedNode)> {
+        let node = &self.nodes[id as usize];
+        match &node.expr {
+            Expr::Text(text) => vec![(text, node)],
+            _ => self
+                .sources(id)
+                .unwrap_or_default()
+                .into_iter()
+                .flat_map(|source| self.literals(source))
+                .collect(),
+        }
+    }
+
+    /// Whether every string that the node `id` can give or hold is a literal.
+    pub fn is_literal(&self, id: Id) -> bool {
+        matches!(self.expr(id), Expr::Text(_))
+            || self
+                .sources(id)
+                .is_some_and(|sources| sources.into_iter().all(|source| self.is_literal(source)))
+    }
+
+    /// The nodes whose values the node `id` passes on unchanged, unless it computes new ones.
+    fn sources(&self, id: Id) -> Option<Vec<Id>> {
+        let node = &self.nodes[id as usize];
+        match &node.expr {
+            Expr::List(items) | Expr::Lookup(_, _, items) => Some(items.to_vec()),
+            Expr::Choice(_, left, right) => Some(vec![*left, *right]),
+            Expr::Arithmetic(_, left, right) if matches!(node.ty, Type::List(_)) => Some(vec![*left, *right]),
+            Expr::Variable(_) => node.ranges_over.map(|list| vec![list]),
+            _ => None,
+        }
     }
 
     pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
@@ -70,13 +117,16 @@ pub fn check(
         nodes: Vec::new(),
         patterns: Vec::new(),
         unguarded: None,
+        needs_named_zones: false,
+        origins: parsed.origins.clone(),
     };
-    let mut checker = Checker { environment, slots, typed, variables: Vec::new(), guards: Vec::new() };
-    if is_condition {
-        checker.boolean(&parsed.root, "a condition")?;
-    } else {
-        checker.operand(&parsed.root)?;
-    }
+    let mut checker =
+        Checker { environment, slots, typed, variables: Vec::new(), guards: Vec::new(), span: 0..0 };
+    let checked = match is_condition {
+        true => checker.boolean(&parsed.root, "a condition").map(drop),
+        false => checker.operand(&parsed.root).map(drop),
+    };
+    checked.map_err(|mistake| Mistake { span: parsed.origins.written(&mistake.span), ..mistake })?;
     Ok(checker.typed)
 }
 
@@ -90,14 +140,16 @@ pub(super) struct Checker<'c> {
     /// The argument paths that a `has` earlier in the expression has tested. Any earlier test counts, even a
     /// negated one, since it shows that the author thought of absence.
     pub guards: Vec<Path>,
+    /// The syntax that is being checked.
+    span: Span,
 }
 
 pub(super) struct Variable {
     pub name: String,
     pub item: Member,
     pub path: Option<Path>,
-    /// Whether the variable ranges over string literals alone, as `x` does in `['a', 'b'].exists(x, …)`.
-    pub is_constant: bool,
+    /// The node of the list that it goes through. An index has none.
+    pub list: Option<Id>,
 }
 
 /// The steps from `args` to a value: `args.customer.name` is `["customer", "name"]`. The item that a macro's
@@ -121,12 +173,18 @@ impl Checker<'_> {
     }
 
     pub fn add_member(&mut self, expr: Expr, Member { ty, is_optional }: Member) -> Operand {
-        self.typed.nodes.push(TypedNode { expr, ty: ty.clone(), is_optional });
+        self.typed.nodes.push(TypedNode {
+            expr,
+            ty: ty.clone(),
+            is_optional,
+            span: self.span.clone(),
+            ranges_over: None,
+        });
         Operand { id: self.typed.nodes.len() as Id - 1, ty, path: None }
     }
 
     pub fn expr(&self, id: Id) -> &Expr {
-        &self.typed.nodes[id as usize].expr
+        self.typed.expr(id)
     }
 
     pub fn source(&self, span: &Span) -> String {
@@ -134,12 +192,25 @@ impl Checker<'_> {
     }
 
     pub fn operand(&mut self, syntax: &Syntax) -> Checked {
+        let outer = std::mem::replace(&mut self.span, syntax.span.clone());
+        let checked = self.construct(syntax);
+        self.span = outer;
+        checked
+    }
+
+    fn construct(&mut self, syntax: &Syntax) -> Checked {
         match &syntax.construct {
             Construct::Bool(value) => Ok(self.add(Expr::Bool(*value), Type::Bool)),
             Construct::Int(value) => Ok(self.add(Expr::Int(*value), Type::Int)),
             Construct::Double(value) => Ok(self.add(Expr::Double(value.to_bits()), Type::Double)),
             Construct::Text(text) => Ok(self.add(Expr::Text(text.clone().into()), Type::TEXT)),
             Construct::List(items) => self.list(items),
+            Construct::Table(_) => mistake(
+                &syntax.span,
+                "a table is no value by itself",
+                "index it, as in `constants.limits[args.plan]`",
+            ),
+            Construct::Lookup(key, members) => self.lookup(key, members),
             Construct::Name(name) => self.name(name, &syntax.span),
             Construct::Select(object, name) => self.select(object, name, &syntax.span),
             Construct::Index(container, key) => self.index(container, key, &syntax.span),
@@ -179,7 +250,7 @@ impl Checker<'_> {
     fn choice(&mut self, [condition, then, otherwise]: &[Syntax; 3]) -> Checked {
         let condition = self.boolean(condition, "the condition of `?`")?;
         let (first, second) = (self.operand(then)?, self.operand(otherwise)?);
-        let Some(ty) = first.ty.join(&second.ty) else {
+        let Some(ty) = self.common_type(&[first.clone(), second.clone()])? else {
             let message = format!("one branch is {}, and the other is {}", first.ty, second.ty);
             return mistake(&otherwise.span, message, "give both branches one type");
         };
@@ -187,9 +258,28 @@ impl Checker<'_> {
         Ok(self.add(Expr::Choice(condition, first, second), ty))
     }
 
+    fn lookup(&mut self, key: &Syntax, members: &[(String, Syntax)]) -> Checked {
+        let index = self.text(key)?;
+        let mut members: Vec<_> = members.iter().collect();
+        members.sort_by_key(|(name, _)| name);
+        if let Type::Text { allowed: Some(allowed), .. } = &index.ty
+            && let Some(lacking) =
+                allowed.iter().find(|value| members.binary_search_by_key(value, |(name, _)| name).is_err())
+        {
+            let message =
+                format!("{} can be {}, which the table lacks", self.source(&key.span), backticked(lacking));
+            return mistake(&key.span, message, "give the table a member for each value of the `enum`");
+        }
+        let values = members.iter().map(|(_, value)| self.operand(value)).collect::<Result<Vec<_>, _>>()?;
+        let ty = self.common_type(&values)?.unwrap_or(Type::Dynamic);
+        let values = values.into_iter().map(|value| self.converted(value, &ty)).collect();
+        let keys = members.iter().map(|(name, _)| name.clone().into()).collect();
+        Ok(self.add(Expr::Lookup(index.id, keys, values), ty))
+    }
+
     fn list(&mut self, items: &[Syntax]) -> Checked {
         let items = items.iter().map(|item| self.operand(item)).collect::<Result<Vec<_>, _>>()?;
-        let ty = items.iter().try_fold(Type::Nothing, |ty, item| ty.join(&item.ty)).unwrap_or(Type::Dynamic);
+        let ty = self.common_type(&items)?.unwrap_or(Type::Dynamic);
         let items = items.into_iter().map(|item| self.converted(item, &ty)).collect();
         Ok(self.add(Expr::List(items), Type::list_of(ty)))
     }
@@ -204,6 +294,11 @@ impl Checker<'_> {
                 let body = self.as_double(item.id);
                 self.add(Expr::Macro(Macro::Map, operand.id, body), ty.clone()).id
             }
+            (Type::Text { .. }, Type::Timestamp) => self.as_timestamp(operand).id,
+            (Type::Int | Type::Double, _) if ty.is_decimal() => {
+                self.add(Expr::Call(Function::Read(Meaning::Decimal), operand.id), ty.clone()).id
+            }
+            _ if !ty.is_decimal() => self.as_text(operand).id,
             _ => operand.id,
         }
     }

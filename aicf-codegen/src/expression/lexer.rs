@@ -5,9 +5,9 @@ use aicf_core::text::backticked;
 use super::mistake::{Mistake, Span, mistake};
 
 /// Two-character symbols come first, so that `<=` is not read as `<` and then `=`.
-const SYMBOLS: [&str; 22] = [
+const SYMBOLS: [&str; 24] = [
     "&&", "||", "==", "!=", "<=", ">=", "<", ">", "!", "+", "-", "*", "/", "%", "?", ":", ".", ",", "(", ")",
-    "[", "]",
+    "[", "]", "{", "}",
 ];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -102,7 +102,6 @@ impl<'s> Lexer<'s> {
             '=' => "compare with `==`",
             '&' => "write `&&`",
             '|' => "write `||`",
-            '{' | '}' => "there are no map literals; use a list, or `? :`",
             '“' | '”' | '‘' | '’' | '`' => "put a string in straight quotes",
             '#' => "a comment starts with `//`",
             _ => "remove it, or put it in a string",

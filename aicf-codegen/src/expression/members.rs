@@ -9,7 +9,8 @@ use super::syntax::{Construct, Syntax, Word};
 use super::{Member, Type, Visible, type_of, type_of_property};
 use crate::schema::{NodeId, Places, Spelling};
 
-const ROOTS: [&str; 7] = ["args", "facts", "caller", "now", "conversation", "user", "tenant"];
+const ROOTS: [&str; 9] =
+    ["args", "facts", "constants", "variables", "caller", "now", "conversation", "user", "tenant"];
 /// The members of `caller` that exist without being declared in `aicf.yaml`.
 pub const CALLER_PARTS: [&str; 3] = ["user_id", "tenant_id", "permissions"];
 
@@ -18,8 +19,10 @@ impl Checker<'_> {
         if let Some((depth, variable)) =
             self.variables.iter().rev().enumerate().find(|(_, variable)| variable.name == name)
         {
-            let (item, path) = (variable.item.clone(), variable.path.clone());
-            return Ok(Operand { path, ..self.add_member(Expr::Variable(depth as u32), item) });
+            let (item, path, list) = (variable.item.clone(), variable.path.clone(), variable.list);
+            let operand = self.add_member(Expr::Variable(depth as u32), item);
+            self.typed.nodes[operand.id as usize].ranges_over = list;
+            return Ok(Operand { path, ..operand });
         }
         match (name, self.environment.output) {
             ("args", _) => {
@@ -235,6 +238,7 @@ impl Checker<'_> {
             };
         }
         let (outer, position) = (self.operand(container)?, self.operand(key)?);
+        let position = self.as_text(position);
         let untyped = Member { ty: Type::Dynamic, is_optional: true };
         let member = match &outer.ty {
             Type::List(item) if position.ty == Type::Int || position.ty.is_open() => (**item).clone(),

@@ -21,6 +21,8 @@ pub struct Mistake {
 pub enum Undeclared {
     Record,
     Attribute,
+    /// A constant or a variable.
+    NamedValue,
 }
 
 pub(super) fn mistake<T>(

@@ -2,23 +2,31 @@
 //! Expression Language), and are parsed and typed here against the schemas. The runtime gets only the
 //! resulting `Expr` nodes, and parses nothing.
 
+mod calendar;
 mod calls;
 mod checker;
 mod duration;
 mod environment;
 mod lexer;
+mod meanings;
 mod members;
 mod mistake;
+mod named_values;
 mod operators;
+mod origins;
 mod parser;
 mod syntax;
 mod types;
-mod uuids;
+mod zones;
 
-pub use checker::{Typed, check};
+pub use checker::{Typed, TypedNode, check};
 pub use duration::parse_duration;
 pub use environment::{Environment, Slots, Visible};
+pub use meanings::example_of;
 pub use members::CALLER_PARTS;
 pub use mistake::{Mistake, Undeclared};
+pub use named_values::NamedValues;
+pub use operators::is_ordered;
 pub use parser::{Parsed, parse};
 pub use types::{Member, Type, type_of, type_of_property};
+pub use zones::zone_names;

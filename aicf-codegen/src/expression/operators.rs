@@ -1,47 +1,106 @@
 //! Comparisons, `in` and arithmetic.
 
+use aicf_core::format::read;
 use aicf_core::json::Number;
-use aicf_core::tables::{Arithmetic, Comparison, Expr, Function, Id, Text};
+use aicf_core::tables::{Arithmetic, Comparison, Expr, Function, Id, Meaning, Reading, Text};
 use aicf_core::text::{backticked, suggestion};
 
 use super::Type;
 use super::checker::{Checked, Checker, Operand};
 use super::mistake::{Mistake, Span, mistake};
-use super::syntax::{Construct, Operator, Syntax};
+use super::syntax::{Operator, Syntax};
 
 impl Checker<'_> {
     pub fn binary(&mut self, operator: Operator, [left, right]: &[Syntax; 2], span: &Span) -> Checked {
+        if let (Operator::In, Some(keys)) = (operator, right.keys()) {
+            let (item, keys) = (self.text(left)?, self.operand(&keys)?);
+            let expr = self.search_of_literals(item.id, keys.id).unwrap_or(Expr::In(item.id, keys.id));
+            return Ok(self.add(expr, Type::Bool));
+        }
         let (first, second) = (self.operand(left)?, self.operand(right)?);
         match operator {
-            Operator::Compare(comparison) => {
-                let is_equality = !matches!(comparison, Comparison::Order(_));
-                require_comparable(&first.ty, &second.ty, is_equality, span)?;
-                if is_equality {
-                    require_allowed(right, &first.ty)?;
-                    require_allowed(left, &second.ty)?;
-                }
-                let (first, second) =
-                    (self.in_case_of(&first, &second.ty), self.in_case_of(&second, &first.ty));
-                Ok(self.add(Expr::Compare(comparison, first, second), Type::Bool))
+            Operator::Compare(comparison) => self.comparison(comparison, first, second, span),
+            Operator::In => self.membership(first, second, span),
+            Operator::Arithmetic(operator) if first.ty.is_decimal() || second.ty.is_decimal() => {
+                self.decimal_arithmetic(operator, [first, second], span)
             }
-            Operator::In => self.membership((left, first), (right, second), span),
             Operator::Arithmetic(operator) => self.arithmetic(operator, first, second, span),
         }
     }
 
-    fn membership(
-        &mut self,
-        (left, item): (&Syntax, Operand),
-        (right, container): (&Syntax, Operand),
-        span: &Span,
-    ) -> Checked {
-        match &container.ty {
-            Type::List(member) => {
-                require_comparable(&item.ty, &member.ty, true, span)?;
-                require_allowed(right, &Type::list_of(item.ty.clone()))?;
-                require_allowed(left, &member.ty)?;
+    fn comparison(&mut self, comparison: Comparison, left: Operand, right: Operand, span: &Span) -> Checked {
+        let is_equality = !matches!(comparison, Comparison::Order(_));
+        let expr = match self.check_sides(&left, &right, is_equality, span)? {
+            Some(reading) => {
+                if reading.meaning == Meaning::Decimal {
+                    self.read_decimal_literal(left.id);
+                    self.read_decimal_literal(right.id);
+                }
+                Expr::CompareAs(reading, comparison, left.id, right.id)
             }
-            ty if ty.is_open() || ty.is_map() && item.ty.may_be_text() => {}
+            None => Expr::Compare(comparison, left.id, right.id),
+        };
+        Ok(self.add(expr, Type::Bool))
+    }
+
+    /// Checks that two values can be compared, and says how they are read if that is by their meaning.
+    fn check_sides(
+        &self,
+        left: &Operand,
+        right: &Operand,
+        is_equality: bool,
+        span: &Span,
+    ) -> Result<Option<Reading>, Mistake> {
+        let reading =
+            self.reading(left, right, span)?.filter(|reading| is_equality || is_ordered(reading.meaning));
+        let meaning = reading.map(|reading| reading.meaning);
+        let as_read = |ty: &Type| match (meaning, ty.innermost()) {
+            (Some(Meaning::Decimal), Type::Int | Type::Double)
+            | (Some(Meaning::DateTime), Type::Timestamp) => ty.with_innermost(Type::TEXT),
+            _ => ty.clone(),
+        };
+        require_comparable(&as_read(&left.ty), &as_read(&right.ty), is_equality, span)?;
+        for (side, other) in [(left, right), (right, left)] {
+            meaning.map_or(Ok(()), |meaning| self.require_literals_of(side.id, meaning))?;
+            if is_equality {
+                self.require_allowed(side.id, other.ty.innermost())?;
+            }
+        }
+        Ok(reading)
+    }
+
+    /// Refuses a string literal of the node `id` that a value of `ty` can never equal, such as `'EURO'` when the
+    /// schema has `enum: [EUR, USD]`.
+    fn require_allowed(&self, id: Id, ty: &Type) -> Result<(), Mistake> {
+        let Type::Text { allowed: Some(allowed), meaning, .. } = ty else { return Ok(()) };
+        if !matches!(self.expr(id), Expr::Text(_) | Expr::List(_) | Expr::Lookup(..)) {
+            return Ok(());
+        }
+        let is_same = |one: &str, other: &str| {
+            one == other
+                || meaning.is_some_and(|meaning| {
+                    read(meaning, one).is_ok_and(|one| Ok(one) == read(meaning, other))
+                })
+        };
+        match self
+            .typed
+            .literals(id)
+            .into_iter()
+            .find(|(text, _)| !allowed.iter().any(|value| is_same(value, text)))
+        {
+            Some((text, node)) => {
+                let help = suggestion(text, allowed.iter().map(String::as_str), "its values are");
+                mistake(&node.span, format!("the other side is never {}", backticked(text)), help)
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn membership(&mut self, mut item: Operand, container: Operand, span: &Span) -> Checked {
+        let member = match &container.ty {
+            Type::List(member) => Some(member.ty.clone()),
+            ty if ty.is_open() => None,
+            ty if ty.is_map() && item.ty.may_be_text() => None,
             ty => {
                 let message = format!("`in` cannot look for {} in {ty}", item.ty);
                 return mistake(
@@ -50,10 +109,23 @@ impl Checker<'_> {
                     "it takes an item and a list, or a string and a map; for a part of a string, use `contains`",
                 );
             }
+        };
+        match member {
+            Some(ty) => {
+                if let Some(reading) =
+                    self.check_sides(&item, &Operand { ty, ..container.clone() }, true, span)?
+                {
+                    return Ok(self.add(Expr::InAs(reading, item.id, container.id), Type::Bool));
+                }
+            }
+            // An untyped value that turns out to be a list is searched by meaning too.
+            None if let Some(meaning) = item.ty.meaning().filter(|_| container.ty.is_open()) => {
+                let reading = Reading { meaning, is_plain: (false, true) };
+                return Ok(self.add(Expr::InAs(reading, item.id, container.id), Type::Bool));
+            }
+            None => item = self.as_text(item),
         }
-        let (item, container) =
-            (self.in_case_of(&item, &container.ty), self.in_case_of(&container, &item.ty));
-        let expr = self.search_of_literals(item, container).unwrap_or(Expr::In(item, container));
+        let expr = self.search_of_literals(item.id, container.id).unwrap_or(Expr::In(item.id, container.id));
         Ok(self.add(expr, Type::Bool))
     }
 
@@ -79,7 +151,15 @@ impl Checker<'_> {
     }
 
     fn arithmetic(&mut self, operator: Arithmetic, left: Operand, right: Operand, span: &Span) -> Checked {
-        let Some(ty) = result_of(operator, &left.ty, &right.ty) else {
+        // A `date-time` stands for a timestamp, except where `+` joins it to another string.
+        let joins_text = operator == Arithmetic::Add && left.ty.may_be_text() && right.ty.may_be_text();
+        let (left, right) =
+            if joins_text { (left, right) } else { (self.as_timestamp(left), self.as_timestamp(right)) };
+        let mut ty = result_of(operator, &left.ty, &right.ty);
+        if let (Some(Type::List(_)), Type::List(_), Type::List(_)) = (&ty, &left.ty, &right.ty) {
+            ty = self.common_type(&[left.clone(), right.clone()])?.or(ty);
+        }
+        let Some(ty) = ty else {
             let verb = match operator {
                 Arithmetic::Add => "`+`",
                 Arithmetic::Subtract => "`-`",
@@ -108,6 +188,10 @@ impl Checker<'_> {
 
     pub fn negation(&mut self, syntax: &Syntax) -> Checked {
         let operand = self.operand(syntax)?;
+        if operand.ty.is_decimal() {
+            let zero = self.add(Expr::Int(0), Type::Int);
+            return self.decimal_arithmetic(Arithmetic::Subtract, [zero, operand], &syntax.span);
+        }
         let id = match operand.ty {
             Type::Double => self.as_double(operand.id),
             Type::Int | Type::Dynamic | Type::Nothing => operand.id,
@@ -129,19 +213,9 @@ fn sorted<T: Ord>(mut values: Vec<T>) -> Vec<T> {
     values
 }
 
-/// Refuses a string literal in `syntax` that a value of `ty` can never equal, such as `'EURO'` when the
-/// schema has `enum: [EUR, USD]`.
-fn require_allowed(syntax: &Syntax, ty: &Type) -> Result<(), Mistake> {
-    match (&syntax.construct, ty) {
-        (Construct::Text(text), Type::Text { allowed: Some(allowed), .. }) if !allowed.contains(text) => {
-            let help = suggestion(text, allowed.iter().map(String::as_str), "its values are");
-            mistake(&syntax.span, format!("the other side is never {}", backticked(text)), help)
-        }
-        (Construct::List(items), Type::List(item)) => {
-            items.iter().try_for_each(|syntax| require_allowed(syntax, &item.ty))
-        }
-        _ => Ok(()),
-    }
+/// Decimals and times are ordered by value. Ordering any other string orders its text.
+pub fn is_ordered(meaning: Meaning) -> bool {
+    matches!(meaning, Meaning::Decimal | Meaning::DateTime | Meaning::Date)
 }
 
 fn require_comparable(left: &Type, right: &Type, is_equality: bool, span: &Span) -> Result<(), Mistake> {
@@ -163,10 +237,12 @@ fn require_comparable(left: &Type, right: &Type, is_equality: bool, span: &Span)
 fn advice(left: &Type, right: &Type) -> &'static str {
     let either = |is: fn(&Type) -> bool| is(left) || is(right);
     let has_text = either(|ty| matches!(ty, Type::Text { .. }));
-    if has_text && either(Type::is_number) {
-        "write a number with no quotes, or convert the string with `int` or `double`"
+    if either(|ty| ty.meaning() == Some(Meaning::Date)) {
+        "a date takes `addMonths`; for days or hours, make it a `timestamp(..)` first"
+    } else if has_text && either(Type::is_number) {
+        "write a number with no quotes, or convert the string with `decimal`, `int` or `double`"
     } else if has_text && either(|ty| *ty == Type::Timestamp) {
-        "a `date-time` is a string: convert it with `timestamp`"
+        "convert the string with `timestamp`, or give it `format: date-time`"
     } else if either(|ty| matches!(ty, Type::Timestamp | Type::Duration)) {
         "subtract two timestamps, or add a `duration('1h')` to one"
     } else if either(|ty| matches!(ty, Type::List(_))) {

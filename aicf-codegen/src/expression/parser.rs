@@ -1,13 +1,16 @@
 //! From tokens to syntax, by CEL's grammar.
 
 use aicf_core::tables::{Arithmetic, Bound, Comparison};
-use aicf_core::text::backticked;
+use aicf_core::text::{backticked, suggestion};
 
 use super::lexer::{Token, tokens};
 use super::mistake::{Mistake, Span, mistake};
+use super::origins::Origins;
 use super::syntax::{Construct, Operator, Syntax, Word};
 
-const MAX_BYTES: usize = 4096;
+pub(super) const MAX_BYTES: usize = 64 << 10;
+/// An index into nested tables is repeated for each member of the outer table, so its length is limited.
+const MAX_INNER_INDEX_BYTES: usize = 200;
 const MAX_LEVELS: usize = 64;
 
 /// The binary operators, from the loosest to the tightest.
@@ -37,25 +40,38 @@ pub struct Parsed {
     /// The expression's tokens joined by spaces, so that layout and comments do not count: `a>1 // why` gives
     /// `a > 1`.
     pub(super) spelling: String,
+    pub(super) origins: Origins,
 }
 
+/// Parses an expression as an author wrote it.
 pub fn parse(source: &str) -> Result<Parsed, Mistake> {
+    parse_text(source, false)
+}
+
+/// `has_tables` admits `{'key': value}`, which is how a constant that is a mapping is written out.
+pub(super) fn parse_text(source: &str, has_tables: bool) -> Result<Parsed, Mistake> {
     if source.len() > MAX_BYTES {
-        let message = format!("it has {} bytes, and the limit is 4,096", source.len());
-        return mistake(
-            &(0..source.len()),
-            message,
-            "split it into several rules, or make a long list a fact",
-        );
+        return too_long(&(0..source.len()));
     }
     let tokens = tokens(source)?;
+    if let Some((_, span)) =
+        tokens.iter().find(|(token, _)| !has_tables && matches!(token, Token::Symbol("{" | "}")))
+    {
+        let help = "there are no map literals; put a table under `constants`, or use a list or `? :`";
+        return mistake(span, format!("unexpected {}", backticked(&source[span.clone()])), help);
+    }
     let spelling = tokens.iter().map(|(_, span)| &source[span.clone()]).collect::<Vec<_>>().join(" ");
     let mut parser = Parser { source, tokens, next: 0, open: 0 };
     let root = parser.expression()?;
     if *parser.peek() != Token::End {
         return parser.unexpected("an operator");
     }
-    Ok(Parsed { source: source.to_owned(), root, spelling })
+    Ok(Parsed { source: source.to_owned(), root, spelling, origins: Origins::default() })
+}
+
+pub(super) fn too_long<T>(span: &Span) -> Result<T, Mistake> {
+    let message = "with its constants and variables written out, it is longer than the limit of 64 KiB";
+    mistake(span, message, "split it into several rules, or make a long list a fact")
 }
 
 struct Parser<'s> {
@@ -202,8 +218,20 @@ impl Parser<'_> {
             } else {
                 return Ok(syntax);
             };
-            syntax = self.finish(start, construct)?;
+            syntax = self.finish(start, into_tables(construct)?)?;
         }
+    }
+
+    /// The members of a table, up to its `}`.
+    fn table(&mut self) -> Result<Vec<(String, Syntax)>, Mistake> {
+        let mut members = Vec::new();
+        while !self.eat("}") {
+            let key = self.primary()?.as_text().unwrap_or_default().to_owned();
+            self.expect(":")?;
+            members.push((key, self.expression()?));
+            self.eat(",");
+        }
+        Ok(members)
     }
 
     fn word(&mut self) -> Result<Word, Mistake> {
@@ -232,6 +260,8 @@ impl Parser<'_> {
             let inner = self.expression()?;
             self.expect(")")?;
             return Ok(inner);
+        } else if self.eat("{") {
+            Construct::Table(self.table()?)
         } else if self.eat("[") {
             Construct::List(self.list("]")?)
         } else if matches!(self.peek(), Token::Word(word) if word != "in") {
@@ -285,4 +315,38 @@ impl Parser<'_> {
 
 fn too_deep(span: &Span) -> Parse {
     mistake(span, format!("it is nested more than {MAX_LEVELS} levels deep"), "split it into several rules")
+}
+
+/// Carries a property or an index into a table: `{'a': 1}.a` becomes `1`, and `{'a': {'b': 1}}[key].b` becomes a
+/// lookup of `key` in `{'a': 1}`. Any other construct stays as it is.
+fn into_tables(construct: Construct) -> Result<Construct, Mistake> {
+    let (container, key) = match construct {
+        Construct::Select(container, name) if container.has_tables() => {
+            (container, Syntax { construct: Construct::Text(name.text), span: name.span, depth: 1 })
+        }
+        Construct::Index(container, key) if container.has_tables() => (container, *key),
+        other => return Ok(other),
+    };
+    match (container.construct, key.as_text()) {
+        (Construct::Table(mut members), Some(name)) => {
+            match members.iter().position(|(known, _)| known == name) {
+                Some(position) => Ok(members.swap_remove(position).1.construct),
+                None => {
+                    let help =
+                        suggestion(name, members.iter().map(|(known, _)| known.as_str()), "its keys are");
+                    mistake(&key.span, format!("the table has no {}", backticked(name)), help)
+                }
+            }
+        }
+        (Construct::Table(members), None) => Ok(Construct::Lookup(Box::new(key), members)),
+        (Construct::Lookup(outer, members), _) if key.span.len() <= MAX_INNER_INDEX_BYTES => {
+            let narrowed = members.into_iter().map(|(name, inner)| {
+                let (span, depth) = (inner.span.clone(), inner.depth + key.depth);
+                let construct = into_tables(Construct::Index(Box::new(inner), Box::new(key.clone())))?;
+                Ok((name, Syntax { construct, span, depth }))
+            });
+            Ok(Construct::Lookup(outer, narrowed.collect::<Result<_, _>>()?))
+        }
+        _ => mistake(&key.span, "this index into a nested table is too long", "keep it under 200 bytes"),
+    }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use aicf_core::json::Types;
+use aicf_core::tables::Meaning;
 
 use crate::schema::{Applicator, Merged, Model, Places, Step};
 
@@ -23,6 +24,8 @@ pub enum Type {
     Text {
         allowed: Option<Arc<[String]>>,
         is_uuid: bool,
+        /// What the string stands for, going by its `format`. A plain string has none.
+        meaning: Option<Meaning>,
     },
     Timestamp,
     Duration,
@@ -48,7 +51,7 @@ pub struct Member {
 }
 
 impl Type {
-    pub const TEXT: Self = Self::Text { allowed: None, is_uuid: false };
+    pub const TEXT: Self = Self::Text { allowed: None, is_uuid: false, meaning: None };
 
     pub(super) fn list_of(ty: Self) -> Self {
         Self::List(Box::new(Member { ty, is_optional: false }))
@@ -68,12 +71,43 @@ impl Type {
         matches!(self, Self::Text { is_uuid: true, .. })
     }
 
-    /// Whether this is a uuid, or a list of uuids at any depth.
-    pub fn holds_uuids(&self) -> bool {
-        self.is_uuid() || matches!(self, Self::List(item) if item.ty.holds_uuids())
+    /// A string that stands for `meaning`.
+    pub fn text_of(meaning: Meaning) -> Self {
+        Self::Text { allowed: None, is_uuid: false, meaning: Some(meaning) }
     }
 
-    pub(super) fn may_be_text(&self) -> bool {
+    /// What a value of this type stands for. A timestamp stands for the same as a `date-time`.
+    pub fn meaning(&self) -> Option<Meaning> {
+        match self {
+            Self::Text { meaning, .. } => *meaning,
+            Self::Timestamp => Some(Meaning::DateTime),
+            _ => None,
+        }
+    }
+
+    /// This type, or for a list the type of its items, at any depth.
+    pub fn innermost(&self) -> &Self {
+        if let Self::List(item) = self { item.ty.innermost() } else { self }
+    }
+
+    /// This type with `new` in the place of its innermost type.
+    pub(super) fn with_innermost(&self, new: Self) -> Self {
+        match self {
+            Self::List(item) => Self::List(Box::new(Member { ty: item.ty.with_innermost(new), ..**item })),
+            _ => new,
+        }
+    }
+
+    pub fn is_decimal(&self) -> bool {
+        self.meaning() == Some(Meaning::Decimal)
+    }
+
+    /// Whether this is a string with no `format` that gives it a meaning.
+    pub fn is_plain_text(&self) -> bool {
+        matches!(self, Self::Text { meaning: None, .. })
+    }
+
+    pub fn may_be_text(&self) -> bool {
         self.is_open() || matches!(self, Self::Text { .. })
     }
 
@@ -89,10 +123,19 @@ impl Type {
             (Self::Nothing, only) | (only, Self::Nothing) => only.clone(),
             (Self::Dynamic, _) | (_, Self::Dynamic) => Self::Dynamic,
             _ if self.is_number() && other.is_number() => Self::Double,
-            (Self::Text { allowed: left, is_uuid: one }, Self::Text { allowed: right, is_uuid: another }) => {
+            (Self::Timestamp, time) | (time, Self::Timestamp)
+                if time.meaning() == Some(Meaning::DateTime) =>
+            {
+                Self::Timestamp
+            }
+            (Self::Text { allowed: left, meaning, .. }, Self::Text { allowed: right, .. }) => {
                 let allowed =
                     left.as_ref().zip(right.as_ref()).map(|(left, right)| [&left[..], right].concat().into());
-                Self::Text { allowed, is_uuid: *one && *another }
+                Self::Text {
+                    allowed,
+                    is_uuid: self.is_uuid() && other.is_uuid(),
+                    meaning: meaning.filter(|_| *meaning == other.meaning()),
+                }
             }
             (Self::List(left), Self::List(right)) => Self::List(Box::new(Member {
                 ty: left.ty.join(&right.ty)?,
@@ -120,7 +163,18 @@ impl fmt::Display for Type {
             Self::Bool => f.write_str("a boolean"),
             Self::Int => f.write_str("an integer"),
             Self::Double => f.write_str("a double"),
-            Self::Text { .. } => f.write_str("a string"),
+            Self::Text { meaning, .. } => f.write_str(match meaning {
+                None => "a string",
+                Some(Meaning::Decimal) => "a decimal",
+                Some(Meaning::DateTime) => "a date-time",
+                Some(Meaning::Date) => "a date",
+                Some(Meaning::Uuid) => "a uuid",
+                Some(Meaning::Email) => "an email address",
+                Some(Meaning::Hostname) => "a hostname",
+                Some(Meaning::Ip) => "an IP address",
+                Some(Meaning::Uri) => "a URI",
+                Some(Meaning::Path) => "a path",
+            }),
             Self::Timestamp => f.write_str("a timestamp"),
             Self::Duration => f.write_str("a duration"),
             Self::List(item) if item.ty.is_open() => f.write_str("a list"),
@@ -166,7 +220,9 @@ fn type_at_depth(model: &Model, places: &Places, is_plain: bool, depth: usize) -
         Types::STRING => {
             let allowed = forms.iter().map(Merged::strings).collect::<Option<Vec<_>>>();
             let allowed = allowed.map(|lists| lists.into_iter().flatten().map(str::to_owned).collect());
-            Type::Text { allowed, is_uuid: forms.iter().all(Merged::is_uuid) }
+            let meaning = forms.first().and_then(Merged::meaning);
+            let meaning = meaning.filter(|_| forms.iter().all(|form| form.meaning() == meaning));
+            Type::Text { allowed, is_uuid: forms.iter().all(Merged::is_uuid), meaning }
         }
         Types::OBJECT => {
             Type::Object { places: forms.into_iter().map(|form| form.members).collect(), is_plain }

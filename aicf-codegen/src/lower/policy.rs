@@ -114,6 +114,10 @@ impl PolicyLowering<'_> {
                     .iter()
                     .all(|value| !value.json().is_array() && !value.json().is_object()),
             },
+            FieldTest::ByValue(meaning, comparison, values) => {
+                let constants = values.iter().map(|value| self.tables.constant(value.json())).collect();
+                rows::FieldTest::ByValue(*meaning, *comparison, constants)
+            }
             FieldTest::NotIn(values) => rows::FieldTest::NotIn(self.constants(path, values)),
         };
         self.intern(vec![Expr::Field(path.clone(), test)].into())

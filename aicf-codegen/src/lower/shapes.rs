@@ -69,7 +69,7 @@ fn is_local(schemas: &Model, node: &Node) -> bool {
             matches!(applicator, Applicator::Items | Applicator::AdditionalProperties)
         }
         Keyword::Bound(..) | Keyword::MultipleOf(_) | Keyword::Pattern(_) | Keyword::Format(_) => true,
-        Keyword::Required(_) | Keyword::Properties(_) => true,
+        Keyword::OfDecimal(_) | Keyword::Required(_) | Keyword::Properties(_) => true,
         _ => false,
     };
     match assertions[..] {

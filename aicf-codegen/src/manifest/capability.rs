@@ -9,7 +9,9 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::common::{Allow, Extensions, InFile, SEMANTIC_VERSION, SchemaVersion, named_schemas};
+use super::common::{
+    Allow, Extensions, InFile, SEMANTIC_VERSION, SchemaVersion, constants, named_schemas, variables,
+};
 use super::policy::{Reviewers, Rule, records};
 
 pub const ID_PATTERN: &str = r"^[a-z][a-z0-9_]*(\.[a-z][a-z0-9_]*){2,}$";
@@ -91,6 +93,14 @@ pub struct Capability {
     #[serde(default)]
     #[schemars(schema_with = "named_schemas")]
     facts: InFile,
+    /// Data under each name, such as a limit, a list or a table. Conditions read `constants.NAME`.
+    #[serde(default)]
+    #[schemars(schema_with = "constants")]
+    constants: InFile,
+    /// An expression under each name, which may read those above it. Conditions read `variables.NAME`.
+    #[serde(default)]
+    #[schemars(schema_with = "variables")]
+    variables: InFile,
     /// What a call writes to history for later rules to read, as in `before: { refunds: args.cents }`.
     #[serde(default)]
     #[schemars(schema_with = "records")]

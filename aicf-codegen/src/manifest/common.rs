@@ -37,4 +37,16 @@ pub(super) fn named_schemas(_: &mut SchemaGenerator) -> Schema {
     json_schema!({ "type": "object", "propertyNames": { "pattern": IDENTIFIER }, "additionalProperties": { "type": "object" } })
 }
 
+pub(super) fn constants(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({ "type": "object", "propertyNames": { "pattern": IDENTIFIER } })
+}
+
+pub(super) fn variables(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({
+        "type": "object",
+        "propertyNames": { "pattern": IDENTIFIER },
+        "additionalProperties": { "type": ["string", "number", "boolean"] },
+    })
+}
+
 pub(super) const IDENTIFIER: &str = "^[A-Za-z_][A-Za-z0-9_]*$";

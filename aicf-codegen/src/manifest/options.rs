@@ -7,7 +7,7 @@ use aicf_core::text::named_enum;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::common::{Allow, InFile, named_schemas};
+use super::common::{Allow, InFile, constants, named_schemas, variables};
 
 /// The options of a bundle, which the build script, the macro and the command line all follow.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -41,6 +41,12 @@ pub struct BundleOptions {
     /// The caller's attributes: a JSON Schema under each name. Conditions read caller.NAME.
     #[schemars(schema_with = "named_schemas")]
     caller: InFile,
+    /// Data under each name, such as a limit, a list or a table. Conditions read `constants.NAME`.
+    #[schemars(schema_with = "constants")]
+    constants: InFile,
+    /// An expression under each name, which may read those above it. Conditions read `variables.NAME`.
+    #[schemars(schema_with = "variables")]
+    variables: InFile,
     /// Default values, key by key, for manifests that have no `schema_version`. Permissions given here are
     /// added to each such manifest's own.
     #[schemars(extend("additionalProperties" = false))]
@@ -84,6 +90,8 @@ impl Default for BundleOptions {
             derives: Vec::new(),
             unknown_arguments: UnknownArguments::Refuse,
             caller: None,
+            constants: None,
+            variables: None,
             defaults: serde_json::Map::new(),
             types: None,
             allow: Allow::default(),

@@ -6,7 +6,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::common::{Allow, Extensions, IDENTIFIER, InFile, named_schemas};
+use super::common::{Allow, Extensions, IDENTIFIER, InFile, constants, named_schemas, variables};
 
 /// A rule states its condition with `when`, or with `field` and `operator`. If it has neither, the host
 /// supplies a boolean fact under the rule's name.
@@ -125,6 +125,14 @@ pub struct SharedPolicy {
     #[serde(default)]
     #[schemars(schema_with = "named_schemas")]
     facts: InFile,
+    /// Data under each name, such as a limit, a list or a table. Conditions read `constants.NAME`.
+    #[serde(default)]
+    #[schemars(schema_with = "constants")]
+    constants: InFile,
+    /// An expression under each name, which may read those above it. Conditions read `variables.NAME`.
+    #[serde(default)]
+    #[schemars(schema_with = "variables")]
+    variables: InFile,
     /// Rules that deny a call.
     #[serde(default)]
     #[schemars(with = "Vec<Rule>")]

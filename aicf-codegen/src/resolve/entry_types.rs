@@ -25,7 +25,7 @@ impl EntryTypes {
             return;
         };
         let is_mapping = |ty: &Type| matches!(ty, Type::Entry(_));
-        match known.join(&entry) {
+        match agreed(known, &entry) {
             Some(joined) if is_mapping(known) == is_mapping(&entry) => *known = joined,
             _ => {
                 let message =
@@ -45,5 +45,26 @@ impl EntryTypes {
         names
             .map(|name| (name.clone(), self.known.get(name).map_or(Type::Nothing, |(ty, _)| ty.clone())))
             .collect()
+    }
+}
+
+/// The type of the entries that two writers give. A plain string agrees with a string of any meaning, and is
+/// then read as that. Two different meanings do not agree.
+fn agreed(one: &Type, other: &Type) -> Option<Type> {
+    match (one, other, one.meaning(), other.meaning()) {
+        (Type::Entry(left), Type::Entry(right), ..) if left.len() == right.len() => {
+            let members = left.iter().map(|(name, ty)| {
+                let (_, other) = right.iter().find(|(other, _)| other == name)?;
+                Some((name.clone(), agreed(ty, other)?))
+            });
+            members.collect::<Option<_>>().map(Type::Entry)
+        }
+        (.., Some(left), Some(right)) if left != right => None,
+        (plain, _, _, Some(meaning)) | (_, plain, Some(meaning), _)
+            if plain.is_plain_text() || *plain == Type::Dynamic =>
+        {
+            Some(Type::text_of(meaning))
+        }
+        _ => one.join(other),
     }
 }

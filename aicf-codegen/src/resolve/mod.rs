@@ -12,6 +12,8 @@ mod history;
 mod host_types;
 mod kinds;
 mod manifests;
+mod named_values;
+mod objection;
 mod options;
 mod policy;
 mod resolved;
@@ -78,9 +80,18 @@ pub fn resolve(root: &Path, files: &Files, tables: &mut TableBuilder, problems: 
     });
 
     let mut describer = Describer::new(root, options.as_ref(), problems);
+    let names = options
+        .as_ref()
+        .map(|options| named_values::read_names(&options.spot, None, problems))
+        .unwrap_or_default();
     let options = options.map(|options| options.value).unwrap_or_default();
-    let owners =
-        Owners { schemas: &schemas, shared_policies: &shared_policies, options: &options, is_complete };
+    let owners = Owners {
+        schemas: &schemas,
+        shared_policies: &shared_policies,
+        options: &options,
+        names: &names,
+        is_complete,
+    };
     let (policies, has_whole_policies) = owners.policies(tables, problems);
     let Schemas { model, capabilities, broken, caller, .. } = schemas;
     let capabilities = capabilities

@@ -7,13 +7,14 @@ use aicf_core::tables::Effect;
 use aicf_core::text::backticked;
 
 use super::entry_types::EntryTypes;
+use super::objection::Objection;
 use super::rules::{Target, check_amendable};
 use super::schemas::{CapabilitySchemas, Schemas};
-use super::written::{Objection, Written, record_subject, rule_subject};
+use super::written::{Written, record_subject, rule_subject};
 use super::{Fact, Policy, SharedPolicy, history};
 use crate::code::Code;
 use crate::diagnostic::Problems;
-use crate::expression::{Environment, Slots, Type, Undeclared, Visible};
+use crate::expression::{Environment, NamedValues, Slots, Type, Undeclared, Visible};
 use crate::manifest::options::{BundleOptions, UnknownArguments};
 use crate::source::Spot;
 use crate::tables::TableBuilder;
@@ -27,6 +28,8 @@ pub(super) struct Owners<'o> {
     pub schemas: &'o Schemas,
     pub shared_policies: &'o [SharedPolicy],
     pub options: &'o BundleOptions,
+    /// The constants and variables of `aicf.yaml`.
+    pub names: &'o NamedValues<'o>,
     pub is_complete: bool,
 }
 
@@ -60,12 +63,12 @@ impl Owners<'_> {
         let capabilities = &self.schemas.capabilities;
         let own: Vec<_> = capabilities
             .iter()
-            .map(|capability| Written::read(&capability.manifest.spot, "policy.", problems))
+            .map(|capability| Written::read(&capability.manifest.spot, "policy.", self.names, problems))
             .collect();
         let shared: Vec<_> = self
             .shared_policies
             .iter()
-            .map(|policy| Written::read(&policy.manifest.spot, "", problems))
+            .map(|policy| Written::read(&policy.manifest.spot, "", self.names, problems))
             .collect();
         let names = || own.iter().chain(&shared).flat_map(|written| &written.record_names);
 
@@ -208,7 +211,7 @@ impl Round<'_> {
         let may_be_elsewhere = match fault.undeclared {
             Some(Undeclared::Record) => !self.owners.is_complete,
             Some(Undeclared::Attribute) => !self.owners.schemas.has_sound_caller,
-            None => false,
+            Some(Undeclared::NamedValue) | None => false,
         };
         if self.failed.insert(spot.identity()) && !may_be_elsewhere {
             if target.owner.is_some() {

@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::path::PathBuf;
 
 use aicf_core::json::Number;
-use aicf_core::tables::{Bound, Expr, HistoryList, Id, List, MissingBehavior, Text};
+use aicf_core::tables::{Bound, Comparison, Expr, HistoryList, Id, List, Meaning, MissingBehavior, Text};
 
 use super::{HostTypes, Manifest};
 use crate::expression::{Member, Typed};
@@ -90,10 +90,14 @@ impl Policy {
         self.before.iter().chain(&self.after)
     }
 
-    /// Every node of every `when` and of every record.
+    /// Every `when`, and every expression of a record.
+    pub fn expressions(&self) -> impl Iterator<Item = &Typed> {
+        self.rules().filter_map(Rule::when).chain(self.records().flat_map(Record::expressions))
+    }
+
+    /// Every node of those.
     pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
-        let conditions = self.rules().filter_map(Rule::when);
-        conditions.chain(self.records().flat_map(Record::expressions)).flat_map(Typed::exprs)
+        self.expressions().flat_map(Typed::exprs)
     }
 }
 
@@ -178,6 +182,8 @@ pub enum FieldTest {
     Compare(Bound, Number),
     In(Vec<Spot>),
     NotIn(Vec<Spot>),
+    /// For a string that stands for a value. `NotEqual` holds if none of the values is equal.
+    ByValue(Meaning, Comparison, Vec<Spot>),
 }
 
 pub struct Record {

@@ -4,9 +4,10 @@ use aicf_core::tables::{Effect, MissingBehavior, RiskTier};
 use aicf_core::text::{backticked, suggestion};
 
 use super::field_rules::FieldRule;
+use super::objection::{Objection, object};
 use super::resolved::qualified;
 use super::schemas::CapabilitySchemas;
-use super::written::{Expression, Objection, WrittenCondition, WrittenRecord, WrittenRule, fault};
+use super::written::{Expression, WrittenCondition, WrittenRecord, WrittenRule};
 use super::{Condition, Record, RecordValue, Rule};
 use crate::expression::{Environment, Slots, Type, Typed, check};
 use crate::manifest::policy::Operator;
@@ -30,7 +31,7 @@ impl Target<'_> {
         let condition = match stated {
             WrittenCondition::Flag if is_declared_fact => {
                 let help = format!("give the rule a condition, such as `when: facts.{}`", rule.rule);
-                return fault(
+                return object(
                     &rule.spot.nearest("rule"),
                     "a declared fact has the name of its boolean fact",
                     help,
@@ -50,7 +51,7 @@ impl Target<'_> {
             effect == Effect::Hold || rule.missing_behavior == Some(MissingBehavior::ApprovalRequired);
         if let Some(reviewers) = rule.spot.get("reviewers") {
             if !can_hold {
-                return fault(
+                return object(
                     &reviewers.key(),
                     "nobody can approve a denial",
                     "remove `reviewers`, or move the rule under `approval_required_if`",
@@ -140,9 +141,11 @@ fn typed(
 /// a message that names `whole`, the type of the whole expression.
 fn scalar(ty: &Type, whole: &Type, expression: &Expression, help: &str) -> Result<Type, Objection> {
     match ty {
-        Type::Text { is_uuid, .. } => Ok(Type::Text { allowed: None, is_uuid: *is_uuid }),
+        Type::Text { is_uuid, meaning, .. } => {
+            Ok(Type::Text { allowed: None, is_uuid: *is_uuid, meaning: *meaning })
+        }
         Type::Bool | Type::Int | Type::Double | Type::Dynamic | Type::Nothing => Ok(ty.clone()),
-        _ => fault(&expression.spot, format!("an entry cannot hold {whole}"), help),
+        _ => object(&expression.spot, format!("an entry cannot hold {whole}"), help),
     }
 }
 
@@ -157,7 +160,7 @@ pub(super) fn check_amendable(
         let step = schemas.property(&vec![vec![capability.input]], text, true);
         if !step.is_declared && !step.is_in_map {
             let help = suggestion(text, step.declared_names, "the top-level arguments are");
-            return fault(&name, format!("there is no argument {} to amend", backticked(text)), help);
+            return object(&name, format!("there is no argument {} to amend", backticked(text)), help);
         }
     }
     Ok(())

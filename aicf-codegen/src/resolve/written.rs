@@ -1,59 +1,15 @@
 //! The rules and records of one file, parsed once however many capabilities they apply to.
 
-use std::ops::Range;
-
 use aicf_core::text::backticked;
 
 use super::Manifest;
+use super::named_values::{read_names, source_of};
+use super::objection::{Objection, object};
 use crate::code::Code;
 use crate::diagnostic::Problems;
-use crate::expression::{Mistake, Parsed, Undeclared, parse};
+use crate::expression::{NamedValues, Parsed};
 use crate::manifest::policy::{Operator, Rule};
 use crate::source::Spot;
-
-/// Why a rule or a record cannot work.
-pub(super) struct Objection {
-    pub at: Spot,
-    /// The bytes at fault, if `at` is an expression.
-    pub part: Option<Range<usize>>,
-    pub message: String,
-    pub help: String,
-    pub undeclared: Option<Undeclared>,
-}
-
-impl Objection {
-    pub fn new(at: &Spot, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { at: at.clone(), part: None, message: message.into(), help: help.into(), undeclared: None }
-    }
-
-    pub fn in_expression(at: &Spot, mistake: Mistake) -> Self {
-        let part = at.json().as_str().map(|_| mistake.span);
-        Self {
-            at: at.clone(),
-            part,
-            message: mistake.message,
-            help: mistake.help,
-            undeclared: mistake.undeclared,
-        }
-    }
-
-    /// `subject` starts the message, and names the rule or record: see `rule_subject` and `record_subject`.
-    pub fn report(self, code: Code, subject: &str, problems: &mut Problems) {
-        let code = if self.undeclared == Some(Undeclared::Record) { Code::InvalidRecord } else { code };
-        let problem = problems.add(code, &self.at, format!("{subject}: {}", self.message)).help(self.help);
-        if let Some(part) = self.part {
-            problem.within(part);
-        }
-    }
-}
-
-pub(super) fn fault<T>(
-    at: &Spot,
-    message: impl Into<String>,
-    help: impl Into<String>,
-) -> Result<T, Objection> {
-    Err(Objection::new(at, message, help))
-}
 
 pub(super) struct Written {
     pub deny_if: Vec<WrittenRule>,
@@ -91,16 +47,17 @@ pub(super) struct WrittenRecord {
 impl Written {
     /// `rules_path` is the prefix of the path to `deny_if` and `approval_required_if`: `"policy."` in a
     /// capability manifest, and `""` in a shared policy.
-    pub fn read(file: &Spot, rules_path: &str, problems: &mut Problems) -> Self {
-        let deny_if = read_rules(file.items_at(&format!("{rules_path}deny_if")), problems);
+    pub fn read(file: &Spot, rules_path: &str, outer: &NamedValues<'_>, problems: &mut Problems) -> Self {
+        let names = &read_names(file, Some(outer), problems);
+        let deny_if = read_rules(file.items_at(&format!("{rules_path}deny_if")), names, problems);
         let approval_required_if =
-            read_rules(file.items_at(&format!("{rules_path}approval_required_if")), problems);
+            read_rules(file.items_at(&format!("{rules_path}approval_required_if")), names, problems);
         let mut written =
             Self { deny_if, approval_required_if, records: Vec::new(), record_names: Vec::new() };
         for (path, is_after) in [("records.before", false), ("records.after", true)] {
             for (name, spot) in file.members_at(path) {
                 written.record_names.push(name.clone());
-                match members_of(&spot) {
+                match members_of(&spot, names) {
                     Ok(members) => written.records.push(WrittenRecord { name, is_after, members, spot }),
                     Err(fault) => fault.report(Code::InvalidRecord, &record_subject(&name), problems),
                 }
@@ -118,11 +75,11 @@ pub(super) fn record_subject(name: &str) -> String {
     format!("the record {} could never be written", backticked(name))
 }
 
-fn read_rules(spots: Vec<Spot>, problems: &mut Problems) -> Vec<WrittenRule> {
+fn read_rules(spots: Vec<Spot>, names: &NamedValues<'_>, problems: &mut Problems) -> Vec<WrittenRule> {
     let mut rules = Vec::new();
     for spot in spots {
         let Some(manifest) = Manifest::<Rule>::of_part(spot, problems) else { continue };
-        match condition_of(&manifest) {
+        match condition_of(&manifest, names) {
             Ok(condition) => rules.push(WrittenRule { manifest, condition }),
             Err(fault) => fault.report(Code::InvalidPolicyRule, &rule_subject(&manifest.rule), problems),
         }
@@ -130,15 +87,15 @@ fn read_rules(spots: Vec<Spot>, problems: &mut Problems) -> Vec<WrittenRule> {
     rules
 }
 
-fn condition_of(rule: &Manifest<Rule>) -> Result<WrittenCondition, Objection> {
+fn condition_of(rule: &Manifest<Rule>, names: &NamedValues<'_>) -> Result<WrittenCondition, Objection> {
     if let Some(when) = rule.spot.get("when") {
         return match ["field", "operator", "value"].into_iter().find(|key| rule.spot.get(key).is_some()) {
-            Some(key) => fault(
+            Some(key) => object(
                 &when,
                 format!("it has both `when` and `{key}`"),
                 "put the whole condition under `when`",
             ),
-            None => expression(when).map(WrittenCondition::When),
+            None => expression(when, names).map(WrittenCondition::When),
         };
     }
     match (&rule.field, rule.operator) {
@@ -146,9 +103,9 @@ fn condition_of(rule: &Manifest<Rule>) -> Result<WrittenCondition, Objection> {
         (None, None) => Ok(WrittenCondition::Flag),
         (Some(_), None) => {
             let help = format!("add one of {}", Operator::NAMES.join(", "));
-            fault(&rule.spot.nearest("field"), "it has a `field` but no `operator`", help)
+            object(&rule.spot.nearest("field"), "it has a `field` but no `operator`", help)
         }
-        (None, Some(_)) => fault(
+        (None, Some(_)) => object(
             &rule.spot.nearest("operator"),
             "it has an `operator` but no `field`",
             "add the `field` to compare",
@@ -156,19 +113,19 @@ fn condition_of(rule: &Manifest<Rule>) -> Result<WrittenCondition, Objection> {
     }
 }
 
-fn members_of(record: &Spot) -> Result<Vec<(Option<String>, Expression)>, Objection> {
+fn members_of(
+    record: &Spot,
+    names: &NamedValues<'_>,
+) -> Result<Vec<(Option<String>, Expression)>, Objection> {
     if record.json().is_object() {
-        record.members().map(|(key, value)| Ok((Some(key.to_owned()), expression(value)?))).collect()
+        record.members().map(|(key, value)| Ok((Some(key.to_owned()), expression(value, names)?))).collect()
     } else {
-        Ok(vec![(None, expression(record.clone())?)])
+        Ok(vec![(None, expression(record.clone(), names)?)])
     }
 }
 
-/// Parses the expression at `spot`. A YAML number or boolean, such as the `1` in `calls: 1`, is read as that
-/// literal.
-fn expression(spot: Spot) -> Result<Expression, Objection> {
-    let source = spot.json().as_str().map_or_else(|| spot.json().to_text(), str::to_owned);
-    match parse(&source) {
+fn expression(spot: Spot, names: &NamedValues<'_>) -> Result<Expression, Objection> {
+    match names.parse(&source_of(&spot)) {
         Ok(parsed) => Ok(Expression { parsed, spot }),
         Err(mistake) => Err(Objection::in_expression(&spot, mistake)),
     }

@@ -157,7 +157,8 @@ impl Reader<'_> {
     }
 
     fn format(&mut self, format: String, value: &Spot) -> Option<Keyword> {
-        match Format::NAMES.iter().find(|known| **known != format && is_respelling(&format, known)) {
+        let enforced = Format::NAMES.iter().filter(|name| !["decimal", "hostname"].contains(name));
+        match enforced.into_iter().find(|known| **known != format && is_respelling(&format, known)) {
             Some(meant) => self.reject(
                 value,
                 format!("unknown format {}, which would check nothing", backticked(&format)),

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use aicf_core::json::{Json, Types};
+use aicf_core::tables::Meaning;
 use indexmap::{IndexMap, IndexSet};
 
 use super::model::MAX_IN_PLACE_DEPTH;
@@ -223,6 +224,25 @@ impl<'m> Merged<'m> {
     pub fn is_free_form(&self, is_root: bool) -> bool {
         let declares = |keyword: &Keyword| matches!(keyword, Keyword::Properties(declared) if is_root || !declared.is_empty());
         !self.each_keyword().any(declares) && self.others() == Others::Unstated
+    }
+
+    /// What a string of this schema stands for, going by its `format`.
+    pub fn meaning(&self) -> Option<Meaning> {
+        self.outermost(|keyword| match keyword {
+            Keyword::Format(format) => Some(match format.as_str() {
+                "decimal" => Meaning::Decimal,
+                "date-time" => Meaning::DateTime,
+                "date" => Meaning::Date,
+                "uuid" => Meaning::Uuid,
+                "email" => Meaning::Email,
+                "hostname" => Meaning::Hostname,
+                "ipv4" | "ipv6" => Meaning::Ip,
+                "uri" => Meaning::Uri,
+                "path" => Meaning::Path,
+                _ => return None,
+            }),
+            _ => None,
+        })
     }
 
     /// Whether the value is a uuid that may be normalized to lower case: it has `format: uuid`, and no

@@ -4,6 +4,7 @@
 mod alphabet;
 mod comparison;
 mod cycles;
+mod decimals;
 mod discriminator;
 mod ecma_pattern;
 mod keywords;

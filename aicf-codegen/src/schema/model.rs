@@ -53,6 +53,8 @@ pub enum Keyword {
     Count(Count, u32),
     Pattern(Arc<EcmaPattern>),
     Format(String),
+    /// A `Bound` or a `MultipleOf` of this same schema, as it applies to a string of `format: decimal`.
+    OfDecimal(Box<Keyword>),
     UniqueItems,
     Required(Vec<String>),
     DependentRequired(Vec<(String, Vec<String>)>),
@@ -117,6 +119,11 @@ named_enum! {
 }
 
 impl Keyword {
+    /// For a limit on a decimal string, the same limit on a number. Any other keyword is itself.
+    pub fn on_numbers(&self) -> &Self {
+        if let Self::OfDecimal(limit) = self { limit } else { self }
+    }
+
     pub fn name(&self) -> &str {
         match self {
             Self::Type(_) => "type",
@@ -130,6 +137,7 @@ impl Keyword {
             Self::Count(count, _) => count.as_str(),
             Self::Pattern(_) => "pattern",
             Self::Format(_) => "format",
+            Self::OfDecimal(limit) => limit.name(),
             Self::UniqueItems => "uniqueItems",
             Self::Required(_) => "required",
             Self::DependentRequired(_) => "dependentRequired",
@@ -168,6 +176,7 @@ impl Keyword {
         };
         match self {
             Self::Bound(..) | Self::MultipleOf(_) => Types::NUMBER,
+            Self::OfDecimal(_) => Types::STRING,
             Self::Count(Count::MinLength | Count::MaxLength, _) | Self::Pattern(_) | Self::Format(_) => {
                 Types::STRING
             }

@@ -83,6 +83,7 @@ impl<'r> Reader<'r> {
 
     pub fn finish(mut self) -> Model {
         cycles::settle(&mut self.model, &self.codes, self.problems);
+        super::decimals::mark_limits(&mut self.model);
         self.model
     }
 

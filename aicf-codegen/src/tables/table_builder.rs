@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use aicf_core::json::{Json, Types};
-use aicf_core::schema::{Violation, violations};
+use aicf_core::schema::{Violation, declared_if_valid, violations};
 use aicf_core::tables::{Check, Id, Layout, List, Pattern, Properties, Property, Schema, Schemas, Text};
 use aicf_core::text::Suggestions;
 
@@ -88,6 +88,12 @@ impl TableBuilder {
         violations(&self.runnable, self.row(node), value, 1, &Suggestions::default()).pop()
     }
 
+    /// The same for a fact, which may hold a malformed decimal or hostname.
+    pub fn violation_of_fact(&self, node: NodeId, value: Json<'_>) -> Option<Violation> {
+        declared_if_valid(&self.runnable, self.row(node), value, true)
+            .map_or_else(|| self.violation(node, value), |_| None)
+    }
+
     /// Adds a row for each of `roots` and for every schema that they lead to. Children come first, so that
     /// equal parents hold the same child ids and can share a row. A recursive schema has its row reserved
     /// before its contents are known.
@@ -169,6 +175,11 @@ impl TableBuilder {
         match keyword {
             Keyword::Bound(bound, limit) => checks.push(Check::Bound(*bound, *limit)),
             Keyword::MultipleOf(divisor) => checks.push(Check::MultipleOf(*divisor)),
+            Keyword::OfDecimal(limit) => checks.extend(match **limit {
+                Keyword::Bound(bound, limit) => Some(Check::DecimalBound(bound, limit)),
+                Keyword::MultipleOf(divisor) => Some(Check::DecimalMultipleOf(divisor)),
+                _ => None,
+            }),
             Keyword::Pattern(pattern) => checks.push(Check::Pattern(self.pattern(pattern))),
             Keyword::Format(format) => checks.extend(format.parse().map(Check::Format)),
             Keyword::UniqueItems => checks.push(Check::UniqueItems),

@@ -49,21 +49,19 @@ impl Number {
 
     /// Divides in decimal, as the author of a schema means it: 19.99 is a multiple of 0.01.
     pub fn is_multiple_of(self, divisor: Self) -> bool {
-        let (value, divisor) = (self.decimal(), divisor.decimal());
-        if value.digits == 0 || divisor.digits == 0 {
-            return value.digits == 0;
-        }
-        // The divisor has fewer than 128 factors of 2 or 5, so more zeros than that cannot make it divide.
-        let places = (value.exponent - divisor.exponent).min(128);
-        let remainder = (0..places).fold(value.digits % divisor.digits, |r, _| r * 10 % divisor.digits);
-        places >= 0 && remainder == 0
+        self.digits().is_multiple_of(&divisor.digits())
     }
 
-    fn decimal(self) -> Decimal {
+    /// Like [`Self::is_multiple_of`], for a decimal such as `"19.90"` that is a multiple of this number.
+    pub fn divides(self, decimal: &str) -> bool {
+        Digits::read(decimal).is_multiple_of(&self.digits())
+    }
+
+    fn digits(self) -> Digits {
         let Some(integer) = self.as_integer() else {
-            return Decimal::read(&format!("{:e}", self.as_f64()));
+            return Digits::read(&format!("{:e}", self.as_f64()));
         };
-        let mut decimal = Decimal { digits: integer.unsigned_abs(), exponent: 0, length: 0 };
+        let mut decimal = Digits { digits: integer.unsigned_abs(), exponent: 0, length: 0 };
         while decimal.digits != 0 && decimal.digits.is_multiple_of(10) {
             decimal.digits /= 10;
             decimal.exponent += 1;
@@ -73,7 +71,7 @@ impl Number {
 }
 
 /// The magnitude of a number as `digits × 10^exponent`, where `digits` ends in no zero.
-pub(super) struct Decimal {
+pub(super) struct Digits {
     /// Saturates at `u128::MAX`. No 64-bit integer and no `f64` has enough digits for that.
     pub digits: u128,
     pub exponent: i64,
@@ -81,7 +79,7 @@ pub(super) struct Decimal {
     pub length: usize,
 }
 
-impl Decimal {
+impl Digits {
     /// Reads a literal that follows JSON's grammar.
     pub fn read(literal: &str) -> Self {
         let (mantissa, exponent) = literal.split_once(['e', 'E']).unwrap_or((literal, "0"));
@@ -107,6 +105,16 @@ impl Decimal {
         }
         decimal.exponent = if decimal.digits == 0 { 0 } else { decimal.exponent + i64::from(zeros) };
         decimal
+    }
+
+    fn is_multiple_of(&self, divisor: &Self) -> bool {
+        if self.digits == 0 || divisor.digits == 0 {
+            return self.digits == 0;
+        }
+        // The divisor has fewer than 128 factors of 2 or 5, so more zeros than that cannot make it divide.
+        let places = (self.exponent - divisor.exponent).min(128);
+        let remainder = (0..places).fold(self.digits % divisor.digits, |r, _| r * 10 % divisor.digits);
+        places >= 0 && remainder == 0
     }
 
     pub fn as_integer(&self) -> Option<i128> {

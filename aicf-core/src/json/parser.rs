@@ -6,7 +6,7 @@ use std::fmt;
 use super::key_filter::KeyFilter;
 use super::nesting::{Nesting, Open};
 use super::node::Node;
-use super::number::Decimal;
+use super::number::Digits;
 use super::scan::{Specials, plain_end};
 use super::{Builder, Document, Flaw, Number};
 
@@ -316,7 +316,7 @@ impl Parser<'_> {
             end = self.digits(end + 1 + sign, &mut 0)?;
         }
         let literal = &self.text[start..end];
-        let decimal = Decimal::read(literal);
+        let decimal = Digits::read(literal);
         let sign = if literal.starts_with('-') { -1 } else { 1 };
         match decimal.as_integer().and_then(|magnitude| Number::from_integer(sign * magnitude)) {
             Some(integer) => out.number(integer),

@@ -145,8 +145,12 @@ fn describe_check(check: &Check, value: Json<'_>, tables: &Schemas) -> (String, 
                 value,
             ),
         },
-        Check::Bound(bound, limit) => expected(&format!("{} {limit}", bound.in_words()), value),
-        Check::MultipleOf(divisor) => expected(&format!("a multiple of {divisor}"), value),
+        Check::Bound(bound, limit) | Check::DecimalBound(bound, limit) => {
+            expected(&format!("{} {limit}", bound.in_words()), value)
+        }
+        Check::MultipleOf(divisor) | Check::DecimalMultipleOf(divisor) => {
+            expected(&format!("a multiple of {divisor}"), value)
+        }
         Check::Length { min, max } => {
             format!("{} in {}", count(value.text().chars().count(), *min, *max, "character(s)"), shown(value))
         }

@@ -28,7 +28,7 @@ fn search<T>(entries: &[T], next: usize, name: &[u8], name_of: impl Fn(&T) -> &s
 
 /// The schema of the case that the property `tag` of `object` names, such as `card` in `{"kind": "card"}`.
 #[inline]
-pub(super) fn tagged_case(tag: &str, cases: &[(Text, Id)], object: Json<'_>) -> Option<Id> {
+pub fn tagged_case(tag: &str, cases: &[(Text, Id)], object: Json<'_>) -> Option<Id> {
     let name = object.get(tag)?.as_bytes()?;
     cases.iter().find(|(case, _)| case.as_bytes() == name).map(|(_, schema)| *schema)
 }

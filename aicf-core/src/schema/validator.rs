@@ -6,11 +6,11 @@
 use std::collections::{HashMap, HashSet};
 
 use super::fault::Fault;
-use super::format::has_format;
 use super::lookup::tagged_case;
 use super::{Violation, is_among, position_from};
+use crate::format::{Decimal, has_format};
 use crate::json::{Json, Types};
-use crate::tables::{Check, Id, Properties, Property, Schema, Schemas, Text};
+use crate::tables::{Check, Format, Id, Properties, Property, Schema, Schemas, Text};
 use crate::text::Suggestions;
 
 /// How deeply schemas may nest while one value is checked, which bounds the stack.
@@ -22,13 +22,18 @@ const SUMMARIZED_BRANCHES: usize = 4;
 /// Whether `value` passes the row `schema`.
 #[inline]
 pub fn is_valid(tables: &Schemas, schema: Id, value: Json<'_>) -> bool {
-    declared_if_valid(tables, schema, value).is_some()
+    declared_if_valid(tables, schema, value, false).is_some()
 }
 
 /// If `value` passes the row `schema`, how many times a member matched a declared property.
 #[inline]
-pub fn declared_if_valid(tables: &Schemas, schema: Id, value: Json<'_>) -> Option<usize> {
-    let mut validator = Validator::new(tables, value);
+pub fn declared_if_valid(
+    tables: &Schemas,
+    schema: Id,
+    value: Json<'_>,
+    is_hosts_value: bool,
+) -> Option<usize> {
+    let mut validator = Validator { is_hosts_value, ..Validator::new(tables, value) };
     (validator.validate::<false>(schema, value) && validator.halted.is_none()).then_some(validator.declared)
 }
 
@@ -50,7 +55,7 @@ pub fn violations(
     validator.found.into_iter().map(|violation| violation.placed_in(value)).collect()
 }
 
-pub(super) struct Validator<'a> {
+pub struct Validator<'a> {
     pub tables: &'a Schemas,
     /// Whether null in an optional property that does not admit it counts as absent.
     pub skips_filler_nulls: bool,
@@ -67,6 +72,8 @@ pub(super) struct Validator<'a> {
     pub open_summaries: u32,
     /// How many members have matched a declared property.
     pub declared: usize,
+    /// Whether the value is a fact or an output. A malformed decimal or hostname there is no error, only doubtful.
+    is_hosts_value: bool,
     open_schemas: u32,
     /// How many more calls of `revisit` may run before their results are cached in `remembered`.
     free_revisits: usize,
@@ -85,6 +92,7 @@ impl<'a> Validator<'a> {
             suggestions: None,
             open_summaries: 0,
             declared: 0,
+            is_hosts_value: false,
             open_schemas: 0,
             free_revisits: 64 + 8 * (root.end() - root.index()),
             remembered: None,
@@ -191,6 +199,13 @@ impl<'a> Validator<'a> {
             Check::MultipleOf(divisor) => {
                 value.as_number().is_none_or(|number| number.is_multiple_of(*divisor))
             }
+            Check::DecimalBound(bound, limit) => {
+                Decimal::parse(value.text()).is_none_or(|decimal| bound.admits(decimal.compare_with(*limit)))
+            }
+            Check::DecimalMultipleOf(divisor) => {
+                Decimal::parse(value.text()).is_none() || divisor.divides(value.text())
+            }
+            Check::Format(Format::Decimal | Format::Hostname) if self.is_hosts_value => true,
             Check::Length { min, max } => has_length(value, *min, *max),
             Check::Pattern(pattern) => value.as_str().is_none() || self.is_match(*pattern, value),
             Check::Format(format) => value.as_str().is_none_or(|text| has_format(text, *format)),
@@ -540,7 +555,7 @@ impl<'a> Validator<'a> {
 
     /// Records `fault` when reporting, and returns false.
     #[inline(always)]
-    pub fn fail<const REPORT: bool>(&mut self, at: Json<'a>, fault: Fault<'_>) -> bool {
+    pub(super) fn fail<const REPORT: bool>(&mut self, at: Json<'a>, fault: Fault<'_>) -> bool {
         if REPORT && self.room > 0 {
             self.room -= 1;
             let suggestion = self.suggestions.and_then(|budget| fault.suggestion(at, budget));

@@ -2,6 +2,7 @@
 
 use super::{Bound, Id, List, Text};
 use crate::json::Number;
+use crate::text::named_enum;
 
 /// The nodes of one expression. A node names each operand by its position in this list. Operands come before
 /// the node that uses them, so the last node is the root.
@@ -17,6 +18,8 @@ pub enum Expr {
     Text(Text),
     /// In nanoseconds.
     Duration(i64),
+    /// The mantissa and the scale of a short decimal: 1990 and 2 for `19.90`.
+    Decimal(i64, u32),
     List(List<Id>),
 
     Name(Name),
@@ -47,7 +50,18 @@ pub enum Expr {
     /// `item in ['a', 'b']`: the item, and the literals, sorted.
     InTexts(Id, List<Text>),
     InNumbers(Id, List<Number>),
+    /// Like `Compare`, `In` and `TextTest`, for strings that stand for a value.
+    CompareAs(Reading, Comparison, Id, Id),
+    InAs(Reading, Id, Id),
+    TextTestAs(Meaning, TextTest, Id, Id),
+    /// `isWithin`: the value, and a place or a list of places.
+    Within(Meaning, Id, Id),
+    /// The time, then for `addMonths` their number, and then the zone if there is one.
+    Calendar(Calendar, List<Id>),
+    /// A table of constants with an index: the key, the table's sorted keys, and the value under each.
+    Lookup(Id, List<Text>, List<Id>),
     Arithmetic(Arithmetic, Id, Id),
+    DecimalArithmetic(Arithmetic, Id, Id),
     Call(Function, Id),
     TextTest(TextTest, Id, Id),
     /// `text.matches(...)`: the text, and a row of `Schemas::patterns`.
@@ -100,6 +114,19 @@ pub enum Function {
     Double,
     Timestamp,
     Said,
+    SumOfDecimals,
+    Last,
+    /// `decimal(s)`, `email(s)` and the like, which fail on a string of another format.
+    Read(Meaning),
+    /// A computed decimal as a string. A string stays as it is.
+    DecimalText,
+    IsIp,
+    IsPublic,
+    Scheme,
+    Hostname,
+    EscapedPath,
+    Domain,
+    FileName,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -116,6 +143,9 @@ pub enum Macro {
     ExistsOne,
     Filter,
     Map,
+    /// `all(i, x, p)` and `exists(i, x, p)`. The index is the outer of their two variables.
+    AllIndexed,
+    ExistsIndexed,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -130,4 +160,54 @@ pub enum FieldTest {
         matches_containers: bool,
     },
     NotIn(List<Id>),
+    /// Compares by value with some of these constants. `NotEqual` holds if none is equal.
+    ByValue(Meaning, Comparison, List<Id>),
+}
+
+named_enum! {
+    /// What a string stands for, going by its schema's `format`. Each name is that of the function that makes one.
+    pub enum Meaning {
+        Decimal = "decimal",
+        DateTime = "timestamp",
+        Date = "date",
+        Uuid = "uuid",
+        Email = "email",
+        Hostname = "hostname",
+        Ip = "ip",
+        Uri = "url",
+        Path = "path",
+    }
+}
+
+/// How the two sides of a comparison are read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Reading {
+    pub meaning: Meaning,
+    /// Whether each side is a plain string. If a plain string is malformed, it equals nothing. If one that was
+    /// meant to have the format is malformed, it is doubtful.
+    pub is_plain: (bool, bool),
+}
+
+named_enum! {
+    /// The calendar's functions, which all take a zone.
+    pub enum Calendar {
+        FullYear = "getFullYear",
+        Month = "getMonth",
+        Date = "getDate",
+        DayOfMonth = "getDayOfMonth",
+        DayOfWeek = "getDayOfWeek",
+        DayOfYear = "getDayOfYear",
+        Hours = "getHours",
+        Minutes = "getMinutes",
+        Seconds = "getSeconds",
+        Milliseconds = "getMilliseconds",
+        AddMonths = "addMonths",
+        DayOf = "date",
+        StartOf = "timestamp",
+        /// `this('day')` on a list of history, and likewise the next three.
+        ThisDay = "day",
+        ThisWeek = "week",
+        ThisMonth = "month",
+        ThisYear = "year",
+    }
 }

@@ -27,7 +27,10 @@ pub use capability_info::{CapabilityInfo, Compiled, is_restricted};
 pub use compiled_pattern::{RegexEngine, RegexSearch};
 pub use effect::Effect;
 pub use entity_info::{EntityInfo, Relationship};
-pub use expression::{Arithmetic, Comparison, Expr, Expression, FieldTest, Function, Macro, Name, TextTest};
+pub use expression::{
+    Arithmetic, Calendar, Comparison, Expr, Expression, FieldTest, Function, Macro, Meaning, Name, Reading,
+    TextTest,
+};
 pub use layout::{FieldLayout, Guard, Layout, MAX_GROUP, Presence, Rest, Shape, Variant};
 pub use mask::Mask;
 pub use offer::{Descriptor, Excerpt, Offer, Strict, StrictBudget};

@@ -2,12 +2,12 @@
 
 use super::packing::{Packed, Unpacker, edited};
 use super::{
-    Alphabet, Arithmetic, Automaton, AutonomyTier, Bound, CapabilityInfo, CapabilityStatus, CapabilityType,
-    Check, Comparison, Compiled, DeclaredFact, Descriptor, EntityInfo, Excerpt, Expr, FieldLayout, FieldTest,
-    Format, Function, Guard, HistoryList, Layout, LifecycleStep, LogLevel, Macro, Mask, Matcher,
-    MissingBehavior, Name, Offer, Pattern, PolicyRow, Presence, Properties, Property, Reach, Record,
-    RecordValue, Relationship, Rest, Review, ReviewerRule, RiskTier, RuleRow, Schema, Scope, Shape,
-    SideEffect, Strict, Text, TextTest, Trigger, Variant,
+    Alphabet, Arithmetic, Automaton, AutonomyTier, Bound, Calendar, CapabilityInfo, CapabilityStatus,
+    CapabilityType, Check, Comparison, Compiled, DeclaredFact, Descriptor, EntityInfo, Excerpt, Expr,
+    FieldLayout, FieldTest, Format, Function, Guard, HistoryList, Layout, LifecycleStep, LogLevel, Macro,
+    Mask, Matcher, Meaning, MissingBehavior, Name, Offer, Pattern, PolicyRow, Presence, Properties, Property,
+    Reach, Reading, Record, RecordValue, Relationship, Rest, Review, ReviewerRule, RiskTier, RuleRow, Schema,
+    Scope, Shape, SideEffect, Strict, Text, TextTest, Trigger, Variant,
 };
 use crate::json::{Number, Types};
 
@@ -86,6 +86,7 @@ packed! {
         Alphabet { starts, symbols }
         Automaton { columns, transitions, start }
         FieldLayout { name, layout, presence }
+        Reading { meaning, is_plain }
         Variant { types, guard, layout }
         PolicyRow { deny_if, approval_required_if, blanket, terms, facts, lists, before, after, reads_now }
         RuleRow { name, reason, trigger, reads_flag, missing, states_missing, review }
@@ -116,6 +117,7 @@ packed! {
             Items { prefix, rest }, ItemCount { min, max }, UniqueItems, Contains { schema, min, max },
             Properties(a), Required(a), PropertyCount { min, max }, PropertyNames(a), Dependent(a, b),
             Also(a), AnyOf(a), OneOf(a), Tagged { tag, cases }, Not(a), Media(a),
+            DecimalBound(a, b), DecimalMultipleOf(a),
             If { condition, then, otherwise }, UnevaluatedItems(a), UnevaluatedProperties(a)
         }
         Matcher { Automaton(a), Engine(a), Abridged(a, b) }
@@ -129,10 +131,12 @@ packed! {
             Bool(a), Int(a), Double(a), Text(a), Duration(a), List(a), Name(a), Fact(a), Attribute(a),
             History(a, b), Variable(a), Argument(a), Select(a, b), Index(a, b), Has(a), Not(a), And(a), Or(a),
             Choice(a, b, c), Compare(a, b, c), In(a, b), InTexts(a, b), InNumbers(a, b), Arithmetic(a, b, c),
-            Call(a, b), TextTest(a, b, c), Matches(a, b), Macro(a, b, c), Field(a, b)
+            Call(a, b), TextTest(a, b, c), Matches(a, b), Macro(a, b, c), Field(a, b), Decimal(a, b),
+            CompareAs(a, b, c, d), InAs(a, b, c), TextTestAs(a, b, c, d), Within(a, b, c), Calendar(a, b),
+            Lookup(a, b, c), DecimalArithmetic(a, b, c)
         }
         Comparison { Equal, NotEqual, Order(a) }
-        FieldTest { Exists, Compare(a, b), In { constants, matches_containers }, NotIn(a) }
+        FieldTest { Exists, Compare(a, b), In { constants, matches_containers }, NotIn(a), ByValue(a, b, c) }
         RecordValue { Scalars(a), Mapping(a) }
         Offer { NotEnabled, Unsupported(a), Tool { name, descriptor, strict } }
         Excerpt { Within(a, b), Apart(a) }
@@ -144,13 +148,16 @@ packed! {
         Name { Args, Output, Now, UserId, TenantId, Permissions }
         Bound { AtLeast, Above, AtMost, Below }
         Arithmetic { Add, Subtract, Multiply, Divide, Remainder }
-        Function { Negate, Size, Sum, SumOfDoubles, LowerAscii, Int, Double, Timestamp, Said }
+        Function {
+            Negate, Size, Sum, SumOfDoubles, LowerAscii, Int, Double, Timestamp, Said, SumOfDecimals, Last,
+            Read(a), DecimalText, IsIp, IsPublic, Scheme, Hostname, EscapedPath, Domain, FileName
+        }
         TextTest { StartsWith, EndsWith, Contains }
-        Macro { All, Exists, ExistsOne, Filter, Map }
+        Macro { All, Exists, ExistsOne, Filter, Map, AllIndexed, ExistsIndexed }
     }
     names {
         AutonomyTier, CapabilityStatus, CapabilityType, Format, LifecycleStep, LogLevel, MissingBehavior,
-        RiskTier, Scope, SideEffect
+        RiskTier, Scope, SideEffect, Calendar, Meaning
     }
 }
 

@@ -31,6 +31,9 @@ pub enum Check {
     Values(List<Id>),
     Bound(Bound, Number),
     MultipleOf(Number),
+    /// These two apply to a string that is a decimal, such as `"19.90"`.
+    DecimalBound(Bound, Number),
+    DecimalMultipleOf(Number),
     Length {
         min: u32,
         max: u32,
@@ -148,6 +151,8 @@ named_enum! {
         Ipv4 = "ipv4",
         Ipv6 = "ipv6",
         Uri = "uri",
+        Decimal = "decimal",
+        Hostname = "hostname",
     }
 }
 
@@ -163,6 +168,8 @@ impl Format {
             Self::Ipv4 => "192.0.2.1",
             Self::Ipv6 => "2001:db8::1",
             Self::Uri => "https://example.com/page",
+            Self::Decimal => "19.90",
+            Self::Hostname => "example.com",
         }
     }
 }

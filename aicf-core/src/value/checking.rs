@@ -21,7 +21,7 @@ pub fn check_input(
     document: &Document<'_>,
     suggestions: &Suggestions,
 ) -> Result<Option<Box<Document<'static>>>, Vec<Violation>> {
-    let declared = validate(tables, shape, document.root(), suggestions)?;
+    let declared = validate(tables, shape, document.root(), suggestions, false)?;
     if needs_no_normalizing(shape, document, declared) {
         return Ok(None);
     }
@@ -46,7 +46,7 @@ fn normalize_until_stable(
         if shape.stays_valid && !normalized.is_rounded && changed.root().flaw().is_none() {
             return Ok(Some(Box::new(changed)));
         }
-        validate(tables, shape, changed.root(), suggestions).map_err(after_normalizing)?;
+        validate(tables, shape, changed.root(), suggestions, false).map_err(after_normalizing)?;
         latest = Some(Box::new(changed));
     }
     let message = "filling in defaults changes which of the allowed forms the value has".to_owned();
@@ -69,7 +69,7 @@ pub fn check_fact(
     document: &Document<'_>,
 ) -> Result<Option<Document<'static>>, Vec<Violation>> {
     let suggestions = Suggestions::default();
-    let declared = validate(tables, shape, document.root(), &suggestions)?;
+    let declared = validate(tables, shape, document.root(), &suggestions, true)?;
     if needs_no_normalizing(shape, document, declared) {
         return Ok(None);
     }
@@ -78,7 +78,7 @@ pub fn check_fact(
 
 /// Checks what a handler returned. That came from its Rust type, so it needs no normalizing.
 pub fn check_output(tables: &Schemas, shape: &Shape, document: &Document<'_>) -> Result<(), Vec<Violation>> {
-    validate(tables, shape, document.root(), &Suggestions::default()).map(drop)
+    validate(tables, shape, document.root(), &Suggestions::default(), true).map(drop)
 }
 
 /// For a valid value, gives the number of its members that a schema declares by name.
@@ -88,11 +88,12 @@ fn validate(
     shape: &Shape,
     value: Json<'_>,
     suggestions: &Suggestions,
+    is_hosts_value: bool,
 ) -> Result<usize, Vec<Violation>> {
     if value.flaw().is_some() {
         return Err(flaw_in(value).into_iter().collect());
     }
-    declared_if_valid(tables, shape.schema, value)
+    declared_if_valid(tables, shape.schema, value, is_hosts_value)
         .ok_or_else(|| violations(tables, shape.schema, value, MAX_VIOLATIONS, suggestions))
 }
 

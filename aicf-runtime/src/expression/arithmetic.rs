@@ -1,9 +1,11 @@
 //! `+`, `-`, `*`, `/`, `%` and `sum()`.
 
+use aicf_core::format::Decimal;
 use aicf_core::json::Number;
 use aicf_core::tables::Arithmetic;
 use aicf_core::time::Timestamp;
 
+use super::meaning::money::{self, Unrounded};
 use super::value::{Evaluated, Undecided, Value};
 use super::workspace::Workspace;
 
@@ -52,21 +54,53 @@ fn join_lists<'a>(workspace: &mut Workspace<'a>, left: Value<'a>, right: Value<'
     Ok(workspace.finish_list(first))
 }
 
-pub(super) fn sum<'a>(workspace: &mut Workspace<'a>, list: Value<'a>, mut total: Value<'a>) -> Evaluated<'a> {
+/// The sum of a list of numbers. Integers stay integers unless `is_of_doubles`, and overflowing is undecided.
+pub(super) fn sum<'a>(workspace: &mut Workspace<'a>, list: Value<'a>, is_of_doubles: bool) -> Evaluated<'a> {
     workspace.charge(list.list_length().ok_or(Undecided::ERROR)?)?;
     let mut cursor = workspace.cursor(list)?;
-    while let Some(item) = workspace.next_item(&mut cursor) {
-        total = match (total, item) {
-            (Value::Int(total), Value::Int(item)) => {
-                Value::Int(total.checked_add(item).ok_or(Undecided::ERROR)?)
-            }
-            // A null item is an error and not an absence. Otherwise a rule with `missing_behavior: ignore`
-            // would let `[900, null]` past a limit on the sum.
-            _ if item.as_number().is_none() => return Err(Undecided::ERROR),
-            _ => arithmetic(workspace, Arithmetic::Add, total, item)?,
-        };
+    let mut whole = 0i128;
+    let mut is_whole = !is_of_doubles;
+    while is_whole && let Some(item) = workspace.next_item(&mut cursor) {
+        match item.as_number().and_then(Number::as_integer) {
+            Some(integer) => whole += integer,
+            None => is_whole = false,
+        }
     }
-    Ok(total)
+    if is_whole {
+        return i64::try_from(whole).map(Value::Int).map_err(|_| Undecided::ERROR);
+    }
+
+    let mut cursor = workspace.cursor(list)?;
+    let mut exact = Some(Unrounded::default());
+    let mut approximate = 0.0;
+    while let Some(item) = workspace.next_item(&mut cursor) {
+        // A null among the numbers must not excuse the others from a limit on their sum.
+        let double = item.as_number().ok_or(Undecided::ERROR)?.as_f64();
+        exact = exact.zip(Decimal::exactly(Number::Float(double))).map(|(total, item)| total.plus(item));
+        approximate += double;
+    }
+    finite(money::exact_double(exact.and_then(Unrounded::round)).unwrap_or(approximate))
+        .ok_or(Undecided::ERROR)
+}
+
+pub(super) fn sum_of_decimals<'a>(workspace: &mut Workspace<'a>, list: Value<'a>) -> Evaluated<'a> {
+    workspace.charge(list.list_length().ok_or(Undecided::ERROR)?)?;
+    let mut cursor = workspace.cursor(list)?;
+    let mut total = Unrounded::default();
+    while let Some(item) = workspace.next_item(&mut cursor) {
+        total = total.plus(workspace.decimal_of(item)?);
+    }
+    total.round().map(|(total, _)| Value::Decimal(total)).ok_or(Undecided::ERROR)
+}
+
+pub(super) fn decimal_arithmetic<'a>(
+    workspace: &Workspace<'a>,
+    operator: Arithmetic,
+    left: Value<'a>,
+    right: Value<'a>,
+) -> Evaluated<'a> {
+    let result = money::calculate(operator, workspace.decimal_of(left)?, workspace.decimal_of(right)?);
+    result.map(|(result, _)| Value::Decimal(result)).ok_or(Undecided::ERROR)
 }
 
 pub(super) fn finite<'a>(value: f64) -> Option<Value<'a>> {
@@ -77,6 +111,12 @@ pub(super) fn finite<'a>(value: f64) -> Option<Value<'a>> {
 fn calculate<'a>(operator: Arithmetic, left: Number, right: Number) -> Option<Value<'a>> {
     let (Some(left), Some(right)) = (left.as_integer(), right.as_integer()) else {
         let (left, right) = (left.as_f64(), right.as_f64());
+        let decimals = Decimal::exactly(Number::Float(left)).zip(Decimal::exactly(Number::Float(right)));
+        if let Some((left, right)) = decimals.filter(|_| operator != Arithmetic::Divide)
+            && let Some(exact) = money::exact_double(money::calculate(operator, left, right))
+        {
+            return finite(exact);
+        }
         return finite(match operator {
             Arithmetic::Add => left + right,
             Arithmetic::Subtract => left - right,

@@ -41,17 +41,7 @@ pub(super) fn contains<'a>(
             member => member.map(|_| true),
         };
     }
-    let mut cursor = workspace.cursor(container)?;
-    let mut causes = Undecided::NONE;
-    while let Some(item) = workspace.next_item(&mut cursor) {
-        workspace.charge(1)?;
-        match equals(workspace, wanted, item) {
-            Ok(true) => return Ok(true),
-            Ok(false) => {}
-            Err(cause) => causes = causes | cause,
-        }
-    }
-    causes.or_else(false)
+    workspace.any_item(container, |workspace, item| equals(workspace, wanted, item))
 }
 
 /// How many items a list has, or how many keys a map.

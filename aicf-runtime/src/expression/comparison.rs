@@ -51,7 +51,7 @@ fn equals_in_general<'a>(
         (Value::Null, Value::Null) => Ok(true),
         (Value::Null, _) | (_, Value::Null) => Ok(false),
         (Value::Object(left), Value::Object(right)) => maps_are_equal(workspace, left, right),
-        _ if left.list_length().is_some() => lists_are_equal(workspace, left, right),
+        _ if left.list_length().is_some() => workspace.all_pairs(left, right, equals),
         _ => order(workspace, left, right).map(Ordering::is_eq),
     }
 }
@@ -111,29 +111,4 @@ pub(super) fn two_texts<'w, 'a>(
     right: Value<'a>,
 ) -> Result<(&'w str, &'w str), Undecided> {
     workspace.text_of(left).zip(workspace.text_of(right)).ok_or(Undecided::ERROR)
-}
-
-/// Compares the items in pairs. As with `&&`, one unequal pair makes the result false, even if another pair
-/// could not be compared.
-fn lists_are_equal<'a>(
-    workspace: &mut Workspace<'a>,
-    left: Value<'a>,
-    right: Value<'a>,
-) -> Result<bool, Undecided> {
-    let lengths = left.list_length().zip(right.list_length()).ok_or(Undecided::ERROR)?;
-    if lengths.0 != lengths.1 {
-        return Ok(false);
-    }
-    workspace.charge(lengths.0)?;
-    let mut left = workspace.cursor(left)?;
-    let mut right = workspace.cursor(right)?;
-    let mut causes = Undecided::NONE;
-    while let (Some(left), Some(right)) = (workspace.next_item(&mut left), workspace.next_item(&mut right)) {
-        match equals(workspace, left, right) {
-            Ok(true) => {}
-            Ok(false) => return Ok(false),
-            Err(cause) => causes = causes | cause,
-        }
-    }
-    causes.or_else(true)
 }

@@ -2,15 +2,18 @@
 
 use std::time::Duration;
 
+use aicf_core::format::Decimal;
 use aicf_core::json::{Document, Number, build_json};
 use aicf_core::schema::is_among;
 use aicf_core::tables::{Expr, Id, Macro, Name, RecordValue, Tables};
 use aicf_core::time::Timestamp;
 
-use super::arithmetic::arithmetic;
+use super::arithmetic::{arithmetic, decimal_arithmetic};
+use super::by_value::{compare_as, equals_as, is_within, test_text_as};
 use super::collections::{contains, index};
 use super::comparison::compare;
 use super::functions::{call, matches, test_text};
+use super::times::calendar;
 use super::value::{Evaluated, Value, both};
 use super::workspace::Workspace;
 use super::{Inputs, Undecided, field};
@@ -87,6 +90,7 @@ impl<'a> Evaluator<'a> {
         Ok(match (value, value.as_number(), self.workspace.text_of(value)) {
             (Value::Bool(value), ..) => build_json(|out| out.bool(value)),
             (Value::Double(value), ..) => build_json(|out| out.number(Number::from_f64(value))),
+            (Value::Decimal(decimal), ..) => build_json(|out| out.string(&decimal.to_string())),
             (_, Some(number), _) => build_json(|out| out.number(number)),
             (_, _, Some(text)) => build_json(|out| out.string(text)),
             _ => return Err(Undecided::ERROR),
@@ -107,7 +111,7 @@ impl<'a> Evaluator<'a> {
         let nodes = self.nodes;
         match &nodes[id as usize] {
             Expr::Compare(comparison, left, right) => {
-                let (left, right) = both(self.value(*left, variables), self.value(*right, variables))?;
+                let (left, right) = self.pair(*left, *right, variables)?;
                 compare(&mut self.workspace, *comparison, left, right)
             }
             Expr::And(operands) => self.first_that_is(false, operands, variables).map(|found| !found),
@@ -124,16 +128,18 @@ impl<'a> Evaluator<'a> {
             }
             Expr::Has(member) => self.has(*member, variables),
             Expr::TextTest(test, text, part) => {
-                let (text, part) = both(self.value(*text, variables), self.value(*part, variables))?;
+                let (text, part) = self.pair(*text, *part, variables)?;
                 test_text(&mut self.workspace, *test, text, part)
             }
             Expr::Macro(Macro::All, list, body) => {
                 self.any_item_is(false, *list, *body, variables).map(|found| !found)
             }
             Expr::Macro(Macro::Exists, list, body) => self.any_item_is(true, *list, *body, variables),
-            Expr::Field(path, test) => {
-                field::test(&self.workspace.tables.schemas, self.workspace.inputs, path, test)
+            Expr::CompareAs(reading, comparison, left, right) => {
+                let (left, right) = self.pair(*left, *right, variables)?;
+                compare_as(&mut self.workspace, *reading, *comparison, left, right)
             }
+            Expr::Field(path, test) => field::test(&mut self.workspace, path, test),
             _ => match self.value(id, variables)? {
                 Value::Bool(value) => Ok(value),
                 _ => Err(Undecided::ERROR),
@@ -193,6 +199,9 @@ impl<'a> Evaluator<'a> {
             Expr::Bool(value) => Ok(Value::Bool(*value)),
             Expr::Double(bits) => Ok(Value::Double(f64::from_bits(*bits))),
             Expr::Duration(nanos) => Ok(Value::Duration(*nanos)),
+            Expr::Decimal(mantissa, scale) => {
+                Ok(Value::Decimal(Decimal { mantissa: (*mantissa).into(), scale: *scale }))
+            }
             Expr::Name(name) => self.name(*name),
             Expr::Fact(position) => self.declared(*position).map_err(|_| Undecided::ABSENT_FACT),
             Expr::Attribute(position) => self.declared(*position),
@@ -203,7 +212,7 @@ impl<'a> Evaluator<'a> {
             }
             Expr::List(items) => self.build_list(items, variables),
             Expr::Index(container, key) => {
-                let (container, key) = both(self.value(*container, variables), self.value(*key, variables))?;
+                let (container, key) = self.pair(*container, *key, variables)?;
                 index(&mut self.workspace, container, key)
             }
             Expr::Choice(condition, then, otherwise) => {
@@ -211,13 +220,55 @@ impl<'a> Evaluator<'a> {
                 self.value(*branch, variables)
             }
             Expr::In(item, container) => {
-                let (item, container) =
-                    both(self.value(*item, variables), self.value(*container, variables))?;
+                let (item, container) = self.pair(*item, *container, variables)?;
                 contains(&mut self.workspace, container, item).map(Value::Bool)
             }
             Expr::Arithmetic(operator, left, right) => {
-                let (left, right) = both(self.value(*left, variables), self.value(*right, variables))?;
+                let (left, right) = self.pair(*left, *right, variables)?;
                 arithmetic(&mut self.workspace, *operator, left, right)
+            }
+            Expr::DecimalArithmetic(operator, left, right) => {
+                let (left, right) = self.pair(*left, *right, variables)?;
+                decimal_arithmetic(&self.workspace, *operator, left, right)
+            }
+            Expr::InAs(reading, wanted, list) => {
+                let (wanted, list) = self.pair(*wanted, *list, variables)?;
+                let is_wanted = |workspace: &mut _, item| equals_as(workspace, *reading, wanted, item);
+                self.workspace.any_item(list, is_wanted).map(Value::Bool)
+            }
+            Expr::TextTestAs(meaning, test, text, part) => {
+                let (text, part) = self.pair(*text, *part, variables)?;
+                test_text_as(&mut self.workspace, *meaning, *test, text, part).map(Value::Bool)
+            }
+            Expr::Within(meaning, value, places) => {
+                let (value, places) = self.pair(*value, *places, variables)?;
+                is_within(&mut self.workspace, *meaning, value, places).map(Value::Bool)
+            }
+            Expr::Calendar(function, operands) => {
+                let mut value_at =
+                    |at: usize| operands.get(at).map_or(Ok(Value::Null), |id| self.value(*id, variables));
+                let (subject, (first, second)) = both(value_at(0), both(value_at(1), value_at(2)))?;
+                let arguments = &[first, second][..operands.len() - 1];
+                calendar(&mut self.workspace, *function, subject, arguments).ok_or(Undecided::ERROR)
+            }
+            Expr::Lookup(key, keys, values) => {
+                let key = self.value(*key, variables)?;
+                let key = self.workspace.text_of(key).ok_or(Undecided::ERROR)?;
+                // An unknown key is no absence, or a model could name one to have a rule ignored.
+                let position =
+                    keys.binary_search_by(|known| (**known).cmp(key)).map_err(|_| Undecided::ERROR)?;
+                self.value(values[position], variables)
+            }
+            Expr::Macro(kind @ (Macro::AllIndexed | Macro::ExistsIndexed), list, body) => {
+                let wanted = *kind == Macro::ExistsIndexed;
+                let mut position = -1;
+                let found = self.each_item(*list, *body, variables, |evaluator, item| {
+                    position += 1;
+                    let index = Bindings { value: Value::Int(position), outer: item.outer };
+                    Ok(evaluator.test(*body, Some(&Bindings { value: item.value, outer: Some(&index) }))?
+                        == wanted)
+                });
+                found.map(|found| Value::Bool(found == wanted))
             }
             Expr::Call(function, operand) => {
                 let operand = self.value(*operand, variables)?;
@@ -240,6 +291,7 @@ impl<'a> Evaluator<'a> {
             | Expr::Has(_)
             | Expr::TextTest(..)
             | Expr::Macro(Macro::All | Macro::Exists, ..)
+            | Expr::CompareAs(..)
             | Expr::Field(..) => self.test(id, variables).map(Value::Bool),
         }
     }
@@ -333,6 +385,17 @@ impl<'a> Evaluator<'a> {
         let filled = fill(self);
         let list = self.workspace.finish_list(first);
         filled.map(|_| list)
+    }
+
+    /// The values of two operands, or the causes of both if either is undecided.
+    #[inline(always)]
+    fn pair(
+        &mut self,
+        left: Id,
+        right: Id,
+        variables: Variables<'_, 'a>,
+    ) -> Result<(Value<'a>, Value<'a>), Undecided> {
+        both(self.value(left, variables), self.value(right, variables))
     }
 
     fn name(&self, name: Name) -> Evaluated<'a> {

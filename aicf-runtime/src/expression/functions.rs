@@ -1,11 +1,17 @@
 //! The functions and methods that a condition can call.
 
-use aicf_core::tables::{Arithmetic, Function, Id, TextTest};
+use std::borrow::Cow;
+use std::net::IpAddr;
+
+use aicf_core::format::{Unreadable, read};
+use aicf_core::tables::{Arithmetic, Function, Id, Meaning, TextTest};
 use aicf_core::time::Timestamp;
 
-use super::arithmetic::{arithmetic, finite, sum};
-use super::collections::count;
+use super::arithmetic::{arithmetic, finite, sum, sum_of_decimals};
+use super::collections::{count, index};
 use super::comparison::two_texts;
+use super::meaning::places;
+use super::meaning::public_address::is_public;
 use super::said::stands_whole_in;
 use super::value::{Evaluated, Undecided, Value};
 use super::workspace::Workspace;
@@ -20,8 +26,39 @@ pub(super) fn call<'a>(
             Some(Value::Int(workspace.scanned_text(operand)?.chars().count() as i64))
         }
         (Function::Size, _) => Some(Value::Int(count(workspace, operand)? as i64)),
-        (Function::Sum, _) => return sum(workspace, operand, Value::Int(0)),
-        (Function::SumOfDoubles, _) => return sum(workspace, operand, Value::Double(0.0)),
+        (Function::Sum, _) => return sum(workspace, operand, false),
+        (Function::SumOfDoubles, _) => return sum(workspace, operand, true),
+        (Function::SumOfDecimals, _) => return sum_of_decimals(workspace, operand),
+        (Function::Last, _) => {
+            let length = operand.list_length().ok_or(Undecided::ERROR)?;
+            return index(workspace, operand, Value::Int(length as i64 - 1));
+        }
+        (Function::Read(Meaning::Decimal), _) => Some(Value::Decimal(workspace.decimal_of(operand)?)),
+        (Function::Read(meaning), _) => {
+            (read(meaning, workspace.scanned_text(operand)?) != Err(Unreadable::Malformed)).then_some(operand)
+        }
+        (Function::DecimalText, Value::Decimal(decimal)) => Some(workspace.keep_text(&decimal.to_string())),
+        (Function::DecimalText, _) => Some(operand),
+        (Function::IsIp, _) => Some(Value::Bool(workspace.scanned_text(operand)?.parse::<IpAddr>().is_ok())),
+        (Function::IsPublic, _) => {
+            workspace.scanned_text(operand)?.parse().ok().map(is_public).map(Value::Bool)
+        }
+        (
+            Function::Scheme
+            | Function::Hostname
+            | Function::EscapedPath
+            | Function::Domain
+            | Function::FileName,
+            _,
+        ) => {
+            let part = places::get(function, workspace.scanned_text(operand)?).map(Cow::into_owned);
+            part.map(|part| workspace.keep_text(&part))
+        }
+        (Function::Int, Value::Timestamp(time)) => Some(Value::Int(time.parts().0)),
+        (Function::Int, Value::Decimal(decimal)) => {
+            (decimal.mantissa / 10i128.pow(decimal.scale)).try_into().ok().map(Value::Int)
+        }
+        (Function::Double, Value::Decimal(decimal)) => Some(Value::Double(decimal.to_f64())),
         (Function::Negate, Value::Double(value)) => Some(Value::Double(-value)),
         (Function::Negate, Value::Duration(nanos)) => nanos.checked_neg().map(Value::Duration),
         (Function::Negate, _) => return arithmetic(workspace, Arithmetic::Subtract, Value::Int(0), operand),

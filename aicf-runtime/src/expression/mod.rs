@@ -2,13 +2,16 @@
 //! typed each expression, and stored it in the bundle's tables.
 
 mod arithmetic;
+mod by_value;
 mod collections;
 mod comparison;
 mod evaluator;
 mod field;
 mod functions;
 mod inputs;
+mod meaning;
 mod said;
+mod times;
 mod value;
 mod workspace;
 

@@ -2,6 +2,7 @@
 
 use std::ops::BitOr;
 
+use aicf_core::format::Decimal;
 use aicf_core::json::{Json, Kind, Number};
 use aicf_core::time::Timestamp;
 
@@ -67,6 +68,8 @@ pub(super) enum Value<'a> {
     /// An integer above `i64::MAX`.
     Unsigned(u64),
     Double(f64),
+    /// A computed decimal. One that was read is still `Text`.
+    Decimal(Decimal),
     Text(&'a str),
     /// A string that the expression built, as a range of `Workspace::text`.
     BuiltText(u32, u32),

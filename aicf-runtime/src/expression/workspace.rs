@@ -1,9 +1,11 @@
 //! The step budget and the buffers that the expressions of one decision share.
 
+use aicf_core::format::Decimal;
 use aicf_core::json::{Json, Siblings};
 use aicf_core::tables::Tables;
 
 use super::Inputs;
+use super::meaning::money;
 use super::value::{Evaluated, Undecided, Value};
 use crate::store::Entry;
 
@@ -130,6 +132,64 @@ impl<'a> Workspace<'a> {
             Cursor::Permissions(permissions) => permissions.next().map(|permission| Value::Text(permission)),
             Cursor::Entries(entries) => entries.next().map(|entry| Value::of_json(entry.value())),
         }
+    }
+
+    /// Whether two lists are equal, given `equals` for their items. One unequal pair settles it, whichever others
+    /// are undecided.
+    pub fn all_pairs(
+        &mut self,
+        left: Value<'a>,
+        right: Value<'a>,
+        equals: impl Fn(&mut Self, Value<'a>, Value<'a>) -> Result<bool, Undecided>,
+    ) -> Result<bool, Undecided> {
+        let lengths = left.list_length().zip(right.list_length()).ok_or(Undecided::ERROR)?;
+        if lengths.0 != lengths.1 {
+            return Ok(false);
+        }
+        let mut others = self.cursor(right)?;
+        let is_unequal = |workspace: &mut Self, item| {
+            let other = workspace.next_item(&mut others).unwrap_or(Value::Null);
+            equals(workspace, item, other).map(|is_equal| !is_equal)
+        };
+        self.any_item(left, is_unequal).map(|found| !found)
+    }
+
+    /// Whether `test` holds for some item. One for which it does settles it, whichever others are undecided.
+    #[inline]
+    pub fn any_item(
+        &mut self,
+        list: Value<'a>,
+        mut test: impl FnMut(&mut Self, Value<'a>) -> Result<bool, Undecided>,
+    ) -> Result<bool, Undecided> {
+        let mut cursor = self.cursor(list)?;
+        let mut causes = Undecided::NONE;
+        while let Some(item) = self.next_item(&mut cursor) {
+            self.charge(1)?;
+            match test(self, item) {
+                Ok(true) => return Ok(true),
+                Ok(false) => {}
+                Err(cause) => causes = causes | cause,
+            }
+        }
+        causes.or_else(false)
+    }
+
+    /// Adds a string that was worked out elsewhere.
+    pub fn keep_text(&mut self, text: &str) -> Value<'a> {
+        let start = self.text.len();
+        self.text.push_str(text);
+        Value::BuiltText(start as u32, self.text.len() as u32)
+    }
+
+    /// A decimal string, a computed decimal or a number, as a decimal.
+    #[inline]
+    pub fn decimal_of(&self, value: Value<'a>) -> Result<Decimal, Undecided> {
+        let decimal = match (value, value.as_number()) {
+            (Value::Decimal(decimal), _) => Some(decimal),
+            (_, Some(number)) => money::decimal_of(number),
+            _ => self.text_of(value).and_then(Decimal::parse),
+        };
+        decimal.ok_or(Undecided::ERROR)
     }
 
     /// Makes a list of the unfinished items from position `first` on.

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use aicf_core::schema::{Media, find_media};
-
 use super::Job;
 use super::audit::event_of;
 use crate::outcome::{
     Completed, Denied, EndedCall, Event, EventOutcome, Failed, InvalidOutput, Outcome, Output, Refused,
 };
+use crate::schema_walk::{Media, find_media};
 use crate::{Decision, Diagnostic, HandlerError, PendingCall, ReasonCode, Refusal};
 
 /// An [`Outcome`] without the call's id and arguments. The `Job` owns those and is still borrowed when the

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use aicf_core::schema::find_media;
 use aicf_core::tables::CapabilityInfo;
 use aicf_core::text::Suggestions;
 use aicf_core::value::{check_output, normalize};
@@ -14,6 +13,7 @@ use crate::__private::engine::Output;
 use crate::diagnostic::{Diagnostic, DiagnosticCode};
 use crate::expression::{Evaluator, Inputs};
 use crate::policy::Caller;
+use crate::schema_walk::find_media;
 use crate::{Decision, HandlerError};
 
 pub(super) async fn finish(

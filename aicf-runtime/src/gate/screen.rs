@@ -84,7 +84,7 @@ mod tests {
 
     const MANIFEST: &str = "
 id: shop.order.cancel
-summary: Cancel an order.
+model_description: Cancel an order.
 capability_type: write_commit
 authorization: { permissions: [order.cancel] }
 input_schema: { type: object, properties: { order: { type: string } }, required: [order] }

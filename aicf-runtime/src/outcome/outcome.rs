@@ -5,7 +5,6 @@ use std::fmt;
 use std::sync::Arc;
 
 use aicf_core::json::{Document, Json};
-use aicf_core::schema::Media;
 use aicf_core::text::{backticked, printable};
 use serde_json::Value;
 
@@ -20,6 +19,7 @@ use crate::debug_fields::debug_fields;
 use crate::diagnostic::Diagnostic;
 use crate::handler_error::HandlerError;
 use crate::policy::Decision;
+use crate::schema_walk::Media;
 
 /// How a call ended. Everything in it is for the host; a model gets only what
 /// [`Toolset::reply`](crate::Toolset::reply) and [`Outcome::model_error`] make of it.

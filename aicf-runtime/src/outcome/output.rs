@@ -3,8 +3,8 @@
 use std::any::Any;
 
 use aicf_core::json::{Builder, Document, Json, OwnedDocument, build_json, empty_object};
-use aicf_core::schema::Media;
 
+use crate::schema_walk::Media;
 use crate::typed::{Codec, Encode};
 
 /// Attaches one piece of media to a result, given its media type and base64 data. It returns the attachment's

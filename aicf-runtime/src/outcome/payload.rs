@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 
 use aicf_core::json::{Builder, Document, Json, build_json};
-use aicf_core::schema::Media;
 
 use super::output::{Attach, write_with_markers};
 use super::{ModelError, Output};
+use crate::schema_walk::Media;
 
 /// What the model is told when a reviewer has changed a call's arguments.
 pub(super) struct Amendment<'a> {

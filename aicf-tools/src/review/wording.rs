@@ -2,6 +2,7 @@
 
 use aicf_codegen::__private::Spot;
 use aicf_codegen::__private::resolve::{self, Capability, Condition, FieldTest};
+use aicf_core::tables::Comparison;
 use aicf_core::text::backticked;
 use aicf_runtime::AutonomyTier;
 use serde::Serialize;
@@ -126,10 +127,23 @@ pub(crate) fn trigger(rule: &resolve::Rule) -> [String; 3] {
     let test = match &field.test {
         FieldTest::Exists => "given".to_owned(),
         FieldTest::Compare(bound, limit) => format!("{} {limit}", bound.in_words()),
-        FieldTest::In(values) if values.len() == 1 => listed(values),
-        FieldTest::In(values) => format!("one of {}", listed(values)),
-        FieldTest::NotIn(values) if values.len() == 1 => format!("not {}", listed(values)),
-        FieldTest::NotIn(values) => format!("none of {}", listed(values)),
+        FieldTest::ByValue(_, Comparison::Order(bound), values) => {
+            format!("{} {}", bound.in_words(), listed(values))
+        }
+        FieldTest::In(values) | FieldTest::ByValue(_, Comparison::Equal, values) if values.len() == 1 => {
+            listed(values)
+        }
+        FieldTest::In(values) | FieldTest::ByValue(_, Comparison::Equal, values) => {
+            format!("one of {}", listed(values))
+        }
+        FieldTest::NotIn(values) | FieldTest::ByValue(_, Comparison::NotEqual, values)
+            if values.len() == 1 =>
+        {
+            format!("not {}", listed(values))
+        }
+        FieldTest::NotIn(values) | FieldTest::ByValue(_, Comparison::NotEqual, values) => {
+            format!("none of {}", listed(values))
+        }
     };
     [String::new(), field.path.join("."), format!(" is {test}")]
 }

@@ -1,4 +1,4 @@
-//! Ten conditions, the arguments that they are tried on, and aicf's way to evaluate one alone.
+//! The conditions, the arguments that they are tried on, and aicf's way to evaluate one alone.
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -11,9 +11,12 @@ use serde_json::{Value, json};
 
 use crate::REGISTRY;
 
-/// Each condition by its name, which is also that of its rule in `shop.order.check`.
+/// Each condition as the `cel` crate takes it, by the name of its rule in `shop.order.check`. CEL has no decimals
+/// and no `isWithin`, so those cases give it the nearest that it can say.
 pub fn conditions() -> serde_json::Result<BTreeMap<String, String>> {
-    serde_json::from_str(include_str!("conditions.json"))
+    let written: BTreeMap<String, Value> = serde_json::from_str(include_str!("conditions.json"))?;
+    let for_cel = |case: &Value| serde_json::from_value(case.get("cel").unwrap_or(case).clone());
+    written.into_iter().map(|(name, case)| Ok((name, for_cel(&case)?))).collect()
 }
 
 /// No condition can stop early on these.
@@ -24,6 +27,7 @@ pub fn arguments() -> Value {
         "order_id": "ORD-20417", "amount": 4000, "currency": "JPY", "copies": 3, "urgent": false, "discount": 0.15,
         "note": "The customer asks for delivery on a weekday.", "domain": "example.com",
         "to": ["ann@example.com", "bob@example.com", "cai@example.com"], "lines": lines,
+        "price": "19.90", "link": "https://api.example.com/v1/orders/20417", "due": "2030-07-01T15:30:00Z",
     })
 }
 

@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use aicf_codegen::__private::expression::{Environment, Slots, Type, Visible, check, parse};
+use aicf_codegen::__private::expression::{Environment, NamedValues, Slots, Type, Visible, check};
 use aicf_codegen::Bundle;
 use aicf_core::json::parse_json;
 use aicf_core::tables::{Schemas, Tables};
@@ -15,6 +15,19 @@ const ARGUMENTS: &str = r#"{"customer_id":"c1","currency":"JPY","total":1.5,"lin
 
 static BUNDLE: LazyLock<Bundle> =
     LazyLock::new(|| Bundle::load(concat!(env!("CARGO_MANIFEST_DIR"), "/conditions")).unwrap());
+
+thread_local! {
+    static NAMES: NamedValues<'static> = {
+        let capability = BUNDLE.resolved().capability("shop.order.place").unwrap();
+        let constant = |name: &str| (name.to_owned(), capability.manifest.spot.nearest(&format!("constants.{name}")));
+        let mut names = NamedValues { outer: None, constants: ["limits", "sites"].map(constant).into(), variables: [].into() };
+        for (name, source) in [("double", "args.total + args.total"), ("nested", "args.lines.map(x, variables.double) // sum")] {
+            let parsed = names.parse(source).unwrap();
+            names.variables.insert(name.to_owned(), Some(parsed));
+        }
+        names
+    };
+}
 
 fuzz_target!(|source: &str| {
     let resolved = BUNDLE.resolved();
@@ -36,11 +49,13 @@ fuzz_target!(|source: &str| {
         entries: &[("paid".to_owned(), Type::Int)].into(),
         keeps_unknown_members: false,
     };
-    let typed =
-        match parse(source).and_then(|parsed| check(&parsed, false, environment, &mut Slots::default())) {
-            Ok(typed) => typed,
-            Err(mistake) => return assert!(source.get(mistake.span.clone()).is_some(), "{mistake:?}"),
-        };
+    let typed = match NAMES
+        .with(|names| names.parse(source))
+        .and_then(|parsed| check(&parsed, false, environment, &mut Slots::default()))
+    {
+        Ok(typed) => typed,
+        Err(mistake) => return assert!(source.get(mistake.span.clone()).is_some(), "{mistake:?}"),
+    };
     // Patterns have rows of their own, and a target of their own.
     if typed.patterns.is_empty() {
         let expressions = vec![typed.exprs().cloned().collect()].into();

@@ -136,6 +136,6 @@ fn the_core_and_the_runtime_stay_small() {
     let runtime = lines_of_code(&["aicf-runtime/src"]) - behind_features;
     let core = lines_of_code(&["aicf-core/src"]);
     println!("the runtime with no features has {runtime} lines of code, and the core {core}");
-    assert!(runtime < 8_500, "{runtime}");
+    assert!(runtime < 10_000, "{runtime}");
     assert!(core < 5_000, "{core}");
 }

@@ -36,7 +36,7 @@ impl Crate {
             let own = if is_root_of_folder { path.to_vec() } else { [path, &[stem]].concat() };
             if entry.is_dir() {
                 self.add_folder(&entry, &own);
-            } else {
+            } else if entry.extension().is_some_and(|extension| extension == "rs") {
                 self.add_module(own, syn::parse_file(&fs::read_to_string(&entry).unwrap()).unwrap().items);
             }
         }

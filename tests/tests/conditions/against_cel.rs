@@ -10,12 +10,10 @@
 //! - The crate's `all` and `exists` stop at the first error, where CEL's and aicf's absorb it, so their bodies
 //!   cannot fail.
 
-use aicf_runtime::{Arguments, AutonomyTier, Context, Operation, ReasonCode, Request};
-use aicf_tools::Bundle;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::scratch;
+use crate::judge::Judge;
 
 const SCHEMA: &str = "input_schema: { type: object, required: [i, j, d, s, b, ints, words, at, map], properties: { \
     at: { type: string, format: date-time }, map: { type: object, additionalProperties: { type: integer } }, \
@@ -169,38 +167,58 @@ fn cel_value(value: &Value) -> cel::Value {
 fn random_conditions_agree_with_the_cel_crate() {
     let mut generator = Generator { random: Rng::with_seed(1), is_total: false, has_item: false };
     let conditions: Vec<_> = (0..500).map(|_| generator.term('B', 4)).collect();
-    let rule = |(number, when)| json!({ "rule": format!("r{number}"), "reason": "Why.", "when": when, "missing_behavior": "deny" });
-    let policy = json!({ "deny_if": conditions.iter().enumerate().map(rule).collect::<Vec<_>>() });
-    let folder = scratch::folder([(
-        "capabilities/find.yaml",
-        scratch::manifest(&format!("{SCHEMA}\npolicy: {policy}")),
-    )]);
-    let bundle = Bundle::load(folder.path()).unwrap();
+    let judge = Judge::new(SCHEMA, &conditions);
     let mut environment = cel::Env::stdlib();
     environment.add_extension(cel::extensions::strings).unwrap();
     let environment = std::sync::Arc::new(environment);
     let programs: Vec<_> =
         conditions.iter().map(|condition| environment.compile(condition).unwrap()).collect();
-    let context = Context::new(AutonomyTier::A2).permissions(["book.read"]);
 
     let mut answers = std::collections::BTreeMap::<_, usize>::new();
     for _ in 0..30 {
         let value = generator.arguments();
-        let arguments = Arguments::parse(&value).unwrap();
-        let decision = bundle
-            .catalog()
-            .decide(&Request::new("library.book.find", Operation::Invoke, &context).arguments(&arguments));
         let mut variables = cel::Context::with_env(environment.clone());
         variables.add_variable_from_value("args", cel_value(&value));
-        for (number, program) in programs.iter().enumerate() {
-            let ours = match decision.reasons().find(|reason| reason.rule() == Some(&format!("r{number}"))) {
-                Some(reason) if reason.code() == ReasonCode::MissingFact => None,
-                reason => Some(reason.is_some()),
-            };
+        for (number, (program, ours)) in programs.iter().zip(judge.answers(&value)).enumerate() {
             let theirs = program.execute(&variables).ok().map(|answer| answer == cel::Value::Bool(true));
             assert_eq!(ours, theirs, "{} for {value}", conditions[number]);
             *answers.entry(ours).or_default() += 1;
         }
     }
     assert!(answers.len() == 3 && answers.values().all(|count| *count > 500), "{answers:?}");
+}
+
+#[test]
+fn the_calendar_agrees_with_the_cel_crate() {
+    let accessors = "FullYear Month Date DayOfMonth DayOfWeek DayOfYear Hours Minutes Seconds Milliseconds";
+    let accessors: Vec<_> =
+        accessors.split(' ').map(|name| format!("timestamp(args.at).get{name}(args.zone)")).collect();
+    let conditions: Vec<_> =
+        (0..).zip(&accessors).map(|(number, term)| format!("{term} == args.parts[{number}]")).collect();
+    let schema = "input_schema: { type: object, required: [at, zone, parts], properties: { \
+        at: { type: string, format: date-time }, zone: { type: string }, parts: { type: array, items: { type: integer } } } }";
+    let judge = Judge::new(schema, &conditions);
+    let program = cel::Program::compile(&format!("[{}]", accessors.join(", "))).unwrap();
+    let zones = [
+        "UTC",
+        "+05:30",
+        "-11:00",
+        "America/New_York",
+        "Europe/London",
+        "Australia/Lord_Howe",
+        "Pacific/Apia",
+    ];
+
+    let mut random = Rng::with_seed(2);
+    for _ in 0..2000 {
+        // The two sides may have different releases of the zone database, and those agree on the past.
+        let at = jiff::Timestamp::from_millisecond(random.i64(0..1_700_000_000_000)).unwrap();
+        let mut value = json!({ "at": at.to_string(), "zone": random.choice(zones) });
+        let mut variables = cel::Context::default();
+        variables.add_variable_from_value("args", cel_value(&value));
+        let cel::Value::List(parts) = program.execute(&variables).unwrap() else { panic!() };
+        let whole = |part: &cel::Value| if let cel::Value::Int(whole) = part { *whole } else { panic!() };
+        value["parts"] = parts.iter().map(whole).collect();
+        assert_eq!(judge.answers(&value), [Some(true); 10], "{value}");
+    }
 }

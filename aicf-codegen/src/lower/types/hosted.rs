@@ -58,8 +58,8 @@ fn only_narrows(merged: &Merged<'_>, id: NodeId) -> bool {
 /// Whether `format` can describe `merged`. A well-known format such as `uuid` describes a string or a number,
 /// so on an array it is ignored.
 fn can_have(merged: &Merged<'_>, format: &str) -> bool {
-    const OF_SCALARS: [&str; 10] =
-        ["decimal", "int32", "int64", "uint32", "uint64", "float", "double", "byte", "duration", "hostname"];
+    const OF_SCALARS: [&str; 8] =
+        ["int32", "int64", "uint32", "uint64", "float", "double", "byte", "duration"];
     let is_of_scalars = format.parse::<Format>().is_ok() || OF_SCALARS.contains(&format);
     !is_of_scalars || merged.types.overlaps(Types::STRING) || merged.types.overlaps(Types::NUMBER)
 }

@@ -2,7 +2,6 @@
 //! they are refused.
 
 use aicf_core::json::{Document, Json, JsonSource, SyntaxError};
-use aicf_core::schema::without_filler_nulls;
 use aicf_core::tables::Text;
 use aicf_core::text::{Suggestions, backticked, shorten};
 
@@ -12,6 +11,7 @@ use crate::call_id::CallId;
 use crate::gate::Job;
 use crate::outcome::Envelope;
 use crate::policy::Caller;
+use crate::schema_walk::without_filler_nulls;
 use crate::wire::provider::{Echo, RawCall, Shapes, shapes_of};
 use crate::wire::selection::{Audience, Tool};
 

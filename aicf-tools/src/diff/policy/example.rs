@@ -4,7 +4,7 @@
 use std::time::SystemTime;
 
 use aicf_codegen::__private::expression::Typed;
-use aicf_codegen::__private::resolve::Rule;
+use aicf_codegen::__private::resolve::{Condition, FieldCondition, FieldTest, Rule};
 use aicf_core::json::{Document, Number, add_value, build_json};
 use aicf_core::tables::Expr;
 use aicf_runtime::__private::engine::Job;
@@ -12,6 +12,7 @@ use aicf_runtime::{AutonomyTier, Context, Options, Outcome, Provider};
 use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
+use super::by_value::spelling;
 use super::formula::{Case, Source, Variable, VariableId, neighbours};
 use super::sampler::Sampler;
 use crate::diff::report::Example;
@@ -62,6 +63,11 @@ pub(super) fn find_example(
                     case,
                     variables[*id].is_any_other_text(case),
                 ),
+                Source::ValueOf(meaning, path) if attempt % ROUND != ROUND - 1 => {
+                    if let Some(text) = spelling(*meaning, case) {
+                        sampler.put(&mut arguments, new.resolved.input, path, &Case::Text(text), false);
+                    }
+                }
                 Source::Fact(name, path) => {
                     put(&mut facts, &[std::slice::from_ref(name), path].concat(), case)
                 }
@@ -98,8 +104,19 @@ fn sampler<'b>(old: Version<'b>, new: Version<'b>, variables: &IndexMap<String, 
     for expr in rules.filter_map(Rule::when).flat_map(Typed::exprs) {
         match expr {
             Expr::Int(value) => numbers.push(Number::Signed(*value)),
-            Expr::Text(text) => texts.push(text.to_string()),
+            Expr::Decimal(mantissa, scale) => {
+                numbers.push(Number::from_f64(*mantissa as f64 / 10f64.powi(*scale as i32)))
+            }
+            // A place such as `*.example.com` gives a host that is within it.
+            Expr::Text(text) => texts.push(text.replace("*.", "x.")),
             _ => {}
+        }
+    }
+    for rule in old.resolved.whole_policy.rules().chain(new.resolved.whole_policy.rules()) {
+        if let Condition::Field(FieldCondition { test: FieldTest::ByValue(_, _, values), .. }) =
+            &rule.condition
+        {
+            texts.extend(values.iter().map(|value| value.json().text().to_owned()));
         }
     }
     for constant in variables.values().flat_map(|variable| &variable.constants) {

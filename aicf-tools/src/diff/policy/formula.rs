@@ -8,7 +8,7 @@
 use std::collections::BTreeSet;
 
 use aicf_core::json::Number;
-use aicf_core::tables::Bound;
+use aicf_core::tables::{Bound, Meaning};
 
 /// The result of a condition. Between false and true are three ways to be undecided: a value is absent, it is
 /// absent and has a default that could not be filled in (`Unfilled`), or evaluation failed.
@@ -90,6 +90,8 @@ impl Range {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Source {
     Argument(Vec<String>),
+    /// What the string at this path of the arguments stands for.
+    ValueOf(Meaning, Vec<String>),
     /// The fact's name, and the path in it.
     Fact(String, Vec<String>),
     Other,
@@ -206,6 +208,11 @@ impl Formula {
         Self::Choice(Box::new([condition, then, otherwise]))
     }
 
+    /// `formula`, unless `is_there` is undecided. `is_there` tests a value that may be absent, and is never true.
+    pub fn if_there(is_there: Self, formula: Self) -> Self {
+        Self::choice(is_there, Self::Constant(Truth::False), formula)
+    }
+
     pub fn is_true(variable: VariableId) -> Self {
         Self::Test(
             variable,
@@ -238,4 +245,9 @@ impl Test {
             }
         }
     }
+}
+
+/// The test of `==` and of `in`.
+pub fn among(constants: Vec<Case>) -> Test {
+    Test::Among { constants, is_strict: true, matches_containers: false }
 }

@@ -1,8 +1,9 @@
 //! Whether the new policy still catches every call that the old one caught, however either is spelt.
 
+mod by_value;
 mod example;
+mod formats;
 mod formula;
-mod letter_case;
 mod reads;
 mod records;
 mod rules;
@@ -11,6 +12,7 @@ mod search;
 mod sources;
 mod terms;
 mod translator;
+mod unknowns;
 
 pub(super) use reads::Read;
 pub(super) use records::report_new_writer;
@@ -30,7 +32,7 @@ pub(super) fn compare(old: Version<'_>, new: Version<'_>, changes: &mut Changes<
     let recorded = records::recorded(new, &fact_names);
     sources::compare_facts(old, new, &fact_names, changes);
     sources::compare_outputs(old, new, &recorded, changes);
-    letter_case::compare(old, new, &fact_names, changes);
+    formats::compare(old, new, &fact_names, changes);
     guarded.extend(recorded);
     guarded.retain(|read| read.root == Root::Arguments);
     guarded

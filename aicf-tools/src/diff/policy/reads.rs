@@ -5,7 +5,7 @@ use aicf_codegen::__private::expression::Type;
 use aicf_codegen::__private::schema::Model;
 use aicf_core::tables::{Expr, Function, Id, Macro, Name};
 
-use super::terms::Terms;
+use super::terms::{Terms, variable_count};
 use crate::diff::schemas::{Difference, is_within};
 
 const LENGTH_KEYWORDS: [&str; 3] = ["minItems", "maxItems", "uniqueItems"];
@@ -99,7 +99,11 @@ impl Reader<'_> {
                 let is_quantifier = matches!(kind, Macro::All | Macro::Exists);
                 let item =
                     self.items_of(*list, if is_quantifier { Extent::Emptiness } else { Extent::Length });
+                // The index of `all(i, x, p)` reads no more than the length.
+                let outer = self.items.len();
+                self.items.resize(outer + variable_count(*kind) - 1, None);
                 self.body(*body, item);
+                self.items.truncate(outer);
             }
             Expr::Call(Function::Size, list) => drop(self.items_of(*list, Extent::Length)),
             _ => self.terms.operands(id).into_iter().for_each(|operand| self.value(operand)),

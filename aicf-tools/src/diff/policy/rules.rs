@@ -13,7 +13,8 @@ use super::formula::{Formula, Truth};
 use super::reads::Read;
 use super::search::{Finding, Progress, Search};
 use super::terms::FactNames;
-use super::translator::{NEW, OLD, Translator};
+use super::translator::Translator;
+use super::unknowns::{NEW, OLD, Unknowns};
 use crate::diff::report::{ChangeClass, Changes};
 use crate::diff::version::Version;
 use crate::review::wording::trigger_line;
@@ -155,19 +156,23 @@ pub(super) fn compare(
         version.info.approval_required && version.info.operation() != Operation::Prepare
     };
     let translator = Translator {
-        variables: &mut variables,
-        opaque_reads: &mut opaque_reads,
+        unknowns: Unknowns {
+            variables: &mut variables,
+            opaque_reads: &mut opaque_reads,
+            version: old,
+            side: OLD,
+        },
         fact_names,
-        version: old,
-        side: OLD,
     };
     let old_guards = guards(old, translator, has_blanket(old) && has_blanket(new));
     let translator = Translator {
-        variables: &mut variables,
-        opaque_reads: &mut Vec::new(),
+        unknowns: Unknowns {
+            variables: &mut variables,
+            opaque_reads: &mut Vec::new(),
+            version: new,
+            side: NEW,
+        },
         fact_names,
-        version: new,
-        side: NEW,
     };
     let new_guards = guards(new, translator, has_blanket(new));
 

@@ -2,7 +2,7 @@
 
 use aicf_codegen::__private::schema::{Count, Keyword, Merged, Model, NodeId, Places};
 use aicf_core::json::{Number, Types};
-use aicf_core::tables::Format;
+use aicf_core::tables::{Format, Meaning};
 use regex_syntax::hir::{Class, Hir, HirKind};
 use serde_json::{Map, Value};
 
@@ -76,6 +76,9 @@ impl<'m> Sampler<'m> {
         match form.types {
             Types::OBJECT => self.object(&form, depth),
             Types::ARRAY => self.array(&form, depth),
+            Types::STRING if form.meaning() == Some(Meaning::Decimal) => {
+                self.number(&form).to_string().into()
+            }
             Types::STRING => self.text(&form).into(),
             Types::BOOLEAN => self.pick(&[false, true]).into(),
             _ => self.number(&form),
@@ -153,7 +156,7 @@ impl<'m> Sampler<'m> {
         let mut candidates = self.numbers.clone();
         candidates.sort_by(|left, right| left.as_f64().abs().total_cmp(&right.as_f64().abs()));
         for keyword in form.each_keyword() {
-            if let Keyword::Bound(_, limit) | Keyword::MultipleOf(limit) = keyword {
+            if let Keyword::Bound(_, limit) | Keyword::MultipleOf(limit) = keyword.on_numbers() {
                 candidates.push(*limit);
                 candidates.extend(neighbours(*limit));
             }
@@ -190,6 +193,11 @@ impl<'m> Sampler<'m> {
                     .extend(regex_syntax::parse(&pattern.source).map(|pattern| matching(&pattern, length))),
                 _ => {}
             }
+        }
+        if form.meaning().is_some() && !self.is_minimal && self.random.bool() {
+            // A rule names a domain, and the argument may be an address or a page in it.
+            let values = |text: &String| [text.clone(), format!("x@{text}"), format!("https://{text}/")];
+            fitting = self.texts.iter().flat_map(values).collect();
         }
         if fitting.is_empty() || !self.is_minimal && self.random.u8(..4) == 0 {
             fitting.push("x".repeat(length.max(1)));

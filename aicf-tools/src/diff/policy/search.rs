@@ -7,7 +7,7 @@ use aicf_core::json::Number;
 use indexmap::IndexMap;
 
 use super::formula::{Case, Formula, Kind, Truth, Variable, VariableId};
-use super::translator::{NEW, OLD};
+use super::unknowns::{NEW, OLD};
 
 /// Past this many choices, the search gives up.
 const MAX_CHOICES: usize = 200_000;

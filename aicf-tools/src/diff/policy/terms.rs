@@ -3,7 +3,8 @@
 
 use aicf_codegen::__private::expression::{Type, Typed};
 use aicf_codegen::__private::resolve::{Condition, Policy};
-use aicf_core::tables::{Comparison, Expr, Function, Id, Name};
+use aicf_core::format::Decimal;
+use aicf_core::tables::{Arithmetic, Comparison, Expr, Function, Id, Macro, Name};
 
 use super::formula::{Kind, Source};
 
@@ -55,6 +56,11 @@ pub fn kind_of(ty: &Type) -> Kind {
     }
 }
 
+/// How many variables a macro binds in its body: two for `all(i, x, p)`, and else one.
+pub fn variable_count(kind: Macro) -> usize {
+    if matches!(kind, Macro::AllIndexed | Macro::ExistsIndexed) { 2 } else { 1 }
+}
+
 pub fn path_key(root: &str, steps: &[String]) -> String {
     format!("{root}{steps:?}")
 }
@@ -74,7 +80,8 @@ impl<'t> Terms<'t> {
 
     pub fn operands(self, id: Id) -> Vec<Id> {
         match self.expr(id) {
-            Expr::List(ids) | Expr::And(ids) | Expr::Or(ids) => ids.to_vec(),
+            Expr::List(ids) | Expr::And(ids) | Expr::Or(ids) | Expr::Calendar(_, ids) => ids.to_vec(),
+            Expr::Lookup(key, _, values) => [&[*key], &values[..]].concat(),
             Expr::Select(only, _) | Expr::Has(only) | Expr::Not(only) | Expr::Call(_, only) => vec![*only],
             Expr::InTexts(only, _) | Expr::InNumbers(only, _) | Expr::Matches(only, _) => vec![*only],
             Expr::Index(left, right) | Expr::In(left, right) | Expr::Compare(_, left, right) => {
@@ -82,9 +89,26 @@ impl<'t> Terms<'t> {
             }
             Expr::Arithmetic(_, left, right)
             | Expr::TextTest(_, left, right)
+            | Expr::CompareAs(_, _, left, right)
+            | Expr::InAs(_, left, right)
+            | Expr::TextTestAs(_, _, left, right)
+            | Expr::Within(_, left, right)
+            | Expr::DecimalArithmetic(_, left, right)
             | Expr::Macro(_, left, right) => vec![*left, *right],
             Expr::Choice(condition, then, otherwise) => vec![*condition, *then, *otherwise],
-            _ => Vec::new(),
+            Expr::Bool(_)
+            | Expr::Int(_)
+            | Expr::Double(_)
+            | Expr::Text(_)
+            | Expr::Duration(_)
+            | Expr::Decimal(..)
+            | Expr::Name(_)
+            | Expr::Argument(_)
+            | Expr::Fact(_)
+            | Expr::Attribute(_)
+            | Expr::Variable(_)
+            | Expr::Field(..)
+            | Expr::History(..) => Vec::new(),
         }
     }
 
@@ -134,6 +158,13 @@ impl<'t> Terms<'t> {
         let fails = |id: &Id| match self.expr(*id) {
             Expr::Arithmetic(..)
             | Expr::Index(..)
+            | Expr::CompareAs(..)
+            | Expr::InAs(..)
+            | Expr::TextTestAs(..)
+            | Expr::Within(..)
+            | Expr::Calendar(..)
+            | Expr::Lookup(..)
+            | Expr::DecimalArithmetic(..)
             | Expr::History(..)
             | Expr::Matches(..)
             | Expr::Name(Name::Now) => true,
@@ -171,7 +202,8 @@ impl<'t> Terms<'t> {
             }
             Expr::Macro(kind, list, body) => {
                 let list = self.typed_key(*list, scope);
-                let body = self.typed_key(*body, &[scope, std::slice::from_ref(&list)].concat());
+                let variables = vec![list.clone(); variable_count(*kind)];
+                let body = self.typed_key(*body, &[scope, &variables].concat());
                 return format!("{kind:?}({list},{body})");
             }
             Expr::Matches(_, pattern) => {
@@ -182,6 +214,16 @@ impl<'t> Terms<'t> {
             Expr::InNumbers(_, numbers) => format!("in{numbers:?}"),
             Expr::Compare(comparison, ..) => format!("{comparison:?}"),
             Expr::Arithmetic(operator, ..) => format!("{operator:?}"),
+            Expr::DecimalArithmetic(operator, ..) => format!("decimal {operator:?}"),
+            Expr::CompareAs(reading, comparison, ..) => format!("{comparison:?} as {}", reading.meaning),
+            Expr::InAs(reading, ..) => format!("in as {}", reading.meaning),
+            Expr::TextTestAs(meaning, test, ..) => format!("{test:?} as {meaning}"),
+            Expr::Within(meaning, ..) => format!("within as {meaning}"),
+            Expr::Calendar(function, _) => format!("{function:?}"),
+            Expr::Lookup(_, keys, _) => format!("lookup{keys:?}"),
+            Expr::Decimal(mantissa, scale) => {
+                return Decimal { mantissa: (*mantissa).into(), scale: *scale }.to_string();
+            }
             Expr::Call(function, _) => format!("{function:?}"),
             Expr::TextTest(test, ..) => format!("{test:?}"),
             other if self.operands(id).is_empty() => return format!("{other:?}"),
@@ -189,18 +231,31 @@ impl<'t> Terms<'t> {
         };
         let mut operands: Vec<_> =
             self.operands(id).into_iter().map(|operand| self.typed_key(operand, scope)).collect();
-        if matches!(
-            self.expr(id),
-            Expr::And(_) | Expr::Or(_) | Expr::Compare(Comparison::Equal | Comparison::NotEqual, ..)
-        ) {
+        if self.is_commutative(id) {
             operands.sort();
         }
         format!("{head}({})", operands.join(","))
     }
 
+    fn is_commutative(self, id: Id) -> bool {
+        match self.expr(id) {
+            Expr::And(_) | Expr::Or(_) => true,
+            Expr::Compare(comparison, ..) | Expr::CompareAs(_, comparison, ..) => {
+                !matches!(comparison, Comparison::Order(_))
+            }
+            // `+` also joins strings and lists, where the order matters.
+            Expr::Arithmetic(Arithmetic::Add | Arithmetic::Multiply, left, right) => {
+                self.ty(*left).is_number() && self.ty(*right).is_number()
+            }
+            Expr::DecimalArithmetic(Arithmetic::Add | Arithmetic::Multiply, ..) => true,
+            _ => false,
+        }
+    }
+
     /// The key with the kind of value appended, because an operation on integers can give another result than
     /// the same operation on doubles.
     pub fn typed_key(self, id: Id, scope: &[String]) -> String {
-        format!("{}:{:?}", self.key(id, scope), kind_of(self.ty(id)))
+        let meaning = self.ty(id).innermost().meaning().map_or("", |meaning| meaning.as_str());
+        format!("{}:{:?}{meaning}", self.key(id, scope), kind_of(self.ty(id)))
     }
 }

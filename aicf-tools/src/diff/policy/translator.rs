@@ -3,35 +3,23 @@
 use aicf_codegen::__private::Spot;
 use aicf_codegen::__private::expression::{Member, Type};
 use aicf_codegen::__private::resolve::{Condition, FieldCondition, FieldTest, Rule};
-use aicf_codegen::__private::schema::Keyword;
 use aicf_core::json::{Kind as JsonKind, Number, canonical};
 use aicf_core::tables::{Bound, Comparison, Expr, Id, Layout, Macro, Presence, Text};
 use aicf_core::value::layouts_at;
-use indexmap::IndexMap;
 
-use super::formula::{Case, Formula, Kind, Range, Source, Test, Truth, Variable, VariableId};
+use super::by_value::{self, Subject, literal_text};
+use super::formula::{Case, Formula, Kind, Range, Source, Test, Truth, VariableId, among};
 use super::reads::{Read, Root, reads};
 use super::terms::{FactNames, Terms, kind_of, path_key};
-use crate::diff::version::Version;
-
-pub const OLD: usize = 0;
-pub const NEW: usize = 1;
+use super::unknowns::{Unknowns, range_of};
 
 pub struct Translator<'t> {
-    pub variables: &'t mut IndexMap<String, Variable>,
-    /// Collects the values that rules read inside opaque terms, which the formulas do not model value by
-    /// value. For example, `args.price * args.count` is one variable, and its two operands are listed here.
-    pub opaque_reads: &'t mut Vec<Read>,
+    pub unknowns: Unknowns<'t>,
     pub fact_names: &'t FactNames,
-    pub version: Version<'t>,
-    pub side: usize,
 }
 
-fn range_of(ty: &Type, is_optional: bool) -> Range {
-    let allowed =
-        if let Type::Text { allowed: Some(allowed), .. } = ty { Some(allowed.to_vec()) } else { None };
-    Range { is_optional, kind: kind_of(ty), allowed, ..Range::default() }
-}
+/// False for any value, and undecided for one that is absent or fails.
+const IS_THERE: Test = Test::Among { constants: Vec::new(), is_strict: false, matches_containers: false };
 
 fn mirrored(bound: Bound) -> Bound {
     match bound {
@@ -54,7 +42,7 @@ fn literal(expr: &Expr) -> Option<Case> {
 
 impl Translator<'_> {
     pub fn rule(&mut self, rule: &Rule, denies: bool) -> Formula {
-        let policy = &self.version.resolved.whole_policy;
+        let policy = &self.unknowns.version.resolved.whole_policy;
         let condition = match &rule.condition {
             Condition::Flag => return Formula::is_true(self.flag(rule)),
             Condition::Field(field) => self.field(field),
@@ -79,59 +67,17 @@ impl Translator<'_> {
         condition
     }
 
-    fn variable(&mut self, key: String, source: Source, mut range: Range) -> VariableId {
-        if let Source::Argument(path) = &source {
-            range.bounds = self.bounds(path);
-        }
-        let entry = self.variables.entry(key);
-        let id = entry.index();
-        let variable = entry.or_insert_with(|| Variable {
-            source,
-            ranges: [None, None],
-            constants: Default::default(),
-            quantifier: None,
-        });
-        let known = variable.ranges[self.side].get_or_insert_with(|| range.clone());
-        known.is_optional |= range.is_optional;
-        known.can_fail |= range.can_fail;
-        id
-    }
-
-    /// The schema's numeric limits on the argument at `path`. Empty if the argument has several alternative
-    /// schemas, as in a union.
-    fn bounds(&self, path: &[String]) -> Vec<(Bound, Number)> {
-        let schemas = self.version.schemas();
-        let mut places = vec![vec![self.version.resolved.input]];
-        for (depth, name) in path.iter().enumerate() {
-            places = schemas.property(&places, name, depth == 0).places;
-        }
-        let [only] = &places[..] else { return Vec::new() };
-        let limit = |keyword: &Keyword| {
-            if let Keyword::Bound(bound, limit) = keyword { Some((*bound, *limit)) } else { None }
-        };
-        schemas.merge(only).each_keyword().filter_map(limit).collect()
-    }
-
-    fn test(&mut self, variable: VariableId, test: Test) -> Formula {
-        let constants = &mut self.variables[variable].constants;
-        match &test {
-            Test::IsPresent => {}
-            Test::Compare { limit, .. } => constants.extend([Case::Number(*limit)]),
-            Test::Among { constants: own, .. } => constants.extend(own.iter().cloned()),
-        }
-        Formula::Test(variable, test)
-    }
-
     fn flag(&mut self, rule: &Rule) -> VariableId {
         let key = format!("flag {}", self.fact_names.key(rule.own_name(), &rule.name));
-        self.variable(key, Source::Fact(rule.name.clone(), Vec::new()), range_of(&Type::Bool, true))
+        self.unknowns.variable(key, Source::Fact(rule.name.clone(), Vec::new()), range_of(&Type::Bool, true))
     }
 
     fn field(&mut self, FieldCondition { path, test, steps, .. }: &FieldCondition) -> Formula {
         let names: Vec<_> = path.iter().map(ToString::to_string).collect();
         let ty = steps.last().map_or(&Type::Dynamic, |last: &Member| &last.ty);
         let range = range_of(ty, steps.iter().any(|step| step.is_optional));
-        let variable = self.variable(path_key("args", &names), Source::Argument(names.clone()), range);
+        let variable =
+            self.unknowns.variable(path_key("args", &names), Source::Argument(names.clone()), range);
         let constant = |value: &Spot| match value.json().kind() {
             JsonKind::Bool(value) => Case::Bool(value),
             JsonKind::Number(number) => Case::Number(number),
@@ -142,18 +88,33 @@ impl Translator<'_> {
             _ => Case::Constant(canonical(value.json())),
         };
         let formula = match test {
-            FieldTest::Exists => self.test(variable, Test::IsPresent),
-            FieldTest::Compare(bound, limit) => {
-                self.test(variable, Test::Compare { bound: *bound, limit: *limit, otherwise: Truth::True })
+            FieldTest::Exists => self.unknowns.test(variable, Test::IsPresent),
+            FieldTest::Compare(bound, limit) => self
+                .unknowns
+                .test(variable, Test::Compare { bound: *bound, limit: *limit, otherwise: Truth::True }),
+            FieldTest::ByValue(meaning, comparison, values) => {
+                let texts: Vec<_> = values
+                    .iter()
+                    .map(|value| value.json().as_str().map_or_else(|| value.json().to_text(), str::to_owned))
+                    .collect();
+                let subject = Subject {
+                    meaning: *meaning,
+                    key: path_key("args", &names),
+                    source: Source::Argument(names.clone()),
+                    is_there: self.unknowns.test(variable, IS_THERE),
+                };
+                by_value::compare(&mut self.unknowns, subject, *comparison, &texts)
             }
             FieldTest::In(values) | FieldTest::NotIn(values) => {
                 let constants: Vec<_> = values.iter().map(constant).collect();
                 let has_containers = constants.iter().any(|constant| matches!(constant, Case::Constant(_)));
                 let is_in = matches!(test, FieldTest::In(_));
                 if has_containers && is_in {
-                    self.opaque_reads.push(Read::whole(Root::Arguments, format!(".{}", names.join("."))));
+                    self.unknowns
+                        .opaque_reads
+                        .push(Read::whole(Root::Arguments, format!(".{}", names.join("."))));
                 }
-                let among = self.test(
+                let among = self.unknowns.test(
                     variable,
                     Test::Among { constants, is_strict: false, matches_containers: is_in && !has_containers },
                 );
@@ -164,7 +125,7 @@ impl Translator<'_> {
             return formula;
         }
         let is_unfilled =
-            self.variable(path_key("unfilled", &names), Source::Other, range_of(&Type::Bool, false));
+            self.unknowns.variable(path_key("unfilled", &names), Source::Other, range_of(&Type::Bool, false));
         let is_absent = Formula::Test(variable, Test::IsPresent).negated();
         Formula::choice(
             Formula::And(vec![is_absent, Formula::is_true(is_unfilled)]),
@@ -174,9 +135,10 @@ impl Translator<'_> {
     }
 
     fn may_be_unfilled(&self, path: &[Text]) -> bool {
-        let tables = &self.version.bundle.tables().schemas;
+        let tables = &self.unknowns.version.bundle.tables().schemas;
         (0..path.len()).any(|depth| {
-            let mut layouts = layouts_at(tables, self.version.info.compiled.input.layout, &path[..depth]);
+            let mut layouts =
+                layouts_at(tables, self.unknowns.version.info.compiled.input.layout, &path[..depth]);
             while let Some(layout) = layouts.pop() {
                 match tables.layout(layout) {
                     Layout::Union { variants, .. } => {
@@ -199,7 +161,6 @@ impl Translator<'_> {
     /// Translates the condition `id`. `scope` has the key of the list of each enclosing macro, such as
     /// `exists`.
     fn formula(&mut self, terms: Terms<'_>, id: Id, scope: &[String]) -> Formula {
-        let among = |constants| Test::Among { constants, is_strict: true, matches_containers: false };
         let mut all = |ids: &[Id]| ids.iter().map(|id| self.formula(terms, *id, scope)).collect::<Vec<_>>();
         match terms.expr(id) {
             Expr::Bool(value) => Formula::Constant((*value).into()),
@@ -212,7 +173,18 @@ impl Translator<'_> {
             Expr::Has(member) if terms.path(*member).is_some() && !terms.can_fail(*member) => {
                 self.has(terms, *member, scope)
             }
-            Expr::Compare(comparison, left, right) => self
+            Expr::InAs(_, item, list) | Expr::Within(_, item, list) => {
+                match (self.with_literals(terms, *item, *list, scope), terms.expr(id)) {
+                    (Some((subject, texts)), Expr::Within(..)) => {
+                        by_value::any_of(&mut self.unknowns, None, subject, &texts)
+                    }
+                    (Some((subject, texts)), _) => {
+                        by_value::compare(&mut self.unknowns, subject, Comparison::Equal, &texts)
+                    }
+                    (None, _) => self.apply(terms, id, among(vec![Case::Bool(true)]), scope),
+                }
+            }
+            Expr::Compare(comparison, left, right) | Expr::CompareAs(_, comparison, left, right) => self
                 .comparison(terms, *comparison, *left, *right, scope)
                 .unwrap_or_else(|| self.opaque_comparison(terms, id, *comparison, [*left, *right], scope)),
             Expr::InTexts(item, texts) => self.apply(
@@ -226,7 +198,7 @@ impl Translator<'_> {
             }
             Expr::Macro(quantifier @ (Macro::Exists | Macro::All), list, body) => {
                 if scope.is_empty() {
-                    self.opaque_reads.extend(reads(terms, self.version.schemas(), id));
+                    self.unknowns.opaque_reads.extend(reads(terms, self.unknowns.version.schemas(), id));
                 }
                 let is_all = *quantifier == Macro::All;
                 let exists = self.exists(terms, *list, *body, is_all, scope);
@@ -255,8 +227,11 @@ impl Translator<'_> {
         right: Id,
         scope: &[String],
     ) -> Option<Formula> {
-        let is_constant =
-            |id: Id| literal(terms.expr(id)).is_some() || matches!(terms.expr(id), Expr::Choice(..));
+        let is_constant = |id: Id| {
+            literal(terms.expr(id)).is_some()
+                || literal_text(terms, id).is_some()
+                || matches!(terms.expr(id), Expr::Choice(..) | Expr::Lookup(..))
+        };
         let (subject, other, comparison) = match comparison {
             _ if is_constant(right) => (left, right, comparison),
             Comparison::Order(bound) => (right, left, Comparison::Order(mirrored(bound))),
@@ -270,6 +245,34 @@ impl Translator<'_> {
             let has_one_cause = !terms.can_fail(subject) || !terms.may_be_absent(*condition);
             return has_one_cause
                 .then(|| Formula::choice(self.formula(terms, *condition, scope), then, otherwise));
+        }
+        if let Expr::Lookup(key, names, values) = terms.expr(other) {
+            // A table is a choice by its key, and the same caution applies.
+            if terms.can_fail(subject) && terms.may_be_absent(*key) {
+                return None;
+            }
+            let mut rows = Vec::new();
+            for (name, value) in names.iter().zip(values.iter()) {
+                let is_row = self.apply(terms, *key, among(vec![Case::Text(name.to_string())]), scope);
+                rows.push(Formula::choice(
+                    is_row,
+                    self.comparison(terms, comparison, subject, *value, scope)?,
+                    Formula::Constant(Truth::False),
+                ));
+            }
+            let has_row = self.apply(
+                terms,
+                *key,
+                among(names.iter().map(|name| Case::Text(name.to_string())).collect()),
+                scope,
+            );
+            return Some(Formula::choice(has_row, Formula::Or(rows), Formula::Constant(Truth::Error)));
+        }
+        if [subject, other].iter().any(|side| terms.ty(*side).meaning().is_some()) {
+            let (subject, texts) = self
+                .with_literals(terms, subject, other, scope)
+                .filter(|_| !matches!(terms.ty(other), Type::List(_)))?;
+            return Some(by_value::compare(&mut self.unknowns, subject, comparison, &texts));
         }
         Some(match (comparison, literal(terms.expr(other))?) {
             (Comparison::Order(bound), Case::Number(limit)) => {
@@ -304,7 +307,9 @@ impl Translator<'_> {
             if is_swapped { format!("sign({right},{left})") } else { format!("sign({left},{right})") };
         // Two untyped values, such as booleans, can be valid for `==` and an error for `<`, so ordering them
         // gets a variable of its own.
-        if sides.iter().any(|side| terms.ty(*side).is_open()) && matches!(comparison, Comparison::Order(_)) {
+        // So can two strings that are malformed.
+        let may_be_unordered = |side: &Id| terms.ty(*side).is_open() || terms.ty(*side).meaning().is_some();
+        if sides.iter().any(may_be_unordered) && matches!(comparison, Comparison::Order(_)) {
             key += " in order";
         }
         let zero = Number::Signed(0);
@@ -329,7 +334,7 @@ impl Translator<'_> {
         let is_item = terms.path(id).is_some_and(|(start, _)| matches!(terms.expr(start), Expr::Variable(_)));
         let key =
             if is_item { format!("{} in {scope:?}", terms.key(id, scope)) } else { terms.key(id, scope) };
-        self.variable(key, terms.source(id), range)
+        self.unknowns.variable(key, terms.source(id), range)
     }
 
     /// The formula that applies `test` to the value of the node `id`: a literal, a path or an opaque term.
@@ -339,7 +344,7 @@ impl Translator<'_> {
         }
         if terms.path(id).is_some() {
             let variable = self.path(terms, id, scope);
-            return self.test(variable, test);
+            return self.unknowns.test(variable, test);
         }
         self.opaque(terms, id, terms.key(id, scope), kind_of(terms.ty(id)), test, scope)
     }
@@ -373,10 +378,10 @@ impl Translator<'_> {
         // A list gets here only from an `exists` or `all`, for which `formula` has already noted more exactly
         // how much of the list is read.
         if scope.is_empty() && !matches!(terms.ty(id), Type::List(_)) {
-            self.opaque_reads.extend(reads(terms, self.version.schemas(), id));
+            self.unknowns.opaque_reads.extend(reads(terms, self.unknowns.version.schemas(), id));
         }
-        let variable = self.variable(format!("{key} in {scope:?}"), Source::Other, range);
-        let formula = self.test(variable, test);
+        let variable = self.unknowns.variable(format!("{key} in {scope:?}"), Source::Other, range);
+        let formula = self.unknowns.test(variable, test);
         if !needs_every_path {
             return formula;
         }
@@ -406,16 +411,28 @@ impl Translator<'_> {
             ..Range::default()
         };
         let list_key = format!("{list_key} in {scope:?}");
-        let variable = self.variable(format!("exists({list_key},{formula:?})"), Source::Other, range);
-        self.variables[variable].quantifier = Some((list_key, formula));
-        // "Among no constants" is false for any list, and undecided for one that is absent or fails. As the
-        // condition of a choice, it passes on that undecided answer and otherwise leaves it to the items.
-        let has_list = self.apply(
-            terms,
-            list,
-            Test::Among { constants: Vec::new(), is_strict: false, matches_containers: false },
-            scope,
-        );
-        Formula::choice(has_list, Formula::Constant(Truth::False), Formula::is_true(variable))
+        let variable =
+            self.unknowns.variable(format!("exists({list_key},{formula:?})"), Source::Other, range);
+        self.unknowns.variables[variable].quantifier = Some((list_key, formula));
+        let is_there = self.apply(terms, list, IS_THERE, scope);
+        Formula::if_there(is_there, Formula::is_true(variable))
+    }
+
+    /// `value` as a [`Subject`] and the texts of `literals`, if that is a literal or a list of them.
+    fn with_literals(
+        &mut self,
+        terms: Terms<'_>,
+        value: Id,
+        literals: Id,
+        scope: &[String],
+    ) -> Option<(Subject, Vec<String>)> {
+        let meaning = terms.ty(value).meaning()?;
+        let ids = if let Expr::List(ids) = terms.expr(literals) { ids.to_vec() } else { vec![literals] };
+        let texts: Vec<_> = ids.iter().map(|id| literal_text(terms, *id)).collect::<Option<_>>()?;
+        let key = terms.key(value, scope);
+        let key = if scope.is_empty() { key } else { format!("{key} in {scope:?}") };
+        let is_there = self.apply(terms, value, IS_THERE, scope);
+        (!texts.is_empty())
+            .then_some((Subject { meaning, key, source: terms.source(value), is_there }, texts))
     }
 }

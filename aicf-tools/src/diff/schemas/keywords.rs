@@ -63,16 +63,18 @@ impl<'m> Inclusion<'m> {
 
     /// `node` is the outer schema that has `keyword`.
     fn unmet(&self, keyword: &Keyword, node: &Node, inner: &Merged<'m>) -> Option<Gap> {
-        let is_integer = !inner.types.overlaps(Types::FRACTION);
+        let subject = keyword.subject();
+        let is_integer = subject == Types::NUMBER && !inner.types.overlaps(Types::FRACTION);
+        // A limit on numbers says nothing of decimal strings, and the reverse.
+        let peers = inner.each_keyword().filter(|own| own.subject() == subject).map(Keyword::on_numbers);
         let doubt = || Gap::doubt(backticked(keyword.name()));
-        let is_met = match keyword {
-            Keyword::Bound(bound, number) => return unmet_limit(Limit(*bound, *number), inner, is_integer),
+        let is_met = match keyword.on_numbers() {
+            Keyword::Bound(bound, number) => return unmet_limit(Limit(*bound, *number), peers, is_integer),
             Keyword::Count(Count::MinContains | Count::MaxContains, _) => true,
             Keyword::Count(count, limit) if count.is_minimum() => inner.count(*count).unwrap_or(0) >= *limit,
             Keyword::Count(count, limit) => inner.count(*count).is_some_and(|own| own <= *limit),
             Keyword::MultipleOf(divisor) => {
-                let steps = inner
-                    .each_keyword()
+                let steps = peers
                     .filter_map(|own| if let Keyword::MultipleOf(step) = own { Some(*step) } else { None });
                 steps.chain(is_integer.then_some(Number::Signed(1))).any(|step| step.is_multiple_of(*divisor))
             }
@@ -140,8 +142,8 @@ impl<'m> Inclusion<'m> {
     }
 }
 
-fn unmet_limit(limit: Limit, inner: &Merged<'_>, is_integer: bool) -> Option<Gap> {
-    let own = inner.each_keyword().filter_map(|keyword| match keyword {
+fn unmet_limit<'k>(limit: Limit, inner: impl Iterator<Item = &'k Keyword>, is_integer: bool) -> Option<Gap> {
+    let own = inner.filter_map(|keyword| match keyword {
         Keyword::Bound(bound, number) if is_lower(*bound) == is_lower(limit.0) => {
             Some(Limit(*bound, *number))
         }
@@ -157,7 +159,7 @@ fn unmet_limit(limit: Limit, inner: &Merged<'_>, is_integer: bool) -> Option<Gap
 
 /// What a keyword is set to.
 fn setting(keyword: &Keyword) -> String {
-    match keyword {
+    match keyword.on_numbers() {
         Keyword::Count(_, limit) => limit.to_string(),
         Keyword::MultipleOf(step) => step.to_string(),
         Keyword::Pattern(pattern) => backticked(&pattern.source),

@@ -74,12 +74,12 @@ fn corresponding(left: &Keyword, right: &Keyword) -> Option<Vec<(NodeId, NodeId)
         named.sort_unstable();
         named.into_iter().unzip()
     }
-    if left.name() != right.name() {
+    if left.name() != right.name() || left.subject() != right.subject() {
         return None;
     }
     let mut left_children = left.children();
     let mut right_children = right.children();
-    let is_alike = match (left, right) {
+    let is_alike = match (left.on_numbers(), right.on_numbers()) {
         (Type(left), Type(right)) => left == right,
         (Enum(left), Enum(right)) | (Examples(left), Examples(right)) => {
             left.iter().map(Spot::json).eq(right.iter().map(Spot::json))

@@ -1,4 +1,4 @@
-//! Ten conditions, each compiled once: aicf and the `cel` crate.
+//! Conditions, each compiled once: aicf and the `cel` crate.
 
 use std::collections::HashMap;
 use std::error::Error;

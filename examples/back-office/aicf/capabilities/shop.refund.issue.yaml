@@ -16,8 +16,12 @@ output_schema: { type: object, $ref: "../schemas/common.yaml#/$defs/Refund" }
 idempotency: { key_fields: [order_id, reference] }
 records:
   before:
-    # In hundredths, since a sum of doubles can miss its limit by a hair.
-    refunds: { hundredths: int(double(args.amount) * 100.0 + 0.5), currency: args.currency }
+    refunds: { amount: args.amount, currency: args.currency }
+constants:
+  limits:
+    large: { EUR: 500, JPY: 50000 }
+    very_large: { EUR: 10000, JPY: 1000000 }
+    daily: { EUR: 25000, JPY: 2500000 }
 # Small refunds run unreviewed on purpose.
 allow: [missing_required_approval_policy]
 policy:
@@ -29,14 +33,14 @@ policy:
     - rule: daily_budget
       reason: The day's budget for refunds is spent.
       when: >-
-        tenant.refunds.within('24h').filter(r, r.currency == args.currency).map(r, r.hundredths).sum()
-        + int(double(args.amount) * 100.0 + 0.5) > (args.currency == 'JPY' ? 2500000 : 25000) * 100
+        tenant.refunds.within('24h').filter(r, r.currency == args.currency).map(r, r.amount).sum()
+        + args.amount > constants.limits.daily[args.currency]
   approval_required_if:
     - rule: large
       reason: A refund over 500 EUR or 50,000 JPY must be confirmed.
-      when: "double(args.amount) > (args.currency == 'JPY' ? 50000.0 : 500.0)"
+      when: args.amount > constants.limits.large[args.currency]
       reviewers: { permission: office.write, requester: true }
     - rule: very_large
       reason: A refund over 10,000 EUR or 1,000,000 JPY needs two supervisors.
-      when: "double(args.amount) > (args.currency == 'JPY' ? 1000000.0 : 10000.0)"
+      when: args.amount > constants.limits.very_large[args.currency]
       reviewers: { count: 2, permission: office.supervise }

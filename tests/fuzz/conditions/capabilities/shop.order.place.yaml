@@ -27,3 +27,7 @@ facts:
 policy:
   deny_if:
     - { rule: all, reason: It reads each fact., when: facts.credit < 0 && has(facts.customer.tenant_id) && caller.role == 'agent' }
+
+constants:
+  limits: { EUR: "5.00", JPY: "500" }
+  sites: [example.com, "it's"]

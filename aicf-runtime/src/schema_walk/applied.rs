@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::lookup::tagged_case;
-use super::validator::Validator;
-use crate::json::Json;
-use crate::tables::{Check, Id, Properties};
+use aicf_core::json::Json;
+use aicf_core::schema::Validator;
+use aicf_core::tables::{Check, Id, Properties};
+
+use aicf_core::schema::tagged_case;
 
 /// Picks the branches of a union that a value is meant for.
 pub(super) type Branches = for<'a> fn(&mut Validator<'a>, &[Id], Json<'a>) -> Vec<Id>;

@@ -2,10 +2,11 @@
 
 use std::net::{Ipv4Addr, Ipv6Addr};
 
+use super::Decimal;
 use crate::tables::Format;
 use crate::time::{read_date, read_date_time, read_time};
 
-pub(super) fn has_format(text: &str, format: Format) -> bool {
+pub fn has_format(text: &str, format: Format) -> bool {
     let bytes = text.as_bytes();
     match format {
         Format::DateTime => read_date_time(bytes).is_some(),
@@ -17,7 +18,9 @@ pub(super) fn has_format(text: &str, format: Format) -> bool {
             .is_some_and(|(local, domain)| is_local_part(local) && is_mail_domain(domain)),
         Format::Ipv4 => text.parse::<Ipv4Addr>().is_ok(),
         Format::Ipv6 => text.parse::<Ipv6Addr>().is_ok(),
-        Format::Uri => is_uri(text),
+        Format::Uri => UriParts::split(text).is_some(),
+        Format::Decimal => Decimal::parse(text).is_some(),
+        Format::Hostname => is_hostname(text),
     }
 }
 
@@ -47,39 +50,64 @@ fn is_local_part(local: &str) -> bool {
 
 /// RFC 5321 `Domain` or `address-literal`.
 fn is_mail_domain(domain: &str) -> bool {
-    let is_label = |label: &[u8]| {
-        let is_label_byte = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'-';
-        !matches!(label, [] | [b'-', ..] | [.., b'-']) && label.len() <= 63 && label.iter().all(is_label_byte)
-    };
     match bracketed(domain) {
         Some(address) => address
             .strip_prefix("IPv6:")
             .map_or_else(|| has_format(address, Format::Ipv4), |address| has_format(address, Format::Ipv6)),
-        None => domain.as_bytes().split(|byte| *byte == b'.').all(is_label),
+        None => has_labels(domain) && !domain.contains('_'),
     }
 }
 
-fn bracketed(text: &str) -> Option<&str> {
+fn is_hostname(text: &str) -> bool {
+    let name = text.strip_suffix('.').unwrap_or(text);
+    name.len() <= 253 && has_labels(name)
+}
+
+/// Labels of 1 to 63 letters, digits, `_` and inner `-`, joined by dots.
+fn has_labels(name: &str) -> bool {
+    name.as_bytes().split(|byte| *byte == b'.').all(|label| {
+        let is_label_byte = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
+        !matches!(label, [] | [b'-', ..] | [.., b'-']) && label.len() <= 63 && label.iter().all(is_label_byte)
+    })
+}
+
+pub(super) fn bracketed(text: &str) -> Option<&str> {
     text.strip_prefix('[')?.strip_suffix(']')
 }
 
-/// RFC 3986 `URI`.
-fn is_uri(text: &str) -> bool {
-    let Some((scheme, rest)) = text.split_once(':') else { return false };
-    let (rest, fragment) = rest.split_once('#').unwrap_or((rest, ""));
-    let (authority, path_and_query) = match rest.strip_prefix("//") {
-        Some(rest) => rest.split_at(rest.find(['/', '?']).unwrap_or(rest.len())),
-        None => ("", rest),
-    };
-    let (user, place) = authority.split_once('@').unwrap_or(("", authority));
-    let (host, port) = place.rsplit_once(':').filter(|(_, port)| !port.contains(']')).unwrap_or((place, ""));
-    scheme.starts_with(|first: char| first.is_ascii_alphabetic())
-        && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte))
-        && is_uri_text(user, b":")
-        && bracketed(host).map_or_else(|| is_uri_text(host, b""), is_ip_literal)
-        && port.bytes().all(|byte| byte.is_ascii_digit())
-        && is_uri_text(path_and_query, b":@/?")
-        && is_uri_text(fragment, b":@/?")
+/// The parts of an RFC 3986 `URI`, as they were written.
+pub(super) struct UriParts<'t> {
+    pub scheme: &'t str,
+    pub user: Option<&'t str>,
+    pub host: &'t str,
+    pub port: &'t str,
+    pub path: &'t str,
+    /// The query and the fragment, with their `?` and `#`.
+    pub tail: &'t str,
+}
+
+impl<'t> UriParts<'t> {
+    /// Gives `None` unless `text` is a URI.
+    pub fn split(text: &'t str) -> Option<Self> {
+        let up_to = |text: &'t str, ends: &[u8]| {
+            text.split_at(text.bytes().take_while(|byte| !ends.contains(byte)).count())
+        };
+        let (scheme, rest) = up_to(text, b":");
+        let (rest, tail) = up_to(rest.strip_prefix(':')?, b"?#");
+        let (authority, path) = rest.strip_prefix("//").map_or(("", rest), |rest| up_to(rest, b"/"));
+        let (user, place) =
+            authority.split_once('@').map_or((None, authority), |(user, place)| (Some(user), place));
+        let (host, port) =
+            place.rsplit_once(':').filter(|(_, port)| !port.contains(']')).unwrap_or((place, ""));
+        let is_valid = scheme.starts_with(|first: char| first.is_ascii_alphabetic())
+            && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte))
+            && is_uri_text(user.unwrap_or_default(), b":")
+            && bracketed(host).map_or_else(|| is_uri_text(host, b""), is_ip_literal)
+            && port.bytes().all(|byte| byte.is_ascii_digit())
+            && is_uri_text(path, b":@/")
+            && tail.splitn(2, '#').all(|part| is_uri_text(part, b":@/?"));
+        is_valid.then_some(Self { scheme, user, host, port, path, tail })
+    }
 }
 
 fn is_ip_literal(address: &str) -> bool {

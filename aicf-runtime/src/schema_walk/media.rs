@@ -1,9 +1,10 @@
 //! Finding the images, sounds and files in a value.
 
+use aicf_core::json::Json;
+use aicf_core::schema::Validator;
+use aicf_core::tables::{Check, Id, Schemas};
+
 use super::applied::for_each_applied;
-use super::validator::Validator;
-use crate::json::Json;
-use crate::tables::{Check, Id, Schemas};
 
 /// A string that, according to its schema, holds base64 of a media type such as `image/png`.
 pub struct Media {

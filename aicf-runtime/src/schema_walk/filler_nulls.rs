@@ -3,10 +3,11 @@
 
 use std::collections::HashSet;
 
+use aicf_core::json::{Document, Json, build_json};
+use aicf_core::schema::Validator;
+use aicf_core::tables::{Check, Id, Properties, Schemas};
+
 use super::applied::{Branches, for_each_applied};
-use super::validator::Validator;
-use crate::json::{Document, Json, build_json};
-use crate::tables::{Check, Id, Properties, Schemas};
 
 /// A copy of `root` without its filler nulls, or `None` if it has none.
 pub fn without_filler_nulls(tables: &Schemas, schema: Id, root: Json<'_>) -> Option<Document<'static>> {
@@ -53,9 +54,9 @@ fn meant_branch<'a>(validator: &mut Validator<'a>, branches: &[Id], value: Json<
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::json::{Types, parse_json};
-    use crate::schema::is_valid;
-    use crate::tables::{Property, Schema};
+    use aicf_core::json::{Types, parse_json};
+    use aicf_core::schema::is_valid;
+    use aicf_core::tables::{Property, Schema};
 
     #[test]
     fn only_a_null_that_an_optional_property_refuses_is_dropped() {

@@ -1,0 +1,3 @@
+providers: [mcp]
+types:
+  formats: { decimal: rust_decimal::Decimal, date-time: jiff::Timestamp, uuid: uuid::Uuid }
