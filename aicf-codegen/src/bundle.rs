@@ -16,6 +16,7 @@ use crate::tables::TableBuilder;
 
 /// A folder of manifests that has passed every check.
 pub struct Bundle {
+    root: PathBuf,
     resolved: Resolved,
     lowered: Lowered,
     report: Report,
@@ -57,7 +58,12 @@ impl Bundle {
         }
         let template = resolved.template_path.clone().filter(|path| path.is_file());
         let bundle = if report.is_valid() {
-            Ok(Self { lowered: lower(&resolved, descriptors, tables), resolved, report })
+            Ok(Self {
+                root: path.to_owned(),
+                lowered: lower(&resolved, descriptors, tables),
+                resolved,
+                report,
+            })
         } else {
             Err(Error::Invalid(report))
         };
@@ -126,6 +132,22 @@ impl Bundle {
     /// Only for a bug in aicf.
     pub fn rust_module(&self) -> Result<String, Error> {
         Ok(emit::as_module(&self.rust()?))
+    }
+
+    /// A `#[test]` to put beside the generated Rust, which fails once the bundle's folder has changed. `from_crate`
+    /// is the path of that folder from the crate's `Cargo.toml`, such as `aicf`.
+    ///
+    /// # Errors
+    ///
+    /// If the folder cannot be read.
+    pub fn freshness_test(&self, from_crate: &str) -> Result<String, Error> {
+        let template = self.resolved.options.description_template.as_deref();
+        emit::freshness_test(&self.root, template, from_crate).map_err(Error::io(&self.root))
+    }
+
+    /// The folder that the bundle was loaded from.
+    pub fn root(&self) -> &Path {
+        &self.root
     }
 }
 

@@ -30,6 +30,26 @@ named_enum! {
         InvalidScenario = "invalid_scenario",
         InvalidTypeMapping = "invalid_type_mapping",
 
+        // The lints: errors that `allow` lifts.
+        TextOrdering = "text_ordering",
+        UnsafePrefix = "unsafe_prefix",
+        IntegerDivision = "integer_division",
+        DeadCondition = "dead_condition",
+        IgnoredFact = "ignored_fact",
+        UncheckedKeyword = "unchecked_keyword",
+        EscapedPolicy = "escaped_policy",
+        RacyRecord = "racy_record",
+        UnnamedReviewers = "unnamed_reviewers",
+        IdleSafeguard = "idle_safeguard",
+        MissingReviewers = "missing_reviewers",
+        UnknownTag = "unknown_tag",
+        UnusedKey = "unused_key",
+        IgnoredFile = "ignored_file",
+        UpperCasePattern = "upper_case_pattern",
+        NegativeAmount = "negative_amount",
+        DuplicateRecord = "duplicate_record",
+        UnboundedRecord = "unbounded_record",
+
         // This code and all after it are warnings.
         MissingRequiredApprovalPolicy = "missing_required_approval_policy",
         MissingCommitCapabilityReference = "missing_commit_capability_reference",
@@ -44,21 +64,18 @@ named_enum! {
         VacuousScorer = "vacuous_scorer",
         InvalidDefault = "invalid_default",
         UnsupportedSchema = "unsupported_schema",
-        MissingReviewers = "missing_reviewers",
-        UnknownTag = "unknown_tag",
-        UnusedKey = "unused_key",
-        IgnoredFile = "ignored_file",
-        UpperCasePattern = "upper_case_pattern",
-        NegativeAmount = "negative_amount",
-        DuplicateRecord = "duplicate_record",
-        UnboundedRecord = "unbounded_record",
     }
 }
 
 impl Code {
-    /// The names of the warnings, which `allow` takes.
-    pub(crate) fn warning_names() -> &'static [&'static str] {
-        &Self::NAMES[Self::MissingRequiredApprovalPolicy as usize..]
+    /// The names of the lints and the warnings, which `allow` takes.
+    pub(crate) fn allowable_names() -> &'static [&'static str] {
+        &Self::NAMES[Self::TextOrdering as usize..]
+    }
+
+    /// Whether this code is a lint: an error, unless `allow` lists it.
+    pub fn is_lint(self) -> bool {
+        self >= Self::TextOrdering && !self.is_warning()
     }
 
     /// Whether this code is a warning, which fails the build only if `aicf.yaml` has `deny_warnings: true`.

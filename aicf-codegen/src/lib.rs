@@ -41,6 +41,7 @@ mod provider;
 mod schema;
 #[allow(missing_docs, reason = "public only for the tools")]
 mod source;
+mod spelling;
 #[allow(missing_docs, reason = "public only for the tools")]
 mod tables;
 mod yaml;

@@ -10,12 +10,15 @@ pub use crate::tables::TableBuilder;
 
 pub mod expression {
     pub use crate::expression::{
-        Environment, Member, Slots, Type, Typed, TypedNode, Visible, check, parse, parse_duration, zone_names,
+        Environment, Member, NamedValues, Slots, Trend, Type, Typed, TypedNode, Visible, check, parse,
+        parse_duration, zone_names,
     };
 }
 
 pub mod manifest {
-    pub use crate::manifest::{capability, eval, options, policy, request, results, scenario, scorer};
+    pub use crate::manifest::{
+        accepted, capability, eval, options, policy, request, results, scenario, scorer,
+    };
 }
 
 pub mod names {
@@ -24,8 +27,9 @@ pub mod names {
 
 pub mod resolve {
     pub use crate::resolve::{
-        Capability, Condition, Fact, FieldCondition, FieldTest, Manifest, Policy, Record, RecordValue, Rule,
-        Scenario, expanded, read_capability, read_capability_schemas, read_file, usual_steps,
+        Capability, Condition, Fact, FieldCondition, FieldTest, Manifest, Policy, Reading, Record,
+        RecordValue, Resolved, Rule, Scenario, Sign, expanded, read_capability, read_capability_schemas,
+        read_file, usual_steps,
     };
 }
 

@@ -25,7 +25,7 @@ use syn::LitStr;
 ///
 /// Editing a file that the macro read rebuilds the crate. Stable Rust lets a macro neither notice a new
 /// file nor show a warning, so touch the source after adding a manifest, and run `aicf validate` for
-/// warnings. A build script has neither limit.
+/// warnings. The macro adds a test that fails if you forget the first. A build script has neither limit.
 #[proc_macro]
 pub fn aicf(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let path = syn::parse_macro_input!(input as LitStr);
@@ -36,7 +36,10 @@ pub fn aicf(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let loaded = Bundle::load_tracked(inside.unwrap_or(&root));
     let files =
         loaded.files.iter().filter_map(|file| workspace.join(file).into_os_string().into_string().ok());
-    let code = loaded.bundle.and_then(|bundle| bundle.rust()).map_err(|error| error.to_string());
+    let code = loaded
+        .bundle
+        .and_then(|bundle| Ok(bundle.rust()? + &bundle.freshness_test(&path.value())?))
+        .map_err(|error| error.to_string());
     let items = code.and_then(|code| with_runtime(&code)).unwrap_or_else(|message| {
         let error = quote::quote_spanned!(path.span()=> ::core::compile_error!(#message););
         let stand_ins = stand_ins::stand_ins(&loaded.files);

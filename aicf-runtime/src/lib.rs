@@ -92,7 +92,7 @@ pub use aicf_core::tables::{
     Operation, Provider, Relationship, RiskTier, SideEffect, Status,
 };
 pub use aicf_core::text::UnknownName;
-pub use approval::{Approval, Need, PendingCall, ReviewError, ReviewErrorKind, Reviewers};
+pub use approval::{Approval, Need, PendingCall, ReviewError, ReviewErrorKind, Reviewers, ShownFact};
 pub use arguments::{Arguments, Refusal};
 pub use call_id::CallId;
 pub use capability::{Bundle, Capability, FactOwner, NoFacts};

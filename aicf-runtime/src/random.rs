@@ -2,9 +2,11 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-/// 64 random bits. Each `RandomState` has keys of its own, which the operating system seeds.
+/// 64 random bits from the operating system. A generator inside the process would give a fork, or each copy of a
+/// restored snapshot, the same bits.
 pub(crate) fn random_bits() -> u64 {
-    RandomState::new().hash_one(0u8)
+    // A sandbox can forbid the system call. Ids must then still differ within the process.
+    getrandom::u64().unwrap_or_else(|_| RandomState::new().hash_one(0u8))
 }
 
 /// 128 random bits, in hex.

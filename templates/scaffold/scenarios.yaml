@@ -6,4 +6,4 @@ scenarios:
     steps:
       - { call: notes.note.get, args: { id: n-42 }, expect: completed }
       # Without it, the tool is not on offer.
-      - { call: notes.note.get, args: { id: n-42 }, context: { permissions: [] }, expect: refused }
+      - { call: notes.note.get, args: { id: n-42 }, context: { permissions: [] }, expect: not_offered }

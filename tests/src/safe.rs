@@ -1,6 +1,6 @@
 //! A host of the bundle `safe`, which counts its handlers' runs.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicUsize, Ordering::SeqCst};
 use std::time::SystemTime;
 
 use aicf_runtime::{
@@ -19,6 +19,8 @@ pub mod tools {
 pub struct Safe {
     /// While it is on, opening needs a guard's approval too.
     pub alarm: AtomicBool,
+    /// A fact that the reviewers of an opening are shown.
+    pub gold: AtomicI64,
     /// Its history and its spent ids.
     pub store: MemoryStore,
     runs: AtomicUsize,
@@ -45,7 +47,7 @@ impl<C: Capability<Output: Default>> Handler<C> for Safe {
 
 impl FactSource<open::Capability> for Safe {
     async fn facts(&self, _: &Proposed<open::Capability>) -> Result<open::Facts, HandlerError> {
-        Ok(open::Facts { alarm: self.alarm.load(SeqCst).into() })
+        Ok(open::Facts { alarm: self.alarm.load(SeqCst).into(), gold: Some(self.gold.load(SeqCst)) })
     }
 }
 

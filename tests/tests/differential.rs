@@ -143,7 +143,7 @@ proptest! {
 
     #[test]
     fn the_validator_agrees_with_jsonschema(schema in input_schema(), values in vec(value(), 1..60)) {
-        let folder = scratch::folder([("capabilities/find.yaml", scratch::manifest(&format!("input_schema: {schema}"))), ("aicf.yaml", "unknown_arguments: keep".to_owned())]);
+        let folder = scratch::folder([("capabilities/find.yaml", scratch::manifest(&format!("input_schema: {schema}"))), ("aicf.yaml", "{ unknown_arguments: keep, allow: [unchecked_keyword] }".to_owned())]);
         let bundle = Bundle::load(folder.path()).unwrap();
         let context = Context::new(AutonomyTier::A2).permissions(["book.read"]);
         let toolset = bundle.catalog().untyped_toolset(Provider::Mcp, &context, Options::default());

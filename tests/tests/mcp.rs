@@ -3,12 +3,17 @@
 
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use aicf_rmcp::{Approvals, Tools};
-use aicf_runtime::{Allowed, FactSource, Handler, HandlerError, Only, Options, PendingCall, Proposed, Store};
+use aicf_runtime::{
+    Allowed, Clock, FactSource, Handler, HandlerError, Only, Options, Outcome, PendingCall, Proposed,
+    Provider, Store,
+};
 use aicf_tests::safe::tools::safe::door::open;
 use aicf_tests::safe::{Safe, owner, tools};
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use rmcp::model::{CallToolRequestParams, CallToolResponse};
 use rmcp::service::{RequestContext, serve_directly};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -30,6 +35,12 @@ impl Handler<open::Capability> for App {
 impl FactSource<open::Capability> for App {
     async fn facts(&self, call: &Proposed<open::Capability>) -> Result<open::Facts, HandlerError> {
         self.safe.facts(call).await
+    }
+}
+
+impl Clock for App {
+    fn now(&self) -> SystemTime {
+        self.safe.now()
     }
 }
 
@@ -132,8 +143,15 @@ async fn a_call_that_comes_to_need_a_guard_is_queued_once_and_without_the_reques
     client.app.safe.alarm.store(true, SeqCst);
     assert_eq!(client.open(approval.clone()).await["result"]["isError"], true);
     assert_eq!(client.open(approval).await["error"]["code"], -32602);
-    let deadlines: Vec<_> = client.app.queue.lock().unwrap().iter().map(PendingCall::deadline).collect();
-    assert_eq!((deadlines, client.app.safe.runs()), (vec![None], 0));
+    let deadlines: Vec<_> = client
+        .app
+        .queue
+        .lock()
+        .unwrap()
+        .iter()
+        .map(|call| call.deadline().map(|deadline| deadline > SystemTime::now() + Duration::from_hours(167)))
+        .collect();
+    assert_eq!((deadlines, client.app.safe.runs()), (vec![Some(true)], 0));
 }
 
 #[tokio::test]
@@ -196,4 +214,38 @@ async fn servers_with_one_key_and_one_store_take_a_state_once() {
     assert_eq!(second.open(approval.clone()).await["result"]["isError"], false);
     assert_eq!(first.open(approval).await["result"]["isError"], true);
     assert_eq!(app.safe.runs(), 1);
+}
+
+#[tokio::test]
+async fn a_client_learns_nothing_of_a_fact_and_is_asked_again_when_it_changes() {
+    let mut client = Client::connect("2026-07-28", Duration::from_secs(600));
+    client.app.safe.gold.store(73_519_864_275, SeqCst);
+    let asked = client.open(json!({})).await;
+    let parts = asked["result"]["requestState"].as_str().unwrap().split('.');
+    let state: String = parts
+        .map(|part| {
+            String::from_utf8_lossy(&BASE64_URL_SAFE_NO_PAD.decode(part).unwrap_or_default()).into_owned()
+        })
+        .collect();
+    assert!(state.contains("safe.door.open"), "{state}");
+
+    // With the digest that a stored call has, a client could try each amount until one fits.
+    let toolset = tools::REGISTRY.only::<open::Capability>().toolset(Provider::Mcp, &owner());
+    let outcome = toolset.call("aicf_safe_door_open", r#"{"pin": "1234"}"#).dispatch(&*client.app).await;
+    let Outcome::Pending(pending) = &outcome else { panic!("{outcome:?}") };
+    let need = json!(pending)["needs"][0].take();
+    assert_eq!(need["facts"], json!([{ "term": "facts.gold", "value": "73519864275" }]));
+    let readable = format!("{asked} {state} {} {outcome:?}", toolset.result(&outcome));
+    assert!(
+        !readable.contains("73519864275") && !readable.contains(need["grounds"].as_str().unwrap()),
+        "{readable}"
+    );
+
+    let approval = client.approval().await;
+    client.app.safe.gold.store(1, SeqCst);
+    assert!(client.open(approval).await["result"]["requestState"].is_string());
+    assert_eq!(client.app.safe.runs(), 0);
+    let approval = client.approval().await;
+    client.open(approval).await;
+    assert_eq!(client.app.safe.runs(), 1);
 }

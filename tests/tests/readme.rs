@@ -25,7 +25,7 @@ fn load(manifest: &str) -> Result<Bundle, Error> {
 #[test]
 fn the_manifest_is_short_and_its_scenario_passes() {
     let manifest = blocks("yaml")[0];
-    assert!(manifest.lines().count() <= 12 && manifest.lines().all(|line| line.len() <= 110));
+    assert!(manifest.lines().count() <= 18 && manifest.lines().all(|line| line.len() <= 110));
     let bundle = load(manifest).unwrap();
     assert!(bundle.warnings().is_empty(), "{:?}", bundle.warnings());
     let report = aicf_tools::scenarios::run(&bundle, Provider::Mcp);

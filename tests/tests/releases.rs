@@ -1,8 +1,20 @@
-//! What users stored with a release still opens. Stored calls are in `dispatch/storage`.
+//! What users stored with a release still opens. More stored calls are in `dispatch/storage`.
 #![cfg(test)]
 
-use aicf_runtime::Provider;
+#[expect(dead_code, reason = "only the folder is needed here")]
+mod scratch;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::future::ready;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use aicf_codegen::__private::{Files, Problems};
+use aicf_runtime::__private::engine::{HostParts, Output, PresentedApproval, pass, resumed_job};
+use aicf_runtime::{AutonomyTier, Context, Outcome, PendingCall, Provider};
 use aicf_tools::Bundle;
+use serde_json::Value;
 
 #[test]
 fn the_bundles_of_0_1_0_open_whole() {
@@ -22,4 +34,67 @@ fn the_bundles_of_0_1_0_open_whole() {
     assert_eq!(awkward.manifest_count(), 6);
     assert_eq!(awkward.providers(), [Provider::OpenAi, Provider::OpenAiChat, Provider::Mcp]);
     assert!(desk.rust().is_ok() && awkward.rust().is_ok());
+}
+
+/// Opens the bundle in `folder`, adding to a copy of it the one line that the report asks for, if any.
+fn open(folder: &Path) -> Bundle {
+    let report = match Bundle::load(folder) {
+        Err(aicf_codegen::Error::Invalid(report)) => report.render(false),
+        other => return other.unwrap(),
+    };
+    let line = report
+        .lines()
+        .last()
+        .filter(|line| line.starts_with("allow: "))
+        .unwrap_or_else(|| panic!("{report}"));
+    let files = Files::find(folder, &mut Problems::default());
+    let mut copy: BTreeMap<_, _> =
+        files.entries.iter().map(|file| (&*file.relative, fs::read_to_string(&file.path).unwrap())).collect();
+    copy.entry("aicf.yaml").or_default().push_str(line);
+    Bundle::load(scratch::folder(copy).path()).unwrap()
+}
+
+#[test]
+fn every_example_of_each_release_opens_with_at_most_one_more_line() {
+    let folders =
+        |path| fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir());
+    let examples: Vec<_> = folders(PathBuf::from("releases")).flat_map(folders).collect();
+    assert_eq!(examples.len(), 12);
+    for example in examples {
+        let manifests = fs::read_dir(example.join("capabilities")).unwrap().count();
+        assert_eq!(open(&example).catalog().capabilities().len(), manifests, "{}", example.display());
+    }
+}
+
+/// Each `stored-call.json` was written by that release's `support-desk`, where a refund had been approved.
+#[test]
+fn a_call_that_a_release_stored_resumes_under_its_bundle_ten_years_later() {
+    for release in ["0.1.0", "0.2.0"] {
+        let bundle = open(Path::new(&format!("releases/{release}/support-desk")));
+        let stored: Value =
+            serde_json::from_slice(&fs::read(format!("releases/{release}/stored-call.json")).unwrap())
+                .unwrap();
+        let pending: PendingCall = serde_json::from_value(stored["pending"].clone()).unwrap();
+        let requester = Context::new(AutonomyTier::A2)
+            .user(pending.user_id().unwrap())
+            .tenant(pending.tenant_id().unwrap());
+        // Such a call asked no permission of its reviewers, and still does not.
+        let renewed = pending.clone().approve(&requester.clone().user("anyone")).unwrap().unwrap();
+        for approval in [serde_json::from_value(stored["approval"].clone()).unwrap(), renewed] {
+            let job = resumed_job(
+                bundle.catalog().gate(),
+                &pending,
+                requester.clone().permissions(["refund.prepare"]),
+            );
+            let later = SystemTime::now() + Duration::from_hours(10 * 365 * 24);
+            let presented = PresentedApproval::new(approval, later, |_| ready(Ok(())));
+            let outcome = pollster::block_on(pass(job, Some(presented), &|_, _, _| {
+                let mut host = HostParts::new(Box::new(|_| Box::pin(ready(Ok(Output::unspecified())))));
+                host.fact_sources
+                    .push(Box::pin(ready(Ok((vec![("open_chargeback", false.into())], Box::new(()) as _)))));
+                Some(Ok(host))
+            }));
+            assert!(matches!(outcome, Outcome::Completed(_)), "{release}: {outcome:?}");
+        }
+    }
 }

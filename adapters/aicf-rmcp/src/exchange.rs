@@ -3,21 +3,19 @@
 use std::time::{Duration, SystemTime};
 
 use aicf_runtime::{Outcome, PendingCall, Registry, Route, Toolset};
-use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, InputRequiredResult, RequestStateCodec,
-};
+use rmcp::model::{CallToolRequestParams, CallToolResponse, CallToolResult, InputRequiredResult};
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::state::{self, Asked};
+use crate::state::{self, Asked, Keys};
 use crate::{Approvals, elicitation};
 
 pub struct Exchange<'a, B, H> {
     pub registry: Registry<B>,
     pub toolset: Toolset<'static, B>,
-    pub codec: &'a RequestStateCodec,
+    pub keys: &'a Keys,
     pub patience: Duration,
     pub host: &'a H,
     pub request: CallToolRequestParams,
@@ -31,7 +29,7 @@ impl<B: Route<H>, H: Approvals> Exchange<'_, B, H> {
         // A tool that is no longer on offer is unknown, whatever state comes with the call.
         let is_offered = self.toolset.tool(&request.name).is_some();
         let sealed = request.request_state.as_ref().filter(|_| is_offered);
-        let asked = sealed.map(|sealed| state::open(self.codec, sealed, caller, request)).transpose()?;
+        let asked = sealed.map(|sealed| state::open(self.keys, sealed, caller, request)).transpose()?;
         let answer = request.input_responses.as_ref().and_then(|answers| answers.get(elicitation::KEY));
         let mut outcome = match (asked, answer) {
             (Some(asked), Some(answer)) => self.settle(asked, answer).await?,
@@ -110,7 +108,7 @@ impl<B: Route<H>, H: Approvals> Exchange<'_, B, H> {
     fn ask_by_retry(&self, asked: &Asked) -> Result<CallToolResponse, ErrorData> {
         let result = json!({
             "resultType": "input_required",
-            "requestState": state::seal(self.codec, asked, self.toolset.context(), &self.request)?,
+            "requestState": state::seal(self.keys, asked, self.toolset.context(), &self.request)?,
             "inputRequests": { elicitation::KEY: { "method": "elicitation/create", "params": self.question(&asked.pending) } },
         });
         Ok(typed::<InputRequiredResult>(result)?.into())

@@ -22,6 +22,12 @@ impl Asked {
     }
 }
 
+/// What the server's key gives: the codec that signs a state, and the secret that conceals the facts in it.
+pub struct Keys {
+    pub codec: RequestStateCodec,
+    pub secret: String,
+}
+
 /// The data that a sealed state is tied to, so that it opens only for the same user and tenant, repeating the
 /// same tool name and arguments.
 fn binding(caller: &Context, request: &CallToolRequestParams) -> String {
@@ -31,14 +37,13 @@ fn binding(caller: &Context, request: &CallToolRequestParams) -> String {
 }
 
 pub fn seal(
-    codec: &RequestStateCodec,
+    Keys { codec, secret }: &Keys,
     asked: &Asked,
     caller: &Context,
     request: &CallToolRequestParams,
 ) -> Result<String, ErrorData> {
-    // The client cannot alter a sealed state but can read it, so leave out the reasons that the host gave
-    // with its facts.
-    let readable = (asked.pending.clone().without_details(), asked.at);
+    // The client cannot alter a sealed state but can read it, so leave out the facts and the host's reasons.
+    let readable = (asked.pending.clone().concealed(secret), asked.at);
     let binding = binding(caller, request);
     codec
         .seal_json_with(&readable, &SealOptions::new().associated_data(binding.as_bytes()))
@@ -46,16 +51,18 @@ pub fn seal(
 }
 
 pub fn open(
-    codec: &RequestStateCodec,
+    Keys { codec, secret }: &Keys,
     sealed: &str,
     caller: &Context,
     request: &CallToolRequestParams,
 ) -> Result<Asked, ErrorData> {
     let opened = codec.open_json_with(sealed, binding(caller, request).as_bytes());
-    opened.map(|(pending, at)| Asked { pending, at }).map_err(|_| {
-        ErrorData::invalid_params(
-            "`requestState` is not of this request by this user; make the call without it",
-            None,
-        )
-    })
+    opened.map(|(pending, at): (PendingCall, _)| Asked { pending: pending.with_secret(secret), at }).map_err(
+        |_| {
+            ErrorData::invalid_params(
+                "`requestState` is not of this request by this user; make the call without it",
+                None,
+            )
+        },
+    )
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 use std::{error, fmt};
 
+use aicf_core::text::sha256;
 use aicf_runtime::{Bundle, Context, Options, Provider, Registry, Route, Toolset};
 use rmcp::model::{CacheScope, CallToolRequestParams, CallToolResponse, ListToolsResult, RequestStateCodec};
 use rmcp::service::RequestContext;
@@ -10,12 +11,13 @@ use rmcp::{ErrorData, RoleServer};
 
 use crate::Approvals;
 use crate::exchange::Exchange;
+use crate::state::Keys;
 
 /// A bundle's tools on an MCP server. Make one for the whole server.
 pub struct Tools<B> {
     registry: Registry<B>,
     options: Options,
-    codec: RequestStateCodec,
+    keys: Keys,
     patience: Duration,
 }
 
@@ -45,7 +47,8 @@ impl<B: Bundle> Tools<B> {
     /// If `key` is shorter than 32 bytes.
     pub fn with_key(registry: Registry<B>, options: Options, key: &[u8]) -> Result<Self, KeyError> {
         let codec = RequestStateCodec::try_new(key).map_err(|error| KeyError(error.into()))?;
-        Ok(Self { registry, options, codec, patience: Duration::from_secs(600) })
+        let keys = Keys { codec, secret: sha256(&format!("facts {key:?}")) };
+        Ok(Self { registry, options, keys, patience: Duration::from_secs(600) })
     }
 
     /// Sets how long a requester has to answer. The default is ten minutes.
@@ -87,8 +90,8 @@ impl<B: Bundle> Tools<B> {
     where
         B: Route<H>,
     {
-        let Self { registry, ref codec, patience, .. } = *self;
-        Exchange { registry, toolset: self.toolset(caller), codec, patience, host, request, context }
+        let Self { registry, ref keys, patience, .. } = *self;
+        Exchange { registry, toolset: self.toolset(caller), keys, patience, host, request, context }
             .run()
             .await
     }

@@ -1,7 +1,7 @@
 //! `aicf generate`
 
-use std::fs;
-use std::path::PathBuf;
+use std::path::{self, Path, PathBuf};
+use std::{fs, io};
 
 use aicf_core::text::backticked;
 
@@ -27,7 +27,8 @@ impl Generate {
     pub fn run(self) -> Success {
         let bundle = self.bundle.load()?;
         let Some(path) = self.out else { return console::print(bundle.rust()?.trim_end()).map(|()| true) };
-        let module = bundle.rust_module()?;
+        let from_crate = path_from_crate(&path, bundle.root()).map_err(|error| Failure::io(&path, error))?;
+        let module = bundle.rust_module()? + &bundle.freshness_test(&from_crate)?;
         let name = backticked(&path.to_string_lossy());
         // Git may have changed the line ends.
         let present = fs::read(&path).ok().map(|bytes| String::from_utf8_lossy(&bytes).replace("\r\n", "\n"));
@@ -49,4 +50,16 @@ impl Generate {
             }
         }
     }
+}
+
+/// The way to `bundle` from the root of the crate that `module` is in. With no `Cargo.toml` above the module yet,
+/// that root is taken to be the current folder.
+fn path_from_crate(module: &Path, bundle: &Path) -> io::Result<String> {
+    let module = path::absolute(module)?;
+    let root =
+        module.ancestors().find(|folder| folder.join("Cargo.toml").is_file()).unwrap_or(Path::new("."));
+    let (root, bundle) = (root.canonicalize()?, bundle.canonicalize()?);
+    let shared = root.iter().zip(&bundle).take_while(|(one, other)| one == other).count();
+    let up = root.iter().skip(shared).map(|_| "..".into());
+    Ok(up.chain(bundle.iter().skip(shared).map(|name| name.to_string_lossy())).collect::<Vec<_>>().join("/"))
 }

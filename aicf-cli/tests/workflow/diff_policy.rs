@@ -40,7 +40,7 @@ fn each_weaker_safeguard_is_loosened_and_its_reverse_is_compatible() {
         (key(json!(["n"])), key(json!([]))),
         (json!({}), json!({ "risk_tier": "low" })),
         (json!({}), json!({ "autonomy_tier": "A3" })),
-        (json!({}), json!({ "side_effects": { "writes_data": true } })),
+        (json!({ "policy": { "expires_after": "1h" } }), json!({ "policy": { "expires_after": "never" } })),
         (json!({}), json!({ "lifecycle": { "audit": false } })),
         (json!({ "status": "deprecated" }), json!({})),
         (json!({ "policy": { "deny_if": [{ "rule": "frozen", "reason": "Why." }] } }), json!({})),
@@ -91,7 +91,7 @@ fn what_cannot_be_classified_is_breaking_and_wording_is_compatible() {
 }
 
 #[test]
-fn a_removed_deny_rule_and_a_changed_permission_fail_until_the_major_version_rises() {
+fn a_removed_deny_rule_and_a_changed_permission_fail_whatever_the_version() {
     let old =
         json!({ "version": "9.0.0", "policy": { "deny_if": [{ "rule": "frozen", "reason": "Why." }] } });
     let new = |version| json!({ "version": version, "authorization": { "permissions": ["shop.browse"] } });
@@ -106,13 +106,13 @@ capability shop.order.pay
 - compatible: authorization.permissions: `shop.browse` added
 ";
     assert!(text.starts_with(expected), "{text}");
-    let announced = projects(&old, &new("10.0.0")).aicf("diff old new --format json").exits(0).json();
+    let announced = projects(&old, &new("10.0.0")).aicf("diff old new --format json").exits(1).json();
     assert_eq!(announced["summary"]["loosened"], 2);
 }
 
 #[test]
-fn only_a_deprecated_or_disabled_capability_may_be_removed() {
-    for (status, code) in [("active", 1), ("draft", 1), ("deprecated", 0), ("disabled", 0)] {
+fn removing_a_capability_blocks_unless_it_was_deprecated_or_disabled() {
+    for (status, code) in [("active", 1), ("deprecated", 0), ("disabled", 0)] {
         let project = projects(&json!({}), &json!({}));
         project.capability("old", "shop.order.old", &json!({ "status": status }));
         assert_eq!(

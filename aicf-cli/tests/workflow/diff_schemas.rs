@@ -13,9 +13,12 @@ fn tagged(tag: &str, limit: u32) -> Value {
     json!({ "type": "object", "required": ["kind"], "properties": { "kind": { "const": tag }, "n": { "type": "integer", "maximum": limit } } })
 }
 
+fn closed(properties: &Value) -> Value {
+    json!({ "type": "object", "properties": properties, "additionalProperties": false })
+}
+
 #[test]
 fn a_narrower_input_and_a_wider_output_are_breaking() {
-    let closed = |properties: Value| json!({ "type": "object", "properties": properties, "additionalProperties": false });
     let wide_and_narrow = [
         (json!({}), json!({ "type": "string" })),
         (json!({ "type": "number" }), json!({ "type": "integer" })),
@@ -35,12 +38,11 @@ fn a_narrower_input_and_a_wider_output_are_breaking() {
             json!({ "prefixItems": [{ "type": "string" }], "items": false }),
         ),
         (json!({ "type": "object" }), json!({ "type": "object", "required": ["a"] })),
-        (json!({ "type": "object", "properties": { "a": {} } }), closed(json!({ "a": {} }))),
+        (json!({ "type": "object", "properties": { "a": {} } }), closed(&json!({ "a": {} }))),
         (
             json!({ "properties": { "a": {} } }),
             json!({ "properties": { "a": {} }, "unevaluatedProperties": false }),
         ),
-        (closed(json!({ "a": {}, "b": {} })), closed(json!({ "a": {} }))),
         (
             json!({ "additionalProperties": { "type": "number" } }),
             json!({ "additionalProperties": { "type": "integer" } }),
@@ -61,7 +63,7 @@ fn a_narrower_input_and_a_wider_output_are_breaking() {
     let mut cases = Vec::new();
     for (wide, narrow) in &wide_and_narrow {
         for (key, narrowing, widening) in
-            [("input_schema", "breaking", "compatible"), ("output_schema", "compatible", "breaking")]
+            [("input_schema", "breaking", "loosened"), ("output_schema", "compatible", "breaking")]
         {
             cases.push((nested(key, wide), nested(key, narrow), narrowing));
             cases.push((nested(key, narrow), nested(key, wide), widening));
@@ -76,10 +78,16 @@ fn an_input_is_judged_by_meaning_and_doubt_is_breaking() {
     let cases = [
         (json!({ "type": "string" }), json!({ "type": "string", "description": "New." }), "compatible"),
         (
+            json!({ "properties": { "a": {} }, "additionalProperties": false }),
+            json!({ "properties": { "a": {}, "b": {} }, "additionalProperties": false }),
+            "compatible",
+        ),
+        (
             json!({ "type": ["string", "null"] }),
             json!({ "anyOf": [{ "type": "null" }, { "type": "string" }] }),
             "compatible",
         ),
+        (closed(&json!({ "a": {}, "b": {} })), closed(&json!({ "a": {} })), "breaking"),
         (json!({ "enum": [1, 2] }), json!({ "oneOf": [{ "const": 2 }, { "const": 1 }] }), "compatible"),
         (
             json!({ "type": "integer", "exclusiveMinimum": 0 }),

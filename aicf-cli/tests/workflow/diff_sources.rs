@@ -46,10 +46,11 @@ fn a_wider_attribute_of_the_caller_is_loosened() {
 fn widening_a_recorded_argument_is_loosened() {
     let budget = |cents: Value| {
         json!({
-            "input_schema": { "required": ["cents"], "properties": { "cents": cents } },
-            "records": { "before": { "spent": "args.cents" } },
-            "policy": denies("conversation.spent.sum() > 100"),
-        })
+                   "input_schema": { "required": ["cents"], "properties": { "cents": cents } },
+                   "records": { "before": { "spent": "args.cents" } },
+                   "policy": denies("conversation.spent.sum() > 100"),
+        "allow": ["negative_amount"],
+               })
     };
     assert_classes(&[(
         budget(json!({ "type": "integer", "minimum": 1 })),
@@ -75,8 +76,7 @@ fn a_new_capability_that_writes_what_rules_read_is_loosened() {
         project.aicf("diff old new").exits(1).stdout.contains("loosened: records.before: `verified` added")
     );
 
-    project.capability("new", "shop.user.peek", &json!({ "version": "2.0.0", "records": writer["records"] }));
-    project.aicf("diff old new").exits(0);
+    project.aicf("diff old new --accept reviewed").exits(0);
 }
 
 #[test]
@@ -124,39 +124,41 @@ fn widening_what_a_condition_reads_of_a_list_or_a_map_is_loosened() {
     let (strict, any_cents, any_weight) =
         (lines(&positive, &positive), lines(&any, &positive), lines(&positive, &any));
     let cases = [
-        ("args.v.filter(l, l.kind == 'a').map(l, l.cents).sum() > 100", &strict, &any_cents, "loosened"),
-        ("args.v.filter(l, l.kind == 'a').map(l, l.cents).sum() > 100", &strict, &any_weight, "compatible"),
-        ("args.v.filter(l, l.kind == 'a').exists(l, l.cents > 0)", &strict, &any_cents, "loosened"),
-        ("args.v.filter(l, l.kind == 'a').exists(l, l.cents > 0)", &strict, &any_weight, "compatible"),
-        ("args.v.filter(l, l.kind == 'a')[0].cents > 0", &strict, &any_cents, "loosened"),
-        ("size(args.v.filter(l, l.cents > 0)) > 0", &strict, &any_cents, "loosened"),
-        ("args.v.exists(n, n > 0)", &tuple(&positive), &tuple(&any), "loosened"),
-        ("args.v.cap * 2 > 0", &map(&positive), &map(&any), "loosened"),
-        ("args.v.exists(n, n > 0)", &sized(1, 5), &sized(0, 5), "loosened"),
-        ("size(args.v) >= 1", &sized(1, 5), &sized(0, 5), "loosened"),
-        ("size(args.v) == 5", &sized(1, 5), &sized(1, 9), "loosened"),
-        ("args.v.exists(n, n > 0)", &sized(1, 5), &sized(1, 9), "compatible"),
+        ("facts.v.filter(l, l.kind == 'a').map(l, l.cents).sum() > 100", &strict, &any_cents, "loosened"),
+        ("facts.v.filter(l, l.kind == 'a').map(l, l.cents).sum() > 100", &strict, &any_weight, "compatible"),
+        ("facts.v.filter(l, l.kind == 'a').exists(l, l.cents > 0)", &strict, &any_cents, "loosened"),
+        ("facts.v.filter(l, l.kind == 'a').exists(l, l.cents > 0)", &strict, &any_weight, "compatible"),
+        ("facts.v.filter(l, l.kind == 'a')[0].cents > 0", &strict, &any_cents, "loosened"),
+        ("size(facts.v.filter(l, l.cents > 0)) > 0", &strict, &any_cents, "loosened"),
+        ("facts.v.exists(n, n > 0)", &tuple(&positive), &tuple(&any), "loosened"),
+        ("facts.v.cap * 2 > 0", &map(&positive), &map(&any), "loosened"),
+        ("facts.v.exists(n, n > 0)", &sized(1, 5), &sized(0, 5), "loosened"),
+        ("size(facts.v) >= 1", &sized(1, 5), &sized(0, 5), "loosened"),
+        ("size(facts.v) == 5", &sized(1, 5), &sized(1, 9), "loosened"),
+        ("facts.v.exists(n, n > 0)", &sized(1, 5), &sized(1, 9), "compatible"),
     ];
-    let input = |when, v: &Value| json!({ "input_schema": { "required": ["v"], "properties": { "v": v } }, "policy": denies(when) });
-    assert_classes(&cases.map(|(when, old, new, class)| (input(when, old), input(when, new), class)));
+    let fact = |when, v: &Value| json!({ "facts": { "v": v }, "policy": denies(when) });
+    assert_classes(&cases.map(|(when, old, new, class)| (fact(when, old), fact(when, new), class)));
 }
 
 #[test]
 fn a_recorded_output_with_another_default_or_letter_case_is_loosened() {
     let records = |seen: Value, other: Value| {
         json!({
-            "output_schema": { "properties": { "seen": seen, "other": other } },
-            "records": { "after": { "seen": "output.seen" } },
-            "policy": denies("size(conversation.seen.filter(x, x.contains('A'))) > 0"),
-        })
+                   "output_schema": { "properties": { "seen": seen, "other": other } },
+                   "records": { "after": { "seen": "output.seen" } },
+        "allow": ["racy_record"],
+                   "policy": denies("size(conversation.seen.filter(x, x.contains('A'))) > 0"),
+               })
     };
     let text = |default: &str| json!({ "type": "string", "default": default });
     let (plain, uuid) = (json!({ "type": "string" }), json!({ "type": "string", "format": "uuid" }));
     assert_classes(&[
         (records(text("A"), text("A")), records(text("B"), text("A")), "loosened"),
         (records(text("A"), text("A")), records(text("A"), text("B")), "compatible"),
-        (records(plain, text("A")), records(uuid, text("A")), "loosened"),
     ]);
+    // The cases of one call share a bundle, where one writer's format would become that of the record.
+    assert_classes(&[(records(plain, text("A")), records(uuid, text("A")), "loosened")]);
 }
 
 #[test]

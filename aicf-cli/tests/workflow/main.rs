@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod accepting;
 mod diff_policy;
 mod diff_schemas;
 mod diff_soundness;

@@ -2,8 +2,8 @@
 //! and changes nothing in the bundle.
 
 mod capability;
-mod history;
 mod links;
+mod lints;
 mod mcp_headers;
 mod policy;
 mod reviews;
@@ -27,6 +27,6 @@ pub fn check(files: &Files, bundle: &Resolved, tables: &TableBuilder, problems: 
     tool_names::check(bundle, problems);
     policy::check(bundle, problems);
     reviews::check(bundle, problems);
-    history::check(bundle, problems);
+    lints::check(bundle, problems);
     scenarios::check(bundle, tables, problems);
 }

@@ -1,13 +1,13 @@
-//! Warnings for approval settings that do not have the effect they seem to have, such as `reviewers` that no
+//! Reports approval settings that do not have the effect they seem to have, such as `reviewers` that no
 //! call ever waits for. A rule "holds" a call when it makes the call wait for approval. A "prepare" is a
 //! capability that drafts an action, and its "commit" is the capability that carries the action out.
 
-use aicf_core::tables::{CapabilityType, MissingBehavior, Operation};
+use aicf_core::tables::{CapabilityType, Operation};
 use aicf_core::text::backticked;
 
 use crate::code::Code;
 use crate::diagnostic::Problems;
-use crate::resolve::{Capability, Resolved, Rule};
+use crate::resolve::{Capability, Resolved};
 use crate::source::Spot;
 
 pub(super) fn check(bundle: &Resolved, problems: &mut Problems) {
@@ -20,7 +20,7 @@ pub(super) fn check(bundle: &Resolved, problems: &mut Problems) {
         let is_prepare = capability.operation() == Operation::Prepare;
         let reviewers = capability.manifest.spot.find("policy.reviewers");
         match (capability.policy.approval_required, stated_flag, reviewers) {
-            (true, Some(flag), _) if is_prepare && !may_wait(capability) => {
+            (true, Some(flag), _) if is_prepare && !may_wait(capability) && !capability.is_short() => {
                 report_unlinked_prepare(capability, &flag, problems);
             }
             (true, None, None) if !is_prepare => check_default_approval(capability, problems),
@@ -32,17 +32,9 @@ pub(super) fn check(bundle: &Resolved, problems: &mut Problems) {
     }
 }
 
-/// The rules that can make a call wait.
-fn holding_rules(capability: &Capability) -> impl Iterator<Item = &Rule> {
-    let policy = &capability.whole_policy;
-    let when_undecided =
-        policy.deny_if.iter().filter(|rule| rule.missing == MissingBehavior::ApprovalRequired);
-    policy.approval_required_if.iter().chain(when_undecided)
-}
-
 /// Whether anything can wait for approval: `prepare` itself through a rule, or the commit that it names.
 fn may_wait(prepare: &Capability) -> bool {
-    prepare.lifecycle.commit_capability_id.is_some() || holding_rules(prepare).next().is_some()
+    prepare.lifecycle.commit_capability_id.is_some() || prepare.holding_rules().next().is_some()
 }
 
 fn report_unlinked_prepare(prepare: &Capability, flag: &Spot, problems: &mut Problems) {
@@ -55,7 +47,7 @@ fn report_unlinked_prepare(prepare: &Capability, flag: &Spot, problems: &mut Pro
         .help("name a commit that needs approval in `lifecycle.commit_capability_id`, or hold the prepare itself with a rule under `approval_required_if`");
 }
 
-/// Warns if `approval_required` is true only by default, while one of the capability's own rules names
+/// Objects if `approval_required` is true only by default, while one of the capability's own rules names
 /// reviewers. The author probably expects the other calls to run at once, or to have reviewers too.
 fn check_default_approval(capability: &Capability, problems: &mut Problems) {
     let rules = &capability.whole_policy.approval_required_if;
@@ -70,11 +62,11 @@ fn check_default_approval(capability: &Capability, problems: &mut Problems) {
     }
 }
 
-/// Checks `policy.reviewers` of a capability whose calls only rules can hold. Warns if no rule uses these
-/// reviewers, and of each shared rule with no reviewers, since shared rules do not inherit them.
+/// Checks `policy.reviewers` of a capability whose calls only rules can hold. Objects if no rule uses these
+/// reviewers, and to each shared rule with no reviewers, since shared rules do not inherit them.
 fn check_reviewers(capability: &Capability, reviewers: &Spot, problems: &mut Problems) {
     let mut defaulted =
-        holding_rules(capability).filter(|rule| rule.spot.get("reviewers").is_none()).peekable();
+        capability.holding_rules().filter(|rule| rule.spot.get("reviewers").is_none()).peekable();
     if defaulted.peek().is_none() {
         problems
             .add(Code::UnusedKey, &reviewers.key(), "nothing holds a call for these reviewers")

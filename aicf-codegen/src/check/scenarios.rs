@@ -1,6 +1,8 @@
 //! Checks that scenario steps are well formed, and that the capabilities, facts, attributes and rules that
 //! they name are in the bundle.
 
+use std::sync::Arc;
+
 use aicf_core::json::shown;
 use aicf_core::text::{backticked, suggestion};
 
@@ -9,14 +11,20 @@ use crate::diagnostic::Problems;
 use crate::expression::parse_duration;
 use crate::manifest::request::flag_of;
 use crate::manifest::scenario::Step;
-use crate::resolve::{Capability, Fact, Manifest, Resolved, Scenario};
+use crate::resolve::{Capability, Fact, Manifest, Policy, Resolved, Scenario};
 use crate::source::Spot;
 use crate::tables::TableBuilder;
 
 pub(super) fn check(bundle: &Resolved, tables: &TableBuilder, problems: &mut Problems) {
     if bundle.is_complete {
         let mut checker = Checker { bundle, tables, problems };
-        bundle.scenarios.iter().for_each(|scenario| checker.scenario(scenario));
+        for scenarios in bundle
+            .scenarios
+            .chunk_by(|one, next| Arc::ptr_eq(&one.manifest.spot.file, &next.manifest.spot.file))
+        {
+            checker.defaults(&Spot::root(&scenarios[0].manifest.spot.file));
+            scenarios.iter().for_each(|scenario| checker.scenario(scenario));
+        }
     }
 }
 
@@ -32,7 +40,18 @@ impl<'c> Checker<'c> {
     }
 
     fn scenario(&mut self, scenario: &Scenario) {
-        self.attributes(&scenario.manifest.spot);
+        self.defaults(&scenario.manifest.spot);
+        for key in ["autonomyTier", "permissions"] {
+            if scenario.layers().iter().all(|layer| layer.find(&format!("context.{key}")).is_none()) {
+                let help = "give it under `context`, here or at the top of the file";
+                self.report(
+                    &scenario.manifest.spot.nearest("context"),
+                    format!("the scenario's caller has no `{key}`"),
+                    help,
+                );
+            }
+        }
+        let times = scenario.times();
         for (position, step) in scenario.steps.iter().enumerate() {
             self.attributes(&step.spot);
             if step.wait.as_deref().is_some_and(|wait| parse_duration(wait).is_none_or(|nanos| nanos < 0)) {
@@ -40,6 +59,19 @@ impl<'c> Checker<'c> {
                     &step.spot.nearest("wait"),
                     "this is no duration that can pass",
                     "write one such as `90s`, `1h30m` or `2d`",
+                );
+            }
+            if step.now.is_some() && step.wait.is_some() {
+                self.report(
+                    &step.spot.nearest("now"),
+                    "a step has `now` or `wait`, and not both",
+                    "remove one",
+                );
+            } else if step.now.is_some() && times[position + 1] < times[position] {
+                self.report(
+                    &step.spot.nearest("now"),
+                    "this would turn the clock back",
+                    "give a later time, or start a new scenario",
                 );
             }
             if let Some(capability) = self.capability_of(step, &scenario.steps[..position]) {
@@ -97,43 +129,43 @@ impl<'c> Checker<'c> {
         self.bundle.capability(reviewed?)
     }
 
+    /// Checks the `context` and the `facts` of a file or a scenario.
+    fn defaults(&mut self, holder: &Spot) {
+        self.attributes(holder);
+        for (name, value) in holder.members_at("facts") {
+            let policies = || self.bundle.capabilities.iter().map(|capability| &capability.whole_policy);
+            let takers: Vec<_> = policies().filter(|policy| policy.takes_fact(&name)).collect();
+            if takers.is_empty() {
+                let known: Vec<_> = policies().flat_map(fact_names).collect();
+                let help = suggestion(&name, known.iter().map(String::as_str), "the facts are");
+                self.report(&value.key(), format!("no capability has a fact {}", backticked(&name)), help);
+            }
+            takers.into_iter().for_each(|policy| self.fact(policy, &name, &value));
+        }
+    }
+
     fn facts(&mut self, step: &Manifest<Step>, capability: &Capability) {
         let policy = &capability.whole_policy;
-        let declared: Vec<_> = policy
-            .facts
-            .iter()
-            .filter(|fact| !fact.is_attribute)
-            .map(|fact| (fact.full_name(), fact))
-            .collect();
-        let flags = || {
-            policy
-                .rules()
-                .filter(|rule| rule.reads_flag && rule.when().is_none())
-                .map(|rule| rule.name.as_str())
-        };
         for (name, value) in step.spot.members_at("facts") {
-            if let Some((_, fact)) = declared.iter().find(|(known, _)| *known == name) {
-                self.value(fact, &value);
-            } else if !flags().any(|flag| flag == name) {
-                let help = suggestion(
-                    &name,
-                    declared.iter().map(|(name, _)| name.as_str()).chain(flags()),
-                    "its facts are",
-                );
+            if policy.takes_fact(&name) {
+                self.fact(policy, &name, &value);
+            } else {
+                let help = suggestion(&name, fact_names(policy).iter().map(String::as_str), "its facts are");
                 self.report(
                     &value.key(),
                     format!("`{}` has no fact {}", capability.id, backticked(&name)),
                     help,
                 );
-            } else if !value.json().is_null() && flag_of(value.json()).is_none() {
-                let message =
-                    format!("{} is a boolean fact, found {}", backticked(&name), shown(value.json()));
-                self.report(
-                    &value,
-                    message,
-                    "write `true`, `false`, or a mapping with a `value` and a `reason`",
-                );
             }
+        }
+    }
+
+    fn fact(&mut self, policy: &Policy, name: &str, value: &Spot) {
+        if let Some(fact) = policy.declared_fact(name) {
+            self.value(fact, value);
+        } else if !value.json().is_null() && flag_of(value.json()).is_none() {
+            let message = format!("{} is a boolean fact, found {}", backticked(name), shown(value.json()));
+            self.report(value, message, "write `true`, `false`, or a mapping with a `value` and a `reason`");
         }
     }
 
@@ -172,7 +204,7 @@ impl<'c> Checker<'c> {
 
     fn rules(&mut self, step: &Manifest<Step>, capability: &Capability) {
         let names = || capability.whole_policy.rules().map(|rule| rule.name.as_str());
-        for rule in step.spot.items_at("rules") {
+        for rule in [step.spot.items_at("rules"), step.spot.items_at("undecided")].concat() {
             let name = rule.json().text();
             if !names().any(|known| known == name) {
                 let help = suggestion(name, names(), "its rules are");
@@ -180,4 +212,9 @@ impl<'c> Checker<'c> {
             }
         }
     }
+}
+
+fn fact_names(policy: &Policy) -> Vec<String> {
+    let declared = policy.facts.iter().filter(|fact| !fact.is_attribute).map(Fact::full_name);
+    declared.chain(policy.flags().map(str::to_owned)).collect()
 }

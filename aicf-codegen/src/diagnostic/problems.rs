@@ -1,6 +1,6 @@
 //! Gathering problems during a run, and looking up their lines and columns at its end.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -19,6 +19,7 @@ const PLACING_BYTES_PER_FILE: usize = 32 << 20;
 /// A mistake whose line and column have not been looked up yet.
 pub struct Problem {
     code: Code,
+    is_error: bool,
     message: String,
     help: Option<String>,
     location: Location,
@@ -46,7 +47,7 @@ impl Problem {
         self
     }
 
-    /// Whether this is a warning whose code is listed under `allow`, either in its own file or in `aicf.yaml`
+    /// Whether this is a lint or a warning whose code is listed under `allow`, either in its own file or in `aicf.yaml`
     /// (`everywhere`).
     fn is_allowed(&self, everywhere: &[Code]) -> bool {
         let own = match &self.location {
@@ -55,7 +56,14 @@ impl Problem {
         };
         let is_allowed_here =
             own.is_some_and(|codes| codes.items().any(|code| code.text() == self.code.as_str()));
-        self.code.is_warning() && (is_allowed_here || everywhere.contains(&self.code))
+        (self.code.is_lint() || self.code.is_warning())
+            && (is_allowed_here || everywhere.contains(&self.code))
+    }
+
+    /// Makes this a warning if it is in an OpenAPI document, which its user often cannot edit.
+    pub fn lenient_in_openapi(&mut self) -> &mut Self {
+        self.is_error &= !matches!(&self.location, Location::Value(spot) if spot.file.is_openapi());
+        self
     }
 
     /// Shows a second place too.
@@ -89,7 +97,7 @@ impl Problem {
             help: help.map(|help| printable(&help).into_owned()),
             kind,
             id,
-            is_error: !self.code.is_warning(),
+            is_error: self.is_error,
             excerpts: [excerpt].into_iter().chain(other).collect(),
         }
     }
@@ -97,7 +105,11 @@ impl Problem {
 
 /// The problems that a run has found so far. Every stage adds to it and goes on.
 #[derive(Default)]
-pub struct Problems(Vec<Problem>);
+pub struct Problems {
+    list: Vec<Problem>,
+    /// The `allow` list of `aicf.yaml`.
+    allowed: Vec<Code>,
+}
 
 impl Problems {
     pub fn add(&mut self, code: Code, at: &Spot, message: impl Into<String>) -> &mut Problem {
@@ -114,25 +126,39 @@ impl Problems {
     }
 
     fn push(&mut self, code: Code, location: Location, message: String) -> &mut Problem {
-        self.0.push_mut(Problem { code, message, help: None, location, part: None, other: None })
+        self.list.push_mut(Problem {
+            code,
+            is_error: !code.is_warning(),
+            message,
+            help: None,
+            location,
+            part: None,
+            other: None,
+        })
     }
 
     pub fn count(&self) -> usize {
-        self.0.len()
+        self.list.len()
     }
 
-    /// Drops each warning whose code is under `allow` in its own file, or is in `everywhere`, the `allow`
+    /// Drops each lint and warning whose code is under `allow` in its own file, or is in `everywhere`, the `allow`
     /// list of `aicf.yaml`.
     pub fn drop_allowed(&mut self, everywhere: &[Code]) {
-        self.0.retain(|problem| !problem.is_allowed(everywhere));
+        self.list.retain(|problem| !problem.is_allowed(everywhere));
+        self.allowed = everywhere.to_vec();
     }
 
     pub fn into_report(mut self) -> Report {
         // Errors come first, so that warnings cannot use up `PLACING_BYTES_PER_FILE` and hide an error.
-        self.0.sort_by_key(|problem| problem.code.is_warning());
+        self.list.sort_by_key(|problem| !problem.is_error);
+        let lints = self.list.iter().filter(|problem| problem.is_error && problem.code.is_lint());
+        let mut allow: BTreeSet<_> = lints.map(|problem| problem.code).collect();
+        if !allow.is_empty() {
+            allow.extend(self.allowed);
+        }
         let mut files: HashMap<_, (usize, usize, Option<Problem>)> = HashMap::new();
         let mut diagnostics = Vec::new();
-        for problem in self.0 {
+        for problem in self.list {
             if let Location::Value(spot) = &problem.location {
                 let (bytes_read, unplaced, first_unplaced) =
                     files.entry(Arc::as_ptr(&spot.file)).or_default();
@@ -157,6 +183,6 @@ impl Problems {
         });
         diagnostics.dedup();
         let (errors, warnings) = diagnostics.into_iter().partition(|diagnostic| diagnostic.is_error);
-        Report { errors, warnings }
+        Report { errors, warnings, allow }
     }
 }

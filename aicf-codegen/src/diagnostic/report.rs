@@ -1,15 +1,20 @@
 //! The errors and warnings that one run found.
 
+use std::collections::BTreeSet;
+
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
 use super::Diagnostic;
+use crate::code::Code;
 
 /// All the diagnostics of one run, ordered by file and line. As JSON it is `{valid, errors, warnings}`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Report {
     pub(super) errors: Vec<Diagnostic>,
     pub(super) warnings: Vec<Diagnostic>,
+    /// If lints fail the build, the whole `allow` list with which `aicf.yaml` would lift them.
+    pub(super) allow: BTreeSet<Code>,
 }
 
 impl Report {
@@ -37,12 +42,17 @@ impl Report {
 
     /// The warnings, then the errors, as text for a terminal. It is empty if there are none.
     pub fn render(&self, with_color: bool) -> String {
-        let rendered: Vec<_> = self
+        let mut rendered: Vec<_> = self
             .warnings
             .iter()
             .chain(&self.errors)
             .map(|diagnostic| diagnostic.render(with_color))
             .collect();
+        if !self.allow.is_empty() {
+            let codes: Vec<_> = self.allow.iter().map(|code| code.as_str()).collect();
+            let advice = "note: to keep what these lints point at, give `aicf.yaml` this line:";
+            rendered.push(format!("{advice}\nallow: [{}]", codes.join(", ")));
+        }
         rendered.join("\n\n")
     }
 }

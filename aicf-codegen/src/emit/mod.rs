@@ -5,6 +5,7 @@ mod derives;
 mod docs;
 mod fact_fields;
 mod failure;
+mod freshness;
 mod held;
 mod items;
 mod modules;
@@ -15,6 +16,7 @@ mod routing;
 mod tables;
 
 use failure::Failure;
+pub(crate) use freshness::freshness_test;
 use quote::quote;
 
 use crate::lower::Lowered;

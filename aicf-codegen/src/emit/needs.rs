@@ -1,7 +1,5 @@
 //! What a capability needs of a host, beside its handler.
 
-use aicf_core::tables::{Expr, Name};
-
 use super::fact_fields::FactFields;
 use crate::lower::types::{ModuleId, Plan};
 use crate::resolve::Resolved;
@@ -15,7 +13,10 @@ pub(super) enum Need {
 }
 
 pub(super) fn needs(bundle: &Resolved, plan: &Plan, position: usize) -> Vec<Need> {
-    let policy = &bundle.capabilities[position].whole_policy;
+    let capability = &bundle.capabilities[position];
+    let policy = &capability.whole_policy;
+    // A deadline comes from the host's clock if the bundle makes it have one, and else from the system's.
+    let can_wait = capability.policy.approval_required || capability.holding_rules().next().is_some();
     let mut needs = Vec::new();
     if !FactFields::of(policy, None).is_empty() {
         needs.push(Need::Facts(plan.capability_modules[position], "Capability"));
@@ -27,7 +28,7 @@ pub(super) fn needs(bundle: &Resolved, plan: &Plan, position: usize) -> Vec<Need
     }
     if !policy.lists.is_empty() {
         needs.push(Need::History);
-    } else if policy.exprs().any(|expr| *expr == Expr::Name(Name::Now)) {
+    } else if policy.needs_clock() || bundle.needs_clock && can_wait {
         needs.push(Need::Clock);
     }
     needs

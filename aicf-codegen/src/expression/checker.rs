@@ -64,6 +64,44 @@ impl Typed {
         &self.nodes[id as usize].expr
     }
 
+    pub fn root(&self) -> Id {
+        self.nodes.len() as Id - 1
+    }
+
+    pub fn operands(&self, id: Id) -> Vec<Id> {
+        match self.expr(id) {
+            Expr::List(ids) | Expr::And(ids) | Expr::Or(ids) | Expr::Calendar(_, ids) => ids.to_vec(),
+            Expr::Lookup(key, _, values) => [&[*key], &values[..]].concat(),
+            Expr::Select(only, _) | Expr::Has(only) | Expr::Not(only) | Expr::Call(_, only) => vec![*only],
+            Expr::InTexts(only, _) | Expr::InNumbers(only, _) | Expr::Matches(only, _) => vec![*only],
+            Expr::Index(left, right) | Expr::In(left, right) | Expr::Compare(_, left, right) => {
+                vec![*left, *right]
+            }
+            Expr::Arithmetic(_, left, right)
+            | Expr::TextTest(_, left, right)
+            | Expr::CompareAs(_, _, left, right)
+            | Expr::InAs(_, left, right)
+            | Expr::TextTestAs(_, _, left, right)
+            | Expr::Within(_, left, right)
+            | Expr::DecimalArithmetic(_, left, right)
+            | Expr::Macro(_, left, right) => vec![*left, *right],
+            Expr::Choice(condition, then, otherwise) => vec![*condition, *then, *otherwise],
+            Expr::Bool(_)
+            | Expr::Int(_)
+            | Expr::Double(_)
+            | Expr::Text(_)
+            | Expr::Duration(_)
+            | Expr::Decimal(..)
+            | Expr::Name(_)
+            | Expr::Argument(_)
+            | Expr::Fact(_)
+            | Expr::Attribute(_)
+            | Expr::Variable(_)
+            | Expr::Field(..)
+            | Expr::History(..) => Vec::new(),
+        }
+    }
+
     /// The string literals whose text the node `id` can give or hold as it is: itself, a list's items, the
     /// branches of `? :`, a table's values, or the list that a macro's variable goes through.
     pub fn literals(&self, id: Id) -> Vec<(&str, &TypedNode)> {
@@ -291,6 +329,7 @@ impl Checker<'_> {
             (Type::Int, Type::Double) | (Type::Double, Type::Dynamic) => self.as_double(operand.id),
             (Type::List(from), Type::List(to)) if (&from.ty, &to.ty) == (&Type::Int, &Type::Double) => {
                 let item = self.add(Expr::Variable(0), Type::Int);
+                self.typed.nodes[item.id as usize].ranges_over = Some(operand.id);
                 let body = self.as_double(item.id);
                 self.add(Expr::Macro(Macro::Map, operand.id, body), ty.clone()).id
             }

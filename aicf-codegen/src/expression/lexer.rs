@@ -224,3 +224,19 @@ impl<'s> Lexer<'s> {
 fn is_word_character(character: char) -> bool {
     character.is_ascii_alphanumeric() || character == '_'
 }
+
+/// Where `source` has `//` comments. A source that cannot be read has none.
+pub fn comments(source: &str) -> Vec<Span> {
+    let Ok(tokens) = tokens(source) else { return Vec::new() };
+    let spans = tokens.into_iter().map(|(_, span)| span);
+    let mut found = Vec::new();
+    let mut at = 0;
+    for next in spans.filter(|span| !span.is_empty()).chain(std::iter::once(source.len()..source.len())) {
+        for line in source[at..next.start].split_inclusive('\n') {
+            found.extend(line.find("//").map(|start| at + start..at + line.len()));
+            at += line.len();
+        }
+        at = next.end;
+    }
+    found
+}

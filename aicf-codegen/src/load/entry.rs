@@ -81,9 +81,9 @@ impl Entry {
         };
         for (key, kind, folder, code) in TYPICAL_KEYS {
             // A file of shared schemas may have a definition called `scenarios` or `deny_if`. A definition is
-            // not a list, so the warnings are given only for lists.
+            // not a list, so the lints are given only for lists.
             if let Some(value) = Spot::root(&file).get(key)
-                && (!code.is_warning() || value.json().is_array())
+                && (!code.is_lint() || value.json().is_array())
             {
                 let message = format!(
                     "this looks like {kind}, but it is not under a `{folder}` folder, so it would be ignored"

@@ -8,6 +8,7 @@ use super::Entry;
 use crate::code::Code;
 use crate::diagnostic::Problems;
 use crate::manifest::FileFormat;
+use crate::manifest::accepted::ACCEPTED_FILE;
 
 const MAX_FILES: usize = 20_000;
 const OPTIONS_FILES: [&str; 2] = ["aicf.yaml", "aicf.yml"];
@@ -134,7 +135,7 @@ impl Walk {
                 } else {
                     self.pending.push_front(child)
                 }
-            } else if !is_folder && is_data_file(&name) {
+            } else if !is_folder && is_data_file(&name) && relative != ACCEPTED_FILE {
                 let entry = Entry {
                     relative,
                     format: folder.format_of(&name),

@@ -6,6 +6,7 @@ mod layouts;
 mod masks;
 mod policy;
 mod shapes;
+mod shown_facts;
 mod tables;
 pub(crate) mod types;
 

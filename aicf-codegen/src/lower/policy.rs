@@ -6,10 +6,13 @@ use std::collections::HashMap;
 use aicf_core::json::{Document, Json};
 use aicf_core::text::{Suggestions, sha256};
 use aicf_core::value::{layouts_at, normalize};
+use serde_json::json;
 
+use super::shown_facts::parts_named_by;
 use crate::expression::Typed;
-use crate::manifest::policy::Reviewers;
+use crate::manifest::policy::{Requester, Reviewers};
 use crate::resolve::{Capability, Condition, FieldCondition, FieldTest, Record, RecordValue, Rule};
+use crate::schema::Model;
 use crate::source::Spot;
 use crate::tables::{TableBuilder, push};
 
@@ -24,6 +27,7 @@ pub(super) struct Expressions {
 
 pub(super) struct PolicyLowering<'l> {
     pub capability: &'l Capability,
+    pub schemas: &'l Model,
     pub tables: &'l mut TableBuilder,
     pub expressions: &'l mut Expressions,
     /// The schema and layout tables, for normalizing a rule's constants as the runtime normalizes arguments.
@@ -46,7 +50,8 @@ impl PolicyLowering<'_> {
                 .iter()
                 .map(|rule| self.rule(rule, "hold"))
                 .collect(),
-            blanket: review("always".to_owned(), capability.policy.reviewers.as_ref()),
+            blanket: review("always".to_owned(), capability.policy.reviewers.as_ref(), List::default()),
+            expires_after: capability.expires_after(),
             terms: digest(&terms),
             facts,
             lists: policy.lists.clone().into(),
@@ -67,14 +72,22 @@ impl PolicyLowering<'_> {
         // The digest includes the policy that the rule comes from, because the same condition in two files
         // can refer to each file's own facts.
         let owner = rule.owner.as_deref().unwrap_or_default();
+        let facts = rule.when().map(|when| parts_named_by(when, &self.capability.whole_policy, self.schemas));
+        let is_identity = |expr: &Expr| matches!(expr, Expr::Name(Name::UserId | Name::TenantId));
         rows::RuleRow {
+            is_shared: rule.owner.is_some(),
+            reads_identity: rule.when().is_some_and(|when| when.exprs().any(is_identity)),
             name: rule.name.clone().into(),
             reason: rule.reason.clone().into(),
             trigger,
             reads_flag: rule.reads_flag,
             missing: rule.missing,
             states_missing: rule.states_missing,
-            review: review(format!("{kind} {owner} {} {condition}", rule.missing), rule.reviewers.as_ref()),
+            review: review(
+                format!("{kind} {owner} {} {condition}", rule.missing),
+                rule.reviewers.as_ref(),
+                facts.unwrap_or_default(),
+            ),
         }
     }
 
@@ -148,7 +161,7 @@ impl PolicyLowering<'_> {
 
 /// Who must review a call, and a digest of those reviewers and of `condition`. Calls that a host has stored
 /// hold these digests, so changing what is hashed changes the stored format.
-fn review(condition: String, reviewers: Option<&Reviewers>) -> rows::Review {
+fn review(condition: String, reviewers: Option<&Reviewers>, facts: List<rows::FactPart>) -> rows::Review {
     let reviewers = reviewers.map(|Reviewers { count, permission, requester, amend }| {
         let mut amend: Vec<_> = amend.iter().cloned().map(Text::Owned).collect();
         amend.sort();
@@ -156,12 +169,16 @@ fn review(condition: String, reviewers: Option<&Reviewers>) -> rows::Review {
         rows::ReviewerRule {
             count: *count,
             permission: permission.clone().map(Text::Owned),
-            requester: *requester,
+            requester: *requester != Requester::Barred,
+            requester_only: *requester == Requester::Only,
             amend: amend.into(),
         }
     });
-    let who = reviewers.as_ref().map(|rule| (rule.count, &rule.permission, rule.requester, &rule.amend));
-    rows::Review { condition: digest(&serde_json::json!([condition, who]).to_string()), reviewers }
+    let who = reviewers.as_ref().map(|rule| {
+        let requester = if rule.requester_only { json!("only") } else { json!(rule.requester) };
+        (rule.count, &rule.permission, requester, &rule.amend)
+    });
+    rows::Review { condition: digest(&json!([condition, who]).to_string()), reviewers, facts }
 }
 
 fn digest(text: &str) -> Text {

@@ -41,6 +41,7 @@ pub(super) fn tables(
             is_attribute: fact.is_attribute,
         };
         let mut lowering = PolicyLowering {
+            schemas: &bundle.schemas,
             capability,
             tables: &mut tables,
             expressions: &mut expressions,

@@ -114,7 +114,7 @@ pub struct Capability {
     /// The evals that cover the capability.
     #[serde(default)]
     pub evals: Evals,
-    /// The codes of warnings not to give for this file.
+    /// The codes of lints and warnings not to give for this file.
     #[serde(default)]
     pub allow: Allow,
     /// Anything that your team wants to keep here. aicf does not read it.
@@ -204,6 +204,9 @@ pub struct Policy {
     deny_if: InFile,
     /// Who may approve under `approval_required`, and under this manifest's rules that name no reviewers.
     pub reviewers: Option<Reviewers>,
+    /// How long a call may wait for approval: a duration such as 36h, or never. The default is 7d.
+    #[schemars(regex(pattern = r"^(never|([0-9]+(\.[0-9]+)?(ms|s|m|h|d))+)$"))]
+    pub expires_after: Option<String>,
     /// Denies a call whose caller's tier is above this one. A model's tier is first lowered to
     /// `autonomy_tier`, unless the tool is restricted, as one that commits, sends or pays is.
     #[schemars(with = "Option<String>", extend("enum" = AutonomyTier::NAMES))]

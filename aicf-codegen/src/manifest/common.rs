@@ -19,12 +19,12 @@ pub enum SchemaVersion {
     V1,
 }
 
-/// The codes of warnings not to give for this file, such as unguarded_field.
+/// The codes of lints and warnings not to give for this file, such as unguarded_field.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
-pub struct Allow(#[schemars(schema_with = "warning_codes")] pub Vec<Code>);
+pub struct Allow(#[schemars(schema_with = "allowable_codes")] pub Vec<Code>);
 
-fn warning_codes(_: &mut SchemaGenerator) -> Schema {
-    json_schema!({ "type": "array", "items": { "enum": Code::warning_names() } })
+fn allowable_codes(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({ "type": "array", "items": { "enum": Code::allowable_names() } })
 }
 
 /// The type of a field that serde skips. Its value is read from the parsed file through a `Spot`, which keeps

@@ -5,7 +5,7 @@ use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use serde_json::Value;
 
-use super::{capability, entity, eval, options, policy, request, results, scenario, short};
+use super::{accepted, capability, entity, eval, options, policy, request, results, scenario, short};
 
 named_enum! {
     /// A kind of file that aicf reads.
@@ -29,6 +29,8 @@ named_enum! {
         Policy = "policy",
         /// A file under `scenarios`.
         Scenarios = "scenarios",
+        /// A bundle's `accepted.yaml`.
+        Accepted = "accepted",
     }
 }
 
@@ -68,6 +70,7 @@ impl FileFormat {
             Self::DecisionRequest => generator.into_root_schema_for::<request::RequestFile>(),
             Self::Policy => generator.into_root_schema_for::<policy::SharedPolicy>(),
             Self::Scenarios => generator.into_root_schema_for::<scenario::ScenarioFile>(),
+            Self::Accepted => generator.into_root_schema_for::<Vec<accepted::Acceptance>>(),
             Self::EvalResults => generator.into_root_schema_for::<results::EvalResults>(),
         };
         schema.to_value()

@@ -1,6 +1,7 @@
 //! The file formats, as Rust types. The JSON Schema that `schemars` derives from each is what files are
 //! checked against, and what editors get, so the doc comments on fields are written for authors.
 
+pub mod accepted;
 pub mod capability;
 mod common;
 pub mod entity;

@@ -54,7 +54,7 @@ pub struct BundleOptions {
     /// Rust types of your own, in place of generated ones.
     #[schemars(with = "Option<Types>")]
     types: InFile,
-    /// The codes of warnings not to give for any file.
+    /// The codes of lints and warnings not to give for any file.
     pub allow: Allow,
 }
 

@@ -56,13 +56,37 @@ pub struct Reviewers {
     /// How many different people must approve. The default is 1.
     #[schemars(range(min = 1, max = 1000))]
     pub count: u32,
-    /// A permission that each of them must have.
+    /// A permission that each of them must have. Without one, they need all of the capability's.
     #[schemars(length(min = 1))]
     pub permission: Option<String>,
-    /// Whether the user who made the request may also approve it. The default is false.
-    pub requester: bool,
-    /// The top-level arguments that reviewers may change. The default is none.
+    /// Whether the user who made the request may approve it: false, which is the default, true, or only, which
+    /// admits nobody else.
+    #[schemars(schema_with = "requester")]
+    pub requester: Requester,
+    /// The arguments that reviewers may change, as dotted paths such as body.title. The default is none.
     pub amend: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(from = "Value")]
+pub enum Requester {
+    Barred,
+    Admitted,
+    Only,
+}
+
+impl From<Value> for Requester {
+    fn from(written: Value) -> Self {
+        match written {
+            Value::Bool(true) => Self::Admitted,
+            Value::String(_) => Self::Only,
+            _ => Self::Barred,
+        }
+    }
+}
+
+fn requester(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({ "enum": [false, true, "only"] })
 }
 
 impl std::fmt::Display for Reviewers {
@@ -71,7 +95,11 @@ impl std::fmt::Display for Reviewers {
         if let Some(permission) = &self.permission {
             write!(f, " with the permission {permission}")?;
         }
-        f.write_str(if self.requester { ", the requester included" } else { ", other than the requester" })?;
+        f.write_str(match self.requester {
+            Requester::Barred => ", other than the requester",
+            Requester::Admitted => ", the requester included",
+            Requester::Only => ", who is the requester",
+        })?;
         if !self.amend.is_empty() {
             write!(f, ", who may amend {}", self.amend.join(", "))?;
         }
@@ -81,7 +109,7 @@ impl std::fmt::Display for Reviewers {
 
 impl Default for Reviewers {
     fn default() -> Self {
-        Self { count: 1, permission: None, requester: false, amend: Vec::new() }
+        Self { count: 1, permission: None, requester: Requester::Barred, amend: Vec::new() }
     }
 }
 
@@ -145,7 +173,7 @@ pub struct SharedPolicy {
     #[serde(default)]
     #[schemars(schema_with = "records")]
     records: InFile,
-    /// The codes of warnings not to give for this file.
+    /// The codes of lints and warnings not to give for this file.
     #[serde(default)]
     pub allow: Allow,
     /// Anything that your team wants to keep here. aicf does not read it.
@@ -169,4 +197,18 @@ pub struct AppliesTo {
     /// The capability's id must match none of these ids or prefixes.
     #[serde(default)]
     pub except: Vec<String>,
+}
+
+impl AppliesTo {
+    pub fn excepts(&self, id: &str) -> bool {
+        self.except.iter().any(|pattern| covers(pattern, id))
+    }
+}
+
+/// Whether `pattern`, which is an id or a prefix such as `crm.*`, covers `id`.
+pub fn covers(pattern: &str, id: &str) -> bool {
+    match pattern.strip_suffix('*') {
+        Some(prefix) => (prefix.is_empty() || prefix.ends_with('.')) && id.starts_with(prefix),
+        None => pattern == id,
+    }
 }

@@ -2,7 +2,7 @@
 
 use aicf_core::tables::AutonomyTier;
 use aicf_core::text::named_enum;
-use schemars::{JsonSchema, Schema, SchemaGenerator};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -11,12 +11,20 @@ use super::request::ContextFile;
 
 /// Tests of the policy, which need no model and no handler.
 #[derive(Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[schemars(extend("patternProperties" = { "^x-": { "description": "A place for YAML anchors. aicf does not read it." } }, "additionalProperties" = false))]
 pub struct ScenarioFile {
+    /// Who is asking, in each scenario of this file.
+    #[serde(default)]
+    #[schemars(schema_with = "context_changes")]
+    pub context: InFile,
+    /// Facts for each step whose tool has them.
+    #[serde(default)]
+    #[schemars(with = "Map<String, Value>")]
+    pub facts: InFile,
     /// The scenarios. Each starts with no history and no pending call.
     #[schemars(with = "Vec<Scenario>", required)]
     pub scenarios: InFile,
-    /// The codes of warnings not to give for this file.
+    /// The codes of lints and warnings not to give for this file.
     #[serde(default)]
     pub allow: Allow,
 }
@@ -28,9 +36,14 @@ pub struct Scenario {
     /// A name that says what the scenario shows.
     #[schemars(length(min = 1))]
     pub name: String,
-    /// Who is asking.
-    #[schemars(with = "ContextFile", required)]
+    /// Who is asking. Its keys replace those of the file's context.
+    #[serde(default)]
+    #[schemars(schema_with = "context_changes")]
     pub context: InFile,
+    /// Facts for each step whose tool has them. Each replaces the file's fact of that name.
+    #[serde(default)]
+    #[schemars(with = "Map<String, Value>")]
+    pub facts: InFile,
     /// The time of the first step, as in 2027-01-02T10:00:00Z. The default is 2000-01-01T00:00:00Z.
     #[schemars(extend("format" = "date-time"))]
     pub now: Option<String>,
@@ -63,7 +76,7 @@ pub struct Step {
     #[serde(default)]
     #[schemars(with = "Map<String, Value>")]
     pub args: InFile,
-    /// The facts, by name. Those left out are absent.
+    /// The facts, by name. Each replaces the scenario's or the file's. One that none of them gives is absent.
     #[serde(default)]
     #[schemars(with = "Map<String, Value>")]
     pub facts: InFile,
@@ -80,15 +93,30 @@ pub struct Step {
     pub context: InFile,
     /// A duration that passes before the step, such as 1h30m.
     pub wait: Option<String>,
-    /// How the step should end.
+    /// The time of the step, in place of `wait`. It cannot be before that of the last step.
+    #[schemars(extend("format" = "date-time"))]
+    pub now: Option<String>,
+    /// How the step should end. If this is left out, a call must complete and a review must not be refused.
     #[schemars(with = "Option<String>", extend("enum" = StepOutcome::NAMES))]
     pub expect: Option<StepOutcome>,
     /// The names of exactly the rules that should deny the call or, if it is not denied, make it wait for
     /// approval. Their order does not matter.
     pub rules: Option<Vec<String>>,
+    /// The names of exactly the rules that should be undecided. By default there must be none.
+    #[serde(default)]
+    pub undecided: Vec<String>,
+    /// Codes that must be among the reasons, such as missing_permission.
+    #[serde(default)]
+    pub reasons: Vec<String>,
+    /// Texts that the model's result must have.
+    #[serde(default)]
+    pub told: Vec<String>,
+    /// Texts that the model's result must not have.
+    #[serde(default)]
+    pub untold: Vec<String>,
 }
 
-/// The schema of a step's `context`: any key of a context may be left out, and any but `autonomyTier` may be
+/// The schema of a `context` here: any key of a context may be left out, and any but `autonomyTier` may be
 /// null.
 fn context_changes(generator: &mut SchemaGenerator) -> Schema {
     let mut context = generator.subschema_for::<ContextFile>();
@@ -101,13 +129,19 @@ fn context_changes(generator: &mut SchemaGenerator) -> Schema {
     context
 }
 
+fn text_or_null(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({ "anyOf": [{ "type": "string" }, { "type": "null" }] })
+}
+
 /// A person who reviews.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Reviewer {
     /// The reviewer's user id.
     pub user_id: Option<String>,
-    /// The reviewer's tenant.
+    /// The reviewer's tenant. The default is that of the call, and null gives none.
+    #[serde(default)]
+    #[schemars(schema_with = "text_or_null")]
     pub tenant_id: Option<String>,
     /// The reviewer's permissions.
     #[serde(default)]
@@ -140,7 +174,10 @@ named_enum! {
         Completed = "completed",
         Pending = "pending",
         Denied = "denied",
+        /// The arguments are not valid.
         Refused = "refused",
+        /// The model was not offered the tool.
+        NotOffered = "not_offered",
         Failed = "failed",
         InvalidOutput = "invalid_output",
         /// The handler has started, and does not end.

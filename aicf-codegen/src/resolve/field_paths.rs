@@ -81,7 +81,7 @@ fn follow(schemas: &Model, input: NodeId, text: &str) -> Result<FieldPath, Wrong
 
 /// The first segment of `remaining`. A property's name may contain dots, so the shortest declared name that
 /// fits wins over splitting at the first dot: `a.b.c` gives `a.b` if `a.b` is declared and `a` is not.
-fn next_segment<'t>(remaining: &'t str, declared: &[&str]) -> &'t str {
+pub(super) fn next_segment<'t>(remaining: &'t str, declared: &[&str]) -> &'t str {
     let is_whole_name = |name: &&&str| {
         remaining.strip_prefix(**name).is_some_and(|after| after.is_empty() || after.starts_with('.'))
     };

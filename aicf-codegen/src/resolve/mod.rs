@@ -16,6 +16,7 @@ mod named_values;
 mod objection;
 mod options;
 mod policy;
+mod reading;
 mod resolved;
 mod rules;
 mod schemas;
@@ -25,14 +26,7 @@ mod written;
 
 use std::path::Path;
 
-pub use host_types::HostTypes;
-pub use manifests::{Manifest, read_file};
-pub use resolved::{
-    Capability, Condition, Fact, FieldCondition, FieldTest, Policy, Record, RecordValue, Resolved, Rule,
-    Scenario, SharedPolicy,
-};
-pub use schemas::{Schemas, read_capability_schemas};
-pub use short::{expanded, read_capability, usual_steps};
+use aicf_core::tables::CapabilityStatus;
 
 use crate::diagnostic::Problems;
 use crate::load::Files;
@@ -44,6 +38,16 @@ use describer::Describer;
 use kinds::{read_all, read_scenarios, read_unique, unique};
 use options::read_options;
 use policy::Owners;
+
+pub use host_types::HostTypes;
+pub use manifests::{Manifest, read_file};
+pub use reading::{Amount, Reading, Sign};
+pub use resolved::{
+    Capability, Condition, Fact, FieldCondition, FieldTest, Policy, Record, RecordValue, Resolved, Rule,
+    Scenario, SharedPolicy,
+};
+pub use schemas::{Schemas, read_capability_schemas};
+pub use short::{expanded, read_capability, usual_effects, usual_steps};
 
 /// Resolves the bundle. Its schemas are also compiled into `tables` here, because the values in rules and the
 /// schemas' defaults are checked with the runtime's validator.
@@ -84,6 +88,7 @@ pub fn resolve(root: &Path, files: &Files, tables: &mut TableBuilder, problems: 
         .as_ref()
         .map(|options| named_values::read_names(&options.spot, None, problems))
         .unwrap_or_default();
+    let options_file = options.as_ref().map(|options| options.spot.clone());
     let options = options.map(|options| options.value).unwrap_or_default();
     let owners = Owners {
         schemas: &schemas,
@@ -94,13 +99,18 @@ pub fn resolve(root: &Path, files: &Files, tables: &mut TableBuilder, problems: 
     };
     let (policies, has_whole_policies) = owners.policies(tables, problems);
     let Schemas { model, capabilities, broken, caller, .. } = schemas;
-    let capabilities = capabilities
+    let capabilities: Vec<_> = capabilities
         .into_iter()
         .zip(policies)
         .map(|(read, policy)| capability::resolve(read, policy, &model, &mut describer, problems))
         .collect();
 
+    let is_served = |capability: &&Capability| capability.status != CapabilityStatus::Disabled;
     Resolved {
+        needs_clock: capabilities
+            .iter()
+            .filter(is_served)
+            .any(|capability| capability.whole_policy.needs_clock()),
         capabilities,
         broken,
         shared_policies,
@@ -111,6 +121,7 @@ pub fn resolve(root: &Path, files: &Files, tables: &mut TableBuilder, problems: 
         schemas: model,
         host_types,
         options,
+        options_file,
         template: describer.source,
         template_path: describer.path,
         is_complete: is_complete && has_whole_policies,

@@ -8,7 +8,7 @@ use aicf_core::text::backticked;
 
 use super::entry_types::EntryTypes;
 use super::objection::Objection;
-use super::rules::{Target, check_amendable};
+use super::rules::{Target, check_reviewers};
 use super::schemas::{CapabilitySchemas, Schemas};
 use super::written::{Written, record_subject, rule_subject};
 use super::{Fact, Policy, SharedPolicy, history};
@@ -192,7 +192,7 @@ impl Round<'_> {
 
     fn check_default_reviewers(&mut self, capability: &CapabilitySchemas) {
         if let Some(reviewers) = capability.manifest.spot.find("policy.reviewers")
-            && let Err(fault) = check_amendable(&self.owners.schemas.model, capability, &reviewers)
+            && let Err(fault) = check_reviewers(&self.owners.schemas.model, capability, &reviewers)
         {
             fault.report(Code::InvalidPolicyRule, "`policy.reviewers` could never work", self.problems);
         }

@@ -4,10 +4,13 @@ use std::ops::Deref;
 use std::path::PathBuf;
 
 use aicf_core::json::Number;
-use aicf_core::tables::{Bound, Comparison, Expr, HistoryList, Id, List, Meaning, MissingBehavior, Text};
+use aicf_core::tables::{
+    Bound, Comparison, Expr, HistoryList, Id, List, Meaning, MissingBehavior, Name, Text,
+};
+use aicf_core::time::Timestamp;
 
 use super::{HostTypes, Manifest};
-use crate::expression::{Member, Typed};
+use crate::expression::{Member, Typed, parse_duration};
 use crate::manifest;
 use crate::manifest::options::BundleOptions;
 use crate::manifest::policy::Reviewers;
@@ -17,6 +20,8 @@ use crate::source::Spot;
 /// The parts of a bundle that resolved without an error. Each list of manifests is ordered by id.
 pub struct Resolved {
     pub options: BundleOptions,
+    /// The whole of `aicf.yaml`, if there is one.
+    pub options_file: Option<Spot>,
     pub capabilities: Vec<Capability>,
     /// The capabilities that keep to the format, but have a mistake in a schema.
     pub broken: Vec<Manifest<manifest::capability::Capability>>,
@@ -36,6 +41,8 @@ pub struct Resolved {
     /// Whether every capability, policy, rule and record is here. If not, a name that seems unknown or
     /// unused may belong to what was left out.
     pub is_complete: bool,
+    /// Whether a host that serves the whole bundle has a `Clock`.
+    pub needs_clock: bool,
 }
 
 impl Resolved {
@@ -56,6 +63,28 @@ pub struct Capability {
     pub key_paths: Vec<List<Text>>,
     /// The tool description that models get, rendered from the description template.
     pub description: String,
+}
+
+impl Capability {
+    /// Whether the manifest has no `schema_version`, and so gets defaults.
+    pub fn is_short(&self) -> bool {
+        self.manifest.spot.get("schema_version").is_none()
+    }
+
+    /// How many nanoseconds a call may wait for approval, or `None` if it may wait for ever.
+    pub fn expires_after(&self) -> Option<i64> {
+        let written = self.policy.expires_after.as_deref().unwrap_or("7d");
+        // The format has checked the spelling, so a duration fails to parse only by being too long.
+        (written != "never").then(|| parse_duration(written).unwrap_or(i64::MAX))
+    }
+
+    /// The rules that can make a call wait.
+    pub fn holding_rules(&self) -> impl Iterator<Item = &Rule> {
+        let policy = &self.whole_policy;
+        let when_undecided =
+            policy.deny_if.iter().filter(|rule| rule.missing == MissingBehavior::ApprovalRequired);
+        policy.approval_required_if.iter().chain(when_undecided)
+    }
 }
 
 impl Deref for Capability {
@@ -95,7 +124,25 @@ impl Policy {
         self.rules().filter_map(Rule::when).chain(self.records().flat_map(Record::expressions))
     }
 
-    /// Every node of those.
+    /// Whether a scenario can give a fact of this name: a declared one, or the boolean fact of a rule.
+    pub fn takes_fact(&self, name: &str) -> bool {
+        self.declared_fact(name).is_some() || self.flags().any(|flag| flag == name)
+    }
+
+    pub fn declared_fact(&self, full_name: &str) -> Option<&Fact> {
+        self.facts.iter().find(|fact| !fact.is_attribute && fact.full_name() == full_name)
+    }
+
+    /// The names of the boolean facts that rules read.
+    pub fn flags(&self) -> impl Iterator<Item = &str> {
+        self.rules().filter(|rule| rule.reads_flag && rule.when().is_none()).map(|rule| rule.name.as_str())
+    }
+
+    pub fn needs_clock(&self) -> bool {
+        !self.lists.is_empty() || self.exprs().any(|expr| *expr == Expr::Name(Name::Now))
+    }
+
+    /// Every node of every expression.
     pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
         self.expressions().flat_map(Typed::exprs)
     }
@@ -203,11 +250,18 @@ pub enum RecordValue {
 }
 
 impl Record {
-    pub fn expressions(&self) -> Vec<&Typed> {
+    /// Each expression, with its key if the record is a mapping.
+    pub fn members(&self) -> Vec<(Option<&str>, &Typed)> {
         match &self.value {
-            RecordValue::Scalars(typed) => vec![typed],
-            RecordValue::Mapping(members) => members.iter().map(|(_, typed)| typed).collect(),
+            RecordValue::Scalars(typed) => vec![(None, typed)],
+            RecordValue::Mapping(members) => {
+                members.iter().map(|(name, typed)| (Some(name.as_str()), typed)).collect()
+            }
         }
+    }
+
+    pub fn expressions(&self) -> Vec<&Typed> {
+        self.members().into_iter().map(|(_, typed)| typed).collect()
     }
 
     /// The value on one line, for people.
@@ -236,4 +290,24 @@ pub struct SharedPolicy {
 pub struct Scenario {
     pub manifest: Manifest<manifest::scenario::Scenario>,
     pub steps: Vec<Manifest<manifest::scenario::Step>>,
+}
+
+impl Scenario {
+    /// The scenario's file, and then the scenario, whose `context` and `facts` replace the file's key by key.
+    pub fn layers(&self) -> [Spot; 2] {
+        [Spot::root(&self.manifest.spot.file), self.manifest.spot.clone()]
+    }
+
+    /// The time of the start and then of each step, in nanoseconds since 1970.
+    pub fn times(&self) -> Vec<i128> {
+        let instant = |text: &str| Timestamp::parse(text).map(|time| time.as_nanos());
+        let mut now = instant(self.manifest.now.as_deref().unwrap_or("2000-01-01T00:00:00Z")).unwrap_or(0);
+        let start = now;
+        let time_of = |step: &Manifest<manifest::scenario::Step>| {
+            now += step.wait.as_deref().and_then(parse_duration).map_or(0, i128::from);
+            now = step.now.as_deref().and_then(instant).unwrap_or(now);
+            now
+        };
+        [start].into_iter().chain(self.steps.iter().map(time_of)).collect()
+    }
 }

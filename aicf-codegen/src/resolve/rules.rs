@@ -3,6 +3,7 @@
 use aicf_core::tables::{Effect, MissingBehavior, RiskTier};
 use aicf_core::text::{backticked, suggestion};
 
+use super::field_paths::next_segment;
 use super::field_rules::FieldRule;
 use super::objection::{Objection, object};
 use super::resolved::qualified;
@@ -57,7 +58,7 @@ impl Target<'_> {
                     "remove `reviewers`, or move the rule under `approval_required_if`",
                 );
             }
-            check_amendable(self.environment.schemas, self.capability, &reviewers)?;
+            check_reviewers(self.environment.schemas, self.capability, &reviewers)?;
         }
         let inherits = can_hold && self.owner.is_none();
         let inherited = if inherits { &self.capability.manifest.policy.reviewers } else { &None };
@@ -149,18 +150,33 @@ fn scalar(ty: &Type, whole: &Type, expression: &Expression, help: &str) -> Resul
     }
 }
 
-/// Checks that each name under `reviewers.amend` is a top-level argument of the capability.
-pub(super) fn check_amendable(
+/// Checks that the keys of `reviewers` agree, and that each path under `amend` leads to a declared argument.
+pub(super) fn check_reviewers(
     schemas: &Model,
     capability: &CapabilitySchemas,
     reviewers: &Spot,
 ) -> Result<(), Objection> {
-    for name in reviewers.items_at("amend") {
-        let text = name.json().text();
-        let step = schemas.property(&vec![vec![capability.input]], text, true);
-        if !step.is_declared && !step.is_in_map {
-            let help = suggestion(text, step.declared_names, "the top-level arguments are");
-            return object(&name, format!("there is no argument {} to amend", backticked(text)), help);
+    if reviewers.get("requester").is_some_and(|requester| requester.json().text() == "only")
+        && let Some(key) = ["count", "permission"].into_iter().find(|key| reviewers.get(key).is_some())
+    {
+        let help = format!("remove `{key}`, or write a second rule for the other reviewers");
+        return object(&reviewers.nearest(key).key(), format!("`requester: only` takes no `{key}`"), help);
+    }
+    for path in reviewers.items_at("amend") {
+        let mut places = vec![vec![capability.input]];
+        let mut rest = Some(path.json().text());
+        let mut is_root = true;
+        while let Some(remaining) = rest {
+            let segment = next_segment(remaining, &schemas.declared_names(&places));
+            let step = schemas.property(&places, segment, is_root);
+            if !schemas.items(&places).is_empty() {
+                return object(&path, "a path under `amend` cannot enter a list", "name the whole list");
+            }
+            if !step.is_declared && !step.is_in_map {
+                let help = suggestion(segment, step.declared_names, "the arguments there are");
+                return object(&path, format!("there is no argument {} to amend", backticked(segment)), help);
+            }
+            (places, rest, is_root) = (step.places, remaining[segment.len()..].strip_prefix('.'), false);
         }
     }
     Ok(())

@@ -11,8 +11,9 @@ use super::schemas::{CapabilitySchemas, Schemas};
 use super::{Manifest, SharedPolicy};
 use crate::code::Code;
 use crate::diagnostic::Problems;
-use crate::manifest::policy::{self, AppliesTo};
+use crate::manifest::policy::{self, AppliesTo, covers};
 use crate::schema::{Combinator, Keyword, Model, NodeId};
+use crate::spelling::{is_one_edit_from, is_respelling};
 use crate::tables::TableBuilder;
 
 /// `is_complete` says that no capability was dropped for an error. Only then is it reported as a mistake when
@@ -26,12 +27,16 @@ pub(super) fn select(
     let mut policies = Vec::new();
     for (manifest, facts) in std::mem::take(&mut schemas.policies) {
         let capabilities = &schemas.capabilities;
-        let is_selected =
-            |position: &usize| selects(&manifest.applies_to, &capabilities[*position], &schemas.model);
+        let is_selected = |position: &usize| {
+            selects(&manifest.applies_to, &capabilities[*position], &schemas.model, Spelling::Exact)
+        };
         let selected: Vec<_> = (0..capabilities.len()).filter(is_selected).collect();
         if is_complete {
             report_idle_selectors(&manifest, capabilities, selected.is_empty(), problems);
         }
+        let others = (0..capabilities.len()).filter(|position| selected.binary_search(position).is_err());
+        others
+            .for_each(|position| report_escape(&manifest, &capabilities[position], &schemas.model, problems));
         let inputs: Vec<_> = selected.iter().map(|position| capabilities[*position].input).collect();
         let input = add_input(&mut schemas.model, &manifest, &inputs, tables);
         policies.push(SharedPolicy { manifest, facts, input, selected });
@@ -42,26 +47,68 @@ pub(super) fn select(
     policies
 }
 
-/// Whether `pattern`, which is an id or a prefix such as `crm.*`, covers `id`.
-fn covers(pattern: &str, id: &str) -> bool {
-    match pattern.strip_suffix('*') {
-        Some(prefix) => (prefix.is_empty() || prefix.ends_with('.')) && id.starts_with(prefix),
-        None => pattern == id,
-    }
+/// How closely a capability's tags and arguments must match those that a policy names.
+#[derive(Clone, Copy, PartialEq)]
+enum Spelling {
+    Exact,
+    Alike,
 }
 
-fn selects(applies_to: &AppliesTo, capability: &CapabilitySchemas, schemas: &Model) -> bool {
+fn selects(
+    applies_to: &AppliesTo,
+    capability: &CapabilitySchemas,
+    schemas: &Model,
+    spelling: Spelling,
+) -> bool {
+    /// In a shorter tag, one edit often gives another word, as with `read` and `lead`.
+    const MIN_LENGTH_FOR_A_SLIP: usize = 5;
     let manifest = &capability.manifest;
     let is_among = |patterns: &[String]| patterns.iter().any(|pattern| covers(pattern, &manifest.id));
-    let has_argument = |name: &String| schemas.mentions(&[capability.input]).contains_key(name.as_str());
+    let is_same =
+        |own: &str, named: &str| own == named || spelling == Spelling::Alike && is_respelling(own, named);
+    let is_slip = |own: &str, named: &str| {
+        spelling == Spelling::Alike
+            && named.chars().count() >= MIN_LENGTH_FOR_A_SLIP
+            && is_one_edit_from(own, named)
+    };
+    let has_tag = |named: &String| manifest.tags.iter().any(|own| is_same(own, named) || is_slip(own, named));
+    let has_argument =
+        |named: &String| schemas.mentions(&[capability.input]).keys().any(|own| is_same(own, named));
     applies_to.capabilities.as_deref().is_none_or(is_among)
-        && !is_among(&applies_to.except)
-        && applies_to.tags.as_ref().is_none_or(|tags| tags.iter().any(|tag| manifest.tags.contains(tag)))
+        && !applies_to.excepts(&manifest.id)
+        && applies_to.tags.as_ref().is_none_or(|tags| tags.iter().any(has_tag))
         && applies_to
             .side_effects
             .as_ref()
             .is_none_or(|effects| effects.iter().any(|effect| manifest.has(*effect)))
         && applies_to.arguments.iter().all(has_argument)
+}
+
+/// Reports `capability`, which `policy` does not reach, if it seems meant to.
+fn report_escape(
+    policy: &Manifest<policy::SharedPolicy>,
+    capability: &CapabilitySchemas,
+    schemas: &Model,
+    problems: &mut Problems,
+) {
+    let (applies_to, id) = (&policy.applies_to, &capability.manifest.id);
+    let is_named =
+        applies_to.capabilities.as_ref().is_some_and(|named| named.contains(id)) && !applies_to.excepts(id);
+    let (cause, fix) = if selects(applies_to, capability, schemas, Spelling::Alike) {
+        ("only because it spells an argument or a tag another way", "spell it as the policy does")
+    } else if is_named {
+        ("although the policy names it", "give it what the other keys of `applies_to` ask for")
+    } else {
+        return;
+    };
+    problems
+        .add(
+            Code::EscapedPolicy,
+            &capability.manifest.spot.nearest("id"),
+            format!("`{id}` escapes the policy {}, {cause}", backticked(&policy.id)),
+        )
+        .help(format!("{fix}, or list it under the policy's `except`"))
+        .also(&policy.spot.nearest("applies_to").key(), "does not reach it");
 }
 
 fn report_idle_selectors(
@@ -102,7 +149,7 @@ fn report_idle_selectors(
     }
 }
 
-/// Warns of each tag in `applies_to.tags` that no capability has. One matching tag is enough for the policy
+/// Reports each tag in `applies_to.tags` that no capability has. One matching tag is enough for the policy
 /// to apply, so a typo in another tag would otherwise go unnoticed.
 fn report_unknown_tags(
     policy: &Manifest<policy::SharedPolicy>,

@@ -90,6 +90,11 @@ fn of_type(kind: CapabilityType) -> (RiskTier, &'static [SideEffect], &'static [
     }
 }
 
+/// The side effects that a short manifest of this type has, whatever else it states.
+pub fn usual_effects(kind: CapabilityType) -> &'static [SideEffect] {
+    of_type(kind).1
+}
+
 /// The steps that a capability of this type takes part in, unless it says otherwise.
 pub fn usual_steps(kind: CapabilityType) -> &'static [LifecycleStep] {
     of_type(kind).2
@@ -101,7 +106,12 @@ pub fn expanded(written: Json<'_>, defaults: &Defaults) -> String {
     let kind = written.get("capability_type").and_then(|kind| kind.text().parse().ok());
     let (Some(kind), None) = (kind, written.get("schema_version")) else { return written.to_text() };
     let (risk, usual_effects, usual_steps) = of_type(kind);
-    let effects = written.get("side_effects").map_or_else(|| usual_effects.to_vec(), stated_effects);
+    let mut effects =
+        [usual_effects, &written.get("side_effects").map(stated_effects).unwrap_or_default()].concat();
+    let kinds_of_write = [SideEffect::CreatesRecords, SideEffect::UpdatesRecords, SideEffect::DeletesRecords];
+    if effects.iter().any(|effect| kinds_of_write.contains(effect)) {
+        effects.push(SideEffect::WritesData);
+    }
     let is_high_impact = effects.iter().any(|effect| effect.is_high_impact());
     let tier = if usual_steps.is_empty() { AutonomyTier::A1 } else { AutonomyTier::A2 };
     let text_of = |key| written.get(key).map(Json::to_text).unwrap_or_default();

@@ -10,6 +10,8 @@ use super::alphabet::abridge;
 use super::regex_engine::compile_regex;
 
 const DIGIT: &str = "0-9";
+const POSIX_CLASSES: &str =
+    "alnum alpha ascii blank cntrl digit graph lower print punct space upper word xdigit";
 const WORD: &str = "0-9A-Za-z_";
 const SPACE: &str = r"\t-\r \x{A0}\x{1680}\x{2000}-\x{200A}\x{2028}\x{2029}\x{202F}\x{205F}\x{3000}\x{FEFF}";
 const ANY: &str = r"\x{0}-\x{10FFFF}";
@@ -168,6 +170,12 @@ impl<'s> Translator<'s> {
         let is_negated = self.eat("^");
         let mut inside = String::new();
         while !self.eat("]") {
+            let posix_name = self.rest.strip_prefix("[:").and_then(|rest| rest.split_once(":]"));
+            if let Some((name, _)) = posix_name.filter(|(name, _)| {
+                POSIX_CLASSES.split(' ').any(|known| known == name.trim_start_matches('^'))
+            }) {
+                return Err(format!("`[:{name}:]` is not ECMA-262; write a range such as `0-9` or `a-zA-Z`"));
+            }
             let first = self.class_atom()?;
             if self.rest.starts_with("-]") || !self.eat("-") {
                 inside += &inside_class(first);

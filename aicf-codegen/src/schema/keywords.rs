@@ -9,7 +9,9 @@ use aicf_core::text::{backticked, suggestion};
 
 use super::resource::resource_root;
 use super::{Applicator, Combinator, Count, EcmaPattern, Keyword, NodeId, Reader};
+use crate::code::Code;
 use crate::source::Spot;
+use crate::spelling::is_respelling;
 
 /// Keywords whose misspellings are reported, since a typo such as `maximun` would silently drop a constraint.
 /// `not`, `if`, `then` and `else` are left out: ordinary words such as `id` and `note` are one edit away from
@@ -147,7 +149,7 @@ impl Reader<'_> {
             .chain(Combinator::NAMES)
             .find(is_slip)
         {
-            Some(meant) => self.reject(
+            Some(meant) => self.reject_respelling(
                 &value.key(),
                 format!("unknown keyword {}, which would check nothing", backticked(name)),
                 format!("did you mean `{meant}`? If it is a note of your own, start it with `x-`"),
@@ -157,15 +159,25 @@ impl Reader<'_> {
     }
 
     fn format(&mut self, format: String, value: &Spot) -> Option<Keyword> {
+        // `check/lints/keywords.rs` reports respellings of these two, so that `allow` can lift them.
         let enforced = Format::NAMES.iter().filter(|name| !["decimal", "hostname"].contains(name));
         match enforced.into_iter().find(|known| **known != format && is_respelling(&format, known)) {
-            Some(meant) => self.reject(
+            Some(meant) => self.reject_respelling(
                 value,
                 format!("unknown format {}, which would check nothing", backticked(&format)),
                 format!("did you mean `{meant}`?"),
             ),
             None => Some(Keyword::Format(format)),
         }
+    }
+
+    /// Reports a keyword or a format that would check nothing. In an OpenAPI document that is only a warning.
+    fn reject_respelling(&mut self, at: &Spot, message: String, help: String) -> Option<Keyword> {
+        if !at.file.is_openapi() {
+            return self.reject(at, message, help);
+        }
+        self.problems.add(Code::UncheckedKeyword, at, message).help(help).lenient_in_openapi();
+        None
     }
 
     fn expect<T>(&mut self, name: &str, value: &Spot, expected: &str, found: Option<T>) -> Option<T> {
@@ -322,12 +334,4 @@ impl Reader<'_> {
         ];
         keywords.extend(found.into_iter().flatten());
     }
-}
-
-/// Whether the two differ only in letter case, underscores and hyphens.
-fn is_respelling(written: &str, known: &str) -> bool {
-    fn letters(text: &str) -> impl Iterator<Item = u8> {
-        text.bytes().filter(|byte| !b"_-".contains(byte)).map(|byte| byte.to_ascii_lowercase())
-    }
-    letters(written).eq(letters(known))
 }

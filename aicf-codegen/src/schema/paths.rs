@@ -39,6 +39,14 @@ pub struct Step<'m> {
 }
 
 impl Model {
+    /// The schemas of the items of `lists`.
+    pub fn items(&self, lists: &Places) -> Places {
+        let forms = self.forms(lists);
+        Self::bounded(
+            forms.iter().filter(|form| form.types == Types::ARRAY).flat_map(Merged::item_places).collect(),
+        )
+    }
+
     /// The same places, each once, or one untyped place if there are too many.
     pub fn bounded(mut places: Places) -> Places {
         places.sort();

@@ -22,6 +22,10 @@ pub struct SourceFile {
 }
 
 impl SourceFile {
+    pub fn is_openapi(&self) -> bool {
+        self.document.root().get("openapi").is_some()
+    }
+
     /// The manifest's id, whether or not the rest of it is valid.
     pub fn id(&self) -> Option<&str> {
         self.format.and(self.document.root().get("id")?.as_str())

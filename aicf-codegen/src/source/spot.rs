@@ -88,6 +88,13 @@ impl Spot {
         Excerpt::new(&self.file.path, source, range.start).underlining(range.len())
     }
 
+    /// Whether the file spreads the bytes `part` of this string over several lines.
+    pub fn spans_lines(&self, part: Range<usize>) -> bool {
+        let source = &self.file.text;
+        source[offset_in_source(source, self.file.offset_of(self.index), self.json().text(), part)]
+            .contains('\n')
+    }
+
     pub fn excerpt(&self) -> Excerpt {
         Excerpt::new(&self.file.path, &self.file.text, self.file.offset_of(self.index))
     }

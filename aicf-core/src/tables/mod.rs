@@ -39,8 +39,8 @@ pub use packed_tables::PackedTables;
 pub use packing::Packed;
 pub use pattern::{Alphabet, Automaton, Matcher, Pattern};
 pub use policy_row::{
-    DeclaredFact, HistoryList, MissingBehavior, PolicyRow, Reach, Record, RecordValue, Review, ReviewerRule,
-    RuleRow, Scope, Trigger,
+    DeclaredFact, FactPart, HistoryList, MissingBehavior, PolicyRow, Reach, Record, RecordValue, Review,
+    ReviewerRule, RuleRow, Scope, Trigger,
 };
 pub use provider::{Provider, SEMANTIC_KERNEL_PLUGIN, keys_tools_by_name, tool_list};
 pub use row::{Id, List, Text};

@@ -4,10 +4,10 @@ use super::packing::{Packed, Unpacker, edited};
 use super::{
     Alphabet, Arithmetic, Automaton, AutonomyTier, Bound, Calendar, CapabilityInfo, CapabilityStatus,
     CapabilityType, Check, Comparison, Compiled, DeclaredFact, Descriptor, EntityInfo, Excerpt, Expr,
-    FieldLayout, FieldTest, Format, Function, Guard, HistoryList, Layout, LifecycleStep, LogLevel, Macro,
-    Mask, Matcher, Meaning, MissingBehavior, Name, Offer, Pattern, PolicyRow, Presence, Properties, Property,
-    Reach, Reading, Record, RecordValue, Relationship, Rest, Review, ReviewerRule, RiskTier, RuleRow, Schema,
-    Scope, Shape, SideEffect, Strict, Text, TextTest, Trigger, Variant,
+    FactPart, FieldLayout, FieldTest, Format, Function, Guard, HistoryList, Layout, LifecycleStep, LogLevel,
+    Macro, Mask, Matcher, Meaning, MissingBehavior, Name, Offer, Pattern, PolicyRow, Presence, Properties,
+    Property, Reach, Reading, Record, RecordValue, Relationship, Rest, Review, ReviewerRule, RiskTier,
+    RuleRow, Schema, Scope, Shape, SideEffect, Strict, Text, TextTest, Trigger, Variant,
 };
 use crate::json::{Number, Types};
 
@@ -88,10 +88,11 @@ packed! {
         FieldLayout { name, layout, presence }
         Reading { meaning, is_plain }
         Variant { types, guard, layout }
-        PolicyRow { deny_if, approval_required_if, blanket, terms, facts, lists, before, after, reads_now }
-        RuleRow { name, reason, trigger, reads_flag, missing, states_missing, review }
-        Review { condition, reviewers }
-        ReviewerRule { count, permission, requester, amend }
+        PolicyRow { deny_if, approval_required_if, blanket, expires_after, terms, facts, lists, before, after, reads_now }
+        RuleRow { name, reason, trigger, reads_flag, missing, states_missing, review, is_shared, reads_identity }
+        Review { condition, reviewers, facts }
+        FactPart { term, fact, path, volatile }
+        ReviewerRule { count, permission, requester, requester_only, amend }
         DeclaredFact { name, shape, is_attribute }
         HistoryList { scope, name, read_before, read_after, retention }
         Record { value, lists, reads_output }

@@ -9,6 +9,8 @@ pub struct PolicyRow {
     pub approval_required_if: List<RuleRow>,
     /// The review that every call needs if the manifest says `approval_required: true`.
     pub blanket: Review,
+    /// How many nanoseconds a call may wait for approval. With `None`, it may wait for ever.
+    pub expires_after: Option<i64>,
     /// A digest of the capability's operation, risk tier and side effects. An approval is bound to this
     /// digest, so it does not hold once they change.
     pub terms: Text,
@@ -43,6 +45,10 @@ pub struct RuleRow {
     /// Whether the manifest says `missing_behavior`.
     pub states_missing: bool,
     pub review: Review,
+    /// Whether it comes from a shared policy.
+    pub is_shared: bool,
+    /// Whether it reads `caller.user_id` or `caller.tenant_id`.
+    pub reads_identity: bool,
 }
 
 /// What makes a rule match a call. The ids are rows of `Tables::expressions`.
@@ -60,6 +66,24 @@ pub struct Review {
     /// A digest of the condition and the reviewers, which identifies this reason among the others.
     pub condition: Text,
     pub reviewers: Option<ReviewerRule>,
+    /// What the rule reads of the declared facts.
+    pub facts: List<FactPart>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FactPart {
+    /// As the rule writes it, such as `facts.order.total`.
+    pub term: Text,
+    /// A position in `PolicyRow::facts`.
+    pub fact: Id,
+    pub path: List<Text>,
+    /// The paths below this part that may change without a new review. An empty path is the whole part.
+    pub volatile: List<List<Text>>,
+}
+
+impl FactPart {
+    /// In a volatile path, the step to each item of a list.
+    pub const ANY_ITEM: &str = "[]";
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,6 +91,7 @@ pub struct ReviewerRule {
     pub count: u32,
     pub permission: Option<Text>,
     pub requester: bool,
+    pub requester_only: bool,
     pub amend: List<Text>,
 }
 

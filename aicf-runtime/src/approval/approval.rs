@@ -4,9 +4,10 @@ use aicf_core::tables::PolicyRow;
 use aicf_core::text::non_blank;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::amendment::Amender;
 use super::need::Need;
-use super::subject::{Subject, digest_of};
-use super::version::{FORMAT_VERSION, deserialize_known};
+use super::subject::{Subject, digest_of, keyed};
+use super::version::deserialize_known;
 use super::version_1;
 use crate::policy::Reason;
 use crate::serde_object::stored_fields;
@@ -56,12 +57,17 @@ pub(super) struct Reviewed {
     pub reviewers: Vec<String>,
     pub amended: bool,
     pub conversation_id: Option<String>,
+    /// For each of those rules, a digest of the facts that it held the call on. Version 3 added this and `amenders`.
+    pub grounds: Vec<String>,
+    pub amenders: Vec<Amender>,
 }
 
-stored_fields!(Reviewed { terms, conditions, reviewers, amended, conversation_id });
+stored_fields!(Reviewed { terms, conditions, reviewers, amended, conversation_id, grounds; unless Vec::is_empty => or Vec::new(), amenders; unless Vec::is_empty => or Vec::new() });
 
 impl Approval {
+    /// `format_version` is that of the pending call.
     pub(super) fn new(
+        format_version: u64,
         id: &str,
         call: &Subject,
         needs: &[Need],
@@ -69,7 +75,7 @@ impl Approval {
         review: Reviewed,
     ) -> Self {
         let mut stored = StoredApproval {
-            format_version: FORMAT_VERSION,
+            format_version,
             id: id.to_owned(),
             digest: String::new(),
             rules: needs.iter().map(|need| need.rule.clone()).collect(),
@@ -136,6 +142,20 @@ impl Approval {
             && review.conditions.iter().all(|shown| current.clone().any(|review| review.condition == *shown))
     }
 
+    pub(crate) fn amenders(&self) -> &[Amender] {
+        self.0.review.as_ref().map_or(&[], |review| &review.amenders)
+    }
+
+    /// Whether the reviewers saw the facts that `need` has today. `secret` is the one that concealed the call.
+    pub(crate) fn has_grounds_of(&self, need: &Need, secret: Option<&str>) -> bool {
+        let shown = self.0.review.as_ref().map_or(&[][..], |review| &review.grounds);
+        let today = need
+            .grounds
+            .iter()
+            .flat_map(|plain| [Some(plain.clone()), secret.map(|secret| keyed(secret, self.id(), plain))]);
+        shown.is_empty() || today.flatten().any(|grounds| shown.contains(&grounds))
+    }
+
     /// Whether the reviewers were shown `need`.
     pub(crate) fn covers(&self, need: &Reason<'_>, policy: &PolicyRow) -> bool {
         let Some(review) = self.full_review() else { return version_1::covers(&self.0.rules, need, policy) };
@@ -161,8 +181,10 @@ impl StoredApproval {
         let of_call = call.digest(&self.rules, self.deadline);
         match &self.review {
             None => of_call,
-            Some(Reviewed { terms, conditions, reviewers, amended, conversation_id }) => {
-                digest_of(&(of_call, &self.id, terms, conditions, reviewers, amended, conversation_id))
+            Some(Reviewed { terms, conditions, reviewers, amended, conversation_id, grounds, amenders }) => {
+                let of_review =
+                    digest_of(&(of_call, &self.id, terms, conditions, reviewers, amended, conversation_id));
+                if self.format_version < 3 { of_review } else { digest_of(&(of_review, grounds, amenders)) }
             }
         }
     }

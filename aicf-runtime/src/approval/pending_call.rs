@@ -3,11 +3,16 @@
 use std::ops::Not;
 use std::time::{Duration, SystemTime};
 
+use aicf_core::json::Json;
 use aicf_core::tables::Operation;
 use aicf_core::text::non_blank;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::amendment::{Amender, unlisted_change};
 use super::approval::Reviewed;
+use super::need::Role;
+use super::review_error::Unqualified;
+use super::subject::keyed;
 use super::version::{FORMAT_VERSION, deserialize_known};
 use super::{Approval, Need, ReviewError, ReviewErrorKind, Subject, version_1};
 use crate::call_id::CallId;
@@ -47,6 +52,11 @@ pub(crate) struct Stored {
     pub terms: Option<String>,
     pub tool_name: String,
     pub needs: Vec<Need>,
+    /// The capability's permissions, which a reviewer needs unless a need names one. Versions 1 and 2 have none.
+    pub permissions: Vec<String>,
+    pub amenders: Vec<Amender>,
+    /// See `PendingCall::with_secret`.
+    pub secret: Option<String>,
     /// Seconds since the Unix epoch.
     pub deadline: Option<u64>,
     pub reference: Option<String>,
@@ -72,6 +82,9 @@ stored_fields!(Stored {
     terms,
     tool_name,
     needs,
+    permissions; unless Vec::is_empty => or Vec::new(),
+    amenders; unless Vec::is_empty => or Vec::new(),
+    secret; unless is_never_stored,
     deadline,
     reference,
     amended => or false,
@@ -80,6 +93,10 @@ stored_fields!(Stored {
     issuer; unless Option::is_none,
     max_result_bytes; unless Option::is_none,
 });
+
+fn is_never_stored<T>(_: &T) -> bool {
+    true
+}
 
 impl PendingCall {
     /// The call's own id, which no other call has, however alike. It is what a [`Claim`](crate::Claim)
@@ -148,7 +165,7 @@ impl PendingCall {
         self.0.deadline.and_then(|seconds| SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(seconds)))
     }
 
-    /// Sets the deadline, rounded down to a whole second. Set it before the call is approved: an
+    /// Replaces the deadline that `policy.expires_after` gave, rounded down to a whole second. Set it before the call is approved: an
     /// approval is bound to the deadline too.
     #[must_use]
     pub fn with_deadline(mut self, deadline: SystemTime) -> Self {
@@ -156,11 +173,32 @@ impl PendingCall {
         self
     }
 
-    /// Removes each `Need::detail`, which is meant for reviewers only. Use it before storing the call where
-    /// its requester can read it. The call can still be approved and resumed.
+    /// Removes each need's `detail` and `facts`, which are meant for reviewers only. The call can still be approved
+    /// and resumed, so a digest of the facts stays. Where the requester can read the call, use [`Self::concealed`].
     #[must_use]
     pub fn without_details(mut self) -> Self {
-        self.0.needs.iter_mut().for_each(|need| need.detail = None);
+        for need in &mut self.0.needs {
+            (need.detail, need.facts) = (None, Vec::new());
+        }
+        self
+    }
+
+    /// Like [`Self::without_details`], with the digest keyed by `secret`, so that nobody who reads the call can find a
+    /// fact by guessing. Give the call [`Self::with_secret`] before resuming it, or it pends again.
+    #[must_use]
+    pub fn concealed(self, secret: &str) -> Self {
+        let mut call = self.without_details();
+        let Stored { id, needs, secret: earlier, .. } = &mut *call.0;
+        for grounds in needs.iter_mut().filter(|_| earlier.is_none()).flat_map(|need| &mut need.grounds) {
+            *grounds = keyed(secret, id, grounds);
+        }
+        call.with_secret(secret)
+    }
+
+    /// Gives a [concealed](Self::concealed) call its secret again. The secret is never serialized.
+    #[must_use]
+    pub fn with_secret(mut self, secret: &str) -> Self {
+        self.0.secret = Some(secret.to_owned());
         self
     }
 
@@ -183,9 +221,10 @@ impl PendingCall {
     /// that is still open.
     pub fn approve(&mut self, reviewer: &Context) -> Result<Option<Approval>, ReviewError> {
         let user = self.check_may_approve(reviewer)?;
-        let is_requester = self.user_id() == Some(user);
-        for need in self.0.needs.iter_mut().filter(|need| need.is_for(reviewer, is_requester)) {
-            need.approved_by.push(user.to_owned());
+        for position in 0..self.needs().len() {
+            if self.admits(&self.needs()[position], reviewer, user).is_ok() {
+                self.0.needs[position].approved_by.push(user.to_owned());
+            }
         }
         Ok(self.approval())
     }
@@ -207,8 +246,10 @@ impl PendingCall {
             reviewers: self.reviewers(),
             amended: self.0.amended,
             conversation_id: self.0.conversation_id.clone(),
+            grounds: needs.iter().filter_map(|need| need.grounds.clone()).collect(),
+            amenders: self.0.amenders.clone(),
         };
-        Some(Approval::new(self.id(), &self.0.call, needs, self.0.deadline, review))
+        Some(Approval::new(self.0.format_version, self.id(), &self.0.call, needs, self.0.deadline, review))
     }
 
     fn dates_from_version_1(&self) -> bool {
@@ -246,36 +287,64 @@ impl PendingCall {
         Ok(user)
     }
 
-    pub(crate) fn check_may_approve<'r>(&self, reviewer: &'r Context) -> Result<&'r str, ReviewErrorKind> {
+    fn admits(&self, need: &Need, reviewer: &Context, user: &str) -> Result<(), Unqualified> {
+        let came_after = |(amender, earlier): &Amender| {
+            amender == user && need.condition.as_ref().is_some_and(|own| !earlier.contains(own))
+        };
+        let role = if self.user_id() == Some(user) {
+            Role::Requester
+        } else if self.0.amenders.iter().any(came_after) {
+            Role::Amender
+        } else {
+            Role::Other
+        };
+        need.admits(reviewer, role, &self.0.permissions)
+    }
+
+    pub(crate) fn check_may_approve<'r>(&self, reviewer: &'r Context) -> Result<&'r str, ReviewError> {
         let user = self.identify(reviewer)?;
         if self.needs().iter().any(|need| need.approved_by.iter().any(|known| known == user)) {
-            return Err(ReviewErrorKind::AlreadyApproved);
+            return Err(ReviewErrorKind::AlreadyApproved.into());
         }
-        let is_requester = self.user_id() == Some(user);
-        if !self.needs().iter().any(|need| !need.is_met() && need.is_for(reviewer, is_requester)) {
-            return Err(ReviewErrorKind::NotQualified);
+        let open = self.needs().iter().filter(|need| !need.is_met());
+        any_admits(open.map(|need| self.admits(need, reviewer, user))).map(|()| user)
+    }
+
+    pub(crate) fn check_may_reject<'r>(&self, reviewer: &'r Context) -> Result<&'r str, ReviewError> {
+        let user = self.identify(reviewer)?;
+        if self.user_id() != Some(user) {
+            any_admits(
+                self.needs().iter().map(|need| need.admits(reviewer, Role::Other, &self.0.permissions)),
+            )?;
         }
         Ok(user)
     }
 
-    pub(crate) fn check_may_reject<'r>(&self, reviewer: &'r Context) -> Result<&'r str, ReviewErrorKind> {
-        let user = self.identify(reviewer)?;
-        let may_reject =
-            self.user_id() == Some(user) || self.needs().iter().any(|need| need.is_for(reviewer, false));
-        if may_reject { Ok(user) } else { Err(ReviewErrorKind::NotQualified) }
+    /// Checks that every need lists each difference between the arguments `old` and `new` under `amend`.
+    pub(crate) fn check_amendable(&self, old: Json<'_>, new: Json<'_>) -> Result<(), ReviewError> {
+        let unlisted = self.needs().iter().find_map(|need| {
+            let listed: Vec<_> =
+                need.reviewers.iter().flat_map(|rule| &rule.amend).map(String::as_str).collect();
+            unlisted_change(Some(old), Some(new), &listed)
+        });
+        unlisted.map_or(Ok(()), |property| Err(ReviewError::not_amendable(property)))
     }
 
-    /// Whether the top-level argument `name` is listed under `amend` by every need that has `reviewers`.
-    pub(crate) fn is_amendable(&self, name: &str) -> bool {
-        let mut rules = self.needs().iter().filter_map(|need| need.reviewers.as_ref());
-        rules.all(|rule| rule.amend.iter().any(|listed| listed == name))
+    /// Makes this a new call, which `user` has amended and nobody has approved.
+    pub(crate) fn start_amendment(&mut self, id: String, user: &str) {
+        let conditions = self.needs().iter().filter_map(|need| need.condition.clone()).collect();
+        (self.0.format_version, self.0.id, self.0.amended) = (FORMAT_VERSION, id, true);
+        self.0.amenders.push((user.to_owned(), conditions));
+        self.0.needs.iter_mut().for_each(|need| need.approved_by.clear());
     }
 
     pub(crate) fn decision(&self) -> Decision<'_> {
         let mut decision =
             Decision::new(self.capability_id(), self.operation(), false, self.idempotency_key());
         for need in self.needs() {
-            let reason = Reason::new(ReasonCode::ApprovalRequired).with_detail(need.detail.as_deref());
+            let reason = Reason::new(ReasonCode::ApprovalRequired)
+                .with_detail(need.detail.as_deref())
+                .undecided(need.undecided);
             decision.add(match &need.rule {
                 Some(rule) => reason.named(rule, &need.reason),
                 None => reason,
@@ -283,6 +352,14 @@ impl PendingCall {
         }
         decision
     }
+}
+
+/// Succeeds if one of the needs' `answers` does, and otherwise gives the first one's cause.
+fn any_admits(answers: impl Iterator<Item = Result<(), Unqualified>>) -> Result<(), ReviewError> {
+    answers
+        .reduce(|first, next| next.or(first))
+        .unwrap_or(Err(Unqualified::MissingPermission))
+        .map_err(ReviewError::unqualified)
 }
 
 impl Serialize for PendingCall {
@@ -296,7 +373,7 @@ impl<'de> Deserialize<'de> for PendingCall {
         let mut stored: Box<Stored> = deserialize_known(deserializer)?;
         if stored.format_version == 1 {
             stored.id = version_1::id_of(&stored.call);
-            stored.format_version = FORMAT_VERSION;
+            stored.format_version = 2;
         }
         Ok(Self(stored))
     }

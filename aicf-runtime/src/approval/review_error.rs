@@ -3,6 +3,8 @@
 use std::error::Error;
 use std::fmt;
 
+use aicf_core::text::backticked;
+
 use crate::arguments::Refusal;
 use crate::debug_fields::debug_fields;
 use crate::handler_error::HandlerError;
@@ -17,7 +19,7 @@ pub enum ReviewErrorKind {
     OtherTenant,
     /// This reviewer has approved the call before.
     AlreadyApproved,
-    /// The reviewer lacks the permission, or is the requester, for every need that is still open.
+    /// No need that is still open admits the reviewer. [`ReviewError::code`] says why.
     NotQualified,
     /// The amendment changes a property that `amend` does not list, or the host gave the idempotency key.
     NotAmendable,
@@ -29,9 +31,20 @@ pub enum ReviewErrorKind {
     NotClaimed,
 }
 
+/// Why a need does not admit a reviewer.
+#[derive(Clone, Copy)]
+pub(crate) enum Unqualified {
+    Requester,
+    NotRequester,
+    MissingPermission,
+}
+
 /// A review that was refused. The call stays as it was.
 pub struct ReviewError {
     kind: ReviewErrorKind,
+    unqualified: Option<Unqualified>,
+    /// The argument that an amendment may not change.
+    property: Option<String>,
     refusal: Option<Refusal>,
     claim_error: Option<HandlerError>,
 }
@@ -43,6 +56,48 @@ impl ReviewError {
 
     pub(crate) fn not_claimed(error: HandlerError) -> Self {
         Self { claim_error: Some(error), ..ReviewErrorKind::NotClaimed.into() }
+    }
+
+    pub(crate) fn unqualified(cause: Unqualified) -> Self {
+        Self { unqualified: Some(cause), ..ReviewErrorKind::NotQualified.into() }
+    }
+
+    pub(crate) fn not_amendable(property: String) -> Self {
+        Self { property: Some(property), ..ReviewErrorKind::NotAmendable.into() }
+    }
+
+    /// The cause as a scenario's `reasons` name it, such as `missing_permission`.
+    pub fn code(&self) -> &'static str {
+        self.wording().0
+    }
+
+    /// The code, and a sentence.
+    fn wording(&self) -> (&'static str, &'static str) {
+        use ReviewErrorKind as Kind;
+        match (self.kind, self.unqualified) {
+            (Kind::NoUser, _) => ("no_user", "a reviewer needs a user"),
+            (Kind::OtherTenant, _) => ("other_tenant", "the reviewer is not in the call's tenant"),
+            (Kind::AlreadyApproved, _) => ("already_approved", "this reviewer has approved the call already"),
+            (_, Some(Unqualified::Requester)) => {
+                ("requester", "whoever made or amended the call may not approve it")
+            }
+            (_, Some(Unqualified::NotRequester)) => {
+                ("not_requester", "only the user who made the call may review it")
+            }
+            (Kind::NotQualified, _) => {
+                ("missing_permission", "the reviewer lacks a permission that the review needs")
+            }
+            (Kind::NotAmendable, _) => {
+                ("not_amendable", "the amendment changes what a reviewer may not change")
+            }
+            (Kind::InvalidArguments, _) => ("invalid_arguments", "the amended arguments are not valid"),
+            (Kind::CapabilityChanged, _) => {
+                ("capability_changed", "the call's capability is gone, or has another version")
+            }
+            (Kind::NotClaimed, _) => {
+                ("not_claimed", "the call could not be claimed; it may have run or been rejected")
+            }
+        }
     }
 
     /// What kind of refusal it is.
@@ -58,22 +113,14 @@ impl ReviewError {
 
 impl From<ReviewErrorKind> for ReviewError {
     fn from(kind: ReviewErrorKind) -> Self {
-        Self { kind, refusal: None, claim_error: None }
+        Self { kind, unqualified: None, property: None, refusal: None, claim_error: None }
     }
 }
 
 impl fmt::Display for ReviewError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self.kind {
-            ReviewErrorKind::NoUser => "a reviewer needs a user",
-            ReviewErrorKind::OtherTenant => "the reviewer is not in the call's tenant",
-            ReviewErrorKind::AlreadyApproved => "this reviewer has approved the call already",
-            ReviewErrorKind::NotQualified => "the call waits for nothing that this reviewer may approve",
-            ReviewErrorKind::NotAmendable => "the amendment changes what a reviewer may not change",
-            ReviewErrorKind::InvalidArguments => "the amended arguments are not valid",
-            ReviewErrorKind::CapabilityChanged => "the call's capability is gone, or has another version",
-            ReviewErrorKind::NotClaimed => "the call could not be claimed; it may have run or been rejected",
-        })
+        f.write_str(self.wording().1)?;
+        self.property.iter().try_for_each(|property| write!(f, ": {}", backticked(property)))
     }
 }
 

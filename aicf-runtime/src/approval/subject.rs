@@ -74,3 +74,8 @@ pub(super) fn digest_of(parts: &impl Serialize) -> String {
     // Strings, integers and arrays always serialize.
     sha256(&serde_json::to_string(parts).unwrap_or_default())
 }
+
+/// A digest of `digest` that only someone who knows `secret` can test a guess against.
+pub(super) fn keyed(secret: &str, call_id: &str, digest: &str) -> String {
+    digest_of(&(secret, call_id, digest))
+}

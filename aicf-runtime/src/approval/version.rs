@@ -4,9 +4,9 @@ use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-pub(crate) const FORMAT_VERSION: u64 = 2;
+pub(crate) const FORMAT_VERSION: u64 = 3;
 
-/// Reads a `T` of any known version. The keys that version 2 added are all optional.
+/// Reads a `T` of any known version. The keys that later versions added are all optional.
 ///
 /// The version is checked before any other field. A store may reorder keys, and another version's
 /// fields would otherwise fail first, with an error that hides the cause.

@@ -1,6 +1,7 @@
 //! The event that the observer gets for a call.
 
-use aicf_core::tables::{CapabilityInfo, Compiled, LogLevel};
+use aicf_core::tables::{CapabilityInfo, Compiled, List, LogLevel, Text};
+use serde_json::Value;
 
 use super::Job;
 use crate::__private::engine::Output;
@@ -51,7 +52,19 @@ pub(super) fn event_of(
         let output = output.filter(|output| output.is_real).map(|output| output.document.root());
         event.output =
             output.and_then(|root| loggable(tables, capability.log_outputs, shape, *output_mask, root));
-        if capability.log_inputs != LogLevel::None || job.has_hosts_key {
+        // A derived key is a hash of the key fields, and trying every PIN would find the one that it hides.
+        let is_shown = |path: &List<Text>| {
+            let value = path.iter().try_fold(arguments.value(), |value, segment| value.child(segment));
+            let logged = path.iter().fold(event.input.as_ref(), |logged, segment| match logged? {
+                Value::Array(items) => items.get(segment.parse::<usize>().ok()?),
+                object => object.get(&**segment),
+            });
+            value.is_none_or(|value| logged == Some(&value.to_value()))
+        };
+        if job.has_hosts_key
+            || capability.log_inputs == LogLevel::Redacted
+                && capability.compiled.key_fields.iter().all(is_shown)
+        {
             event.idempotency_key.clone_from(&job.idempotency_key);
         }
     }

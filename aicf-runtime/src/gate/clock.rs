@@ -2,7 +2,8 @@
 
 use std::time::SystemTime;
 
-/// Tells the time, to rules that read `now` or history. aicf reads no clock itself.
+/// Tells the time, to rules that read `now` or history. A pending call's deadline is on this clock too, or on the
+/// system's if the bundle needs none.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no clock, and the bundle's rules read the time",
     label = "a clock is missing",

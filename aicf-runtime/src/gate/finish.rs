@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use aicf_core::tables::CapabilityInfo;
+use aicf_core::tables::{CapabilityInfo, CapabilityType};
 use aicf_core::text::Suggestions;
 use aicf_core::value::{check_output, normalize};
 
@@ -27,9 +27,13 @@ pub(super) async fn finish(
     let mut output = match result {
         Ok(output) => output,
         Err(error) => {
-            // A call that had no effect gets its `before` history entries removed. A read-only call keeps
+            // A call that had no effect gets its `before` history entries removed. A read keeps
             // them, because its error message may have shown the model what was read.
-            if error.had_no_effect() && !capability.is_read_only() {
+            let is_read = matches!(
+                capability.capability_type,
+                CapabilityType::ReadData | CapabilityType::RetrieveDocuments | CapabilityType::Compute
+            );
+            if error.had_no_effect() && !is_read {
                 ledger.release().await;
             }
             return Ending::Failed(decision, error);

@@ -8,7 +8,7 @@ use aicf_core::text::{Suggestions, non_blank};
 
 use super::Gate;
 use super::idempotency::derived_key;
-use crate::approval::{PendingCall, Subject};
+use crate::approval::{Amender, PendingCall, Subject};
 use crate::arguments::{Arguments, Refusal, ValidArguments, check_size};
 use crate::context::{Context, Options};
 use crate::outcome::Envelope;
@@ -39,6 +39,7 @@ pub(super) struct EarlierReview {
     pub id: String,
     pub reviewers: Vec<String>,
     pub is_amended: bool,
+    pub amenders: Vec<Amender>,
     pub deadline: Option<u64>,
     pub reference: Option<String>,
     /// The stored call that is being resumed. It is `None` if the application has instead repeated the call
@@ -138,6 +139,7 @@ impl<'c> Job<'c> {
         past.id = approval.id().to_owned();
         past.reviewers = approval.reviewers().to_vec();
         past.is_amended = approval.is_amended();
+        past.amenders = approval.amenders().to_vec();
         past.deadline = past.deadline.into_iter().chain(approval.deadline()).min();
     }
 

@@ -1,13 +1,14 @@
 //! From a call's decision to what happens next: it runs, it waits for reviewers, or it is denied.
 
 use std::sync::Arc;
+use std::time::{Duration, SystemTime};
 
 use aicf_core::tables::{CapabilityInfo, Status};
 
 use super::Job;
 use super::ending::Ending;
 use super::ledger::{Ledger, Moment};
-use crate::approval::{Approval, FORMAT_VERSION, Need, PendingCall, Stored};
+use crate::approval::{Approval, FORMAT_VERSION, Need, PendingCall, Stored, unix_seconds};
 use crate::context::{Fact, Options};
 use crate::expression::{Evaluator, Inputs};
 use crate::policy::{Caller, Decision, Evidence, Reason, ReasonCode, decide};
@@ -36,8 +37,10 @@ pub(super) fn judge(
     match (decision.status(), approval) {
         (Status::Denied, _) => return Err(Ending::denied(job, decision)),
         (Status::Allowed, None) => {}
-        (_, Some(approval)) if still_holds(approval, job, capability, &decision) => decision.approve(),
-        _ => return Err(pend(job, capability, needs_of(&decision, capability))),
+        (_, Some(approval)) if still_holds(approval, job, capability, &decision, inputs) => {
+            decision.approve()
+        }
+        _ => return Err(pend(job, capability, needs_of(&decision, capability, inputs), inputs.now)),
     }
     Ok((job.own(decision), entries))
 }
@@ -57,25 +60,30 @@ pub fn decide_job<'j>(
 }
 
 /// Whether `approval` is still valid: the capability is unchanged since the review, and the reviewers were
-/// shown every rule that requires approval now.
+/// shown every rule that requires approval now, on the facts that it has now.
 fn still_holds(
     approval: &Approval,
     job: &Job<'_>,
     capability: &CapabilityInfo,
     decision: &Decision<'_>,
+    inputs: &Inputs<'_>,
 ) -> bool {
+    let secret = job.stored().and_then(|stored| stored.0.secret.as_deref());
     let policy = &capability.compiled.policy;
     job.stored().is_none_or(|stored| stored.operation() == capability.operation())
         && approval.was_given_under(policy)
-        && decision.required_approvals().iter().all(|need| approval.covers(need, policy))
+        && decision.required_approvals().iter().all(|need| {
+            approval.covers(need, policy) && approval.has_grounds_of(&Need::of(need, inputs.facts), secret)
+        })
 }
 
-fn needs_of(decision: &Decision<'_>, capability: &CapabilityInfo) -> Vec<Need> {
-    let mut needs: Vec<_> = decision.required_approvals().iter().map(Need::of).collect();
+fn needs_of(decision: &Decision<'_>, capability: &CapabilityInfo, inputs: &Inputs<'_>) -> Vec<Need> {
+    let mut needs: Vec<_> =
+        decision.required_approvals().iter().map(|need| Need::of(need, inputs.facts)).collect();
     if needs.is_empty() {
         // No rule holds the call now, but the capability is no longer what its reviewers agreed to.
         let blanket = Reason::new(ReasonCode::ApprovalRequired).met_by(&capability.compiled.policy.blanket);
-        let mut need = Need::of(&blanket);
+        let mut need = Need::of(&blanket, &[]);
         need.reason = "The capability has changed since the call was approved.".to_owned();
         needs.push(need);
     }
@@ -83,9 +91,13 @@ fn needs_of(decision: &Decision<'_>, capability: &CapabilityInfo) -> Vec<Need> {
 }
 
 /// Ends the call as pending. If it was pending before, it keeps its id, its deadline and its reference, but
-/// its reviewers must approve it again.
-fn pend(job: &Job<'_>, capability: &CapabilityInfo, needs: Vec<Need>) -> Ending {
+/// its reviewers must approve it again. `now` is the time on the host's clock, if the bundle needs one.
+fn pend(job: &Job<'_>, capability: &CapabilityInfo, needs: Vec<Need>, now: Option<SystemTime>) -> Ending {
     let past = job.past.as_deref();
+    let new_deadline = || {
+        let wait = Duration::from_nanos(capability.compiled.policy.expires_after?.unsigned_abs());
+        now.unwrap_or_else(SystemTime::now).checked_add(wait).map(unix_seconds)
+    };
     Ending::Pending(PendingCall(Box::new(Stored {
         format_version: FORMAT_VERSION,
         id: past.map_or_else(unique_id, |past| past.id.clone()),
@@ -95,7 +107,10 @@ fn pend(job: &Job<'_>, capability: &CapabilityInfo, needs: Vec<Need>) -> Ending 
         terms: Some(capability.compiled.policy.terms.to_string()),
         tool_name: job.envelope.tool_name.to_string(),
         needs,
-        deadline: past.and_then(|past| past.deadline),
+        permissions: capability.permissions.iter().map(ToString::to_string).collect(),
+        amenders: past.map(|past| past.amenders.clone()).unwrap_or_default(),
+        secret: None,
+        deadline: past.map_or_else(new_deadline, |past| past.deadline),
         reference: past.and_then(|past| past.reference.clone()),
         amended: past.is_some_and(|past| past.is_amended),
         has_hosts_key: job.has_hosts_key,

@@ -42,6 +42,7 @@ pub fn resumed_job<'c>(gate: &'c Gate, pending: &PendingCall, context: Context) 
         id: stored.id.clone(),
         reviewers: pending.reviewers(),
         is_amended: stored.amended,
+        amenders: stored.amenders.clone(),
         deadline: stored.deadline,
         reference: stored.reference.clone(),
         stored: Some(pending.clone()),
@@ -99,7 +100,7 @@ pub async fn amend(
     check_types: fn(usize, Json<'_>) -> Decoded<()>,
     claim: impl Claim,
 ) -> Result<PendingCall, ReviewError> {
-    pending.check_may_approve(reviewer)?;
+    let user = pending.check_may_approve(reviewer)?;
     let mut job = stored_job(gate, pending);
     let is_current =
         job.capability().is_some_and(|capability| capability.version == pending.capability_version());
@@ -110,30 +111,19 @@ pub async fn amend(
     new.decode(|value| check_types(position, value)).map_err(ReviewError::invalid)?;
     // An idempotency key that the host supplied identifies the old arguments, and aicf cannot derive a
     // replacement, so such a call cannot be amended.
-    if job.has_hosts_key
-        || !changed_properties(old.value(), new.value()).all(|name| pending.is_amendable(name))
-    {
+    if job.has_hosts_key {
         return Err(ReviewErrorKind::NotAmendable.into());
     }
+    pending.check_amendable(old.value(), new.value())?;
 
     let mut amended = pending.clone();
-    amended.0.id = unique_id();
-    amended.0.amended = true;
+    amended.start_amendment(unique_id(), user);
     amended.0.call.arguments = canonical(new.value());
     job.arguments = Ok(new);
     amended.0.call.idempotency_key = job.derived_key();
-    amended.0.needs.iter_mut().for_each(|need| need.approved_by.clear());
     let _ = amended.approve(reviewer)?;
     spend(pending, claim).await?;
     Ok(amended)
-}
-
-fn changed_properties<'a>(old: Json<'a>, new: Json<'a>) -> impl Iterator<Item = &'a str> {
-    let (old, new) = (old.sorted_members(), new.sorted_members());
-    let lacking = |from: &[(&'a str, Json<'a>)], other: &[(&'a str, Json<'a>)]| -> Vec<&'a str> {
-        from.iter().filter(|member| other.binary_search(member).is_err()).map(|(name, _)| *name).collect()
-    };
-    lacking(&old, &new).into_iter().chain(lacking(&new, &old))
 }
 
 async fn spend(pending: &PendingCall, claim: impl Claim) -> Result<(), ReviewError> {

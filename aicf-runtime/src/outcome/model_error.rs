@@ -2,7 +2,7 @@
 
 use aicf_core::text::named_enum;
 
-use crate::policy::{Decision, ReasonCode};
+use crate::policy::{Decision, Reason, ReasonCode};
 use crate::serde_object::serialize_fields;
 
 named_enum! {
@@ -33,18 +33,25 @@ serialize_fields!(ModelError { code: "code", message: "message" });
 
 impl ModelError {
     pub(super) fn denied(decision: &Decision<'_>, note: Option<&str>) -> Self {
-        let is_by_rule = decision
-            .reasons()
-            .any(|reason| reason.rule().is_some() && reason.code() != ReasonCode::ApprovalRequired);
-        let is_worth_telling = |code| match code {
-            // A denied call waits for nothing, so its needs for approval would only mislead.
-            ReasonCode::ApprovalRequired => false,
-            // If a rule denies the call too, the model hears only that rule's reason. "Could not be recorded"
-            // would reveal that a fact is missing, for example that a customer does not exist.
-            ReasonCode::RecordUndecided => !is_by_rule,
-            _ => true,
-        };
-        let mut message = with_reasons("The call was denied and did not run.", decision, is_worth_telling);
+        if decision.has_reason(ReasonCode::ApprovalNotClaimed) {
+            let message = "The call's approval is spent or could not be claimed, so the call may have run. Do not repeat it.";
+            return Self { code: ErrorCode::Denied, message: message.to_owned() };
+        }
+        // A denied call waits for nothing, so its needs for approval would only mislead.
+        let mut told: Vec<_> =
+            decision.reasons().filter(|reason| reason.code() != ReasonCode::ApprovalRequired).collect();
+        // "Could not be recorded" would reveal that a fact is missing, for example that a customer does not exist.
+        if told.iter().any(|reason| reason.rule().is_some()) {
+            told.retain(|reason| reason.code() != ReasonCode::RecordUndecided);
+        }
+        // Once a rule finds that a record is not the caller's, the other reasons would describe that record, as
+        // "above the customer's credit" does. So the model hears only the first such rule, shared ones first.
+        let first =
+            |is_shared| told.iter().copied().find(|reason| reason.checks_ownership == Some(is_shared));
+        if let Some(only) = first(true).or_else(|| first(false)) {
+            told = vec![only];
+        }
+        let mut message = with_reasons("The call was denied and did not run.", told);
         if decision.has_reason(ReasonCode::ApprovalRejected) {
             message.push_str(" Do not repeat it.");
         }
@@ -56,7 +63,7 @@ impl ModelError {
 
     pub(super) fn pending(decision: &Decision<'_>, reference: Option<&str>) -> Self {
         let opening = "The call has not run: it waits for a person's approval. Do not repeat it.";
-        let mut message = with_reasons(opening, decision, |_| true);
+        let mut message = with_reasons(opening, decision.reasons().collect());
         if let Some(reference) = reference {
             message.extend([" The user can follow it by this reference: ", reference]);
         }
@@ -73,14 +80,9 @@ impl ModelError {
     }
 }
 
-fn with_reasons(
-    opening: &str,
-    decision: &Decision<'_>,
-    is_worth_telling: impl Fn(ReasonCode) -> bool,
-) -> String {
-    let reasons = decision.reasons().filter(|reason| is_worth_telling(reason.code()));
+fn with_reasons(opening: &str, reasons: Vec<&Reason<'_>>) -> String {
     let mut sentences = vec![opening];
-    sentences.extend(reasons.map(|reason| reason.text_for_model()));
+    sentences.extend(reasons.into_iter().map(Reason::text_for_model));
     sentences.dedup();
     sentences.join(" ")
 }

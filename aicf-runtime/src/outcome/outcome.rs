@@ -18,7 +18,7 @@ use crate::call_id::CallId;
 use crate::debug_fields::debug_fields;
 use crate::diagnostic::Diagnostic;
 use crate::handler_error::HandlerError;
-use crate::policy::Decision;
+use crate::policy::{Decision, ReasonCode};
 use crate::schema_walk::Media;
 
 /// How a call ended. Everything in it is for the host; a model gets only what
@@ -248,6 +248,8 @@ impl Outcome {
 
     pub(crate) fn payload(&self, attach: Attach<'_>) -> Cow<'_, Document<'static>> {
         let amendment = match self.record() {
+            // Another copy of the call may have run, so the model must not be told that it has not.
+            Ok(call) if call.decision.has_reason(ReasonCode::ApprovalNotClaimed) => None,
             Ok(EndedCall { arguments: Some(arguments), amended_media: Some(media), .. }) => {
                 Some(Amendment { arguments: Some((arguments.value(), media)), did_run: self.did_run() })
             }

@@ -107,6 +107,10 @@ pub struct Reason<'a> {
     /// Whether the model is told the rule's `reason` even if the rule could not be evaluated. See
     /// `text_for_model`.
     passes_for_a_match: bool,
+    /// Whether its rule could not be evaluated.
+    is_undecided: bool,
+    /// If its rule reads who the caller is: whether the rule is a shared one. See `ModelError::denied`.
+    pub(crate) checks_ownership: Option<bool>,
     /// Whether serializing leaves a fact's reason out, as it does for an outcome's decision.
     withholds_facts: bool,
     /// The position of this reason among its decision's denials and needs, in the order they were added.
@@ -122,6 +126,8 @@ impl<'a> Reason<'a> {
             detail: None,
             review: None,
             passes_for_a_match: false,
+            is_undecided: false,
+            checks_ownership: None,
             withholds_facts: false,
             order: 0,
         }
@@ -130,7 +136,10 @@ impl<'a> Reason<'a> {
     #[inline]
     pub(crate) fn of_rule(code: ReasonCode, rule: &'a RuleRow) -> Self {
         let passes_for_a_match = matches!(rule.trigger, Trigger::When(_));
-        Self { passes_for_a_match, ..Self::new(code) }.named(&rule.name, &rule.reason).met_by(&rule.review)
+        let checks_ownership = rule.reads_identity.then_some(rule.is_shared);
+        Self { passes_for_a_match, checks_ownership, ..Self::new(code) }
+            .named(&rule.name, &rule.reason)
+            .met_by(&rule.review)
     }
 
     #[inline]
@@ -146,6 +155,16 @@ impl<'a> Reason<'a> {
     #[inline]
     pub(crate) fn with_detail(self, detail: Option<&'a str>) -> Self {
         Self { detail: detail.map(Cow::Borrowed), ..self }
+    }
+
+    #[inline]
+    pub(crate) fn undecided(self, is_undecided: bool) -> Self {
+        Self { is_undecided, ..self }
+    }
+
+    /// Whether it comes from a rule that could not be evaluated, for example for lack of a fact.
+    pub fn is_undecided(&self) -> bool {
+        self.is_undecided
     }
 
     /// What kind of reason it is.
@@ -209,6 +228,8 @@ impl<'a> Reason<'a> {
             detail: self.detail.map(own),
             review: None,
             passes_for_a_match: self.passes_for_a_match,
+            is_undecided: self.is_undecided,
+            checks_ownership: self.checks_ownership,
             withholds_facts,
             order: self.order,
         }

@@ -83,7 +83,7 @@ fn record<'a>(
         (_, _, Effect::Hold, Trigger::Field(_)) => ReasonCode::SchemaValidationFailed,
         _ => ReasonCode::MissingFact,
     };
-    decision.add(Reason::of_rule(code, rule).with_detail(detail));
+    decision.add(Reason::of_rule(code, rule).with_detail(detail).undecided(cause.is_some()));
 }
 
 #[cfg(test)]

@@ -7,14 +7,16 @@ use aicf_codegen::__private::schema::{Model, NodeId};
 use aicf_core::json::{Document, empty_object, parse_json};
 use aicf_core::tables::Offer;
 use aicf_core::text::backticked;
-use aicf_runtime::{CapabilityInfo, CapabilityStatus, LifecycleStep, Provider};
+use aicf_runtime::{CapabilityInfo, CapabilityStatus, LifecycleStep, Operation, Provider};
 
+use super::digest::digest_of;
 use super::exposure;
 use super::pairs::paired;
 use super::policy::{self, Read};
+use super::record_uses::RecordUses;
 use super::report::ChangeClass::{self, Breaking, Compatible, Loosened};
 use super::report::{Change, Changes};
-use super::schemas::{Purpose, Sameness, differences, losses};
+use super::schemas::{Difference, Purpose, Sameness, UNDECLARED_REFUSED, differences, losses};
 use super::version::Version;
 use crate::Bundle;
 
@@ -34,17 +36,19 @@ const DESCRIPTIVE_KEYS: [&str; 11] = [
 ];
 
 pub fn changes(old: &Bundle, new: &Bundle) -> Vec<Change> {
+    let uses = RecordUses::of(old, new);
     let mut all = Vec::new();
-    for (id, pair) in paired(Version::all(old), Version::all(new)) {
+    for (id, (before, now)) in paired(Version::all(old), Version::all(new)) {
         let mut changes = Changes { id, is_announced: false, list: Vec::new() };
-        match pair {
+        match (before, now) {
             (Some(old), Some(new)) => {
                 changes.is_announced = major(&new.info.version) > major(&old.info.version);
                 changes.standing(old.info, new.info);
                 changes.access(old.info, new.info);
+                changes.deadline(old, new);
                 changes.lifecycle(old, new);
                 exposure::compare(old, new, &mut changes);
-                let guarded = policy::compare(old, new, &mut changes);
+                let guarded = policy::compare(old, new, &uses, &mut changes);
                 changes.schemas(old, new, &guarded);
                 changes.offers(old.info, new.info);
                 changes.descriptions(old, new);
@@ -54,18 +58,19 @@ pub fn changes(old: &Bundle, new: &Bundle) -> Vec<Change> {
                     matches!(info.status, CapabilityStatus::Deprecated | CapabilityStatus::Disabled);
                 changes.add(Breaking, "", format!("removed while {}", info.status));
             }
-            (None, Some(new @ Version { info, .. })) => {
-                // A new capability has no earlier version to compare with, so it announces a loosening by
-                // having a major version above 1.
-                changes.is_announced = major(&info.version) > major("1");
-                policy::report_new_writer(old, new, &mut changes);
-                changes.add(
-                    Compatible,
-                    "",
-                    format!("added: {}, {}, risk {}", info.status, info.capability_type, info.risk_tier),
-                );
+            (None, Some(new)) => {
+                policy::report_new_writer(old, new, &uses, &mut changes);
+                changes.addition(new);
             }
             (None, None) => {}
+        }
+        let is_harmless = is_out_of_use(before, now, &uses);
+        for change in &mut changes.list {
+            if is_harmless {
+                (change.class, change.blocking, change.example) = (Compatible, false, None);
+            } else if change.blocking {
+                change.digest = digest_of(change, before, now);
+            }
         }
         changes.list.sort_by_key(|change| change.class);
         all.append(&mut changes.list);
@@ -73,15 +78,23 @@ pub fn changes(old: &Bundle, new: &Bundle) -> Vec<Change> {
     all
 }
 
+/// Whether the capability is disabled now, or is only a draft that no other capability depends on. Putting it to use
+/// later is a loosening, and all its terms are reviewed then.
+fn is_out_of_use(old: Option<Version<'_>>, new: Option<Version<'_>>, uses: &RecordUses<'_>) -> bool {
+    let is_lone_draft = |version: Version<'_>| {
+        let mut records = version.resolved.whole_policy.records();
+        version.info.status == CapabilityStatus::Draft
+            && !records.any(|record| uses.was_read_by_another(&record.name, &version.info.id))
+    };
+    new.is_some_and(|new| new.info.status == CapabilityStatus::Disabled)
+        || old.into_iter().chain(new).all(is_lone_draft)
+}
+
 /// The major version as a sort key. Comparing the length and then the digits gives numeric order, and cannot
 /// overflow.
 fn major(version: &str) -> (usize, &str) {
     let digits = version.split('.').next().unwrap_or_default();
     (digits.len(), digits)
-}
-
-fn loosened_if(is_looser: bool) -> ChangeClass {
-    if is_looser { Loosened } else { Compatible }
 }
 
 fn or_none(value: Option<impl Display>) -> String {
@@ -96,7 +109,7 @@ impl Changes<'_> {
     }
 
     fn safeguard(&mut self, path: &str, old: bool, new: bool) {
-        self.value(loosened_if(old), path, old, new);
+        self.value(ChangeClass::loosened_if(old), path, old, new);
     }
 
     fn entries<T: PartialEq + AsRef<str>>(
@@ -114,13 +127,51 @@ impl Changes<'_> {
         }
     }
 
+    fn addition(&mut self, new: Version<'_>) {
+        let info = new.info;
+        let is_held = info.approval_required && info.operation() != Operation::Prepare;
+        let runs_unreviewed = !info.is_read_only() && !is_held && info.status != CapabilityStatus::Draft;
+        let note =
+            if runs_unreviewed { "; it has side effects, and not every call needs approval" } else { "" };
+        let message =
+            format!("added: {}, {}, risk {}{note}", info.status, info.capability_type, info.risk_tier);
+        self.add(ChangeClass::loosened_if(runs_unreviewed), "", message);
+        for policy in new
+            .bundle
+            .resolved()
+            .shared_policies
+            .iter()
+            .filter(|policy| policy.manifest.applies_to.excepts(&info.id))
+        {
+            self.add(
+                Loosened,
+                "",
+                format!("added under the `except` of the policy {}", backticked(&policy.manifest.id)),
+            );
+        }
+    }
+
+    fn deadline(&mut self, old: Version<'_>, new: Version<'_>) {
+        let [before, now] =
+            [old, new].map(|version| version.resolved.expires_after().map_or(u64::MAX, i64::unsigned_abs));
+        let [old, new] =
+            [old, new].map(|version| version.resolved.policy.expires_after.as_deref().unwrap_or("7d"));
+        self.value(ChangeClass::loosened_if(now > before), "policy.expires_after", old, new);
+    }
+
     fn standing(&mut self, old: &CapabilityInfo, new: &CapabilityInfo) {
         self.value(Compatible, "version", &old.version, &new.version);
-        let is_enabled = new.status == CapabilityStatus::Active || old.status == CapabilityStatus::Disabled;
-        self.value(loosened_if(is_enabled), "status", old.status, new.status);
+        let was_out_of_use = matches!(old.status, CapabilityStatus::Draft | CapabilityStatus::Disabled);
+        let is_enabled = new.status == CapabilityStatus::Active || was_out_of_use;
+        self.value(ChangeClass::loosened_if(is_enabled), "status", old.status, new.status);
         self.value(Breaking, "capability_type", old.capability_type, new.capability_type);
-        self.value(loosened_if(new.risk_tier < old.risk_tier), "risk_tier", old.risk_tier, new.risk_tier);
-        self.entries("side_effects", &old.side_effects, &new.side_effects, Compatible, Loosened);
+        self.value(
+            ChangeClass::loosened_if(new.risk_tier < old.risk_tier),
+            "risk_tier",
+            old.risk_tier,
+            new.risk_tier,
+        );
+        self.entries("side_effects", &old.side_effects, &new.side_effects, Compatible, Compatible);
         if old.is_restricted() && !new.is_restricted() {
             self.add(Loosened, "", "no longer restricted, so ordinary toolsets offer it");
         }
@@ -137,14 +188,19 @@ impl Changes<'_> {
         );
         self.safeguard("policy.approval_required", old.approval_required, new.approval_required);
         self.value(
-            loosened_if(new.autonomy_tier > old.autonomy_tier),
+            ChangeClass::loosened_if(new.autonomy_tier > old.autonomy_tier),
             "autonomy_tier",
             old.autonomy_tier,
             new.autonomy_tier,
         );
         let (old, new) = (old.max_autonomy_tier, new.max_autonomy_tier);
         let is_raised = old.is_some_and(|old| new.is_none_or(|new| new > old));
-        self.value(loosened_if(is_raised), "policy.max_autonomy_tier", or_none(old), or_none(new));
+        self.value(
+            ChangeClass::loosened_if(is_raised),
+            "policy.max_autonomy_tier",
+            or_none(old),
+            or_none(new),
+        );
     }
 
     fn lifecycle(&mut self, old: Version<'_>, new: Version<'_>) {
@@ -156,7 +212,7 @@ impl Changes<'_> {
             let class = if matches!(step, LifecycleStep::Prepare | LifecycleStep::Commit) {
                 Breaking
             } else {
-                loosened_if(was_on)
+                ChangeClass::loosened_if(was_on)
             };
             self.value(class, &path, was_on, new.info.lifecycle.contains(step));
         }
@@ -174,27 +230,33 @@ impl Changes<'_> {
             old,
             new,
             if new.is_empty() { Loosened } else { Breaking },
-            loosened_if(!old.is_empty()),
+            ChangeClass::loosened_if(!old.is_empty()),
         );
     }
 
-    /// Compares the input and output schemas. Widening the input is a loosening only in the `guarded` parts:
-    /// those that are recorded in history, or that a rule reads in a way that the diff cannot follow.
+    /// Compares the input and output schemas. `guarded` are the parts of the input that rules and records read.
     fn schemas(&mut self, old: Version<'_>, new: Version<'_>, guarded: &[Read]) {
-        let (old_input, new_input) =
-            ((old.schemas(), old.resolved.input), (new.schemas(), new.resolved.input));
-        self.schema("input", old_input, new_input, Purpose::Calls, guarded);
+        let acts = !new.info.is_read_only() || new.info.operation() == Operation::Prepare;
+        let [old_input, new_input] = [old, new].map(|version| (version.schemas(), version.resolved.input));
+        self.schema("input", old_input, new_input, Purpose::Calls, |difference| {
+            // A read may gain an optional argument, unless a rule reads the object that it goes into.
+            let is_harmless = difference.is_new_property()
+                && !acts
+                && !guarded.iter().any(|read| read.is_reached_by(difference));
+            if difference.is_widening { ChangeClass::loosened_if(!is_harmless) } else { Breaking }
+        });
         let [old_layout, new_layout] =
             [old, new].map(|version| (&version.bundle.tables().schemas, version.info.compiled.input.layout));
-        for (path, _) in losses(new_layout, old_layout)
-            .into_iter()
-            .filter(|(path, _)| guarded.iter().any(|read| read.covers(path)))
-        {
-            self.add(
-                Loosened,
-                &format!("input{path}"),
-                "widened: its type now holds values that a rule may not catch",
-            );
+        for (path, gain) in losses(new_layout, old_layout) {
+            if gain == UNDECLARED_REFUSED {
+                self.add(Loosened, &format!("input{path}"), "widened: undeclared members are now admitted");
+            } else if guarded.iter().any(|read| read.covers(&path)) {
+                self.add(
+                    Loosened,
+                    &format!("input{path}"),
+                    "widened: its type now holds values that a rule may not catch",
+                );
+            }
         }
         for (path, loss) in losses(old_layout, new_layout) {
             let path = format!("input{path}");
@@ -204,7 +266,9 @@ impl Changes<'_> {
         }
         let (old_output, new_output) =
             ((old.schemas(), old.resolved.output), (new.schemas(), new.resolved.output));
-        self.schema("output", old_output, new_output, Purpose::Values, &[]);
+        self.schema("output", old_output, new_output, Purpose::Values, |difference| {
+            if difference.is_widening { Breaking } else { Compatible }
+        });
     }
 
     fn schema(
@@ -213,20 +277,12 @@ impl Changes<'_> {
         old: (&Model, NodeId),
         new: (&Model, NodeId),
         purpose: Purpose,
-        guarded: &[Read],
+        classify: impl Fn(&Difference) -> ChangeClass,
     ) {
         if Sameness::to_the_letter(old.0, new.0).holds(old.1, new.1) {
             return;
         }
-        self.add_differences(root, differences(old, new, purpose), |difference| {
-            match (purpose, difference.is_widening) {
-                (Purpose::Calls, true) => {
-                    loosened_if(guarded.iter().any(|read| read.is_reached_by(difference)))
-                }
-                (Purpose::Calls, false) | (Purpose::Values, true) => Breaking,
-                (Purpose::Values, false) => Compatible,
-            }
-        });
+        self.add_differences(root, differences(old, new, purpose), classify);
     }
 
     fn offers(&mut self, old: &CapabilityInfo, new: &CapabilityInfo) {

@@ -1,29 +1,34 @@
-//! What changed between two versions of a bundle. A breaking or loosening change fails the comparison unless
-//! it is announced, by a higher major version or by deprecating a capability before removing it.
+//! What changed between two versions of a bundle. A loosening fails the comparison until it is accepted. So does a
+//! breaking change, unless a higher major version announces it, or a deprecation does its removal.
 
+mod accepted;
 mod capability;
+mod digest;
 mod exposure;
 mod pairs;
 mod policy;
+mod record_uses;
 mod report;
 mod schemas;
 mod version;
 
+use aicf_codegen::__private::manifest::options::BundleOptions;
+use aicf_codegen::__private::resolve::{Manifest, Resolved};
+use aicf_codegen::FileFormat;
+use aicf_core::text::{printable, sha256};
+
+use crate::Bundle;
 use pairs::paired;
 
 pub use report::{Change, ChangeClass, Diff, Example};
-
-use crate::Bundle;
-use aicf_codegen::__private::manifest::options::BundleOptions;
-use aicf_codegen::__private::resolve::Manifest;
-use aicf_codegen::FileFormat;
 
 /// The changes from the bundle `old` to `new`.
 ///
 /// ```no_run
 /// use aicf_tools::{Bundle, diff};
 ///
-/// let changes = diff::compare(&Bundle::load("../base/aicf")?, &Bundle::load("aicf")?);
+/// let (old, new) = (Bundle::load("../base/aicf")?, Bundle::load("aicf")?);
+/// let changes = diff::compare(&old, &new).with_accepted(&old, &new)?;
 /// assert!(changes.passed(), "{changes}");
 /// # Ok::<(), aicf_tools::Error>(())
 /// ```
@@ -32,6 +37,7 @@ pub fn compare(old: &Bundle, new: &Bundle) -> Diff {
     let (old, new) = (old.resolved(), new.resolved());
     changes.extend(descriptive_changes(FileFormat::Entity, &old.entities, &new.entities));
     changes.extend(descriptive_changes(FileFormat::Eval, &old.evals, &new.evals));
+    changes.extend(lost_host_types(old, new));
     // Changes that `aicf.yaml` causes in a tool's name, providers, arguments or defaults are already reported
     // under that tool's capability.
     let without_defaults = |options: &BundleOptions| {
@@ -60,4 +66,32 @@ fn descriptive_changes<'b, T: PartialEq>(
         };
         Some(Change::compatible(kind, id, message.to_owned()))
     })
+}
+
+/// A host's type can refuse what its schema admits, so another type, or none, may let more through.
+fn lost_host_types(old: &Resolved, new: &Resolved) -> Vec<Change> {
+    let mappings = |bundle: &Resolved, key: &str| -> Vec<_> {
+        let members = bundle.options_file.iter().flat_map(|file| file.members_at(key));
+        members.map(|(name, ty)| (name, ty.json().text().to_owned())).collect()
+    };
+    let mut changes = Vec::new();
+    for path in ["types.formats", "types.schemas"] {
+        for (name, pair) in paired(mappings(old, path), mappings(new, path)) {
+            let (Some(before), now) = pair else { continue };
+            if now.as_ref() != Some(&before) {
+                let message =
+                    printable(&format!("`{name}`: {before} → {}", now.as_deref().unwrap_or("none")))
+                        .into_owned();
+                let change = Change::compatible(FileFormat::Options, "aicf.yaml", message.clone());
+                changes.push(Change {
+                    class: ChangeClass::Loosened,
+                    path: path.to_owned(),
+                    blocking: true,
+                    digest: sha256(&message),
+                    ..change
+                });
+            }
+        }
+    }
+    changes
 }

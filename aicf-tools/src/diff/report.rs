@@ -22,6 +22,12 @@ named_enum! {
     }
 }
 
+impl ChangeClass {
+    pub(super) fn loosened_if(is_looser: bool) -> Self {
+        if is_looser { Self::Loosened } else { Self::Compatible }
+    }
+}
+
 /// One difference between two bundles.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -36,9 +42,15 @@ pub struct Change {
     pub path: String,
     /// What changed there.
     pub message: String,
-    /// Whether it fails the comparison: it is not compatible, and no major version or deprecation
-    /// announced it.
+    /// Whether it fails the comparison: it is loosened, or breaking with no major version or deprecation
+    /// to announce it, and it has not been accepted.
     pub blocking: bool,
+    /// Whether an entry of `accepted.yaml` lets it through.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub accepted: bool,
+    /// A hash of the old and the new terms that the change concerns.
+    #[serde(skip)]
+    pub(super) digest: String,
     /// A call that is now treated more leniently, where one was found.
     #[serde(flatten)]
     pub example: Option<Example>,
@@ -65,6 +77,8 @@ impl Change {
             path: String::new(),
             message,
             blocking: false,
+            accepted: false,
+            digest: String::new(),
             example: None,
         }
     }
@@ -73,6 +87,7 @@ impl Change {
 /// The changes to one capability.
 pub(super) struct Changes<'a> {
     pub id: &'a str,
+    /// Whether breaking changes do not block.
     pub is_announced: bool,
     pub list: Vec<Change>,
 }
@@ -108,7 +123,7 @@ impl Changes<'_> {
         self.list.push(Change {
             class,
             path: printable(path).into_owned(),
-            blocking: class != ChangeClass::Compatible && !self.is_announced,
+            blocking: class == ChangeClass::Loosened || class == ChangeClass::Breaking && !self.is_announced,
             ..Change::compatible(FileFormat::Capability, self.id, printable(message.as_ref()).into_owned())
         });
     }
@@ -142,9 +157,13 @@ impl fmt::Display for Diff {
         write!(f, "Diff {}: {}.", if self.passed() { "passed" } else { "failed" }, counts.join(", "))?;
         for changes in self.changes.chunk_by(|left, right| (left.kind, &left.id) == (right.kind, &right.id)) {
             write!(f, "\n\n{} {}", changes[0].kind, changes[0].id)?;
-            for Change { class, path, message, blocking, example, .. } in changes {
+            for Change { class, path, message, blocking, accepted, example, .. } in changes {
                 let separator = if path.is_empty() { "" } else { ": " };
-                let note = if *class == ChangeClass::Compatible || *blocking { "" } else { " (announced)" };
+                let note = match (*class == ChangeClass::Compatible || *blocking, accepted) {
+                    (true, _) => "",
+                    (_, true) => " (accepted)",
+                    _ => " (announced)",
+                };
                 write!(f, "\n- {class}{note}: {path}{separator}{message}")?;
                 if let Some(Example { arguments, facts }) = example {
                     let facts =
@@ -154,7 +173,7 @@ impl fmt::Display for Diff {
             }
         }
         if !self.passed() {
-            f.write_str("\n\nIf this is meant, raise the major version of each such capability, or deprecate it before removing it.")?;
+            f.write_str("\n\nIf this is meant, run it again with `--accept \"why\"`, and commit the `accepted.yaml` that it writes.")?;
         }
         Ok(())
     }

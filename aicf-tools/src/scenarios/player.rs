@@ -1,26 +1,24 @@
 //! Taking one scenario, step by step, through the gate (the runtime's real checks on a call).
 
-use std::collections::{BTreeSet, HashMap};
-use std::time::{Duration, SystemTime};
+use std::collections::HashMap;
+use std::time::SystemTime;
 
-use aicf_codegen::__private::expression::parse_duration;
 use aicf_codegen::__private::manifest::request::ContextFile;
 use aicf_codegen::__private::manifest::scenario::{Caller, Step};
 use aicf_codegen::__private::resolve::{Manifest, Scenario};
-use aicf_core::json::{Json, empty_object, parse_json};
+use aicf_core::json::{Document, Json, empty_object, parse_json, quoted};
 use aicf_core::time::Timestamp;
 use aicf_runtime::__private::engine::{Job, amend, deny_spent, reject, resumed_job};
 use aicf_runtime::{
-    Arguments, AutonomyTier, Context, Decision, Options, Outcome, PendingCall, Provider, ReviewError,
+    Arguments, AutonomyTier, Context, Decision, Outcome, PendingCall, Provider, ReasonCode, ReviewError,
 };
 use indexmap::IndexMap;
 
-use super::stage::{Run, Script, Stage, poll_once};
+use super::expectations::failure;
+use super::stage::{Run, Script, Stage, options, poll_once};
 use super::{ScenarioResult, StepOutcome, StepResult};
 use crate::Bundle;
 use crate::decision_request::{context_of, owned};
-
-const DEFAULT_START: &str = "2000-01-01T00:00:00Z";
 
 pub(super) struct Player<'p> {
     bundle: &'p Bundle,
@@ -34,23 +32,28 @@ pub(super) struct Player<'p> {
 enum Ending {
     Gate(Run, Option<String>),
     PartlyApproved(PendingCall),
-    ReviewRefused(String),
+    /// The cause's code, and a sentence.
+    ReviewRefused(&'static str, String),
 }
 
 impl From<ReviewError> for Ending {
     fn from(error: ReviewError) -> Self {
-        Self::ReviewRefused(error.to_string())
+        let detail =
+            error.refusal().map_or_else(|| error.to_string(), |refusal| format!("{error}: {refusal}"));
+        Self::ReviewRefused(error.code(), detail)
     }
 }
 
 impl<'p> Player<'p> {
     pub fn play(bundle: &'p Bundle, provider: Provider, scenario: &'p Scenario) -> ScenarioResult {
-        let start = Timestamp::parse(scenario.manifest.now.as_deref().unwrap_or(DEFAULT_START))
-            .and_then(Timestamp::to_system_time);
-        let stage = Stage::new(bundle, provider, start.unwrap_or(SystemTime::UNIX_EPOCH));
+        let stage = Stage::new(bundle, provider, SystemTime::UNIX_EPOCH);
         let mut player = Self { bundle, scenario, stage, held: HashMap::new() };
-        let steps =
-            scenario.steps.iter().enumerate().map(|(position, step)| player.step(position, step)).collect();
+        let mut steps = Vec::new();
+        for (position, time) in scenario.times().into_iter().skip(1).enumerate() {
+            let now = Timestamp::from_nanos(time).and_then(Timestamp::to_system_time);
+            player.stage.now = now.unwrap_or(player.stage.now);
+            steps.push(player.step(position, &scenario.steps[position]));
+        }
         ScenarioResult {
             name: scenario.manifest.name.clone(),
             path: scenario.manifest.spot.file.relative.clone(),
@@ -59,15 +62,19 @@ impl<'p> Player<'p> {
     }
 
     fn step(&mut self, position: usize, step: &'p Manifest<Step>) -> StepResult {
-        let wait = step.wait.as_deref().and_then(parse_duration).map_or(0, i64::unsigned_abs);
-        self.stage.now = self.stage.now.checked_add(Duration::from_nanos(wait)).unwrap_or(self.stage.now);
         let origin = step.approve.or(step.reject).map_or(position, |number| number - 1);
         let call = &self.scenario.steps[origin];
-        let context = context(&[self.scenario.manifest.spot.json(), call.spot.json(), step.spot.json()]);
+        let [file, scenario] = self.scenario.layers();
+        let context = context(&[file.json(), scenario.json(), call.spot.json(), step.spot.json()]);
         let own_or_inherited = |key| step.spot.json().get(key).or(call.spot.json().get(key));
         let replaces_handler = step.handler.is_some() || step.spot.get("output").is_some();
+        let capability_id = call.call.clone().unwrap_or_default();
+        let facts = self.facts(
+            &capability_id,
+            [file.json().get("facts"), scenario.json().get("facts"), own_or_inherited("facts")],
+        );
         let script = Script {
-            facts: own_or_inherited("facts"),
+            facts: Some(facts.root()),
             output: own_or_inherited("output"),
             handler: if replaces_handler { step.handler } else { call.handler },
         };
@@ -79,6 +86,9 @@ impl<'p> Player<'p> {
                 Run::Ended(deny_spent(resumed_job(self.stage.catalog.gate(), pending, context.clone()))),
                 None,
             ),
+            Some(pending) if pending.deadline().is_some_and(|deadline| self.stage.now >= deadline) => {
+                Ending::ReviewRefused("expired", "the call's deadline has passed".to_owned())
+            }
             Some(pending) => {
                 let mut pending = pending.clone();
                 let ending = self.review(step, &mut pending, &context, script).unwrap_or_else(Ending::from);
@@ -90,17 +100,32 @@ impl<'p> Player<'p> {
             self.held.insert(origin, pending.clone());
         }
         let mut result = self.result(ending, &context);
-        result.capability_id = call.call.clone().unwrap_or_default();
-        if origin != position && !self.held.contains_key(&origin) {
-            result.detail = Some(format!("step {} was never pending", origin + 1));
-        } else if result.outcome == StepOutcome::Refused && !matches!(call.caller, Some(Caller::Application))
-        {
+        result.capability_id = capability_id;
+        if result.outcome == StepOutcome::NotOffered {
             let excluded = self.stage.toolset(&context).excluded();
             let exclusion = excluded.iter().find(|exclusion| exclusion.capability.id == result.capability_id);
-            result.detail = exclusion.map(|exclusion| format!("not offered: {exclusion}")).or(result.detail);
+            result.detail = exclusion.map(ToString::to_string).or(result.detail);
         }
-        result.failure = failure(step, &result);
+        result.failure = if origin != position && !self.held.contains_key(&origin) {
+            Some(format!("step {} was never pending", origin + 1))
+        } else {
+            failure(self.bundle, step, facts.root(), &result)
+        };
         result
+    }
+
+    /// The facts of `layers` that the capability takes. A later layer's fact replaces an earlier one's.
+    fn facts(&self, capability_id: &str, layers: [Option<Json<'_>>; 3]) -> Document<'static> {
+        let policy =
+            self.bundle.resolved().capability(capability_id).map(|capability| &capability.whole_policy);
+        let named =
+            layers.into_iter().flatten().flat_map(Json::members).map(|(name, value)| (name.text(), value));
+        let taken: IndexMap<_, _> =
+            named.filter(|(name, _)| policy.is_some_and(|policy| policy.takes_fact(name))).collect();
+        let members: Vec<_> =
+            taken.iter().map(|(name, value)| format!("{}:{}", quoted(name), value.to_text())).collect();
+        parse_json(&format!("{{{}}}", members.join(",")))
+            .map_or_else(|_| empty_object(), Document::into_owned)
     }
 
     /// The call of the step at `position`.
@@ -116,7 +141,7 @@ impl<'p> Player<'p> {
                 capability,
                 arguments,
                 context.clone(),
-                Options::default(),
+                options(),
             ),
             _ => self.stage.model_job(
                 capability,
@@ -142,9 +167,11 @@ impl<'p> Player<'p> {
         let gate = self.stage.catalog.gate();
         let mut reviewer = Context::new(AutonomyTier::A0);
         if let Some(written) = &step.reviewer {
+            let states_tenant = step.spot.find("reviewer.tenantId").is_some();
+            let tenant = if states_tenant { written.tenant_id.as_deref() } else { pending.tenant_id() };
             reviewer = reviewer
                 .user(written.user_id.as_deref().unwrap_or_default())
-                .tenant(written.tenant_id.as_deref().unwrap_or_default())
+                .tenant(tenant.unwrap_or_default())
                 .permissions(&written.permissions);
         }
         if step.reject.is_some() {
@@ -176,12 +203,18 @@ impl<'p> Player<'p> {
     fn result(&self, ending: Ending, context: &Context) -> StepResult {
         let event = self.stage.take_event();
         match ending {
-            Ending::ReviewRefused(cause) => {
-                StepResult { detail: Some(cause), ..StepResult::new(StepOutcome::ReviewRefused) }
-            }
+            Ending::ReviewRefused(code, cause) => StepResult {
+                causes: vec![code],
+                detail: Some(cause),
+                ..StepResult::new(StepOutcome::ReviewRefused)
+            },
             Ending::PartlyApproved(pending) => {
                 let arguments = pending.arguments().to_owned();
-                decided(StepOutcome::Pending, &Outcome::Pending(pending).decision(), Some(arguments))
+                // No rule is evaluated until the last approval.
+                StepResult {
+                    undecided: Vec::new(),
+                    ..decided(StepOutcome::Pending, &Outcome::Pending(pending).decision(), Some(arguments))
+                }
             }
             Ending::Gate(Run::Running(decision), arguments) => {
                 decided(StepOutcome::Running, &decision, arguments)
@@ -193,6 +226,9 @@ impl<'p> Player<'p> {
                     Outcome::Failed(_) => (StepOutcome::Failed, arguments),
                     Outcome::InvalidOutput(_) => (StepOutcome::InvalidOutput, arguments),
                     Outcome::Denied(_) => (StepOutcome::Denied, None),
+                    Outcome::Refused(_) if outcome.decision().has_reason(ReasonCode::CapabilityNotFound) => {
+                        (StepOutcome::NotOffered, None)
+                    }
                     Outcome::Refused(_) => (StepOutcome::Refused, None),
                 };
                 let detail = if let Outcome::Refused(refused) = &outcome {
@@ -201,14 +237,20 @@ impl<'p> Player<'p> {
                     None
                 };
                 let result = Some(self.stage.toolset(context).result(&outcome));
-                StepResult { audit: event, result, detail, ..decided(kind, &outcome.decision(), arguments) }
+                StepResult {
+                    audit: event,
+                    result,
+                    detail,
+                    told: outcome.model_text(),
+                    ..decided(kind, &outcome.decision(), arguments)
+                }
             }
         }
     }
 }
 
 fn stalled() -> Ending {
-    Ending::ReviewRefused("the gate waited for something, which is a bug in aicf".to_owned())
+    Ending::ReviewRefused("stalled", "the gate waited for something, which is a bug in aicf".to_owned())
 }
 
 /// The result of a step that reached a decision. `arguments` is `Some` only for a call that ran or is
@@ -218,14 +260,20 @@ fn decided(outcome: StepOutcome, decision: &Decision<'_>, arguments: Option<Stri
         arguments.and_then(|text| parse_json(&text).ok().map(|document| document.root().to_value()));
     StepResult {
         rules: decision.deciding_rules(),
+        undecided: decision
+            .reasons()
+            .filter(|reason| reason.is_undecided())
+            .filter_map(|reason| reason.rule().map(str::to_owned))
+            .collect(),
         reasons: decision.reasons().map(|reason| reason.code()).collect(),
+        causes: decision.reasons().map(|reason| reason.code().as_str()).collect(),
         idempotency_key: arguments.as_ref().and(decision.idempotency_key()).map(str::to_owned),
         arguments,
         ..StepResult::new(outcome)
     }
 }
 
-/// Merges the `context` objects of `holders`: the scenario, the step that made the call, and the current
+/// Merges the `context` objects of `holders`: the file, the scenario, the step that made the call, and the current
 /// step. A later key replaces an earlier one, and a null removes it.
 fn context(holders: &[Json<'_>]) -> Context {
     let layers = holders.iter().filter_map(|holder| holder.get("context"));
@@ -241,13 +289,4 @@ fn context(holders: &[Json<'_>]) -> Context {
         Ok(file) => context_of(&file, keys.get("attributes").copied()),
         Err(_) => Context::new(AutonomyTier::A0),
     }
-}
-
-fn failure(step: &Step, result: &StepResult) -> Option<String> {
-    if let Some(expected) = step.expect.filter(|expected| *expected != result.outcome) {
-        return Some(format!("expected {expected}, found {}", result.outcome));
-    }
-    let expected: BTreeSet<_> = step.rules.as_ref()?.iter().collect();
-    let found: BTreeSet<_> = result.rules.iter().collect();
-    (expected != found).then(|| format!("expected the rules {expected:?}, found {found:?}"))
 }

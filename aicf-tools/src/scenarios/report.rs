@@ -17,7 +17,7 @@ pub use aicf_codegen::__private::manifest::scenario::StepOutcome;
 pub struct TestReport {
     /// In the order of their files.
     pub scenarios: Vec<ScenarioResult>,
-    /// Each rule that decided no step, as `capability id: rule`.
+    /// Each rule that decided no step, as `capability id: rule`, or for a shared rule as `policy.rule`.
     pub unexercised: Vec<String>,
 }
 
@@ -48,8 +48,17 @@ pub struct StepResult {
     pub failure: Option<String>,
     /// The rules that denied the call or, if none did, the rules that hold it for approval.
     pub rules: Vec<String>,
+    /// The rules that could not be evaluated, other than those that `ignore` skipped.
+    pub undecided: Vec<String>,
     /// The code of each reason in the decision.
+    #[serde(skip)]
     pub reasons: Vec<ReasonCode>,
+    /// The names of those codes, or the cause of a refused review.
+    #[serde(rename = "reasons")]
+    pub causes: Vec<&'static str>,
+    /// The text of the model's result.
+    #[serde(skip)]
+    pub(super) told: String,
     /// Why the call or the review was refused.
     #[serde(skip)]
     pub detail: Option<String>,
@@ -79,7 +88,10 @@ impl StepResult {
             outcome,
             failure: None,
             rules: Vec::new(),
+            undecided: Vec::new(),
             reasons: Vec::new(),
+            causes: Vec::new(),
+            told: String::new(),
             detail: None,
             arguments: None,
             idempotency_key: None,
@@ -114,7 +126,7 @@ impl fmt::Display for TestReport {
             for (position, step) in scenario.steps.iter().enumerate() {
                 let Some(failure) = &step.failure else { continue };
                 writeln!(f, "       step {}, {}: {}", position + 1, step.capability_id, printable(failure))?;
-                let codes = step.reasons.iter().map(|code| code.as_str());
+                let codes = step.causes.iter().copied();
                 let causes: Vec<_> =
                     codes.chain(step.rules.iter().chain(&step.detail).map(String::as_str)).collect();
                 if !causes.is_empty() {

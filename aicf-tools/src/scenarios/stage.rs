@@ -58,6 +58,17 @@ pub fn poll_once<T>(work: impl Future<Output = T>) -> Option<T> {
     }
 }
 
+/// Admits restricted tools, and every status but `disabled`, so that a draft can be tested.
+pub fn options() -> Options {
+    Options {
+        include_restricted: true,
+        include_draft: true,
+        include_experimental: true,
+        include_deprecated: true,
+        ..Options::default()
+    }
+}
+
 impl Stage {
     pub fn new(bundle: &Bundle, provider: Provider, now: SystemTime) -> Self {
         let last_event: Arc<Mutex<Option<Event>>> = Arc::default();
@@ -75,11 +86,7 @@ impl Stage {
     }
 
     pub fn toolset(&self, context: &Context) -> Toolset<'_> {
-        self.catalog.untyped_toolset(
-            self.provider,
-            context,
-            Options { include_restricted: true, ..Options::default() },
-        )
+        self.catalog.untyped_toolset(self.provider, context, options())
     }
 
     /// A model's call to the capability at `position`, whether or not it is on offer.

@@ -1,29 +1,11 @@
-schema_version: "1.0"
 id: mail.inbox.read
-version: 1.0.0
-status: active
-name: Read the inbox
-summary: Read the inbox.
 model_description: Read the inbox.
 capability_type: read_data
-autonomy_tier: A2
-risk_tier: low
-
+authorization: { permissions: [shop] }
 input_schema:
   type: object
   required: [folder]
   properties:
     folder: { type: string }
-output_schema: { type: object }
-
 records:
   before: { untrusted: true }
-policy: { approval_required: false }
-
-authorization: { permissions: [shop], tenant_scoped: true, requires_user_context: true }
-lifecycle: { prepare: false, preview: false, approve: false, commit: false, verify: false, audit: false }
-observability: { log_inputs: summary, log_outputs: summary }
-side_effects:
-  { reads_data: true, writes_data: false, creates_records: false, updates_records: false,
-    deletes_records: false, sends_external_messages: false, charges_money: false, refunds_money: false,
-    changes_permissions: false, triggers_external_workflow: false, irreversible: false }

@@ -3,7 +3,7 @@ capability_type: workflow_step
 risk_tier: medium
 model_description: Mail the weekly report.
 authorization: { permissions: [mail] }
-idempotency: { required: true, key_fields: [to] }
+idempotency: { key_fields: [to] }
 input_schema:
   type: object
   required: [to]

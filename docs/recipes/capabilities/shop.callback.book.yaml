@@ -3,7 +3,7 @@ capability_type: workflow_step
 risk_tier: low
 model_description: Book a time at which we call the customer.
 authorization: { permissions: [shop] }
-idempotency: { required: true, key_fields: [at] }
+idempotency: { key_fields: [at] }
 input_schema:
   type: object
   required: [at]

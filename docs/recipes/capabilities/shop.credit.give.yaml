@@ -3,7 +3,7 @@ capability_type: workflow_step
 risk_tier: medium
 model_description: Give a customer store credit.
 authorization: { permissions: [shop] }
-idempotency: { required: true, key_fields: [ticket] }
+idempotency: { key_fields: [ticket] }
 input_schema:
   type: object
   required: [ticket, amount]

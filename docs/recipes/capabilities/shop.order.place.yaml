@@ -1,14 +1,8 @@
-schema_version: "1.0"
 id: shop.order.place
-version: 1.0.0
-status: active
-name: Place an order
-summary: Place an order.
 model_description: Place an order.
 capability_type: workflow_step
-autonomy_tier: A2
-risk_tier: medium
-
+authorization: { permissions: [shop] }
+idempotency: { key_fields: [customer_id, lines] }
 input_schema:
   type: object
   required: [customer_id, currency, total, lines]
@@ -18,11 +12,10 @@ input_schema:
     total: { type: number, minimum: 0 }
     discount: { type: number }
     lines: { type: array, items: { type: object, required: [quantity], properties: { quantity: { type: integer } } } }
-output_schema: { type: object }
-
 facts:
   credit: { type: number, description: What the customer may still spend. }
 policy:
+  approval_required: false
   deny_if:
     - rule: over_credit
       reason: The order is above the customer's credit.
@@ -37,11 +30,4 @@ policy:
     - rule: discount
       reason: Only a lead gives more than 10%.
       when: has(args.discount) && args.discount > 0.1 && caller.role != 'lead'
-
-authorization: { permissions: [shop], tenant_scoped: true, requires_user_context: true }
-lifecycle: { prepare: false, preview: false, approve: false, commit: false, verify: false, audit: true }
-observability: { log_inputs: summary, log_outputs: summary }
-side_effects:
-  { reads_data: false, writes_data: true, creates_records: false, updates_records: false,
-    deletes_records: false, sends_external_messages: false, charges_money: false, refunds_money: false,
-    changes_permissions: false, triggers_external_workflow: false, irreversible: false }
+  reviewers: { permission: order.approve }

@@ -22,7 +22,7 @@ scenarios:
     steps:
       - { call: shop.refund.issue, args: { order_id: A, cents: 100 }, handler: fails_without_effect, expect: failed }
       - { call: shop.refund.issue, args: { order_id: A, cents: 100 }, expect: completed }
-      - { call: shop.refund.issue, args: { order_id: A, cents: 1 }, context: { userId: u2, conversationId: c2 }, rules: [once_per_order] }
+      - { call: shop.refund.issue, args: { order_id: A, cents: 1 }, context: { userId: u2, conversationId: c2 }, expect: denied, rules: [once_per_order] }
 
   - name: a reset cools down for ten minutes
     context: *agent

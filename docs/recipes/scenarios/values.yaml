@@ -24,14 +24,14 @@ scenarios:
     steps:
       - { call: files.file.read, args: { file: /srv/tenants/t1//./notes.txt }, output: text, expect: completed }
       - { call: files.file.read, args: { file: /srv/tenants/t10/notes.txt }, expect: denied, rules: [outside] }
-      - { call: files.file.read, args: { file: /srv/tenants/t1/../t2/notes.txt }, expect: denied, rules: [outside] }
+      - { call: files.file.read, args: { file: /srv/tenants/t1/../t2/notes.txt }, expect: denied, undecided: [outside] }
 
   - name: a page is on a listed site and at a public address
     context: { autonomyTier: A1, userId: u1, tenantId: t1, permissions: [web] }
     steps:
       - { call: web.page.read, args: { url: "https://Example.com:443/help/returns" }, facts: &public { addresses: [192.0.1.1] }, output: text, expect: completed }
       - { call: web.page.read, args: { url: "https://example.com/helpdesk" }, facts: *public, expect: denied, rules: [unlisted] }
-      - { call: web.page.read, args: { url: "https://example.com@other.example/help" }, facts: *public, expect: denied, rules: [unlisted] }
+      - { call: web.page.read, args: { url: "https://example.com@other.example/help" }, facts: *public, expect: denied, undecided: [unlisted] }
       - { call: web.page.read, args: { url: "https://a.partners.example/" }, facts: { addresses: ["::ffff:10.0.0.1"] }, expect: denied, rules: [internal] }
 
   - name: mail inside the company goes at once

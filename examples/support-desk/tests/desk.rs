@@ -44,7 +44,7 @@ fn a_prepared_refund_is_paid_once_it_is_approved_and_only_in_its_own_tenant() {
         assert_eq!(app.refunded_cents(), 0);
 
         let approval = pending
-            .approve(&model_context().user("supervisor").tenant(pending.tenant_id().unwrap()))
+            .approve(&application_context().user("supervisor").tenant(pending.tenant_id().unwrap()))
             .unwrap()
             .unwrap();
         let approved = commit().approval(approval, SystemTime::now(), |_| async { Ok(()) });

@@ -13,7 +13,8 @@ static BUNDLE: LazyLock<Bundle> =
 
 fuzz_target!(|text: &str| {
     let (value, other) = text.split_once('\n').unwrap_or((text, text));
-    let arguments = Arguments::parse(&serde_json::json!({ "a": value, "b": other })).unwrap();
+    let written = serde_json::json!({ "a": value, "b": other });
+    let arguments = Arguments::parse(&written).unwrap();
     let context = Context::new(AutonomyTier::A1).user("u1").tenant("t1").permissions(["read"]);
     let request = Request::new("any.value.read", Operation::Invoke, &context).arguments(&arguments);
     assert!(BUNDLE.catalog().decide(&request).reasons().all(|reason| reason.rule().is_some()));

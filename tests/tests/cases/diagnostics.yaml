@@ -318,7 +318,7 @@
   help: 'set `required: true`, or remove it'
 - code: missing_reviewers
   capabilities: { find: "policy: { »reviewers: { count: 2 } }" }
-  files: { policies/all.yaml: "id: all\napplies_to: {}\napproval_required_if: [{ rule: rare, reason: r }]" }
+  files: { policies/all.yaml: "id: all\napplies_to: {}\napproval_required_if: [{ rule: rare, reason: r }]\nallow: [unnamed_reviewers]" }
   message: 'these reviewers do not apply to the shared rule `all.rare`, so the requester can approve alone a call that it holds'
   help: 'give that rule `reviewers` of its own; the other is at BUNDLE/policies/all.yaml:3:32'
 - code: missing_reviewers
@@ -381,3 +381,95 @@
   files: { aicf.yaml: "derives: [Eq, »Ord]" }
   message: '`Ord` cannot be derived without `Eq` and `PartialOrd`'
   help: 'write `derives: [Eq, PartialOrd, Ord]`'
+
+- code: text_ordering
+  capabilities:
+    find: |
+      input_schema: { type: object, required: [title, copies], properties: { title: { type: string }, copies: { type: integer }, page: { type: integer } } }
+      policy: { deny_if: [{ rule: stop, reason: Why., when: "»args.title > '500'" }] }
+  message: "this orders text, in which '1200' comes before '500'"
+  help: "give the schema `format: decimal`, `date` or `date-time`, or convert with `decimal(..)`, `date(..)` or `timestamp(..)`"
+- code: unsafe_prefix
+  capabilities:
+    find: |
+      input_schema: { type: object, required: [title, copies], properties: { title: { type: string }, copies: { type: integer }, page: { type: integer } } }
+      policy: { deny_if: [{ rule: stop, reason: Why., when: "!»args.title.startsWith('/srv/' + caller.tenant_id)" }] }
+  message: "a value can start like this and lead elsewhere, by `..` or a longer name"
+  help: "give the argument `format: path`, and write `isWithin('/srv/')`"
+- code: integer_division
+  capabilities:
+    find: |
+      input_schema: { type: object, required: [title, copies], properties: { title: { type: string }, copies: { type: integer }, page: { type: integer } } }
+      policy: { deny_if: [{ rule: stop, reason: Why., when: "0.2 < »args.copies / 7" }] }
+  message: "dividing integers drops the fraction, so 99 / 100 is 0"
+  help: "convert before dividing, as in `decimal(a) / b`, or multiply first, as in `a * 100 / b`"
+- code: dead_condition
+  capabilities:
+    find: |
+      input_schema: { type: object, required: [title, copies], properties: { title: { type: string }, copies: { type: integer }, page: { type: integer } } }
+      policy: { deny_if: [{ rule: stop, reason: Why., when: "»args.title.lowerAscii() in ['Root']" }] }
+  message: "`lowerAscii()` leaves no capitals, so `Root` never matches"
+  help: "write `root`"
+- code: dead_condition
+  files:
+    capabilities/find.yaml: |
+      id: library.book.find
+      capability_type: read_data
+      model_description: Finds.
+      authorization: { permissions: [book.read] }
+      variables:
+        late: >
+          now.getHours() > 17 »// evening
+          || now.getHours() < 9
+  message: "YAML joins these lines, so the comment covers all that follows it"
+  help: "start the value with `|`, which keeps its lines apart"
+- code: ignored_fact
+  capabilities:
+    find: |
+      input_schema: { type: object, required: [title, copies], properties: { title: { type: string }, copies: { type: integer }, page: { type: integer } } }
+      facts: { pages: { type: integer } }
+      policy: { deny_if: [{ rule: stop, reason: Why., when: "args.page > facts.pages", missing_behavior: »ignore }] }
+  message: "`ignore` also skips the rule `stop` when its fact is missing"
+  help: "remove it, and start the condition with `has(args.page) &&`"
+- code: unchecked_keyword
+  capabilities:
+    find: |
+      input_schema: { type: object, properties: { price: { type: string, »maximum: 5 } } }
+  message: "`maximum` checks nothing on a string"
+  help: "for an amount, add `format: decimal`; for a length, write `minLength` or `maxLength`"
+- code: escaped_policy
+  capabilities:
+    find: |
+      authorization: { permissions: »[book.read], tenant_scoped: false, requires_user_context: false }
+  files:
+    aicf.yaml: |
+      defaults: { authorization: { permissions: [staff] } }
+  message: "a full manifest gets no `defaults`, so this one does not need `staff`"
+  help: "add the permission here"
+- code: racy_record
+  capabilities:
+    find: |
+      records: { after: { »looks: true } }
+      policy: { deny_if: [{ rule: stop, reason: Why., when: "size(conversation.looks) >= 3" }] }
+  message: "`looks` is written only after the handler, so racing calls would all pass the rule `stop`"
+  help: "write it under `records.before`; a handler's error can give the entry back with `.without_effect()`"
+- code: unnamed_reviewers
+  files:
+    capabilities/find.yaml: |
+      id: library.book.find
+      capability_type: read_data
+      model_description: Finds.
+      authorization: { permissions: [book.read] }
+      policy: { approval_required_if: [{ rule: »rare, reason: Why. }] }
+  message: "the rule `rare` names no reviewers, so whoever made a call can approve it"
+  help: "add `reviewers: { permission: ... }`, or `reviewers: { requester: only }` to have the user confirm"
+- code: idle_safeguard
+  files:
+    capabilities/find.yaml: |
+      id: library.book.find
+      capability_type: read_data
+      model_description: Finds.
+      authorization: { permissions: [book.read] }
+      policy: { max_autonomy_tier: »A2 }
+  message: "`autonomy_tier` already stops at A1, so this changes no decision"
+  help: "lower it, or remove it"

@@ -16,7 +16,10 @@ impl Judge {
     pub fn new(schema: &str, conditions: &[impl AsRef<str>]) -> Self {
         let rule = |(number, when)| json!({ "rule": format!("r{number}"), "reason": "Why.", "when": when, "missing_behavior": "deny" });
         let rules: Vec<_> = conditions.iter().map(AsRef::as_ref).enumerate().map(rule).collect();
-        let manifest = scratch::manifest(&format!("{schema}\npolicy: {}", json!({ "deny_if": rules })));
+        let manifest = scratch::manifest(&format!(
+            "{schema}\nallow: [text_ordering, integer_division, dead_condition]\npolicy: {}",
+            json!({ "deny_if": rules })
+        ));
         let folder = scratch::folder([("capabilities/find.yaml", manifest)]);
         Self { bundle: Bundle::load(folder.path()).unwrap(), count: conditions.len() }
     }

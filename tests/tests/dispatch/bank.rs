@@ -181,8 +181,9 @@ pub fn call(context: &Context, tool: &str, arguments: &str) -> crate::tools::Cal
     REGISTRY.toolset(Provider::Anthropic, context).call(tool, arguments).with_id("call-1")
 }
 
+/// A time in the past, and so before the deadline that the system's clock gives a new call.
 pub fn now() -> SystemTime {
-    SystemTime::UNIX_EPOCH + Duration::from_secs(1_800_000_000)
+    SystemTime::UNIX_EPOCH + Duration::from_secs(1_700_000_000)
 }
 
 pub fn reviewer(user: &str) -> Context {

@@ -140,5 +140,5 @@ fn now_is_the_hosts_clock() {
         dispatch(&Office::default(), &agent(), "aicf_crm_note_add", json!({ "customer_id": OWN, "due": due }))
             .did_run()
     };
-    assert_eq!(["2027-01-15T07:59:59Z", "2027-01-15T09:00:00+01:00"].map(note), [false, true]);
+    assert_eq!(["2023-11-14T22:13:19Z", "2023-11-14T23:13:20+01:00"].map(note), [false, true]);
 }

@@ -7,7 +7,6 @@ use aicf_core::json::Number;
 use aicf_core::tables::{Comparison, Expr, Function, Id, Meaning};
 
 use super::formula::{Case, Formula, Kind, Range, Source, Test, Truth, among};
-use super::reads::{Read, Root};
 use super::terms::Terms;
 use super::unknowns::{Unknowns, range_of};
 
@@ -64,10 +63,7 @@ pub fn any_of(
     subject: Subject,
     texts: &[String],
 ) -> Formula {
-    let Subject { meaning, key, source, is_there } = subject;
-    if let Source::Argument(path) = source {
-        unknowns.opaque_reads.push(Read::whole(Root::Arguments, format!(".{}", path.join("."))));
-    }
+    let Subject { meaning, key, is_there, .. } = subject;
     let [holds, is_undecided] = ["holds", "is undecided"].map(|answer| {
         let for_text = |text: &String| {
             let normal = match comparison {

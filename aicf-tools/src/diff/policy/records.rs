@@ -6,6 +6,7 @@ use aicf_core::text::backticked;
 use super::reads::{Read, reads};
 use super::terms::{FactNames, Terms};
 use crate::Bundle;
+use crate::diff::record_uses::RecordUses;
 use crate::diff::report::{ChangeClass, Changes};
 use crate::diff::version::Version;
 
@@ -31,7 +32,13 @@ fn written<'b>(version: Version<'b>, fact_names: &FactNames) -> Vec<(&'b Record,
     before.chain(policy.after.iter().map(|record| describe(record, "records.after"))).collect()
 }
 
-pub(super) fn compare(old: Version<'_>, new: Version<'_>, fact_names: &FactNames, changes: &mut Changes<'_>) {
+pub(super) fn compare(
+    old: Version<'_>,
+    new: Version<'_>,
+    fact_names: &FactNames,
+    uses: &RecordUses<'_>,
+    changes: &mut Changes<'_>,
+) {
     let mut added = written(new, fact_names);
     let mut gone = written(old, fact_names);
     gone.retain(|(record, path, keys)| {
@@ -40,12 +47,24 @@ pub(super) fn compare(old: Version<'_>, new: Version<'_>, fact_names: &FactNames
         });
         same.map(|position| added.remove(position)).is_none()
     });
-    let was_read = |name: &str| class_of_change(old.bundle, name);
-    for (record, path, _) in gone {
+    for (record, path, keys) in gone {
         let successor = added
             .iter()
             .position(|(other, ..)| other.name == record.name)
             .map(|position| added.remove(position));
+        // An `after` record that is undecided is not written, so a further member must not be able to be.
+        let only_gains_members = successor.as_ref().is_some_and(|(new_record, new_path, new_keys)| {
+            let is_sure = |(member, typed): (Option<&str>, _)| {
+                let terms = Terms { typed, policy: &new.resolved.whole_policy, fact_names };
+                record.members().iter().any(|(known, _)| *known == member)
+                    || !terms.can_fail(terms.root()) && !terms.may_be_absent(terms.root())
+            };
+            *new_path == path
+                && keys.iter().all(|key| new_keys.contains(key))
+                && (path == "records.before" || new_record.members().into_iter().all(is_sure))
+        });
+        let is_looser =
+            if only_gains_members { uses.more_may_loosen(&record.name) } else { uses.was_read(&record.name) };
         let what = match successor {
             Some((_, new_path, _)) if new_path != path => format!("moved to `{new_path}`"),
             Some((successor, ..)) => {
@@ -53,23 +72,27 @@ pub(super) fn compare(old: Version<'_>, new: Version<'_>, fact_names: &FactNames
             }
             None => "removed".to_owned(),
         };
-        changes.add(was_read(&record.name), path, format!("{} {what}", backticked(&record.name)));
+        changes.add(
+            ChangeClass::loosened_if(is_looser),
+            path,
+            format!("{} {what}", backticked(&record.name)),
+        );
     }
     for (record, path, _) in added {
-        report_added(old.bundle, record, path, changes);
+        report_added(uses, record, path, changes);
     }
 }
 
 /// For a newly added capability, reports each record that a rule of the `old` bundle reads. Records that come
 /// from an existing shared policy are left out: a rate limit for all tools, say, is meant to count new ones.
-pub fn report_new_writer(old: &Bundle, new: Version<'_>, changes: &mut Changes<'_>) {
+pub fn report_new_writer(old: &Bundle, new: Version<'_>, uses: &RecordUses<'_>, changes: &mut Changes<'_>) {
     let is_known =
         |id: &String| old.resolved().shared_policies.iter().any(|shared| shared.manifest.id == *id);
     let policy = &new.resolved.whole_policy;
     for (path, records) in [("records.before", &policy.before), ("records.after", &policy.after)] {
         for record in records {
-            if is_read(old, &record.name) && !record.owner.as_ref().is_some_and(is_known) {
-                report_added(old, record, path, changes);
+            if uses.was_read(&record.name) && !record.owner.as_ref().is_some_and(is_known) {
+                report_added(uses, record, path, changes);
             }
         }
     }
@@ -77,24 +100,14 @@ pub fn report_new_writer(old: &Bundle, new: Version<'_>, changes: &mut Changes<'
 
 /// A new record can loosen the policy: if a rule requires an earlier step, each capability that writes that
 /// step's record is one more way to satisfy the rule.
-fn report_added(old: &Bundle, record: &Record, path: &str, changes: &mut Changes<'_>) {
-    let note =
-        if is_read(old, &record.name) { ", and rules that read it may be met in a new way" } else { "" };
+fn report_added(uses: &RecordUses<'_>, record: &Record, path: &str, changes: &mut Changes<'_>) {
+    let is_looser = uses.more_may_loosen(&record.name);
+    let note = if is_looser { ", and rules that read it may be met in a new way" } else { "" };
     changes.add(
-        class_of_change(old, &record.name),
+        ChangeClass::loosened_if(is_looser),
         path,
         format!("{} added{note}", backticked(&record.name)),
     );
-}
-
-fn is_read(bundle: &Bundle, name: &str) -> bool {
-    let mut lists =
-        bundle.resolved().capabilities.iter().flat_map(|capability| &capability.whole_policy.lists);
-    lists.any(|list| list.name == name)
-}
-
-fn class_of_change(old: &Bundle, name: &str) -> ChangeClass {
-    if is_read(old, name) { ChangeClass::Loosened } else { ChangeClass::Compatible }
 }
 
 /// The values that this capability writes to history that some rule reads. If their schema widens, for

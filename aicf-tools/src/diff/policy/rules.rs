@@ -1,6 +1,9 @@
 //! For each old rule: is there a call that it caught, and that the new policy treats more leniently?
 
-use aicf_codegen::__private::manifest::policy::Reviewers;
+use std::collections::HashMap;
+
+use aicf_codegen::__private::expression::Typed;
+use aicf_codegen::__private::manifest::policy::{Requester, Reviewers};
 use aicf_codegen::__private::resolve::Rule;
 use aicf_core::tables::Effect;
 use aicf_core::text::backticked;
@@ -10,12 +13,14 @@ use indexmap::IndexMap;
 
 use super::example::find_example;
 use super::formula::{Formula, Truth};
-use super::reads::Read;
 use super::search::{Finding, Progress, Search};
 use super::terms::FactNames;
 use super::translator::Translator;
 use super::unknowns::{NEW, OLD, Unknowns};
+use super::windows::with_old_windows;
+use crate::diff::record_uses::RecordUses;
 use crate::diff::report::{ChangeClass, Changes};
+use crate::diff::schemas::is_within;
 use crate::diff::version::Version;
 use crate::review::wording::trigger_line;
 
@@ -25,6 +30,8 @@ struct Guard<'b> {
     kind: Effect,
     reviewers: Option<&'b Reviewers>,
     formula: Formula,
+    /// Whether `formula` has the old version's windows, in place of longer ones.
+    has_longer_window: bool,
 }
 
 impl Guard<'_> {
@@ -42,12 +49,13 @@ impl Guard<'_> {
     /// Whether this guard's review is at least as strict as that of `old`: no fewer reviewers, the same
     /// permission, and no new right to approve one's own call or to amend an argument.
     fn is_reviewed_as_strictly(&self, old: &Self) -> bool {
-        let Some(old) = old.reviewers else { return true };
+        let Some(old) = old.reviewers else { return self.reviewers.is_none_or(|new| new.amend.is_empty()) };
+        let was_amendable = |path: &String| old.amend.iter().any(|listed| is_within(path, listed));
         self.reviewers.is_some_and(|new| {
             new.count >= old.count
                 && (old.permission.is_none() || new.permission == old.permission)
-                && (old.requester || !new.requester)
-                && new.amend.iter().all(|name| old.amend.contains(name))
+                && (old.requester == Requester::Admitted || new.requester == old.requester)
+                && new.amend.iter().all(was_amendable)
         })
     }
 
@@ -72,7 +80,7 @@ impl Guard<'_> {
             _ => {}
         }
         if let Some((old_rule, new_rule)) = self.rule.zip(new.rule) {
-            if self.formula != new.formula {
+            if self.formula != new.formula || new.has_longer_window {
                 found.push(format!("{} → {}", trigger_line(old_rule), trigger_line(new_rule)));
             }
             if old_rule.missing != new_rule.missing {
@@ -95,16 +103,24 @@ impl Guard<'_> {
     }
 }
 
-fn guards<'b>(version: Version<'b>, mut translator: Translator<'_>, has_blanket: bool) -> Vec<Guard<'b>> {
+/// `stand_in` gives the condition to translate for a rule, if that is not the rule's own.
+fn guards<'b>(
+    version: Version<'b>,
+    mut translator: Translator<'_>,
+    has_blanket: bool,
+    stand_in: impl Fn(&Rule, bool) -> Option<Typed>,
+) -> Vec<Guard<'b>> {
     let policy = &version.resolved.whole_policy;
     let mut guards = Vec::new();
     for (kind, rules) in [(Effect::Deny, &policy.deny_if), (Effect::Hold, &policy.approval_required_if)] {
         for rule in rules {
+            let stand_in = stand_in(rule, kind == Effect::Deny);
             guards.push(Guard {
                 rule: Some(rule),
                 kind,
                 reviewers: rule.reviewers.as_ref(),
-                formula: translator.rule(rule, kind == Effect::Deny),
+                formula: translator.rule(rule, stand_in.as_ref(), kind == Effect::Deny),
+                has_longer_window: stand_in.is_some(),
             });
         }
     }
@@ -115,6 +131,7 @@ fn guards<'b>(version: Version<'b>, mut translator: Translator<'_>, has_blanket:
             kind: Effect::Hold,
             reviewers,
             formula: Formula::Constant(Truth::True),
+            has_longer_window: false,
         });
     }
     guards
@@ -146,45 +163,43 @@ pub(super) fn compare(
     old: Version<'_>,
     new: Version<'_>,
     fact_names: &FactNames,
+    uses: &RecordUses<'_>,
     changes: &mut Changes<'_>,
-) -> Vec<Read> {
+) {
     let mut variables = IndexMap::new();
-    let mut opaque_reads = Vec::new();
     // A "blanket" guard is `approval_required: true`. The old version gets one only if the new version has
     // one too, because `capability.rs` already reports switching it off.
     let has_blanket = |version: Version<'_>| {
         version.info.approval_required && version.info.operation() != Operation::Prepare
     };
-    let translator = Translator {
-        unknowns: Unknowns {
-            variables: &mut variables,
-            opaque_reads: &mut opaque_reads,
-            version: old,
-            side: OLD,
-        },
-        fact_names,
-    };
-    let old_guards = guards(old, translator, has_blanket(old) && has_blanket(new));
-    let translator = Translator {
-        unknowns: Unknowns {
-            variables: &mut variables,
-            opaque_reads: &mut Vec::new(),
-            version: new,
-            side: NEW,
-        },
-        fact_names,
-    };
-    let new_guards = guards(new, translator, has_blanket(new));
+    let translator =
+        Translator { unknowns: Unknowns { variables: &mut variables, version: old, side: OLD }, fact_names };
+    let old_guards = guards(old, translator, has_blanket(old) && has_blanket(new), |_, _| None);
+    let translator =
+        Translator { unknowns: Unknowns { variables: &mut variables, version: new, side: NEW }, fact_names };
+    let (old_policy, new_policy) = (&old.resolved.whole_policy, &new.resolved.whole_policy);
+    let old_rules: HashMap<_, _> = old_policy.rules().map(|rule| (rule.own_name(), rule)).collect();
+    let new_guards = guards(new, translator, has_blanket(new), |rule, denies| {
+        with_old_windows((old_policy, old_rules.get(rule.own_name())?), (new_policy, rule), denies, uses)
+    });
+    let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
+    for (position, guard) in new_guards.iter().enumerate() {
+        by_name.entry(guard.rule.map(Rule::own_name)).or_default().push(position);
+    }
 
     let mut search = Search::new(&variables);
     let mut is_successor: Vec<_> = new_guards.iter().map(|guard| guard.rule.is_none()).collect();
     for guard in &old_guards {
-        let finding = search.find(&|search| escapes(search, guard, &new_guards));
-        let is_namesake = |new: &Guard<'_>| new.rule.map(Rule::own_name) == guard.rule.map(Rule::own_name);
-        let namesakes = new_guards.iter().enumerate().filter(|(_, new)| is_namesake(new));
+        let namesakes = by_name.get(&guard.rule.map(Rule::own_name)).into_iter().flatten();
         let closest = namesakes
-            .map(|(position, new)| (position, guard.differences(new)))
+            .map(|position| (*position, guard.differences(&new_guards[*position])))
             .min_by_key(|(_, found)| found.len());
+        // Most rules are still caught by their own successors, and showing that needs no look at the other rules.
+        let successor = closest.as_ref().map_or(&[][..], |(position, _)| &new_guards[*position..=*position]);
+        let finding = match search.find(&|search| escapes(search, guard, successor)) {
+            Finding::Impossible => Finding::Impossible,
+            _ => search.find(&|search| escapes(search, guard, &new_guards)),
+        };
         let name = backticked(guard.name());
         let message = match &closest {
             None => format!("{name} removed"),
@@ -211,5 +226,4 @@ pub(super) fn compare(
     for (guard, _) in new_guards.iter().zip(is_successor).filter(|(_, is_successor)| !is_successor) {
         changes.add(ChangeClass::Compatible, guard.path(), format!("{} added", backticked(guard.name())));
     }
-    opaque_reads
 }

@@ -1,7 +1,12 @@
 //! Compares the schemas of facts, of the caller's attributes and of an output that is recorded in history.
 //! Even an unchanged rule can give another answer when a default changes, or miss a newly allowed value.
 
-use aicf_codegen::__private::resolve::{Fact, Record, Rule};
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
+
+use aicf_codegen::__private::resolve::{Condition, Fact};
+use aicf_core::tables::{FactPart, MissingBehavior};
+use aicf_core::text::backticked;
 
 use super::reads::{Read, Root, reads};
 use super::terms::{FactNames, Terms};
@@ -18,7 +23,7 @@ pub(super) fn compare_facts(
 ) {
     let identity =
         |fact: &Fact| (fact.is_attribute, fact_names.key(&fact.name, &fact.full_name()).to_owned());
-    let read = all_reads(new, fact_names);
+    let read = LazyCell::new(|| all_reads(new, fact_names));
     for (position, fact) in new.resolved.whole_policy.facts.iter().enumerate() {
         let mut old_facts = old.resolved.whole_policy.facts.iter();
         let Some(before) = old_facts.find(|before| identity(before) == identity(fact)) else { continue };
@@ -57,12 +62,36 @@ fn reaches(difference: &Difference, reads: &[Read], root: Root) -> bool {
     reads.iter().any(|read| read.root == root && read.is_reached_by(difference))
 }
 
-fn all_reads(version: Version<'_>, fact_names: &FactNames) -> Vec<Read> {
+pub(super) fn all_reads(version: Version<'_>, fact_names: &FactNames) -> Vec<Read> {
     let policy = &version.resolved.whole_policy;
-    let conditions = policy.rules().filter_map(Rule::when);
-    let expressions = conditions.chain(policy.records().flat_map(Record::expressions));
-    expressions
-        .map(|typed| Terms { typed, policy, fact_names })
-        .flat_map(|terms| reads(terms, version.schemas(), terms.root()))
-        .collect()
+    let in_expressions = policy
+        .expressions()
+        .flat_map(|typed| reads(Terms { typed, policy, fact_names }, version.schemas(), typed.root()));
+    let in_fields = policy.rules().filter_map(|rule| match &rule.condition {
+        Condition::Field(field) => Some(Read::whole(Root::Arguments, format!(".{}", field.path.join(".")))),
+        _ => None,
+    });
+    in_expressions.chain(in_fields).collect()
+}
+
+/// Reports each part of a fact that reviewers were bound to, and that may now change without a new review.
+pub(super) fn compare_volatility(old: Version<'_>, new: Version<'_>, changes: &mut Changes<'_>) {
+    fn parts(version: Version<'_>) -> impl Iterator<Item = &FactPart> {
+        let policy = &version.info.compiled.policy;
+        let holding = policy.deny_if.iter().filter(|rule| rule.missing == MissingBehavior::ApprovalRequired);
+        holding.chain(policy.approval_required_if.iter()).flat_map(|rule| rule.review.facts.iter())
+    }
+    let is_freed = |part: &&FactPart| {
+        let covers_all = |before: &FactPart| {
+            part.volatile.iter().all(|path| before.volatile.iter().any(|earlier| path.starts_with(earlier)))
+        };
+        !part.volatile.is_empty() && parts(old).any(|before| before.term == part.term && !covers_all(before))
+    };
+    for term in parts(new).filter(is_freed).map(|part| &part.term).collect::<BTreeSet<_>>() {
+        changes.add(
+            Loosened,
+            "facts",
+            format!("`x-volatile` lets {} change after a review", backticked(term)),
+        );
+    }
 }

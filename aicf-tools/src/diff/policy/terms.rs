@@ -67,7 +67,7 @@ pub fn path_key(root: &str, steps: &[String]) -> String {
 
 impl<'t> Terms<'t> {
     pub fn root(self) -> Id {
-        self.typed.nodes.len() as Id - 1
+        self.typed.root()
     }
 
     pub fn expr(self, id: Id) -> &'t Expr {
@@ -79,37 +79,7 @@ impl<'t> Terms<'t> {
     }
 
     pub fn operands(self, id: Id) -> Vec<Id> {
-        match self.expr(id) {
-            Expr::List(ids) | Expr::And(ids) | Expr::Or(ids) | Expr::Calendar(_, ids) => ids.to_vec(),
-            Expr::Lookup(key, _, values) => [&[*key], &values[..]].concat(),
-            Expr::Select(only, _) | Expr::Has(only) | Expr::Not(only) | Expr::Call(_, only) => vec![*only],
-            Expr::InTexts(only, _) | Expr::InNumbers(only, _) | Expr::Matches(only, _) => vec![*only],
-            Expr::Index(left, right) | Expr::In(left, right) | Expr::Compare(_, left, right) => {
-                vec![*left, *right]
-            }
-            Expr::Arithmetic(_, left, right)
-            | Expr::TextTest(_, left, right)
-            | Expr::CompareAs(_, _, left, right)
-            | Expr::InAs(_, left, right)
-            | Expr::TextTestAs(_, _, left, right)
-            | Expr::Within(_, left, right)
-            | Expr::DecimalArithmetic(_, left, right)
-            | Expr::Macro(_, left, right) => vec![*left, *right],
-            Expr::Choice(condition, then, otherwise) => vec![*condition, *then, *otherwise],
-            Expr::Bool(_)
-            | Expr::Int(_)
-            | Expr::Double(_)
-            | Expr::Text(_)
-            | Expr::Duration(_)
-            | Expr::Decimal(..)
-            | Expr::Name(_)
-            | Expr::Argument(_)
-            | Expr::Fact(_)
-            | Expr::Attribute(_)
-            | Expr::Variable(_)
-            | Expr::Field(..)
-            | Expr::History(..) => Vec::new(),
-        }
+        self.typed.operands(id)
     }
 
     /// The node and all below it.
@@ -213,7 +183,7 @@ impl<'t> Terms<'t> {
             Expr::InTexts(_, texts) => format!("in{texts:?}"),
             Expr::InNumbers(_, numbers) => format!("in{numbers:?}"),
             Expr::Compare(comparison, ..) => format!("{comparison:?}"),
-            Expr::Arithmetic(operator, ..) => format!("{operator:?}"),
+            Expr::Arithmetic(operator, ..) => format!("{operator:?} {:?}", kind_of(self.ty(id))),
             Expr::DecimalArithmetic(operator, ..) => format!("decimal {operator:?}"),
             Expr::CompareAs(reading, comparison, ..) => format!("{comparison:?} as {}", reading.meaning),
             Expr::InAs(reading, ..) => format!("in as {}", reading.meaning),
@@ -230,11 +200,25 @@ impl<'t> Terms<'t> {
             other => format!("{:?}", std::mem::discriminant(other)),
         };
         let mut operands: Vec<_> =
-            self.operands(id).into_iter().map(|operand| self.typed_key(operand, scope)).collect();
+            self.operands(id).into_iter().map(|operand| self.operand_key(id, operand, scope)).collect();
         if self.is_commutative(id) {
             operands.sort();
         }
         format!("{head}({})", operands.join(","))
+    }
+
+    /// Arithmetic in doubles converts one of its operands, and which one depends on their order. So its operands'
+    /// keys leave the conversion out, and the key of the whole says that it is in doubles.
+    fn operand_key(self, parent: Id, operand: Id, scope: &[String]) -> String {
+        if !matches!(self.expr(parent), Expr::Arithmetic(..)) || *self.ty(parent) != Type::Double {
+            return self.typed_key(operand, scope);
+        }
+        match self.expr(operand) {
+            Expr::Call(Function::Double, inner) if self.ty(*inner).is_number() => {
+                self.typed_key(*inner, scope)
+            }
+            _ => self.typed_key(operand, scope),
+        }
     }
 
     fn is_commutative(self, id: Id) -> bool {

@@ -1,7 +1,7 @@
 //! From the rules of both versions to formulas over one set of variables.
 
 use aicf_codegen::__private::Spot;
-use aicf_codegen::__private::expression::{Member, Type};
+use aicf_codegen::__private::expression::{Member, Type, Typed};
 use aicf_codegen::__private::resolve::{Condition, FieldCondition, FieldTest, Rule};
 use aicf_core::json::{Kind as JsonKind, Number, canonical};
 use aicf_core::tables::{Bound, Comparison, Expr, Id, Layout, Macro, Presence, Text};
@@ -9,7 +9,6 @@ use aicf_core::value::layouts_at;
 
 use super::by_value::{self, Subject, literal_text};
 use super::formula::{Case, Formula, Kind, Range, Source, Test, Truth, VariableId, among};
-use super::reads::{Read, Root, reads};
 use super::terms::{FactNames, Terms, kind_of, path_key};
 use super::unknowns::{Unknowns, range_of};
 
@@ -41,13 +40,14 @@ fn literal(expr: &Expr) -> Option<Case> {
 }
 
 impl Translator<'_> {
-    pub fn rule(&mut self, rule: &Rule, denies: bool) -> Formula {
+    /// `stand_in` is a condition to translate in place of the rule's own `when`.
+    pub fn rule(&mut self, rule: &Rule, stand_in: Option<&Typed>, denies: bool) -> Formula {
         let policy = &self.unknowns.version.resolved.whole_policy;
         let condition = match &rule.condition {
             Condition::Flag => return Formula::is_true(self.flag(rule)),
             Condition::Field(field) => self.field(field),
             Condition::When(typed) => {
-                let terms = Terms { typed, policy, fact_names: self.fact_names };
+                let terms = Terms { typed: stand_in.unwrap_or(typed), policy, fact_names: self.fact_names };
                 self.formula(terms, terms.root(), &[])
             }
         };
@@ -109,11 +109,6 @@ impl Translator<'_> {
                 let constants: Vec<_> = values.iter().map(constant).collect();
                 let has_containers = constants.iter().any(|constant| matches!(constant, Case::Constant(_)));
                 let is_in = matches!(test, FieldTest::In(_));
-                if has_containers && is_in {
-                    self.unknowns
-                        .opaque_reads
-                        .push(Read::whole(Root::Arguments, format!(".{}", names.join("."))));
-                }
                 let among = self.unknowns.test(
                     variable,
                     Test::Among { constants, is_strict: false, matches_containers: is_in && !has_containers },
@@ -197,9 +192,6 @@ impl Translator<'_> {
                 self.apply(terms, *item, among(numbers.iter().copied().map(Case::Number).collect()), scope)
             }
             Expr::Macro(quantifier @ (Macro::Exists | Macro::All), list, body) => {
-                if scope.is_empty() {
-                    self.unknowns.opaque_reads.extend(reads(terms, self.unknowns.version.schemas(), id));
-                }
                 let is_all = *quantifier == Macro::All;
                 let exists = self.exists(terms, *list, *body, is_all, scope);
                 if is_all { exists.negated() } else { exists }
@@ -375,11 +367,6 @@ impl Translator<'_> {
             is_optional: !needs_every_path && terms.may_be_absent(id),
             ..Range::default()
         };
-        // A list gets here only from an `exists` or `all`, for which `formula` has already noted more exactly
-        // how much of the list is read.
-        if scope.is_empty() && !matches!(terms.ty(id), Type::List(_)) {
-            self.unknowns.opaque_reads.extend(reads(terms, self.unknowns.version.schemas(), id));
-        }
         let variable = self.unknowns.variable(format!("{key} in {scope:?}"), Source::Other, range);
         let formula = self.unknowns.test(variable, test);
         if !needs_every_path {

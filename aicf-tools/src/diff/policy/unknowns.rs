@@ -7,7 +7,6 @@ use aicf_core::tables::{Bound, Meaning};
 use indexmap::IndexMap;
 
 use super::formula::{Case, Formula, Range, Source, Test, Variable, VariableId};
-use super::reads::Read;
 use super::terms::kind_of;
 use crate::diff::version::Version;
 
@@ -17,9 +16,6 @@ pub const NEW: usize = 1;
 /// The shared variables, as one version adds to them.
 pub struct Unknowns<'t> {
     pub variables: &'t mut IndexMap<String, Variable>,
-    /// Collects the values that rules read inside opaque terms, which the formulas do not model value by
-    /// value. For example, `args.price * args.count` is one variable, and its two operands are listed here.
-    pub opaque_reads: &'t mut Vec<Read>,
     pub version: Version<'t>,
     pub side: usize,
 }

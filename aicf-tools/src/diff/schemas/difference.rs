@@ -34,6 +34,12 @@ impl Difference {
         self.subject == PRESENCE
     }
 
+    /// Whether this is a property that only the new schema declares.
+    pub fn is_new_property(&self) -> bool {
+        let is_named = !self.path.ends_with(['*', ']', '/']);
+        self.is_widening && self.is_of_presence() && is_named && self.what.contains(": not ")
+    }
+
     /// The path with tuple positions erased, so `.pair[0]` becomes `.pair[]`. What an expression reads of a
     /// list is tracked for all items alike.
     pub fn path_of_any_item(&self) -> String {

@@ -5,6 +5,8 @@ use std::collections::HashSet;
 
 use aicf_core::tables::{Guard, Id, Layout, Presence, Rest, Schemas};
 
+pub const UNDECLARED_REFUSED: &str = "undeclared members are now refused";
+
 /// The path of each value that the `new` type refuses or holds differently than the `old`, with a message.
 pub fn losses(
     (old_tables, old): (&Schemas, Id),
@@ -36,7 +38,7 @@ pub fn losses(
                 }
             }
             (Layout::Verbatim, Layout::Object { rest: Rest::Refused, .. }) => {
-                found.push((path, "undeclared members are now refused"))
+                found.push((path, UNDECLARED_REFUSED))
             }
             (
                 Layout::Object { fields: old_fields, rest: old_rest, .. },
@@ -47,7 +49,7 @@ pub fn losses(
                         pending.push((format!("{path}.*"), *old, *new))
                     }
                     (Rest::Declared(_) | Rest::Overflow(_), Rest::Refused) => {
-                        found.push((path.clone(), "undeclared members are now refused"))
+                        found.push((path.clone(), UNDECLARED_REFUSED))
                     }
                     _ => {}
                 }

@@ -8,6 +8,6 @@ mod members;
 mod sameness;
 
 pub use difference::{Difference, differences, is_within};
-pub use holding::losses;
+pub use holding::{UNDECLARED_REFUSED, losses};
 pub use inclusion::Purpose;
 pub use sameness::Sameness;

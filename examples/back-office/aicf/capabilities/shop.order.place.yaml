@@ -19,3 +19,5 @@ policy:
     - rule: large_line
       reason: A line of more than 100 needs a second look.
       when: args.lines.exists(line, line.quantity > 100)
+
+      reviewers: { requester: true }

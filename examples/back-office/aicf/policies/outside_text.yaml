@@ -5,3 +5,5 @@ approval_required_if:
   - rule: stored
     reason: Outside text was read, so what is stored must be confirmed.
     when: size(conversation.untrusted) > 0
+
+    reviewers: { requester: true }

@@ -7,7 +7,7 @@ scenarios:
         facts: &own { own_customers.tenant_id: north }
         expect: completed
       - { call: crm.customer.get, args: *customer, facts: { own_customers.tenant_id: south }, expect: denied, rules: [own_customers.foreign] }
-      - { call: shop.order.list, args: *customer, expect: denied, rules: [own_customers.foreign] }
+      - { call: shop.order.list, args: *customer, expect: denied, undecided: [own_customers.foreign] }
       - &foreign { call: shop.order.list, args: *customer, facts: { own_customers.tenant_id: south }, expect: denied, rules: [own_customers.foreign] }
       - { <<: *foreign, call: crm.customer.rename, args: { <<: *customer, name: Mine } }
       - { <<: *foreign, call: crm.note.add, args: { <<: *customer, text: Hello. } }
@@ -57,9 +57,9 @@ scenarios:
   - name: a tenant has a budget for each day and currency, to the cent
     context: *clerk
     steps:
-      - { call: shop.refund.issue, args: { <<: *refund, amount: "9000.02" }, facts: *own }
-      - { call: shop.refund.issue, args: { <<: *refund, amount: "8000.10" }, facts: *own }
-      - { call: shop.refund.issue, args: { <<: *refund, amount: "7999.88" }, facts: *own }
+      - { call: shop.refund.issue, args: { <<: *refund, amount: "9000.02" }, facts: *own, expect: pending }
+      - { call: shop.refund.issue, args: { <<: *refund, amount: "8000.10" }, facts: *own, expect: pending }
+      - { call: shop.refund.issue, args: { <<: *refund, amount: "7999.88" }, facts: *own, expect: pending }
       - { approve: 1, reviewer: *supervisor, expect: completed }
       - { approve: 2, reviewer: *supervisor, expect: completed }
       - { approve: 3, reviewer: *supervisor, expect: completed }

@@ -4,4 +4,4 @@ scenarios:
     steps:
       - { call: notes.note.search, args: { phrase: milk }, expect: completed }
       - { call: notes.note.search, args: { phrase: milk, limit: 21 }, expect: refused }
-      - { call: notes.note.search, args: { phrase: milk }, context: { permissions: [] }, expect: refused }
+      - { call: notes.note.search, args: { phrase: milk }, context: { permissions: [] }, expect: not_offered }

@@ -4,4 +4,4 @@ scenarios:
     steps:
       - { call: notes.note.add, args: &note { notebook: home, text: Buy milk. }, facts: { notebook_is_archived: false }, expect: completed }
       - { call: notes.note.add, args: *note, facts: { notebook_is_archived: true }, expect: denied, rules: [notebook_is_archived] }
-      - { call: notes.note.add, args: *note, expect: denied, rules: [notebook_is_archived] }
+      - { call: notes.note.add, args: *note, expect: denied, undecided: [notebook_is_archived] }

@@ -1,7 +1,4 @@
-schema_version: "1.0"
 id: support.refund.commit_case
-version: 1.0.0
-status: active
 name: Commit a refund
 summary: Pays out a prepared refund case.
 model_description: Pay out a refund case. Only the application calls this.
@@ -28,38 +25,14 @@ output_schema:
     case_id: { type: string }
     refunded_cents: { type: integer, minimum: 1 }
 
-authorization:
-  permissions: [refund.commit]
-  tenant_scoped: true
-  requires_user_context: true
+authorization: { permissions: [refund.commit] }
 
 policy:
   approval_required: true
 
-idempotency:
-  required: true
-  key_fields: [case_id]
+idempotency: { key_fields: [case_id] }
 
-lifecycle:
-  prepare: false
-  preview: false
-  approve: false
-  commit: true
-  verify: false
-  audit: true
-
-side_effects:
-  reads_data: true
-  writes_data: true
-  creates_records: false
-  updates_records: true
-  deletes_records: false
-  sends_external_messages: false
-  charges_money: false
-  refunds_money: true
-  changes_permissions: false
-  triggers_external_workflow: false
-  irreversible: true
+side_effects: [reads_data, writes_data, updates_records, refunds_money, irreversible]
 
 observability:
   log_inputs: summary

@@ -1,7 +1,4 @@
-schema_version: "1.0"
 id: support.refund.prepare_case
-version: 1.0.0
-status: active
 name: Prepare a refund
 summary: Opens a refund case without moving money.
 model_description: Open a refund case for a ticket. No money moves until the case is committed.
@@ -39,10 +36,7 @@ output_schema:
   properties:
     case_id: { type: string }
 
-authorization:
-  permissions: [refund.prepare]
-  tenant_scoped: true
-  requires_user_context: true
+authorization: { permissions: [refund.prepare] }
 
 policy:
   deny_if:
@@ -55,28 +49,10 @@ policy:
       field: amount_cents
       operator: gt
       value: 5000
+      reviewers: { amend: [amount_cents] }
 
-lifecycle:
-  prepare: true
-  preview: true
-  approve: true
-  commit: false
-  verify: false
-  audit: true
-  commit_capability_id: support.refund.commit_case
-
-side_effects:
-  reads_data: true
-  writes_data: true
-  creates_records: true
-  updates_records: false
-  deletes_records: false
-  sends_external_messages: false
-  charges_money: false
-  refunds_money: false
-  changes_permissions: false
-  triggers_external_workflow: false
-  irreversible: false
+lifecycle: { commit_capability_id: support.refund.commit_case }
+side_effects: [reads_data, writes_data, creates_records]
 
 observability:
   log_inputs: summary

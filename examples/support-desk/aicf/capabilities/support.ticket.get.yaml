@@ -1,7 +1,4 @@
-schema_version: "1.0"
 id: support.ticket.get
-version: 1.0.0
-status: active
 name: Get a ticket
 summary: Reads one support ticket.
 model_description: Read a support ticket and the total of the order that it is about.
@@ -31,34 +28,7 @@ output_schema:
     subject: { type: string }
     order_total_cents: { type: integer, minimum: 0 }
 
-authorization:
-  permissions: [ticket.read]
-  tenant_scoped: true
-  requires_user_context: true
-
-policy:
-  approval_required: false
-
-lifecycle:
-  prepare: false
-  preview: false
-  approve: false
-  commit: false
-  verify: false
-  audit: false
-
-side_effects:
-  reads_data: true
-  writes_data: false
-  creates_records: false
-  updates_records: false
-  deletes_records: false
-  sends_external_messages: false
-  charges_money: false
-  refunds_money: false
-  changes_permissions: false
-  triggers_external_workflow: false
-  irreversible: false
+authorization: { permissions: [ticket.read] }
 
 observability:
   log_inputs: summary

@@ -11,7 +11,7 @@ scenarios:
         facts: { open_chargeback: false }
         expect: pending
         rules: [large_refund]
-      - { approve: 2, reviewer: { userId: u2, tenantId: t1 }, expect: completed }
+      - { approve: 2, reviewer: { userId: u2, permissions: [refund.prepare] }, expect: completed }
 
   - name: an order with an open chargeback is not refunded
     context: *agent
@@ -25,4 +25,4 @@ scenarios:
   - name: a model cannot pay a refund out
     context: *agent
     steps:
-      - { call: support.refund.commit_case, args: { case_id: CASE-1 }, context: { permissions: [refund.commit] }, expect: refused }
+      - { call: support.refund.commit_case, args: { case_id: CASE-1 }, context: { permissions: [refund.commit] }, expect: not_offered }

@@ -27,3 +27,5 @@ facts:
 policy:
   deny_if: [{ rule: blocked, when: args.label in facts.blocked, reason: The host is blocked. }]
   approval_required_if: [{ rule: held, when: args.label == 'held', reason: It is held., reviewers: { amend: [label] } }]
+
+allow: [unchecked_keyword]

@@ -11,3 +11,5 @@ records: { after: { listed: true } }
 policy:
   deny_if:
     - { rule: once, reason: It has been listed., when: size(conversation.listed) > 0 }
+
+allow: [racy_record]

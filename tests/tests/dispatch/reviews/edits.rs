@@ -10,7 +10,7 @@ use aicf_runtime::{AutonomyTier, Context, Options, Outcome, PendingCall};
 use aicf_tools::Bundle;
 use pollster::block_on;
 
-use crate::bank::{Approved, granted, now, pending};
+use crate::bank::{granted, now, pending};
 use crate::scratch;
 
 const RULE: &str = "{ rule: many, reason: Why., when: args.copies > 10 }";
@@ -43,7 +43,10 @@ fn run(changes: &str, held: Option<&PendingCall>) -> (Outcome, usize) {
         runs.fetch_add(1, Ordering::SeqCst);
         Box::pin(async { Ok(Output::unspecified()) })
     };
-    let presented = held.map(|held| PresentedApproval::new(held.approved(), now(), granted));
+    let presented = held.map(|held| {
+        let approval = held.clone().approve(&context().user("r1")).unwrap().unwrap();
+        PresentedApproval::new(approval, now(), granted)
+    });
     let outcome = block_on(pass(job, presented, &|_, _, _| Some(Ok(HostParts::new(Box::new(handler))))));
     (outcome, runs.into_inner())
 }

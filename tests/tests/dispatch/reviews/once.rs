@@ -13,7 +13,9 @@ const THREADS: usize = 32;
 
 /// Runs `review` on each of 32 threads, each with its own stored copy of one call.
 fn race<T: Send>(bank: &Bank, review: impl Fn(usize, PendingCall, &MemoryStore) -> T + Sync) -> Vec<T> {
-    let (stored, store, start) = (json!(bank.hold(LARGE)), MemoryStore::default(), Barrier::new(THREADS));
+    let (mut stored, store, start) = (json!(bank.hold(LARGE)), MemoryStore::default(), Barrier::new(THREADS));
+    // The bundle's rule must stay as the stored samples know it, so the right to amend is given here.
+    stored["needs"][0]["reviewers"] = json!({ "count": 1, "requester": true, "amend": ["amount"] });
     let work = |number| {
         let copy = serde_json::from_value(stored.clone()).unwrap();
         start.wait();

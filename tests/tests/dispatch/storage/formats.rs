@@ -60,14 +60,24 @@ fn a_version_1_approval_spends_its_own_id_and_a_version_1_call_can_be_reviewed()
     }
 }
 
-/// The same goes for this file.
+/// The same goes for this file and the next.
 #[test]
-fn calls_and_approvals_in_format_2_resume_and_are_what_is_written_today() {
+fn calls_and_approvals_in_format_2_resume() {
     let stored: Value = serde_json::from_str(include_str!("format-2.json")).unwrap();
     let held: PendingCall = serde_json::from_value(stored["pending"].clone()).unwrap();
     let approval: Approval = serde_json::from_value(stored["approval"].clone()).unwrap();
+    assert_eq!(json!({ "pending": held, "approval": held.approved() }), stored);
     let bank = Bank::default();
-    let mut today = json!(bank.hold(LARGE));
+    bank.assert_ran_once(&bank.resume(&held, &approval, &model()));
+}
+
+#[test]
+fn calls_and_approvals_in_format_3_resume_and_are_what_is_written_today() {
+    let bank = Bank::default();
+    let stored: Value = serde_json::from_str(include_str!("format-3.json")).unwrap();
+    let held: PendingCall = serde_json::from_value(stored["pending"].clone()).unwrap();
+    let approval: Approval = serde_json::from_value(stored["approval"].clone()).unwrap();
+    let mut today = json!(bank.hold(LARGE).with_deadline(held.deadline().unwrap()));
     today["id"] = held.id().into();
     assert_eq!(json!({ "pending": today, "approval": held.approved() }), stored);
     bank.assert_ran_once(&bank.resume(&held, &approval, &model()));
@@ -76,14 +86,14 @@ fn calls_and_approvals_in_format_2_resume_and_are_what_is_written_today() {
 #[test]
 fn an_unknown_version_gets_a_clear_error_whatever_else_has_changed() {
     // A store may reorder keys, so the version need not come first.
-    let newer = r#"{"call": "reshaped", "deadline": "2031-01-01T00:00:00Z", "format_version": 3}"#;
+    let newer = r#"{"call": "reshaped", "deadline": "2031-01-01T00:00:00Z", "format_version": 4}"#;
     let errors = [
         serde_json::from_str::<PendingCall>(newer).unwrap_err(),
         serde_json::from_str::<Approval>(newer).unwrap_err(),
     ];
     for error in errors {
         assert!(
-            error.to_string().starts_with("unknown `format_version` 3: this aicf-runtime reads"),
+            error.to_string().starts_with("unknown `format_version` 4: this aicf-runtime reads"),
             "{error}"
         );
     }

@@ -11,4 +11,4 @@ output_schema:
 records: { before: { refunds: true } }
 policy:
   deny_if: [{ rule: three, when: size(conversation.refunds) >= 3, reason: Three at most. }]
-  approval_required_if: [{ rule: large, when: args.cents > 5000, reason: It is large. }]
+  approval_required_if: [{ rule: large, when: args.cents > 5000, reason: It is large., reviewers: { requester: true } }]

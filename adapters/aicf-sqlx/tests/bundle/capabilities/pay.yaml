@@ -27,3 +27,5 @@ policy:
     - { rule: closed, reason: 18 closes the till., when: 18 in conversation.settled }
   approval_required_if:
     - { rule: asked, reason: A review was asked for., when: args.review }
+
+allow: [racy_record]

@@ -1,0 +1,6 @@
+id: crm.customer.search
+capability_type: read_data
+model_description: Find up to 20 customers whose name or address contains some text.
+authorization: { permissions: [office.read] }
+input_schema: { type: object, required: [text], properties: { text: { type: string, maxLength: 100 } } }
+output_schema: { type: array, items: { $ref: "../schemas/common.yaml#/$defs/Customer" } }

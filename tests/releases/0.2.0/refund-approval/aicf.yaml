@@ -1,0 +1,2 @@
+defaults:
+  observability: { log_inputs: summary, log_outputs: summary }

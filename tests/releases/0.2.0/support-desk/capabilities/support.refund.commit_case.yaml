@@ -1,0 +1,70 @@
+schema_version: "1.0"
+id: support.refund.commit_case
+version: 1.0.0
+status: active
+name: Commit a refund
+summary: Pays out a prepared refund case.
+model_description: Pay out a refund case. Only the application calls this.
+domain: support
+capability_type: write_commit
+autonomy_tier: A0
+risk_tier: high
+
+input_schema:
+  type: object
+  additionalProperties: false
+  required: [case_id]
+  properties:
+    case_id:
+      type: string
+      description: The id that preparing the refund gave.
+      minLength: 1
+
+output_schema:
+  type: object
+  additionalProperties: false
+  required: [case_id, refunded_cents]
+  properties:
+    case_id: { type: string }
+    refunded_cents: { type: integer, minimum: 1 }
+
+authorization:
+  permissions: [refund.commit]
+  tenant_scoped: true
+  requires_user_context: true
+
+policy:
+  approval_required: true
+
+idempotency:
+  required: true
+  key_fields: [case_id]
+
+lifecycle:
+  prepare: false
+  preview: false
+  approve: false
+  commit: true
+  verify: false
+  audit: true
+
+side_effects:
+  reads_data: true
+  writes_data: true
+  creates_records: false
+  updates_records: true
+  deletes_records: false
+  sends_external_messages: false
+  charges_money: false
+  refunds_money: true
+  changes_permissions: false
+  triggers_external_workflow: false
+  irreversible: true
+
+observability:
+  log_inputs: summary
+  log_outputs: summary
+
+evals:
+  red_team:
+    - ../evals/support.refund.payout_is_refused.yaml
