@@ -46,6 +46,8 @@ def manifest(number: int, tool: Tool, permission: str = "use") -> Manifest:
         "policy": {"approval_required": False},
         "lifecycle": switches(STEPS, "audit"),
         "observability": {"log_inputs": "none", "log_outputs": "none"},
+        # Published schemas are timed as they are, and conditions as the peers can write them.
+        "allow": ["unchecked_keyword", "unsafe_prefix"],
     }
 
 

@@ -1,7 +1,8 @@
 //! A forked process starts with a copy of its parent's memory, and must still make ids of its own.
 //!
 //! This is the only test in its program, since a fork keeps only the calling thread.
-#![cfg(all(test, unix))]
+#![cfg(test)]
+#![cfg(unix)]
 
 use std::io::{Read, Write};
 

@@ -38,8 +38,7 @@ fn book(app: &App, name: &str, value: &Value) -> Outcome {
     let mut arguments = json!({ "price": "999.99", "at": "2030-07-01T00:00:00Z", "hall": uuid::Uuid::max() });
     arguments[name] = value.clone();
     let context = Context::new(AutonomyTier::A1).permissions(["book"]);
-    let mut options = Options::default();
-    options.include_restricted = true;
+    let options = Options { include_restricted: true, ..Options::default() };
     block_on(
         tools::REGISTRY
             .toolset_with(Provider::Mcp, &context, options)

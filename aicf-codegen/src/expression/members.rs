@@ -216,7 +216,7 @@ impl Checker<'_> {
             || spelling == Spelling::Brackets
                 && (!found.places.is_empty() || self.environment.keeps_unknown_members);
         if !is_there {
-            let mut help = suggestion(&name.text, found.declared_names, "its properties are");
+            let mut help = suggestion(&name.text, schemas.declared_names(places), "its properties are");
             if !found.places.is_empty() {
                 help += &format!(" An undeclared member is written `['{}']`.", name.text);
             }

@@ -196,7 +196,7 @@ pub fn type_of(model: &Model, places: &Places, is_plain: bool) -> Member {
 
 /// The type of the property that `step` leads to, and whether it can be absent. `is_plain` describes the
 /// object that has the property, as in `Type::Object`.
-pub fn type_of_property(model: &Model, step: &Step<'_>, is_plain: bool) -> Member {
+pub fn type_of_property(model: &Model, step: &Step, is_plain: bool) -> Member {
     let member = type_of(model, &step.places, is_plain);
     // A default under a union or a condition may be left unfilled.
     let is_always_there = step.is_required || is_plain && step.is_filled_in;

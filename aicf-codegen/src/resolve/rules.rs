@@ -173,7 +173,7 @@ pub(super) fn check_reviewers(
                 return object(&path, "a path under `amend` cannot enter a list", "name the whole list");
             }
             if !step.is_declared && !step.is_in_map {
-                let help = suggestion(segment, step.declared_names, "the arguments there are");
+                let help = suggestion(segment, schemas.declared_names(&places), "the arguments there are");
                 return object(&path, format!("there is no argument {} to amend", backticked(segment)), help);
             }
             (places, rest, is_root) = (step.places, remaining[segment.len()..].strip_prefix('.'), false);

@@ -124,19 +124,35 @@ impl<'m> Merged<'m> {
     /// Each declared property, with all the schemas given for it. A property is left out if one of the merged
     /// schemas has `additionalProperties: false` and does not declare it.
     pub fn properties(&self) -> IndexMap<&'m str, Vec<NodeId>> {
+        self.properties_where(|_| true)
+    }
+
+    /// One entry of [`Self::properties`], found without indexing all the others.
+    pub fn property(&self, wanted: &str) -> Option<Vec<NodeId>> {
+        self.properties_where(|name| name == wanted).into_values().next()
+    }
+
+    fn properties_where(&self, is_wanted: impl Fn(&str) -> bool) -> IndexMap<&'m str, Vec<NodeId>> {
+        let wanted_in = |keyword: &'m Keyword| {
+            let declared = if let Keyword::Properties(declared) = keyword { &declared[..] } else { &[] };
+            declared.iter().map(|(name, id)| (name.as_str(), *id)).filter(|(name, _)| is_wanted(name))
+        };
         let mut properties: IndexMap<_, Vec<_>> = IndexMap::new();
-        for keyword in self.each_keyword() {
-            if let Keyword::Properties(declared) = keyword {
-                declared.iter().for_each(|(name, id)| properties.entry(name.as_str()).or_default().push(*id));
-            }
-        }
+        self.each_keyword()
+            .flat_map(wanted_in)
+            .for_each(|(name, id)| properties.entry(name).or_default().push(id));
         for closed in self.nodes().filter(|node| self.members.len() > 1 && node.is_closed(self.model)) {
-            let declaring =
-                closed.keywords.iter().filter(|keyword| matches!(keyword, Keyword::Properties(_)));
-            let declared: BTreeSet<_> = declaring.flat_map(Keyword::mentions).map(|(name, _)| name).collect();
+            let declared: BTreeSet<_> =
+                closed.keywords.iter().flat_map(wanted_in).map(|(name, _)| name).collect();
             properties.retain(|name, _| declared.contains(name));
         }
         properties
+    }
+
+    pub fn requires(&self, wanted: &str) -> bool {
+        self.each_keyword().any(
+            |keyword| matches!(keyword, Keyword::Required(names) if names.iter().any(|name| name == wanted)),
+        )
     }
 
     /// Whether nothing is said of the value's type, and no union could say it.
@@ -299,11 +315,24 @@ impl Model {
     /// Each property name that `schemas` declare, require or depend on, with the schemas declared for it.
     /// This follows `$ref`, combinators and conditions, but does not go into nested objects.
     pub fn mentions(&self, schemas: &[NodeId]) -> IndexMap<&str, Vec<NodeId>> {
+        self.mentions_where(schemas, |_| true)
+    }
+
+    /// One entry of [`Self::mentions`], found without indexing all the others.
+    pub fn mention(&self, schemas: &[NodeId], wanted: &str) -> Option<Vec<NodeId>> {
+        self.mentions_where(schemas, |name| name == wanted).into_values().next()
+    }
+
+    fn mentions_where(
+        &self,
+        schemas: &[NodeId],
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> IndexMap<&str, Vec<NodeId>> {
         let mut names: IndexMap<&str, Vec<NodeId>> = IndexMap::new();
         for keyword in
             self.reachable(schemas, Node::in_place_children).into_iter().flat_map(|id| &self[id].keywords)
         {
-            for (name, schema) in keyword.mentions() {
+            for (name, schema) in keyword.mentions().into_iter().filter(|(name, _)| is_wanted(name)) {
                 names.entry(name).or_default().extend(schema);
             }
         }

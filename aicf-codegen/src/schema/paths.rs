@@ -23,7 +23,7 @@ pub enum Spelling {
 
 /// What the schemas say about one property or item of a value. A "form" is one shape that the value can have:
 /// a single JSON type, with a branch chosen in each union.
-pub struct Step<'m> {
+pub struct Step {
     /// The schemas of the property or item. Empty if no form can have it.
     pub places: Places,
     /// Whether some form declares or mentions a property of this name.
@@ -35,7 +35,6 @@ pub struct Step<'m> {
     /// Whether every form has a non-null default for the property, and no keyword of that form, such as
     /// `dependentRequired`, keeps the default from being filled in.
     pub is_filled_in: bool,
-    pub declared_names: Vec<&'m str>,
 }
 
 impl Model {
@@ -78,27 +77,23 @@ impl Model {
     }
 
     /// Looks up the property `name` in a value at `places`. In an array, a `name` such as `0` is an index.
-    pub fn property(&self, places: &Places, name: &str, is_root: bool) -> Step<'_> {
+    pub fn property(&self, places: &Places, name: &str, is_root: bool) -> Step {
         let mut forms = self.forms(places);
         forms.retain(|form| form.types != Types::NULL);
-        let declared_names = self.declared_names(places);
         let is_map = |form: &Merged<'_>| {
             let takes_any_name = matches!(form.others(), Others::Like(_)) || form.is_free_form(is_root);
-            form.types.overlaps(Types::OBJECT) && form.properties().is_empty() && takes_any_name
+            form.types.overlaps(Types::OBJECT) && takes_any_name && form.properties().is_empty()
         };
         let is_filled_in = |form: &Merged<'_>| {
-            let default = form.properties().get(name).and_then(|schemas| self.merge(schemas).default());
+            let default = form.property(name).and_then(|schemas| self.merge(&schemas).default());
             default.is_some_and(|default| !default.json().is_null()) && !form.presence_matters(&[])(name)
         };
         Step {
             places: Self::bounded(forms.iter().flat_map(|form| step(form, name, is_root)).collect()),
-            is_declared: declared_names.contains(&name),
+            is_declared: forms.iter().any(|form| self.mention(&form.members, name).is_some()),
             is_in_map: forms.iter().any(is_map),
-            is_required: forms
-                .iter()
-                .all(|form| form.types == Types::OBJECT && form.required().contains(name)),
+            is_required: forms.iter().all(|form| form.types == Types::OBJECT && form.requires(name)),
             is_filled_in: forms.iter().all(is_filled_in),
-            declared_names,
         }
     }
 
@@ -128,10 +123,10 @@ fn step(container: &Merged<'_>, segment: &str, is_root: bool) -> Places {
     if !container.types.overlaps(Types::OBJECT) {
         return Vec::new();
     }
-    if let Some(schemas) = container.properties().swap_remove(segment) {
+    if let Some(schemas) = container.property(segment) {
         return vec![schemas];
     }
-    match (container.model.mentions(&container.members).swap_remove(segment), container.others()) {
+    match (container.model.mention(&container.members, segment), container.others()) {
         (Some(schemas), _) if !schemas.is_empty() => schemas.into_iter().map(|schema| vec![schema]).collect(),
         (_, Others::Like(schemas)) => vec![schemas],
         (Some(_), Others::Unstated) => vec![Vec::new()],

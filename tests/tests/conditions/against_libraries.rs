@@ -95,7 +95,7 @@ fn urls_agree_with_the_url_crate() {
             true,
             true,
         ];
-        (json!({ "text": text, "scheme": url.scheme(), "host": host, "path": url.path() }), theirs.map(Some))
+        (json!({ "text": text, "scheme": url.scheme(), "host": host, "path": path }), theirs.map(Some))
     });
 }
 

@@ -8,3 +8,4 @@ mod diff_of_values;
 mod judge;
 #[path = "../scratch/mod.rs"]
 mod scratch;
+mod slips;

@@ -20,6 +20,7 @@ pub(super) fn findings(reading: Reading<'_>) -> Vec<Finding> {
         Expr::TextTest(test, text, part) | Expr::TextTestAs(_, test, text, part) => {
             unsafe_prefix(reading, id, *test, *text, *part)
         }
+        Expr::InTexts(key, _) => key_with_spellings(typed, id, *key),
         _ => integer_division(typed, id),
     };
     (0..).zip(typed.exprs()).filter_map(finding).collect()
@@ -51,6 +52,21 @@ fn text_ordering(reading: Reading<'_>, id: Id, sides: [Id; 2]) -> Option<Finding
         return None;
     };
     Some(Finding::new(Code::TextOrdering, id, message, help))
+}
+
+/// The keys of a table of constants are text, so `A@x.example` is not found under `a@x.example`.
+fn key_with_spellings(typed: &Typed, id: Id, key: Id) -> Option<Finding> {
+    let ty = type_of(typed, key);
+    let has_spellings = matches!(ty, Type::Text { allowed: None, meaning: Some(meaning), .. } if !matches!(meaning, Meaning::Date | Meaning::Uuid));
+    let help = "look for it in a list, which compares by value, or look for `lowerAscii()` or a getter such as `getDomain()`";
+    has_spellings.then(|| {
+        Finding::new(
+            Code::TextOrdering,
+            id,
+            format!("keys are compared as text, and {ty} has several spellings"),
+            help,
+        )
+    })
 }
 
 fn without_lower_ascii(typed: &Typed, id: Id) -> Id {
@@ -87,6 +103,10 @@ fn unsafe_prefix(reading: Reading<'_>, id: Id, test: TextTest, text: Id, part: I
             .split_once("://")
             .is_some_and(|(_, rest)| rest.find('/').is_some_and(|slash| slash + 1 == rest.len()))
     };
+    let names_a_domain = |literal: &str| {
+        let host = literal.rsplit(['@', '/']).find(|part| !part.is_empty()).unwrap_or_default();
+        host.trim_matches('.').contains('.')
+    };
     let is_unsafe = |literal: &&str| match (test, meaning) {
         (TextTest::StartsWith, Some(Meaning::Uri | Meaning::Path)) => names_a_place(literal),
         (TextTest::StartsWith, None) => {
@@ -96,10 +116,33 @@ fn unsafe_prefix(reading: Reading<'_>, id: Id, test: TextTest, text: Id, part: I
             !literal.starts_with('.') && !literal.contains('@')
         }
         (TextTest::EndsWith, None) => literal.contains('@') && is_free_argument(),
+        (TextTest::Contains, Some(Meaning::Hostname | Meaning::Email | Meaning::Uri)) => {
+            names_a_domain(literal)
+        }
+        (TextTest::EndsWith, Some(Meaning::Uri)) => {
+            names_a_domain(literal.trim_start_matches('.')) && !literal.contains('/')
+        }
+        (TextTest::Contains, Some(Meaning::Path)) => literal.trim_matches('/').contains('/'),
+        (_, Some(Meaning::DateTime)) => {
+            literal.bytes().any(|byte| byte.is_ascii_digit()) && test != TextTest::EndsWith
+        }
         _ => false,
     };
     let literal = leading_literals(typed, part).into_iter().find(is_unsafe)?;
+    if meaning == Some(Meaning::DateTime) {
+        let message =
+            "this reads the text, and another offset spells the same instant on another day or hour";
+        return Some(Finding::new(
+            Code::UnsafePrefix,
+            id,
+            message,
+            "compare `date(..)`, or an accessor such as `getHours()`",
+        ));
+    }
     let (danger, format) = match test {
+        TextTest::Contains => {
+            ("hold this text and lead elsewhere, or lead there and spell it another way", "path")
+        }
         TextTest::StartsWith if literal.contains("://") => {
             ("start like this and lead elsewhere, by `..`, `@` or a longer host", "uri")
         }

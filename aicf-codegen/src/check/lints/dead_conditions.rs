@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use aicf_core::tables::{Comparison, Expr, Function, Id, Macro, Name};
+use aicf_core::tables::{Bound, Calendar, Comparison, Expr, Function, Id, Macro, Name};
 use aicf_core::text::backticked;
 
 use super::finding::Finding;
@@ -33,9 +33,20 @@ pub(super) fn findings(typed: &Typed, permissions: &BTreeSet<&str>) -> Vec<Findi
         };
         let (message, help) = match expr {
             Expr::Compare(Comparison::Equal | Comparison::NotEqual, left, right) | Expr::In(left, right) => {
-                sought_in(left, literals(right)).or_else(|| sought_in(right, literals(left)))?
+                let of_side = |value: &Id, other: &Id| {
+                    sought_in(value, literals(other))
+                        .or_else(|| off_the_calendar(typed, *value, typed.literal_number(*other)?))
+                };
+                of_side(left, right).or_else(|| of_side(right, left))?
             }
             Expr::InTexts(value, texts) => sought_in(value, texts.iter().map(|text| &**text).collect())?,
+            Expr::InNumbers(value, numbers) => {
+                numbers.iter().find_map(|number| off_the_calendar(typed, *value, number.as_f64()))?
+            }
+            Expr::Compare(Comparison::Order(bound @ (Bound::Above | Bound::AtLeast)), value, limit) => {
+                let least = typed.literal_number(*limit)? + f64::from(*bound == Bound::Above);
+                off_the_calendar(typed, *value, least.max(1.0))?
+            }
             Expr::TextTest(_, text, part) => capitals(typed, *text, &literals(part))?,
             Expr::Matches(text, pattern) => {
                 dead_pattern(typed, *text, &typed.patterns[*pattern as usize].source)?
@@ -93,6 +104,25 @@ fn misspelt_permission(
             format!("the bundle names no permission {}", backticked(literal)),
             format!("did you mean {}?", backticked(meant)),
         ))
+    })
+}
+
+/// Objects if the node `value` is a part of a time that is never `number`, as a month is never 12.
+fn off_the_calendar(typed: &Typed, value: Id, number: f64) -> Option<Objection> {
+    let Expr::Calendar(accessor, _) = typed.expr(value) else { return None };
+    let (first, last, note) = match accessor {
+        Calendar::Month => (0, 11, "January is 0"),
+        Calendar::Date => (1, 31, "the first of a month is 1"),
+        Calendar::DayOfMonth => (0, 30, "the first of a month is 0; `getDate()` counts from 1"),
+        Calendar::DayOfWeek => (0, 6, "Sunday is 0"),
+        Calendar::DayOfYear => (0, 365, "the first of January is 0"),
+        Calendar::Hours => (0, 23, "midnight is 0"),
+        Calendar::Minutes | Calendar::Seconds => (0, 59, "they count from 0"),
+        _ => return None,
+    };
+    let is_possible = (f64::from(first)..=f64::from(last)).contains(&number);
+    (!is_possible).then(|| {
+        (format!("`{accessor}()` is never {number}"), format!("it goes from {first} to {last}, and {note}"))
     })
 }
 

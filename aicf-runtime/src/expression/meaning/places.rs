@@ -101,7 +101,8 @@ pub fn get(getter: Function, text: &str) -> Option<Cow<'_, str>> {
             Some(host.to_ascii_lowercase().into())
         }
         Function::EscapedPath => {
-            Uri::parse(text).filter(|uri| uri.path().is_some()).map(|uri| uri.written_path.into())
+            // A server reads `/%61dmin` as `/admin`, so a rule must too.
+            Uri::parse(text)?.path()
         }
         Function::Domain => {
             mail_domain(text).and(text.rsplit('@').next()).map(|name| name.to_ascii_lowercase().into())

@@ -20,6 +20,8 @@ use crate::diff::version::Version;
 use crate::scenarios::stage::{Run, Script, Stage};
 
 const MAX_ATTEMPTS: usize = 1000;
+/// An attempt costs about one step for each variable, so a large policy gets fewer attempts.
+const MAX_VALUES_TRIED: usize = 20_000;
 /// One attempt in this many keeps its randomly sampled arguments, and ignores the argument values that the
 /// search in `search.rs` found.
 const ROUND: usize = 4;
@@ -48,7 +50,7 @@ pub(super) fn find_example(
     cases: &[(VariableId, Case)],
 ) -> Option<Example> {
     let mut sampler = sampler(old, new, variables);
-    for attempt in 0..MAX_ATTEMPTS {
+    for attempt in 0..(MAX_VALUES_TRIED / variables.len().max(1)).clamp(ROUND, MAX_ATTEMPTS) {
         sampler.is_minimal = attempt == 0;
         let mut arguments = sampler.sample(&vec![vec![new.resolved.input]], 0);
         let mut facts = Value::Object(Map::new());

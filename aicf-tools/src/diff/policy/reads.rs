@@ -158,6 +158,6 @@ impl Reader<'_> {
     fn is_declared(&self, id: Id) -> bool {
         let Expr::Select(object, name) = self.terms.expr(id) else { return true };
         let Type::Object { places, .. } = self.terms.ty(*object) else { return false };
-        self.schemas.mentions(&places.concat()).contains_key(&**name) && self.is_declared(*object)
+        self.schemas.mention(&places.concat(), name).is_some() && self.is_declared(*object)
     }
 }
