@@ -1,7 +1,7 @@
 //! What `aicf-tools` and the fuzz targets need. None of it is part of the API, and all of it can change in
 //! any release.
 
-pub use crate::check::check_mcp_headers;
+pub use crate::check::{check_keywords, check_mcp_headers};
 pub use crate::diagnostic::Problems;
 pub use crate::load::{Files, parse_any_size, parse_file, parse_yaml};
 pub use crate::provider::{flattened_id, tool_names};

@@ -246,3 +246,13 @@ fn no_tool_of_a_file_is_passed_over() {
     project.write("tools.yaml", "[{ name: a }]");
     project.aicf("import tools.yaml --domain shop --out aicf").exits(0);
 }
+
+#[test]
+fn a_keyword_that_checks_nothing_is_pointed_out_and_stops_no_build() {
+    let schema = json!({ "type": "object", "properties": { "page": { "type": "string", "format": "url" } } });
+    let (project, run) = import(json!([{ "name": "fetch", "inputSchema": schema }, tool("plain")]));
+    run.exits(0);
+    load(&project);
+    let allows = |name| project.read(&format!("aicf/capabilities/shop.tools.{name}.yaml")).contains("allow:");
+    assert_eq!(["fetch", "plain"].map(allows), [true, false]);
+}

@@ -10,6 +10,7 @@ mod reviews;
 mod scenarios;
 mod tool_names;
 
+pub use lints::check_keywords;
 pub use mcp_headers::check_mcp_headers;
 
 use crate::diagnostic::Problems;

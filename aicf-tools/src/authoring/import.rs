@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use aicf_codegen::__private::resolve::{read_capability, read_capability_schemas};
-use aicf_codegen::__private::{Problems, Spot, check_mcp_headers, parse_file};
+use aicf_codegen::__private::{Problems, Spot, check_keywords, check_mcp_headers, parse_file};
 use aicf_codegen::FileFormat;
 use aicf_core::json::{Document, Json};
 use aicf_core::text::{backticked, printable};
@@ -174,12 +174,14 @@ fn manifest(tool: Tool<'_>, id: &str, tool_name: Option<&str>, file: &Path) -> R
         is_open_world: tool.hint("openWorldHint") == Some(true),
     });
     let text = draft.render().map_err(|error| error.to_string())?;
-    check(&text, file, schemas)?;
-    Ok(text)
+    // The schemas stay the tool's own, and a draft must not stop the build.
+    let allow = "# Some keyword of its schemas checks nothing. Remove the next line to see which.\nallow: [unchecked_keyword]\n";
+    Ok(if check(&text, file, schemas)? { text + allow } else { text })
 }
 
-/// Checks the manifest as loading its bundle would, and that it still has the `original` schemas.
-fn check(text: &str, file: &Path, original: [Option<Json<'_>>; 2]) -> Result<(), String> {
+/// Checks the manifest as loading its bundle would, and that it still has the `original` schemas. Returns whether
+/// some keyword of those checks nothing.
+fn check(text: &str, file: &Path, original: [Option<Json<'_>>; 2]) -> Result<bool, String> {
     let mut problems = Problems::default();
     let source = parse_file(file, "", Some(FileFormat::Capability), text.as_bytes(), &mut problems);
     let manifest = source.and_then(|source| {
@@ -198,7 +200,9 @@ fn check(text: &str, file: &Path, original: [Option<Json<'_>>; 2]) -> Result<(),
         .iter()
         .zip(original)
         .all(|(written, original)| original.is_none() || original == written.as_ref().map(Spot::json));
-    is_kept.then_some(()).ok_or_else(|| {
+    let mut lints = Problems::default();
+    check_keywords(&schemas.model, &mut lints);
+    is_kept.then_some(lints.count() > 0).ok_or_else(|| {
         "YAML would change its schema, as it does a key called `<<`; write this manifest as JSON".to_owned()
     })
 }

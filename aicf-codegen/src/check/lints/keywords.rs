@@ -8,7 +8,7 @@ use crate::diagnostic::Problems;
 use crate::schema::{Keyword, Model, Node};
 use crate::spelling::is_respelling;
 
-pub(super) fn check(schemas: &Model, problems: &mut Problems) {
+pub fn check_keywords(schemas: &Model, problems: &mut Problems) {
     for node in &schemas.nodes {
         for keyword in &node.keywords {
             if let Some((message, help)) = misnamed(keyword).or_else(|| misplaced(node, keyword)) {

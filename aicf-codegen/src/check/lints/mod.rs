@@ -10,11 +10,13 @@ mod safeguards;
 
 use std::collections::HashSet;
 
+pub use keywords::check_keywords;
+
 use crate::diagnostic::Problems;
 use crate::resolve::{Reading, Resolved};
 
 pub(super) fn check(bundle: &Resolved, problems: &mut Problems) {
-    keywords::check(&bundle.schemas, problems);
+    check_keywords(&bundle.schemas, problems);
     comments::check(bundle, problems);
     records::check(bundle, problems);
     bundle.capabilities.iter().for_each(|capability| safeguards::check(bundle, capability, problems));

@@ -88,7 +88,7 @@ impl Serialize for OtherCall {
 // `Debug` leaves out the arguments.
 debug_fields!(OtherCall, |call| { name: call.name, id: call.call_id });
 
-/// The answer to an [`OtherCall`], for [`Turn::reply_with`].
+/// The answer to an [`OtherCall`], for [`Turn::reply_with`](crate::Turn::reply_with).
 #[derive(Clone)]
 pub struct OtherResult {
     pub(super) position: usize,
