@@ -15,11 +15,9 @@ impl Zone {
     /// Reads `UTC`, an offset such as `+05:30`, or an IANA name.
     pub fn parse(name: &str) -> Option<Self> {
         let fixed = if name == "UTC" { Some(0) } else { read_offset(name.as_bytes()) };
-        // The database is the one that is built in, never the machine's, so that replicas agree.
         #[cfg(feature = "time-zones")]
         if fixed.is_none() {
-            let zone = jiff::tz::TimeZoneDatabase::bundled().get(name).ok();
-            return zone.filter(|zone| !zone.is_unknown()).map(Self::Named);
+            return named(name).map(Self::Named);
         }
         fixed.map(|minutes| Self::Fixed(minutes * 60))
     }
@@ -50,6 +48,25 @@ impl Zone {
                 }
             }
     }
+}
+
+/// The zone from the database that is built in, never the machine's, so that replicas agree.
+#[cfg(feature = "time-zones")]
+fn named(name: &str) -> Option<jiff::tz::TimeZone> {
+    use std::collections::BTreeMap;
+    use std::sync::{PoisonError, RwLock};
+
+    // Reading a zone takes far longer than a whole decision, so each is read once.
+    static KNOWN: RwLock<BTreeMap<String, jiff::tz::TimeZone>> = RwLock::new(BTreeMap::new());
+    if let Some(zone) = KNOWN.read().unwrap_or_else(PoisonError::into_inner).get(name) {
+        return Some(zone.clone());
+    }
+    let zone = jiff::tz::TimeZoneDatabase::bundled().get(name).ok().filter(|zone| !zone.is_unknown())?;
+    // A name is found in any letter case. Keeping only the proper one bounds the map.
+    if zone.iana_name() == Some(name) {
+        KNOWN.write().unwrap_or_else(PoisonError::into_inner).insert(name.to_owned(), zone.clone());
+    }
+    Some(zone)
 }
 
 /// jiff's range ends a day before that of a condition's timestamps.

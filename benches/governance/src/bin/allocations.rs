@@ -28,6 +28,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     report("decide", counted.count_total)?;
     for name in conditions()?.keys() {
         let evaluate = evaluator(name)?;
+        // So is a time zone read once.
+        evaluate();
         let counted = allocation_counter::measure(|| is_allowed = evaluate().is_some());
         report(name, counted.count_total)?;
     }
