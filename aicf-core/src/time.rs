@@ -21,9 +21,14 @@ impl Timestamp {
 
     /// The instant that many nanoseconds after the Unix epoch, if it is in range.
     pub fn from_nanos(nanos: i128) -> Option<Self> {
-        let seconds = i64::try_from(nanos.div_euclid(NANOS_PER_SECOND)).ok()?;
+        // Dividing 128 bits is slow, and the years 1678 to 2261 need only 64.
+        let seconds = match i64::try_from(nanos) {
+            Ok(small) => small.div_euclid(NANOS_PER_SECOND as i64),
+            Err(_) => i64::try_from(nanos.div_euclid(NANOS_PER_SECOND)).ok()?,
+        };
         let is_in_range = (-62_135_596_800..=253_402_300_799).contains(&seconds);
-        is_in_range.then_some(Self { seconds, nanos: nanos.rem_euclid(NANOS_PER_SECOND) as u32 })
+        is_in_range
+            .then_some(Self { seconds, nanos: (nanos - i128::from(seconds) * NANOS_PER_SECOND) as u32 })
     }
 
     /// The same instant, if it is in range.

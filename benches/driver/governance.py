@@ -8,6 +8,9 @@ from .corpus import Tool
 from .process import BENCHES, benchmark, run
 from .report import Ratios, duration, print_table, read_figures
 
+# A case is one condition for both sides, or where CEL cannot say the same, one for each.
+CASES = json.loads((BENCHES / "governance/src/conditions.json").read_text("utf-8"))
+
 
 def write_sources(tools: list[Tool]) -> None:
     """120 tools, of which the caller may use 100."""
@@ -15,8 +18,7 @@ def write_sources(tools: list[Tool]) -> None:
         bundles.manifest(number, tool, "administer" if number % 6 == 5 else "use")
         for number, tool in enumerate(bundles.accepted(tools[:200])[:120])
     ]
-    cases = json.loads((BENCHES / "governance/src/conditions.json").read_text("utf-8"))
-    conditions = {name: case if isinstance(case, str) else case["aicf"] for name, case in cases.items()}
+    conditions = {name: case if isinstance(case, str) else case["aicf"] for name, case in CASES.items()}
     bundles.write_code("governance_tools", [*capabilities, bundles.refund(), bundles.order_check(conditions)])
 
 
@@ -53,7 +55,7 @@ def measure_rules(tools: list[Tool]) -> Ratios:
             for name, found in times.items()
         ],
     )
-    return {"rules": geometric_mean(ratios.values())}
+    return {"rules": geometric_mean(ratio for name, ratio in ratios.items() if isinstance(CASES[name], str))}
 
 
 def measure_toolset(tools: list[Tool]) -> Ratios:

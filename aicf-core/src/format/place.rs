@@ -1,5 +1,6 @@
 //! The argument of `isWithin`: a folder, a site, a domain or a range of addresses.
 
+use std::borrow::Cow;
 use std::net::IpAddr;
 
 use super::{FilePath, Host, Uri};
@@ -10,7 +11,7 @@ pub enum Place<'t> {
     Folder(FilePath<'t>),
     Hosts(Hosts<'t>),
     /// `https://*.example.com/v1`: the hosts, the scheme, the port, and the path with no final slash.
-    Site(Hosts<'static>, String, Option<u16>, String),
+    Site(Hosts<'t>, Cow<'t, str>, Option<u16>, Cow<'t, str>),
 }
 
 #[derive(Clone, Debug)]
@@ -54,16 +55,21 @@ fn addresses(text: &str) -> Option<Hosts<'_>> {
     }
 }
 
-fn site(text: &str) -> Option<Place<'static>> {
-    let (scheme, rest) = text.split_once("://")?;
-    let parent = rest.strip_prefix("*.").map(|parent| format!("{scheme}://{parent}"));
-    let uri = Uri::parse(parent.as_deref().unwrap_or(text)).filter(|uri| uri.tail.is_empty())?;
-    let path = uri.path()?.trim_end_matches('/').to_owned();
-    let hosts = match (uri.host, parent.is_some()) {
-        (Host::Name(name), true) => Hosts::Below(Host::Name(name.into_owned().into())),
-        (Host::Name(name), false) => Hosts::Only(Host::Name(name.into_owned().into())),
-        (Host::Address(_), true) => return None,
-        (Host::Address(address), false) => Hosts::Only(Host::Address(address)),
+fn site(text: &str) -> Option<Place<'_>> {
+    let Some((scheme, parent)) =
+        text.split_once("://*.").filter(|(scheme, parent)| !scheme.contains(':') && !parent.starts_with('*'))
+    else {
+        let uri = Uri::parse(text).filter(|uri| uri.tail.is_empty())?;
+        let path = match uri.path()? {
+            Cow::Borrowed(path) => path.trim_end_matches('/').into(),
+            Cow::Owned(path) => path.trim_end_matches('/').to_owned().into(),
+        };
+        return Some(Place::Site(Hosts::Only(uri.host), uri.scheme, uri.port, path));
     };
-    Some(Place::Site(hosts, uri.scheme.into_owned(), uri.port, path))
+    let without_star = format!("{scheme}://{parent}");
+    let Place::Site(Hosts::Only(Host::Name(name)), scheme, port, path) = site(&without_star)? else {
+        return None;
+    };
+    let own = |text: Cow<'_, str>| Cow::Owned(text.into_owned());
+    Some(Place::Site(Hosts::Below(Host::Name(own(name))), own(scheme), port, own(path)))
 }

@@ -23,6 +23,9 @@ pub(super) fn compare<'a>(
         Comparison::NotEqual => equals(workspace, left, right).map(|is_equal| !is_equal),
         Comparison::Order(bound) => match (left, right) {
             (Value::Int(left), Value::Int(right)) => Ok(bound.admits(left.cmp(&right))),
+            (Value::Double(left), Value::Double(right)) => {
+                left.partial_cmp(&right).map(|order| bound.admits(order)).ok_or(Undecided::ERROR)
+            }
             _ => order(workspace, left, right).map(|order| bound.admits(order)),
         },
     }

@@ -182,6 +182,7 @@ impl<'a> Evaluator<'a> {
         let nodes = self.nodes;
         match &nodes[id as usize] {
             Expr::Int(value) => Ok(Value::Int(*value)),
+            Expr::Double(bits) => Ok(Value::Double(f64::from_bits(*bits))),
             Expr::Text(text) => Ok(Value::Text(text)),
             Expr::Argument(name) => self.workspace.member(self.workspace.inputs.arguments, name),
             Expr::Variable(0) => variables.map_or(Value::Null, |innermost| innermost.value).present(),
@@ -197,7 +198,6 @@ impl<'a> Evaluator<'a> {
                 _ => Err(Undecided::ERROR),
             },
             Expr::Bool(value) => Ok(Value::Bool(*value)),
-            Expr::Double(bits) => Ok(Value::Double(f64::from_bits(*bits))),
             Expr::Duration(nanos) => Ok(Value::Duration(*nanos)),
             Expr::Decimal(mantissa, scale) => {
                 Ok(Value::Decimal(Decimal { mantissa: (*mantissa).into(), scale: *scale }))
@@ -281,7 +281,7 @@ impl<'a> Evaluator<'a> {
             Expr::Macro(Macro::ExistsOne, list, body) => self.exists_one(*list, *body, variables),
             Expr::Macro(Macro::Filter, list, body) => self.filter(*list, *body, variables),
             Expr::Macro(Macro::Map, list, body) => self.map(*list, *body, variables),
-            Expr::Int(_) | Expr::Text(_) | Expr::Argument(_) => self.value(id, variables),
+            Expr::Int(_) | Expr::Double(_) | Expr::Text(_) | Expr::Argument(_) => self.value(id, variables),
             Expr::Compare(..)
             | Expr::And(_)
             | Expr::Or(_)

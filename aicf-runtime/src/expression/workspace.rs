@@ -94,6 +94,8 @@ impl<'a> Workspace<'a> {
 
     /// Joins `parts` into a new string at the end of `self.text`.
     pub fn build_text(&mut self, parts: &[Value<'a>]) -> Evaluated<'a> {
+        // Growing from nothing would take several allocations for a few short strings.
+        self.text.reserve(128);
         let start = self.text.len();
         for part in parts {
             self.scanned_text(*part)?;
