@@ -70,3 +70,22 @@ macro_rules! __needs_time_zones {
         );
     };
 }
+
+/// Generated code names this if its bundle reads history.
+#[cfg(feature = "history")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __needs_history {
+    () => {};
+}
+
+#[cfg(not(feature = "history"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __needs_history {
+    () => {
+        ::core::compile_error!(
+            "the bundle keeps history: turn on the feature `history` of aicf-runtime in Cargo.toml"
+        );
+    };
+}

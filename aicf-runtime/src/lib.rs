@@ -14,7 +14,7 @@
 //! Rules get what they read from the host: facts from a [`FactSource`], the time from a [`Clock`], and
 //! earlier calls from the [`Store`] of its [`History`]. An [`Observer`] gets an [`Event`] for every call.
 //!
-//! This crate opens no socket or file, reads no clock, and needs no particular async runtime.
+//! This crate opens no socket or file, and needs no particular async runtime.
 //!
 //! ```
 //! use aicf_runtime::{Arguments, AutonomyTier, Context};
@@ -32,6 +32,8 @@
 //! - `regex-engine`, on by default, matches the patterns that do not become tables at build time: large
 //!   ones, and those with lookaround, `\b`, `\p{..}` or a backreference. A bundle that needs it does not
 //!   compile without it.
+//! - `history`, on by default, adds [`Store`] and [`MemoryStore`]. A bundle that has records or a journal does
+//!   not compile without it.
 //! - `streams`, on by default, adds `Toolset::stream`.
 //! - `search` adds `Toolset::search` and `Toolset::defer`, for bundles of many tools.
 //! - `time-zones` builds in the zone database, for rules that name a zone such as `Europe/Paris`. A bundle that
@@ -56,7 +58,7 @@ mod arguments;
 #[allow(missing_docs, reason = "partly public only for generated code and aicf-tools")]
 mod capability;
 mod context;
-mod history;
+mod entry;
 
 #[allow(missing_docs, reason = "partly public only for generated code and aicf-tools")]
 mod expression;
@@ -71,6 +73,14 @@ mod outcome;
 
 #[allow(missing_docs, reason = "partly public only for generated code and aicf-tools")]
 mod gate;
+
+#[cfg(feature = "history")]
+#[allow(missing_docs, reason = "public only for aicf-sqlx and aicf-journal")]
+mod storage;
+
+#[cfg(feature = "history")]
+#[allow(missing_docs, reason = "partly public only for aicf-journal")]
+mod history;
 
 #[allow(missing_docs, reason = "partly public only for generated code and aicf-tools")]
 mod dispatch;
@@ -100,12 +110,13 @@ pub use catalog::{Catalog, ObserverAlreadySet};
 pub use context::{Context, Fact, FactSet, Options};
 pub use diagnostic::{Diagnostic, DiagnosticCode};
 pub use dispatch::{
-    Allowed, ApplicationCall, Call, CallError, FactSource, Handler, History, Only, Proposed, Resumption,
-    Route, Serves, Subset,
+    Allowed, ApplicationCall, Call, CallError, FactSource, Handler, Only, Proposed, Resumption, Route,
+    Serves, Subset,
 };
 pub use gate::{Claim, Clock};
 pub use handler_error::HandlerError;
-pub use history::{MemoryStore, Store};
+#[cfg(feature = "history")]
+pub use history::{History, Store};
 pub use outcome::{
     Completed, Denied, ErrorCode, Event, EventOutcome, Failed, InvalidOutput, ModelError, Observer, Outcome,
     Refused,
@@ -114,6 +125,8 @@ pub use policy::{Audit, Decision, InvalidFact, Reason, ReasonCode, Request};
 pub use registry::Registry;
 /// The JSON crate whose `Value` holds results, and the values that a schema gives no type.
 pub use serde_json;
+#[cfg(feature = "history")]
+pub use storage::MemoryStore;
 pub use typed::Maybe;
 #[cfg(feature = "streams")]
 pub use wire::Stream;
@@ -124,8 +137,11 @@ pub use wire::{
 pub use wire::{Deferred, Found};
 
 /// What an implementation of [`Store`] works with.
+#[cfg(feature = "history")]
 pub mod store {
     pub use aicf_core::tables::Scope;
 
-    pub use crate::history::{Access, Append, Decide, Entry, ListId, MAX_ENTRIES};
+    pub use crate::entry::Entry;
+    pub use crate::expression::MAX_ENTRIES;
+    pub use crate::history::{Access, Append, Decide, ListId};
 }

@@ -12,10 +12,13 @@ pub mod generated {
     pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
     pub use serde_json::Value;
 
+    #[cfg(feature = "history")]
+    pub use crate::History;
     #[cfg(feature = "streams")]
     pub use crate::Stream;
     pub use crate::capability::{InputEnum, decode_input, encode_input};
-    pub use crate::dispatch::{BindFn, NeedsClock, NeedsFacts, NeedsHistory, bind};
+    pub use crate::dispatch::{BindFn, NeedsClock, NeedsFacts, NeedsHistory, Supplied, bind};
+    pub use crate::gate::Services;
     pub use crate::typed::{
         BySerde, Codec, Decode, Decoded, Direct, Encode, Fields, MapOf, decode_name, decode_rest, default_of,
         deserialize, encode_struct, mismatch, serialize,
@@ -23,13 +26,12 @@ pub mod generated {
     pub use crate::{
         __bundle as impl_bundle, __capability as impl_capability, __default as impl_default,
         __facts as impl_facts, __generated_by as generated_by, __needs_engine as needs_engine,
-        __needs_time_zones as needs_time_zones, __routes as impl_routes,
+        __needs_history as needs_history, __needs_time_zones as needs_time_zones, __routes as impl_routes,
         __shared_policy as impl_shared_policy, __strings as impl_strings, __struct as impl_struct,
         __union as impl_union, __with_streams as with_streams,
     };
     pub use crate::{
-        Call, Catalog, Clock, Fact, FactSource, Handler, History, Maybe, NoFacts, Refusal, Registry, Toolset,
-        Turn,
+        Call, Catalog, Clock, Fact, FactSource, Handler, Maybe, NoFacts, Refusal, Registry, Toolset, Turn,
     };
 
     pub const VERSION: &[u8] = env!("CARGO_PKG_VERSION").as_bytes();
@@ -39,9 +41,17 @@ pub mod generated {
 pub mod engine {
     pub use crate::expression::{Evaluator, Inputs, Undecided};
     pub use crate::gate::{
-        HostParts, Job, PresentedApproval, amend, decide_job, decide_offer, deny_spent, pass, reject,
+        Books, BoxFuture, Ending, HostParts, Job, Known, Ledger, NewEntry, PresentedApproval, Services, Step,
+        Verdict, amend, catching_panics, decide_job, decide_offer, deny_spent, owner_in, pass, reject,
         resumed_job,
     };
     pub use crate::outcome::Output;
     pub use crate::policy::effect_of_undecided;
+}
+
+/// For `aicf-sqlx` and `aicf-journal`: the rows that history and the journal are kept in.
+#[cfg(feature = "history")]
+pub mod storage {
+    pub use crate::history::{Lists, Moment, Plan, Taken, delete_expired, normal_text, spend_in};
+    pub use crate::storage::*;
 }

@@ -23,13 +23,18 @@
 //! `sqlite` and `postgres` are both on by default. The host chooses sqlx's async runtime and its TLS.
 #![cfg(any(feature = "sqlite", feature = "postgres"))]
 
-mod columns;
+mod batch;
+mod database;
 mod error;
+mod lanes;
+mod migrate;
 #[cfg(feature = "postgres")]
 mod postgres;
 #[cfg(feature = "sqlite")]
 mod sqlite;
+mod statements;
 mod store;
+mod timeout;
 
 pub use error::Error;
 #[cfg(feature = "postgres")]

@@ -32,6 +32,8 @@ pub(crate) fn rust(bundle: &Resolved, lowered: &Lowered) -> Result<String, Failu
         bundle.capabilities.iter().flat_map(|capability| capability.whole_policy.expressions());
     let zones =
         expressions.any(|typed| typed.needs_named_zones).then(|| quote!(__aicf::needs_time_zones!();));
+    let has_history = bundle.capabilities.iter().any(|capability| !capability.whole_policy.lists.is_empty());
+    let history = has_history.then(|| quote!(__aicf::needs_history!();));
     let routing = routing::items(bundle, &lowered.plan);
     let modules = modules::modules(bundle, lowered)?;
     // A host uses only some of what is generated, and did not choose its names or its style.
@@ -43,6 +45,7 @@ pub(crate) fn rust(bundle: &Resolved, lowered: &Lowered) -> Result<String, Failu
         mod __generated {
             use super::{__aicf, __tables::{CATALOG, __schemas}};
             #zones
+            #history
             #routing
             #modules
         }

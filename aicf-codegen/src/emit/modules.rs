@@ -9,7 +9,7 @@ use super::docs::{doc, or_else};
 use super::fact_fields::FactFields;
 use super::failure::Failure;
 use super::items;
-use super::needs::{Need, needs};
+use super::needs::{as_type, needs};
 use super::overview::overview;
 use super::paths::{ident, relative_path};
 use crate::lower::Lowered;
@@ -184,19 +184,9 @@ impl Tree<'_> {
         let capability = &self.bundle.capabilities[position];
         let input_codec = declarations.rust_type(&self.plan.roots[&capability.input])?.codec_or_direct();
         let output_codec = declarations.rust_type(&self.plan.roots[&capability.output])?.codec_or_direct();
-        let path = |to, name| relative_path(self.plan, self.plan.capability_modules[position], to, name);
-        let bundle = path(Modules::ROOT, "Input");
-        let needs =
-            needs(self.bundle, self.plan, position).into_iter().rev().fold(quote!(()), |others, need| {
-                match need {
-                    Need::Facts(module, marker) => {
-                        let owner = path(module, marker);
-                        quote!((__aicf::NeedsFacts<#owner>, #others))
-                    }
-                    Need::Clock => quote!((__aicf::NeedsClock, #others)),
-                    Need::History => quote!((__aicf::NeedsHistory<#bundle>, #others)),
-                }
-            });
+        let module = self.plan.capability_modules[position];
+        let bundle = relative_path(self.plan, module, Modules::ROOT, "Input");
+        let needs = as_type(needs(self.bundle, self.plan, position).into_iter(), self.plan, module);
         let id = &capability.id;
         let position = Literal::usize_unsuffixed(position);
         Ok(quote! {

@@ -1,8 +1,11 @@
 //! What a capability needs of a host, beside its handler.
 
 use super::fact_fields::FactFields;
-use crate::lower::types::{ModuleId, Plan};
+use super::paths::relative_path;
+use crate::lower::types::{ModuleId, Modules, Plan};
 use crate::resolve::Resolved;
+use proc_macro2::TokenStream;
+use quote::quote;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Need {
@@ -32,4 +35,21 @@ pub(super) fn needs(bundle: &Resolved, plan: &Plan, position: usize) -> Vec<Need
         needs.push(Need::Clock);
     }
     needs
+}
+
+/// `needs` as the runtime's nested pairs, such as `(NeedsClock, ())`, for code in `module`.
+pub(super) fn as_type(
+    needs: impl DoubleEndedIterator<Item = Need>,
+    plan: &Plan,
+    module: ModuleId,
+) -> TokenStream {
+    let bundle = relative_path(plan, module, Modules::ROOT, "Input");
+    needs.rfold(quote!(()), |others, need| match need {
+        Need::Facts(home, marker) => {
+            let owner = relative_path(plan, module, home, marker);
+            quote!((__aicf::NeedsFacts<#owner>, #others))
+        }
+        Need::Clock => quote!((__aicf::NeedsClock, #others)),
+        Need::History => quote!((__aicf::NeedsHistory<#bundle>, #others)),
+    })
 }

@@ -8,7 +8,7 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
 use super::docs::doc;
-use super::needs::{Need, needs};
+use super::needs::{Need, as_type, needs};
 use super::paths::{ident, relative_path};
 use crate::lower::types::{Modules, Plan};
 use crate::names::{Namespace, pascal};
@@ -90,6 +90,8 @@ fn handlers(bundle: &Resolved, plan: &Plan) -> TokenStream {
     let markers: Vec<_> =
         served.iter().map(|position| path(plan.capability_modules[*position], "Capability")).collect();
     let needs: BTreeSet<_> = served.iter().flat_map(|position| needs(bundle, plan, *position)).collect();
+    let shared = needs.iter().copied().filter(|need| !matches!(need, Need::Facts(..)));
+    let shared = as_type(shared, plan, Modules::ROOT);
     let other_bounds = needs.into_iter().map(|need| match need {
         Need::Facts(module, marker) => {
             let owner = path(module, marker);
@@ -105,7 +107,7 @@ fn handlers(bundle: &Resolved, plan: &Plan) -> TokenStream {
         /// the history that their rules read. It is implemented for every such type.
         pub trait Handlers: #bounds {}
         impl<H> Handlers for H where H: #bounds {}
-        __aicf::impl_routes!(Input, Handlers, [#(#positions => #markers),*]);
+        __aicf::impl_routes!(Input, Handlers, #shared, [#(#positions => #markers),*]);
     }
 }
 

@@ -147,7 +147,10 @@ impl Checker<'_> {
 fn period_of(syntax: &Syntax) -> Result<(Calendar, i64), Mistake> {
     let found = PERIODS.into_iter().find(|(period, _)| syntax.as_text() == Some(period.as_str()));
     found.map_or_else(
-        || mistake(&syntax.span, "this is no period", "write 'day', 'week', 'month' or 'year'"),
+        || {
+            let subject = syntax.as_text().map_or_else(|| "this".to_owned(), backticked);
+            mistake(&syntax.span, format!("{subject} is no period"), "write 'day', 'week', 'month' or 'year'")
+        },
         Ok,
     )
 }

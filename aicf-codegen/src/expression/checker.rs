@@ -98,6 +98,8 @@ impl Typed {
             | Expr::Attribute(_)
             | Expr::Variable(_)
             | Expr::Field(..)
+            | Expr::Entries(_)
+            | Expr::Total(..)
             | Expr::History(..) => Vec::new(),
         }
     }

@@ -1,6 +1,7 @@
 //! Compiling a capability's policy, with the shared policies that apply to it, into rows of the runtime's
 //! tables.
 
+use super::history_forms::with_forms;
 use std::collections::HashMap;
 
 use aicf_core::json::{Document, Json};
@@ -107,13 +108,13 @@ impl PolicyLowering<'_> {
     }
 
     fn expression(&mut self, typed: &Typed) -> Id {
-        let node = |expr: &Expr| match expr {
+        let node = |expr| match expr {
             Expr::Matches(text, pattern) => {
-                Expr::Matches(*text, self.tables.pattern(&typed.patterns[*pattern as usize]))
+                Expr::Matches(text, self.tables.pattern(&typed.patterns[pattern as usize]))
             }
-            _ => expr.clone(),
+            _ => expr,
         };
-        let nodes = typed.exprs().map(node).collect();
+        let nodes = with_forms(typed).into_iter().map(node).collect();
         self.intern(nodes)
     }
 

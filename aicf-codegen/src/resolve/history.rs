@@ -61,9 +61,12 @@ pub(super) fn connect(policies: &mut [Policy]) {
                         });
                         lists.len() - 1
                     });
-                lists[position].retention = retention;
                 record.lists.push(position as Id);
             }
+        }
+        for list in lists {
+            let retention = retentions.get(&*list.name).and_then(|by_scope| by_scope.get(&list.scope));
+            list.retention = retention.copied().unwrap_or(list.retention);
         }
     }
 }

@@ -27,8 +27,13 @@ pub enum Expr {
     Fact(Id),
     /// An attribute of the caller, by its position in the capability's declared facts.
     Attribute(Id),
-    /// A position in the capability's history lists, and a window in nanoseconds.
+    /// A position in the capability's history lists, and a window in nanoseconds. Only the generator sees it,
+    /// since lowering puts `Entries` in its place.
     History(Id, Option<i64>),
+    Entries(HistoryRead),
+    /// `Call(function, operand)`, where a store can give the result without reading the list. The third id is the
+    /// `Entries` node, and the text is the member that is summed, as in `list.map(r, r.cents).sum()`.
+    Total(Function, Id, Id, Option<Text>),
     /// The variable of an enclosing macro, such as `x` in `list.all(x, x > 0)`. 0 is the innermost macro's
     /// variable, 1 is that of the macro around it, and so on.
     Variable(u32),
@@ -72,6 +77,30 @@ pub enum Expr {
     /// A whole rule that is written with `field` and `operator` in place of `when`: the path into the
     /// arguments, and the test of the value there.
     Field(List<Text>, FieldTest),
+}
+
+/// A list of history with its window, such as `tenant.refunds.this('month', caller.zone)`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct HistoryRead {
+    /// A position in the capability's history lists.
+    pub list: Id,
+    /// In nanoseconds.
+    pub window: Option<i64>,
+    /// The period of `this(..)`, and the node of its zone.
+    pub period: Option<(Calendar, Option<Id>)>,
+    pub look_up: Option<LookUp>,
+}
+
+/// Says that only the entries of one key matter, as in `list.exists(r, r.order == args.order)`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct LookUp {
+    /// The node that uses the list: a macro, or `in`.
+    pub user: Id,
+    pub key: Id,
+    /// The member that is compared with the key, or `None` for the entry itself.
+    pub member: Option<Text>,
+    /// How they are compared, if by value. The entry is the first side.
+    pub reading: Option<Reading>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

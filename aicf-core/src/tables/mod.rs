@@ -28,8 +28,8 @@ pub use compiled_pattern::{RegexEngine, RegexSearch};
 pub use effect::Effect;
 pub use entity_info::{EntityInfo, Relationship};
 pub use expression::{
-    Arithmetic, Calendar, Comparison, Expr, Expression, FieldTest, Function, Macro, Meaning, Name, Reading,
-    TextTest,
+    Arithmetic, Calendar, Comparison, Expr, Expression, FieldTest, Function, HistoryRead, LookUp, Macro,
+    Meaning, Name, Reading, TextTest,
 };
 pub use layout::{FieldLayout, Guard, Layout, MAX_GROUP, Presence, Rest, Shape, Variant};
 pub use mask::Mask;

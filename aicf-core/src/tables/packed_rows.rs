@@ -4,10 +4,11 @@ use super::packing::{Packed, Unpacker, edited};
 use super::{
     Alphabet, Arithmetic, Automaton, AutonomyTier, Bound, Calendar, CapabilityInfo, CapabilityStatus,
     CapabilityType, Check, Comparison, Compiled, DeclaredFact, Descriptor, EntityInfo, Excerpt, Expr,
-    FactPart, FieldLayout, FieldTest, Format, Function, Guard, HistoryList, Layout, LifecycleStep, LogLevel,
-    Macro, Mask, Matcher, Meaning, MissingBehavior, Name, Offer, Pattern, PolicyRow, Presence, Properties,
-    Property, Reach, Reading, Record, RecordValue, Relationship, Rest, Review, ReviewerRule, RiskTier,
-    RuleRow, Schema, Scope, Shape, SideEffect, Strict, Text, TextTest, Trigger, Variant,
+    FactPart, FieldLayout, FieldTest, Format, Function, Guard, HistoryList, HistoryRead, Layout,
+    LifecycleStep, LogLevel, LookUp, Macro, Mask, Matcher, Meaning, MissingBehavior, Name, Offer, Pattern,
+    PolicyRow, Presence, Properties, Property, Reach, Reading, Record, RecordValue, Relationship, Rest,
+    Review, ReviewerRule, RiskTier, RuleRow, Schema, Scope, Shape, SideEffect, Strict, Text, TextTest,
+    Trigger, Variant,
 };
 use crate::json::{Number, Types};
 
@@ -87,6 +88,8 @@ packed! {
         Automaton { columns, transitions, start }
         FieldLayout { name, layout, presence }
         Reading { meaning, is_plain }
+        HistoryRead { list, window, period, look_up }
+        LookUp { user, key, member, reading }
         Variant { types, guard, layout }
         PolicyRow { deny_if, approval_required_if, blanket, expires_after, terms, facts, lists, before, after, reads_now }
         RuleRow { name, reason, trigger, reads_flag, missing, states_missing, review, is_shared, reads_identity }
@@ -134,7 +137,7 @@ packed! {
             Choice(a, b, c), Compare(a, b, c), In(a, b), InTexts(a, b), InNumbers(a, b), Arithmetic(a, b, c),
             Call(a, b), TextTest(a, b, c), Matches(a, b), Macro(a, b, c), Field(a, b), Decimal(a, b),
             CompareAs(a, b, c, d), InAs(a, b, c), TextTestAs(a, b, c, d), Within(a, b, c), Calendar(a, b),
-            Lookup(a, b, c), DecimalArithmetic(a, b, c)
+            Lookup(a, b, c), DecimalArithmetic(a, b, c), Entries(a), Total(a, b, c, d)
         }
         Comparison { Equal, NotEqual, Order(a) }
         FieldTest { Exists, Compare(a, b), In { constants, matches_containers }, NotIn(a), ByValue(a, b, c) }

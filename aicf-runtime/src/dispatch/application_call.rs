@@ -9,7 +9,7 @@ use crate::approval::{Approval, PendingCall};
 use crate::capability::Capability;
 use crate::context::{Context, Options};
 use crate::debug_fields::debug_fields;
-use crate::gate::{Claim, Gate, Job, pass};
+use crate::gate::{Claim, Gate, Job, Services, pass};
 use crate::outcome::Outcome;
 use crate::typed::{Codec, document_of};
 
@@ -74,7 +74,12 @@ impl<'a, C: Capability> ApplicationCall<'a, C> {
             self.options,
         );
         job.idempotency_key = self.idempotency_key;
-        pass(job, self.presented, &|_, arguments, context| Some(bind::<C, H>(host, arguments, context))).await
+        let mut services = Services::default();
+        host.lend(&mut services);
+        pass(job, self.presented, services, &|_, arguments, context| {
+            Some(bind::<C, H>(host, arguments, context))
+        })
+        .await
     }
 
     /// Like [`Self::dispatch`], but gives the typed output.

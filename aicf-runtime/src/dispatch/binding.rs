@@ -5,13 +5,15 @@ use std::marker::PhantomData;
 
 use aicf_core::json::Json;
 
-use super::{Allowed, FactSource, Handler, History, Proposed};
+use super::{Allowed, FactSource, Handler, Proposed};
 use crate::__private::engine::HostParts;
 use crate::__private::generated::Decoded;
 use crate::capability::{Bundle, Capability, FactOwner};
 use crate::context::{Context, FactSet};
-use crate::gate::Clock;
-use crate::outcome::Output;
+use crate::gate::{Clock, Job, PresentedApproval, Services, pass};
+#[cfg(feature = "history")]
+use crate::history::History;
+use crate::outcome::{Outcome, Output};
 use crate::typed::Codec;
 
 /// A host that has all that the capability `C` needs: its [`Handler`], a [`FactSource`] for it and for each
@@ -25,12 +27,20 @@ use crate::typed::Codec;
 pub trait Serves<C: Capability>: Handler<C> {
     #[doc(hidden)]
     fn supply<'a>(&'a self, call: &Binding<'_>, into: &mut HostParts<'a>) -> Decoded<()>;
+
+    #[doc(hidden)]
+    fn lend<'a>(&'a self, into: &mut Services<'a>);
 }
 
 impl<C: Capability<Needs: Supplied<H>>, H: Handler<C>> Serves<C> for H {
     #[inline]
     fn supply<'a>(&'a self, call: &Binding<'_>, into: &mut HostParts<'a>) -> Decoded<()> {
         C::Needs::supply(self, call, into)
+    }
+
+    #[inline]
+    fn lend<'a>(&'a self, into: &mut Services<'a>) {
+        C::Needs::lend(self, into);
     }
 }
 
@@ -39,12 +49,31 @@ pub trait Route<H>: Bundle {
     /// How to bind the capability at `position`. A disabled one has no handler.
     #[doc(hidden)]
     fn route(position: usize) -> Option<BindFn<H>>;
+
+    #[doc(hidden)]
+    fn lend<'a>(host: &'a H, into: &mut Services<'a>);
+}
+
+/// Takes `job` through the gate, with all that `host` has for the bundle `B`.
+pub fn pass_to<'a, B: Route<H>, H: Sync>(
+    job: Box<Job<'static>>,
+    presented: Option<PresentedApproval<'a>>,
+    host: &'a H,
+) -> impl Future<Output = Outcome> + Send {
+    let mut services = Services::default();
+    B::lend(host, &mut services);
+    async move {
+        let bind = |position, arguments: Json<'_>, context: &Context| {
+            Some(B::route(position)?(host, arguments, context))
+        };
+        pass(job, presented, services, &bind).await
+    }
 }
 
 /// [`bind`] for one capability and one host.
 pub type BindFn<H> = for<'a> fn(&'a H, Json<'_>, &Context) -> Decoded<HostParts<'a>>;
 
-/// Decodes the validated arguments, and collects the host's handler, fact sources, clock and store for one
+/// Decodes the validated arguments, and collects the host's handler and fact sources for one
 /// call, without running them. The rest of dispatch is not generic, so only this is compiled per capability.
 pub fn bind<'a, C: Capability, H: Serves<C>>(
     host: &'a H,
@@ -52,11 +81,14 @@ pub fn bind<'a, C: Capability, H: Serves<C>>(
     context: &Context,
 ) -> Decoded<HostParts<'a>> {
     let input = C::InputCodec::decode(arguments)?;
-    let mut bound = HostParts::new(Box::new(move |permit| {
-        Box::pin(async move {
-            host.handle(Allowed::new(input, permit)).await.map(Output::with_codec::<_, C::OutputCodec>)
-        })
-    }));
+    let mut bound = HostParts {
+        fact_sources: Vec::new(),
+        handler: Box::new(move |permit| {
+            Box::pin(async move {
+                host.handle(Allowed::new(input, permit)).await.map(Output::with_codec::<_, C::OutputCodec>)
+            })
+        }),
+    };
     host.supply(&Binding { capability_id: C::ID, arguments, context }, &mut bound)?;
     Ok(bound)
 }
@@ -70,25 +102,32 @@ pub struct Binding<'c> {
 
 /// Implemented by a `Capability::Needs` list, such as `(NeedsClock, ())`, if the host `H` has all of it.
 pub trait Supplied<H> {
-    fn supply<'a>(host: &'a H, call: &Binding<'_>, into: &mut HostParts<'a>) -> Decoded<()>;
+    #[inline]
+    fn supply<'a>(_: &'a H, _: &Binding<'_>, _: &mut HostParts<'a>) -> Decoded<()> {
+        Ok(())
+    }
+
+    #[inline]
+    fn lend<'a>(_: &'a H, _: &mut Services<'a>) {}
 }
 
 pub struct NeedsFacts<O>(PhantomData<O>);
 pub struct NeedsClock;
 pub struct NeedsHistory<B>(PhantomData<B>);
 
-impl<H> Supplied<H> for () {
-    #[inline]
-    fn supply<'a>(_: &'a H, _: &Binding<'_>, _: &mut HostParts<'a>) -> Decoded<()> {
-        Ok(())
-    }
-}
+impl<H> Supplied<H> for () {}
 
 impl<H, First: Supplied<H>, Others: Supplied<H>> Supplied<H> for (First, Others) {
     #[inline]
     fn supply<'a>(host: &'a H, call: &Binding<'_>, into: &mut HostParts<'a>) -> Decoded<()> {
         First::supply(host, call, into)?;
         Others::supply(host, call, into)
+    }
+
+    #[inline]
+    fn lend<'a>(host: &'a H, into: &mut Services<'a>) {
+        First::lend(host, into);
+        Others::lend(host, into);
     }
 }
 
@@ -108,16 +147,14 @@ impl<O: FactOwner<Found: FactSet>, H: FactSource<O>> Supplied<H> for NeedsFacts<
 }
 
 impl<H: Clock> Supplied<H> for NeedsClock {
-    fn supply<'a>(host: &'a H, _: &Binding<'_>, into: &mut HostParts<'a>) -> Decoded<()> {
+    fn lend<'a>(host: &'a H, into: &mut Services<'a>) {
         into.clock = Some(host);
-        Ok(())
     }
 }
 
+#[cfg(feature = "history")]
 impl<B: Bundle, H: History<B>> Supplied<H> for NeedsHistory<B> {
-    fn supply<'a>(host: &'a H, _: &Binding<'_>, into: &mut HostParts<'a>) -> Decoded<()> {
-        into.clock = Some(host);
-        into.store = Some((H::NAMESPACE, host.store()));
-        Ok(())
+    fn lend<'a>(host: &'a H, into: &mut Services<'a>) {
+        *into = Services { clock: Some(host), books: Some((H::NAMESPACE, host.store())) };
     }
 }

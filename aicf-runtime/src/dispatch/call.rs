@@ -5,11 +5,11 @@ use std::marker::PhantomData;
 
 use aicf_core::tables::CapabilityInfo;
 
-use super::Route;
+use super::{Route, pass_to};
 use crate::arguments::{Arguments, Refusal, ValidArguments};
 use crate::call_id::CallId;
 use crate::debug_fields::debug_fields;
-use crate::gate::{Job, pass};
+use crate::gate::Job;
 use crate::outcome::Outcome;
 
 /// One call that a model made. It has been validated, and nothing has been authorized yet.
@@ -92,10 +92,7 @@ impl<B> Call<'static, B> {
     where
         B: Route<H>,
     {
-        pass(self.job, None, &|position, arguments, context| {
-            Some(B::route(position)?(host, arguments, context))
-        })
-        .await
+        pass_to::<B, H>(self.job, None, host).await
     }
 }
 

@@ -1,10 +1,8 @@
 //! What a host implements.
 
 use super::{Allowed, Proposed};
-use crate::capability::{Bundle, Capability, FactOwner};
-use crate::gate::Clock;
+use crate::capability::{Capability, FactOwner};
 use crate::handler_error::HandlerError;
-use crate::history::Store;
 
 /// Does the work of the capability `C`. It is called only after an allowed decision.
 ///
@@ -48,44 +46,4 @@ pub trait FactSource<C: FactOwner>: Sync {
     ///
     /// Whatever went wrong. The call is then denied. A record that does not exist is no error: give `None`.
     fn facts(&self, call: &Proposed<C>) -> impl Future<Output = Result<C::Found, HandlerError>> + Send;
-}
-
-/// Lends a store to the bundle `B`, whose rules read what earlier calls recorded.
-///
-/// ```
-/// use std::time::SystemTime;
-///
-/// use aicf_runtime::{Bundle, Clock, History, MemoryStore, Store};
-///
-/// struct App {
-///     history: MemoryStore,
-/// }
-///
-/// impl Clock for App {
-///     fn now(&self) -> SystemTime {
-///         SystemTime::now()
-///     }
-/// }
-///
-/// // A real host writes `History<tools::Bundle>`.
-/// impl<B: Bundle> History<B> for App {
-///     const NAMESPACE: &'static str = "shop";
-///
-///     fn store(&self) -> &impl Store {
-///         &self.history
-///     }
-/// }
-/// ```
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` has no history store, and the bundle's rules read history",
-    label = "a store is missing",
-    note = "write `impl History<{B}> for {Self}` with a `NAMESPACE` and `fn store(&self) -> &impl Store`, and `impl Clock for {Self}`; an `aicf_runtime::MemoryStore` is enough for one process"
-)]
-pub trait History<B: Bundle>: Clock {
-    /// Keeps this bundle's entries apart from those of others in the same store. Changing it starts every
-    /// count and budget afresh.
-    const NAMESPACE: &'static str;
-
-    /// The store.
-    fn store(&self) -> &impl Store;
 }

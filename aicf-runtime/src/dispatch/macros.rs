@@ -72,7 +72,7 @@ macro_rules! __bundle {
             }
         }
 
-                impl __aicf::InputEnum for $input {
+        impl __aicf::InputEnum for $input {
             #[inline]
             fn decode(
                 position: usize,
@@ -85,7 +85,7 @@ macro_rules! __bundle {
             }
         }
 
-impl __aicf::Encode for $input {
+        impl __aicf::Encode for $input {
             #[inline]
             fn encode(&self, out: &mut __aicf::Builder<'_>) {
                 match self {
@@ -106,13 +106,17 @@ impl __aicf::Encode for $input {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __routes {
-    ($bundle:ident, $handlers:ident, [$($position:literal => $capability:ty),*]) => {
+    ($bundle:ident, $handlers:ident, $shared:ty, [$($position:literal => $capability:ty),*]) => {
         impl<H: $handlers> $crate::Route<H> for $bundle {
             fn route(position: usize) -> __aicf::Option<__aicf::BindFn<H>> {
                 match position {
                     $($position => __aicf::Some(__aicf::bind::<$capability, H>),)*
                     _ => __aicf::None,
                 }
+            }
+
+            fn lend<'a>(host: &'a H, into: &mut __aicf::Services<'a>) {
+                <$shared as __aicf::Supplied<H>>::lend(host, into);
             }
         }
     };

@@ -11,8 +11,8 @@ mod subset;
 
 pub use allowed::{Allowed, Proposed};
 pub use application_call::{ApplicationCall, CallError};
-pub use binding::{BindFn, NeedsClock, NeedsFacts, NeedsHistory, Route, Serves, bind};
+pub use binding::{BindFn, NeedsClock, NeedsFacts, NeedsHistory, Route, Serves, Supplied, bind, pass_to};
 pub use call::Call;
-pub use handler::{FactSource, Handler, History};
+pub use handler::{FactSource, Handler};
 pub use resumption::Resumption;
 pub use subset::{Only, Subset};

@@ -2,10 +2,10 @@
 
 use std::marker::PhantomData;
 
-use super::Route;
+use super::{Route, pass_to};
 use crate::__private::engine::PresentedApproval;
 use crate::debug_fields::debug_fields;
-use crate::gate::{Job, pass};
+use crate::gate::Job;
 use crate::outcome::Outcome;
 
 /// An approved call, ready to be dispatched. [`Registry::resume`](crate::Registry::resume) makes one.
@@ -27,11 +27,7 @@ impl<'a, B> Resumption<'a, B> {
     where
         B: Route<H>,
     {
-        let presented = Some(self.presented);
-        pass(self.job, presented, &|position, arguments, context| {
-            Some(B::route(position)?(host, arguments, context))
-        })
-        .await
+        pass_to::<B, H>(self.job, Some(self.presented), host).await
     }
 }
 

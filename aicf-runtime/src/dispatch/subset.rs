@@ -1,5 +1,6 @@
 //! Serving only some of a bundle's capabilities.
 
+use crate::gate::Services;
 use std::marker::PhantomData;
 
 use aicf_core::json::Json;
@@ -35,6 +36,8 @@ pub struct Only<S>(PhantomData<S>);
 /// A subset all of whose capabilities `H` serves.
 pub trait ServedBy<H>: Subset {
     fn route(position: usize) -> Option<BindFn<H>>;
+
+    fn lend<'a>(host: &'a H, into: &mut Services<'a>);
 }
 
 impl<S: Subset> Bundle for Only<S> {
@@ -57,6 +60,10 @@ impl<H, S: ServedBy<H>> Route<H> for Only<S> {
     fn route(position: usize) -> Option<BindFn<H>> {
         S::route(position)
     }
+
+    fn lend<'a>(host: &'a H, into: &mut Services<'a>) {
+        S::lend(host, into);
+    }
 }
 
 impl<C: Capability> Subset for C {
@@ -70,6 +77,10 @@ impl<C: Capability> Subset for C {
 impl<C: Capability, H: Serves<C>> ServedBy<H> for C {
     fn route(position: usize) -> Option<BindFn<H>> {
         C::contains(position).then_some(bind::<C, H>)
+    }
+
+    fn lend<'a>(host: &'a H, into: &mut Services<'a>) {
+        host.lend(into);
     }
 }
 
@@ -87,6 +98,11 @@ macro_rules! tuples {
         impl<H, $first: ServedBy<H>, $($other: ServedBy<H, Of = $first::Of>),*> ServedBy<H> for ($first, $($other),*) {
             fn route(position: usize) -> Option<BindFn<H>> {
                 $first::route(position) $(.or_else(|| $other::route(position)))*
+            }
+
+            fn lend<'a>(host: &'a H, into: &mut Services<'a>) {
+                $first::lend(host, into);
+                $($other::lend(host, into);)*
             }
         }
 

@@ -1,11 +1,10 @@
 //! Walks the nodes of an expression.
 
-use std::time::Duration;
-
+use crate::entry::Entry;
 use aicf_core::format::Decimal;
 use aicf_core::json::{Document, Number, build_json};
 use aicf_core::schema::is_among;
-use aicf_core::tables::{Expr, Id, Macro, Name, RecordValue, Tables};
+use aicf_core::tables::{Expr, Function, HistoryRead, Id, LookUp, Macro, Name, RecordValue, Tables};
 use aicf_core::time::Timestamp;
 
 use super::arithmetic::{arithmetic, decimal_arithmetic};
@@ -13,7 +12,8 @@ use super::by_value::{compare_as, equals_as, is_within, test_text_as};
 use super::collections::{contains, index};
 use super::comparison::compare;
 use super::functions::{call, matches, test_text};
-use super::times::calendar;
+use super::past::{Key, Past, Window};
+use super::times::{calendar, window_of};
 use super::value::{Evaluated, Value, both};
 use super::workspace::Workspace;
 use super::{Inputs, Undecided, field};
@@ -32,12 +32,14 @@ pub struct Evaluator<'a> {
     workspace: Workspace<'a>,
     /// The expression that is being evaluated.
     nodes: &'a [Expr],
+    /// While `look_up` tries some entries out: the node of their list, and those entries.
+    trial: Option<(Id, &'a [Entry])>,
 }
 
 impl<'a> Evaluator<'a> {
     #[inline]
     pub fn new(tables: &'a Tables, inputs: &'a Inputs<'a>) -> Self {
-        Self { workspace: Workspace::new(tables, inputs), nodes: &[] }
+        Self { workspace: Workspace::new(tables, inputs), nodes: &[], trial: None }
     }
 
     /// Whether the condition in row `expression` of `Tables::expressions` is true, or why it has no value.
@@ -205,7 +207,17 @@ impl<'a> Evaluator<'a> {
             Expr::Name(name) => self.name(*name),
             Expr::Fact(position) => self.declared(*position).map_err(|_| Undecided::ABSENT_FACT),
             Expr::Attribute(position) => self.declared(*position),
-            Expr::History(list, window) => self.history(*list, *window),
+            Expr::History(..) => Err(Undecided::ERROR),
+            Expr::Entries(read) => self.entries_of(id, read, variables).map(Value::Entries),
+            Expr::Total(function, operand, list, member) => {
+                match self.total(*function, *list, member.as_deref(), variables)? {
+                    Some(total) => Ok(total),
+                    None => {
+                        let operand = self.value(*operand, variables)?;
+                        call(&mut self.workspace, *function, operand)
+                    }
+                }
+            }
             Expr::Variable(depth) => {
                 let binding = std::iter::successors(variables, |binding| binding.outer).nth(*depth as usize);
                 binding.map_or(Value::Null, |binding| binding.value).present()
@@ -416,16 +428,93 @@ impl<'a> Evaluator<'a> {
         Value::of_member(self.workspace.inputs.facts.get(position as usize).copied().flatten())
     }
 
-    fn history(&self, list: Id, window: Option<i64>) -> Evaluated<'a> {
-        let entries =
-            self.workspace.inputs.history.get(list as usize).copied().flatten().ok_or(Undecided::ERROR)?;
-        let Some(window) = window else { return Ok(Value::Entries(entries)) };
-        let start = self
-            .workspace
-            .inputs
-            .now
-            .ok_or(Undecided::ERROR)?
-            .checked_sub(Duration::from_nanos(window.unsigned_abs()));
-        Ok(Value::Entries(&entries[entries.partition_point(|entry| Some(entry.at()) <= start)..]))
+    fn window(
+        &mut self,
+        read: &HistoryRead,
+        variables: Variables<'_, 'a>,
+    ) -> Result<(&'a dyn Past, Window), Undecided> {
+        let zone = read.period.and_then(|(_, zone)| zone).map(|zone| self.value(zone, variables)).transpose();
+        let (past, zone) = both(self.workspace.inputs.past.ok_or(Undecided::ERROR), zone)?;
+        Ok((past, window_of(&self.workspace, read, zone).ok_or(Undecided::ERROR)?))
+    }
+
+    /// The entries of the node `id`, or as many of them as its user needs.
+    fn entries_of(
+        &mut self,
+        id: Id,
+        read: &HistoryRead,
+        variables: Variables<'_, 'a>,
+    ) -> Result<&'a [Entry], Undecided> {
+        if let Some((_, entries)) = self.trial.filter(|(list, _)| *list == id) {
+            return Ok(entries);
+        }
+        let (past, window) = self.window(read, variables)?;
+        match &read.look_up {
+            Some(look_up) => self.look_up(id, look_up, past, window, variables),
+            None => past.entries(window, usize::MAX),
+        }
+    }
+
+    /// Some entries of the node `list` for which `look_up.user` gives what it would give for all of them.
+    fn look_up(
+        &mut self,
+        list: Id,
+        look_up: &LookUp,
+        past: &'a dyn Past,
+        window: Window,
+        variables: Variables<'_, 'a>,
+    ) -> Result<&'a [Entry], Undecided> {
+        // A key in a macro's body does not read the macro's variable, but counts on its place among the others.
+        let in_body = Bindings { value: Value::Null, outer: variables };
+        let is_in_body = matches!(self.nodes[look_up.user as usize], Expr::Macro(..));
+        let key = self.value(look_up.key, if is_in_body { Some(&in_body) } else { variables }).ok();
+        let key = key.and_then(|key| match key {
+            Value::Bool(flag) => Some(Key::Bool(flag)),
+            Value::Decimal(decimal) => Some(Key::Decimal(decimal)),
+            Value::Timestamp(time) => Some(Key::Time(time.as_nanos())),
+            _ => key.as_number().map(Key::Number).or(self.workspace.text_of(key).map(Key::Text)),
+        });
+        let found = key.map(|key| past.with_key(window, look_up.member.as_deref(), look_up.reading, key));
+        let mut result_for = |entries| {
+            let outer = self.trial.replace((list, entries));
+            let result = self.value(look_up.user, variables);
+            self.trial = outer;
+            result
+        };
+        if let Some((entries, is_complete)) = found.transpose()?
+            && (is_complete || matches!(result_for(entries), Ok(Value::Bool(true))))
+        {
+            return Ok(entries);
+        }
+        // The key is absent or doubtful. One entry that this leaves undecided settles the whole result.
+        for count in [16, 1024] {
+            let newest = past.entries(window, count)?;
+            if newest.len() != count || result_for(newest).is_err() {
+                return Ok(newest);
+            }
+        }
+        past.entries(window, usize::MAX)
+    }
+
+    /// `function` of the entries of the node `list`, or `None` if it must be called on them after all.
+    fn total(
+        &mut self,
+        function: Function,
+        list: Id,
+        member: Option<&str>,
+        variables: Variables<'_, 'a>,
+    ) -> Result<Option<Value<'a>>, Undecided> {
+        let nodes = self.nodes;
+        let Expr::Entries(read) = &nodes[list as usize] else { return Ok(None) };
+        let (past, window) = self.window(read, variables)?;
+        if function == Function::Last {
+            return call(&mut self.workspace, function, Value::Entries(past.entries(window, 1)?)).map(Some);
+        }
+        let value = |total: Decimal| match function {
+            Function::SumOfDecimals => Ok(Value::Decimal(total)),
+            Function::SumOfDoubles => Ok(Value::Double(total.to_f64())),
+            _ => call(&mut self.workspace, Function::Int, Value::Decimal(total)),
+        };
+        past.total(window, function, member)?.map(value).transpose()
     }
 }

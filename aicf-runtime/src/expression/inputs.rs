@@ -5,8 +5,8 @@ use std::time::SystemTime;
 use aicf_core::json::Json;
 use aicf_core::tables::{CapabilityInfo, Id};
 
+use super::Past;
 use crate::context::Context;
-use crate::history::Entry;
 
 #[derive(Clone, Copy)]
 pub struct Inputs<'a> {
@@ -19,9 +19,8 @@ pub struct Inputs<'a> {
     /// The value of each fact, in the order of the capability's declared facts.
     pub facts: &'a [Option<Json<'a>>],
     pub now: Option<SystemTime>,
-    /// The entries of each history list, in the order of the capability's lists. An expression that reads a
-    /// list that is `None` here is undecided.
-    pub history: &'a [Option<&'a [Entry]>],
+    /// Without it, an expression that reads history is undecided.
+    pub past: Option<&'a dyn Past>,
 }
 
 impl<'a> Inputs<'a> {
@@ -34,15 +33,15 @@ impl<'a> Inputs<'a> {
         facts: &'a [Option<Json<'a>>],
     ) -> Self {
         let layout = capability.compiled.input.layout;
-        Self { arguments, layout, output: None, context, facts, now: None, history: &[] }
+        Self { arguments, layout, output: None, context, facts, now: None, past: None }
     }
 
     /// About how many bytes the inputs have in all. The budget of steps grows by this much.
     pub(super) fn size(&self) -> usize {
-        let entries = self.history.iter().flatten().copied().flatten().map(Entry::value);
         let values = self.facts.iter().flatten().copied().chain([self.arguments]).chain(self.output);
         let said: usize = self.context.lower_case_messages().iter().map(String::len).sum();
         // Every value takes a separator too.
-        said + values.chain(entries).map(|value| value.size() + value.end() - value.index()).sum::<usize>()
+        said + self.past.map_or(0, Past::size)
+            + values.map(|value| value.size() + value.end() - value.index()).sum::<usize>()
     }
 }

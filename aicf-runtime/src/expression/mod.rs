@@ -10,6 +10,7 @@ mod field;
 mod functions;
 mod inputs;
 mod meaning;
+mod past;
 mod said;
 mod times;
 mod value;
@@ -17,4 +18,9 @@ mod workspace;
 
 pub use evaluator::Evaluator;
 pub use inputs::Inputs;
+#[cfg(feature = "history")]
+pub(crate) use meaning::money;
+pub use past::Past;
+#[cfg(feature = "history")]
+pub use past::{Key, MAX_ENTRIES, Window};
 pub use value::Undecided;

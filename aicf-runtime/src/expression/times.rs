@@ -1,7 +1,10 @@
-//! The calendar's functions on timestamps, dates and lists of history.
+//! The calendar's functions on timestamps and dates, and the start of a window of history.
 
+use super::past::Window;
 use aicf_core::tables::Calendar;
+use aicf_core::tables::HistoryRead;
 use aicf_core::time::{Timestamp, read_date};
+use std::time::Duration;
 
 use super::meaning::Zone;
 use super::meaning::calendar::LocalTime;
@@ -22,11 +25,6 @@ pub(super) fn calendar<'a>(
     };
     let mut local = match subject {
         Value::Timestamp(time) => LocalTime::of(time, &zone),
-        Value::Entries(entries) => {
-            let now = LocalTime::of(Timestamp::from_system_time(workspace.inputs.now?)?, &zone);
-            let start = now.start_of(function)?.instant_in(&zone)?.to_system_time()?;
-            return Some(Value::Entries(&entries[entries.partition_point(|entry| entry.at() < start)..]));
-        }
         date => LocalTime { day: read_date(workspace.text_of(date)?.as_bytes())?, ..LocalTime::default() },
     };
     if let (Calendar::AddMonths, [count, ..]) = (function, arguments) {
@@ -39,4 +37,26 @@ pub(super) fn calendar<'a>(
         (Calendar::DayOf | Calendar::AddMonths, _) => Some(workspace.keep_text(&local.date_text()?)),
         (accessor, _) => local.part(accessor).map(Value::Int),
     }
+}
+
+/// The window that `read` has at the time of the call. `zone` is the value of its zone.
+pub(super) fn window_of<'a>(
+    workspace: &Workspace<'a>,
+    read: &HistoryRead,
+    zone: Option<Value<'a>>,
+) -> Option<Window> {
+    let now = workspace.inputs.now?;
+    let Some((period, _)) = read.period else {
+        // An entry that is exactly as old as the window is long has left it.
+        let age = read.window.map(|length| Duration::from_nanos(length.unsigned_abs().saturating_sub(1)));
+        return Some(Window {
+            list: read.list,
+            from: age.and_then(|age| now.checked_sub(age)),
+            length: read.window,
+        });
+    };
+    let zone = zone.map_or(Some(Zone::UTC), |name| Zone::parse(workspace.text_of(name)?))?;
+    let start =
+        LocalTime::of(Timestamp::from_system_time(now)?, &zone).start_of(period)?.instant_in(&zone)?;
+    Some(Window { list: read.list, from: Some(start.to_system_time()?), length: None })
 }

@@ -6,7 +6,7 @@ use aicf_core::format::Decimal;
 use aicf_core::json::{Json, Kind, Number};
 use aicf_core::time::Timestamp;
 
-use crate::history::Entry;
+use crate::entry::Entry;
 
 /// Why an expression has no value: a set of causes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use aicf_core::tables::Tables;
 use super::Inputs;
 use super::meaning::money;
 use super::value::{Evaluated, Undecided, Value};
-use crate::store::Entry;
+use crate::entry::Entry;
 
 /// How many steps of evaluation one decision may take, in addition to one step for each byte of its inputs.
 const STEPS: isize = 1_000_000;

@@ -2,8 +2,8 @@
 
 use std::time::SystemTime;
 
+use super::ledger::BoxFuture;
 use crate::approval::unix_seconds;
-use crate::history::BoxFuture;
 use crate::{Approval, HandlerError};
 
 /// Marks a pending call's id as used ("spends" it): a closure such as `|id| store.spend(id)`.

@@ -12,7 +12,7 @@ use crate::{Decision, Diagnostic, HandlerError, PendingCall, ReasonCode, Refusal
 
 /// An [`Outcome`] without the call's id and arguments. The `Job` owns those and is still borrowed when the
 /// call ends, so `conclude` moves them over afterwards.
-pub(super) enum Ending {
+pub enum Ending {
     Refused(Refusal),
     Denied { decision: Arc<Decision<'static>>, error: Option<HandlerError>, note: Option<String> },
     Pending(PendingCall),

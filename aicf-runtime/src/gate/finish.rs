@@ -8,7 +8,8 @@ use aicf_core::value::{check_output, normalize};
 
 use super::Job;
 use super::ending::Ending;
-use super::ledger::{Ledger, Moment};
+use super::ledger::{Known, Ledger};
+use super::records::entries_of;
 use crate::__private::engine::Output;
 use crate::diagnostic::{Diagnostic, DiagnosticCode};
 use crate::expression::{Evaluator, Inputs};
@@ -22,7 +23,7 @@ pub(super) async fn finish(
     decision: Arc<Decision<'static>>,
     result: Result<Box<Output>, HandlerError>,
     inputs: &Inputs<'_>,
-    ledger: &Ledger<'_>,
+    ledger: Option<&mut (dyn Ledger + '_)>,
 ) -> Ending {
     let mut output = match result {
         Ok(output) => output,
@@ -33,7 +34,7 @@ pub(super) async fn finish(
                 capability.capability_type,
                 CapabilityType::ReadData | CapabilityType::RetrieveDocuments | CapabilityType::Compute
             );
-            if error.had_no_effect() && !is_read {
+            if let Some(ledger) = ledger.filter(|_| error.had_no_effect() && !is_read) {
                 ledger.release().await;
             }
             return Ending::Failed(decision, error);
@@ -42,7 +43,7 @@ pub(super) async fn finish(
     if let Err(diagnostics) = check(job, capability, &mut output) {
         return Ending::InvalidOutput(decision, output, diagnostics);
     }
-    if !capability.compiled.policy.after.is_empty()
+    if let Some(ledger) = ledger.filter(|_| !capability.compiled.policy.after.is_empty())
         && let Err(cause) = Box::pin(record(job, capability, &output, inputs, ledger)).await
     {
         return Ending::InvalidOutput(
@@ -80,7 +81,7 @@ async fn record(
     capability: &CapabilityInfo,
     output: &Output,
     inputs: &Inputs<'_>,
-    ledger: &Ledger<'_>,
+    ledger: &mut dyn Ledger,
 ) -> Result<(), String> {
     let tables = &job.gate.tables;
     // The output is normalized as arguments are, so that a uuid recorded from it equals the same uuid in a
@@ -88,15 +89,19 @@ async fn record(
     let layout = capability.compiled.output.layout;
     let normalized =
         normalize(&tables.schemas, layout, output.document.root(), &Suggestions::default()).changed;
-    let mut inputs =
-        Inputs { output: Some(normalized.as_ref().unwrap_or(&output.document).root()), ..*inputs };
-    let entries = |inputs: &Inputs<'_>| {
-        let entries =
-            ledger.entries(Moment::After, &mut Evaluator::new(tables, inputs), output.is_real, inputs.now);
-        entries.map(|entries| ((), entries))
+    let root = normalized.as_ref().unwrap_or(&output.document).root();
+    let entries = |known: &Known<'_>| {
+        let inputs = Inputs { output: Some(root), now: Some(known.now), past: Some(known.past), ..*inputs };
+        let records = capability.compiled.policy.after.iter();
+        let records = records.filter(|record| output.is_real || !record.reads_output);
+        match entries_of(records, &mut Evaluator::new(tables, &inputs)) {
+            _ if known.past.has_open_questions() => None,
+            Ok(entries) => Some((Ok(()), entries)),
+            Err(_) => Some((Err("one has no value for this call".into()), Vec::new())),
+        }
     };
-    match ledger.transact(Moment::After, &mut inputs, entries).await {
-        Ok(written) => written.map_err(|_| "an `after` record has no value for this call".to_owned()),
-        Err(error) => Err(format!("the `after` records could not be written: {error}")),
-    }
+    ledger
+        .record(&entries)
+        .await
+        .map_err(|error| format!("the `after` records could not be written: {error}"))
 }

@@ -4,25 +4,23 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::Clock;
+use super::ledger::{Books, BoxFuture};
 use crate::__private::engine::Output;
 use crate::context::{Context, Fact};
-use crate::history::{BoxFuture, DynStore};
 use crate::{Approval, Decision, HandlerError};
 
-/// The host's fact lookups, clock, store and handler for one call. None of them has been run yet.
+/// The host's fact lookups and handler for one call. None of them has been run yet.
 pub struct HostParts<'a> {
     pub fact_sources: Vec<FactLookup<'a>>,
-    pub clock: Option<&'a dyn Clock>,
-    /// The bundle's namespace, and the store.
-    pub store: Option<(&'a str, &'a dyn DynStore)>,
     pub handler: BoxedHandler<'a>,
 }
 
-impl<'a> HostParts<'a> {
-    #[inline]
-    pub fn new(handler: BoxedHandler<'a>) -> Self {
-        Self { fact_sources: Vec::new(), clock: None, store: None, handler }
-    }
+/// What a host lends to every call, whatever its capability.
+#[derive(Clone, Copy, Default)]
+pub struct Services<'a> {
+    pub clock: Option<&'a dyn Clock>,
+    /// The bundle's namespace, and its store or journal.
+    pub books: Option<(&'a str, &'a dyn Books)>,
 }
 
 /// One fact source's lookup. It returns the facts twice: by name for the rules, and as the generated `Facts`

@@ -164,6 +164,11 @@ impl<'c> Job<'c> {
         derived_key(self.capability()?, self.arguments.as_ref().ok()?.value(), &self.context)
     }
 
+    /// The id of the pending call that this job resumes.
+    pub fn pending_id(&self) -> Option<&str> {
+        self.past.as_ref().map(|past| &*past.id)
+    }
+
     pub(super) fn stored(&self) -> Option<&PendingCall> {
         self.past.as_ref()?.stored.as_ref()
     }

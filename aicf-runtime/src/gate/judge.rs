@@ -1,22 +1,21 @@
 //! From a call's decision to what happens next: it runs, it waits for reviewers, or it is denied.
 
-use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use aicf_core::tables::{CapabilityInfo, Status};
 
 use super::Job;
 use super::ending::Ending;
-use super::ledger::{Ledger, Moment};
+use super::ledger::{NewEntry, Verdict};
+use super::records::{entries_of, has_every_owner};
 use crate::approval::{Approval, FORMAT_VERSION, Need, PendingCall, Stored, unix_seconds};
 use crate::context::{Fact, Options};
-use crate::expression::{Evaluator, Inputs};
+use crate::expression::{Evaluator, Inputs, Past};
 use crate::policy::{Caller, Decision, Evidence, Reason, ReasonCode, decide};
 use crate::random::unique_id;
-use crate::store::Append;
 
-/// If the call may run, returns its decision and the history entries to add for `records.before`. Otherwise
-/// the `Err` says whether the call is denied or waits for approval.
+/// The verdict on the call, and if it may run, the entries of its `records.before`. It is `None` if the rules have
+/// asked for history that is not at hand yet.
 #[inline]
 pub(super) fn judge(
     job: &Job<'_>,
@@ -24,25 +23,31 @@ pub(super) fn judge(
     facts: &[(&str, Fact)],
     inputs: &Inputs<'_>,
     approval: Option<&Approval>,
-    ledger: &Ledger<'_>,
-) -> Result<(Arc<Decision<'static>>, Vec<Append>), Ending> {
+) -> Option<(Verdict, Vec<NewEntry>)> {
+    let policy = &capability.compiled.policy;
     let mut evaluator = Evaluator::new(&job.gate.tables, inputs);
     let mut decision = decide_job(job, capability, facts, &mut evaluator);
-
-    let is_recordable = job.caller == Caller::Application || ledger.has_every_owner();
-    let entries = match ledger.entries(Moment::Before, &mut evaluator, false, inputs.now) {
-        Ok(entries) if is_recordable => entries,
-        _ => return Err(Ending::denied(job, decision.denied(ReasonCode::RecordUndecided))),
-    };
-    match (decision.status(), approval) {
-        (Status::Denied, _) => return Err(Ending::denied(job, decision)),
-        (Status::Allowed, None) => {}
-        (_, Some(approval)) if still_holds(approval, job, capability, &decision, inputs) => {
-            decision.approve()
-        }
-        _ => return Err(pend(job, capability, needs_of(&decision, capability, inputs), inputs.now)),
+    let entries = entries_of(policy.before.iter(), &mut evaluator);
+    if inputs.past.is_some_and(Past::has_open_questions) {
+        return None;
     }
-    Ok((job.own(decision), entries))
+
+    let is_recordable = job.caller == Caller::Application || has_every_owner(policy, &job.context);
+    let ending = match (entries.ok().filter(|_| is_recordable), decision.status(), approval) {
+        _ if inputs.past.is_some_and(Past::has_overflowed) => {
+            let error = "a list of history has too many entries to read whole".into();
+            Ending::denied_for(job, ReasonCode::HistoryUnavailable, Some(error))
+        }
+        (None, ..) => Ending::denied(job, decision.denied(ReasonCode::RecordUndecided)),
+        (_, Status::Denied, _) => Ending::denied(job, decision),
+        (Some(entries), Status::Allowed, None) => return Some((Ok(job.own(decision)), entries)),
+        (Some(entries), _, Some(approval)) if still_holds(approval, job, capability, &decision, inputs) => {
+            decision.approve();
+            return Some((Ok(job.own(decision)), entries));
+        }
+        _ => pend(job, capability, needs_of(&decision, capability, inputs), inputs.now),
+    };
+    Some((Err(ending), Vec::new()))
 }
 
 /// Decides the call as if it had no approval, so that the decision lists every reason to ask for approval. An

@@ -16,6 +16,7 @@ mod judge;
 mod ledger;
 mod panics;
 mod pass;
+mod records;
 mod reviews;
 mod screen;
 #[cfg_attr(not(feature = "tracing"), path = "no_trace.rs")]
@@ -23,10 +24,14 @@ mod trace;
 
 pub use claim::{Claim, PresentedApproval};
 pub use clock::Clock;
+pub use ending::Ending;
 pub use gate::Gate;
-pub use host_parts::{HostParts, Permit};
+pub use host_parts::{HostParts, Permit, Services};
 pub use job::Job;
 pub use judge::decide_job;
+pub use ledger::{Books, BoxFuture, Known, Ledger, NewEntry, Step, Verdict};
+pub use panics::catching_panics;
 pub use pass::pass;
+pub use records::owner_in;
 pub use reviews::{amend, deny_spent, reject, resumed_job};
 pub use screen::decide_offer;

@@ -9,7 +9,7 @@ use std::task::Poll;
 use crate::HandlerError;
 
 /// Awaits the host's own code, and makes an error of a panic in it, so that the call is still answered.
-pub(super) async fn catching_panics<T>(
+pub async fn catching_panics<T>(
     work: impl Future<Output = Result<T, HandlerError>>,
 ) -> Result<T, HandlerError> {
     let mut work = pin!(work);

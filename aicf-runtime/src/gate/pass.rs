@@ -8,24 +8,25 @@ use super::audit::event_of;
 use super::ending::Ending;
 use super::finish::finish;
 use super::judge::judge;
-use super::ledger::{Ledger, Moment};
+use super::ledger::{Known, Ledger};
 use super::panics::catching_panics;
 use super::screen::screen;
-use super::{HostParts, Job, Permit, PresentedApproval, trace};
+use super::{HostParts, Job, Permit, PresentedApproval, Services, trace};
 use crate::__private::generated::Decoded;
 use crate::context::Context;
 use crate::expression::Inputs;
 use crate::policy::DeclaredFacts;
 use crate::{EventOutcome, HandlerError, Outcome, ReasonCode, Refusal};
 
-/// Collects the host's handler, fact sources, clock and store for a call, given the capability's index, the
-/// normalized arguments and the context. It returns `None` if the host has no handler for the capability.
+/// Collects the host's handler and fact sources for a call, given the capability's index, the normalized
+/// arguments and the context. It returns `None` if the host has no handler for the capability.
 pub type Bind<'b, 'a> = &'b (dyn Fn(usize, Json<'_>, &Context) -> Option<Decoded<HostParts<'a>>> + Sync);
 
 /// Takes one call through the gate. Whatever happens, the observer gets one event.
 pub async fn pass<'a>(
     mut job: Box<Job<'_>>,
     presented: Option<PresentedApproval<'a>>,
+    services: Services<'a>,
     bind: Bind<'_, 'a>,
 ) -> Outcome {
     job.settle_key();
@@ -34,7 +35,14 @@ pub async fn pass<'a>(
     }
     let span = trace::span_of(job.capability());
     let watch = DropWatch(&job);
-    let (Ok(ending) | Err(ending)) = trace::within(&span, take_steps(&job, presented, bind)).await;
+    let books = services.books.zip(services.clock);
+    let mut ledger = books.and_then(|((namespace, books), clock)| books.ledger(namespace, clock, &job));
+    let steps = take_steps(&job, presented, services, ledger.as_deref_mut(), bind);
+    let (Ok(ending) | Err(ending)) = trace::within(&span, steps).await;
+    if let Some(mut ledger) = ledger.take() {
+        ledger.close(&ending).await;
+    }
+    drop(ledger);
     std::mem::forget(watch);
     trace::record_end(&span, || ending.conclude(job))
 }
@@ -43,6 +51,8 @@ pub async fn pass<'a>(
 async fn take_steps<'a>(
     job: &Job<'_>,
     presented: Option<PresentedApproval<'a>>,
+    services: Services<'a>,
+    mut ledger: Option<&mut (dyn Ledger + '_)>,
     bind: Bind<'_, 'a>,
 ) -> Result<Ending, Ending> {
     let denied = |code| move |error| Ending::denied_for(job, code, Some(error));
@@ -54,6 +64,9 @@ async fn take_steps<'a>(
         .map_err(|mismatch| Ending::Refused(Refusal::of_mismatch(*mismatch, arguments)))?;
     let (approval, claim) = presented.map(|presented| (presented.approval, presented.claim)).unzip();
     let policy = &capability.compiled.policy;
+    if let Some(ledger) = ledger.as_mut().filter(|_| !host.fact_sources.is_empty()) {
+        ledger.screen().await?;
+    }
 
     // 2. Look up the facts and the time.
     let mut facts = Vec::new();
@@ -67,28 +80,35 @@ async fn take_steps<'a>(
         .map_err(|invalid| denied(ReasonCode::FactsUnavailable)(HandlerError::new(*invalid)))?;
     let declared = declared.values();
     let mut inputs = Inputs::new(capability, arguments, &job.context, &declared);
-    if let Some(clock) = host.clock {
+    if let Some(clock) = services.clock.filter(|_| ledger.is_none()) {
         let now = catching_panics(async { Ok(clock.now()) }).await;
         inputs.now = Some(now.map_err(denied(ReasonCode::FactsUnavailable))?);
     }
 
-    // 3. Decide, and 4. add the `records.before` entries to history. Both happen in one transaction of the
-    // store, so that two concurrent calls cannot both take the last of a budget.
-    let ledger = Ledger::new(policy, &job.context, host.store, host.clock);
-    let judge = |inputs: &Inputs<'_>| judge(job, capability, &facts, inputs, approval.as_ref(), &ledger);
-    let decision = if policy.lists.is_empty() {
-        judge(&inputs)?.0
-    } else {
-        let reserved = Box::pin(ledger.transact(Moment::Before, &mut inputs, judge)).await;
-        reserved.map_err(denied(ReasonCode::HistoryUnavailable))??
+    // 3. Decide, and 4. add the `records.before` entries to history, in one transaction.
+    let judge = |inputs: &Inputs<'_>| judge(job, capability, &facts, inputs, approval.as_ref());
+    let decision = match &mut ledger {
+        Some(ledger) => {
+            let step =
+                |known: &Known<'_>| judge(&Inputs { now: Some(known.now), past: Some(known.past), ..inputs });
+            ledger.reserve(&step).await?
+        }
+        None => {
+            judge(&inputs).ok_or_else(|| Ending::denied_for(job, ReasonCode::HistoryUnavailable, None))?.0?
+        }
     };
 
     // 5. Claim the approval, so that no other copy of this call can run.
     if let Some(claim) = claim
         && let Err(error) = catching_panics(claim).await
     {
-        ledger.release().await;
+        if let Some(ledger) = ledger {
+            ledger.release().await;
+        }
         return Err(denied(ReasonCode::ApprovalNotClaimed)(error));
+    }
+    if let Some(ledger) = &mut ledger {
+        ledger.start().await;
     }
 
     // 6. Run the handler.
@@ -102,7 +122,7 @@ async fn take_steps<'a>(
     let result = catching_panics(async move { handler(permit).await }).await;
 
     // 7. Check the output and add the `records.after` entries, or undo step 4 if a write had no effect.
-    Ok(finish(job, capability, decision, result, &inputs, &ledger).await)
+    Ok(finish(job, capability, decision, result, &inputs, ledger).await)
 }
 
 /// Reports a call whose future is dropped before its end.

@@ -1,6 +1,8 @@
 //! The name of one list of history.
 
+use crate::storage::digest;
 use aicf_core::tables::Scope;
+use std::sync::Arc;
 
 /// Identifies one list of history, such as the `refunds` of tenant `t1`. Ids that differ in any field name
 /// separate lists.
@@ -27,5 +29,10 @@ impl ListId<'_> {
             key.extend([itoa::Buffer::new().format(part.len()), ":", part]);
         }
         key
+    }
+
+    /// The owner of the list's rows, which is also the name of their lock.
+    pub(super) fn row_owner(&self) -> Arc<str> {
+        digest(&self.owner_key()).into()
     }
 }

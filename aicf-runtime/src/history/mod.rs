@@ -1,11 +1,29 @@
-//! What earlier calls left behind, and the store that keeps it.
+//! What earlier calls left behind, and how a call reads and adds to it.
+//!
+//! aicf's own stores keep running totals and indexes beside each list (`list`), and answer only what a call's rules
+//! ask (`answers`). A host's own [`Store`] hands over whole lists (`whole_lists`).
 
-mod entry;
+mod answers;
+mod books;
+mod history;
+mod index;
+mod list;
 mod list_id;
-mod memory_store;
+mod lists;
+mod own_stores;
+mod plan;
+mod reservation;
 mod store;
+mod summary;
+mod sweep;
+mod total;
+mod whole_lists;
 
-pub use entry::Entry;
+pub use history::History;
+pub use index::normal_text;
 pub use list_id::ListId;
-pub use memory_store::MemoryStore;
-pub use store::{Access, Append, BoxFuture, Decide, DynStore, MAX_ENTRIES, Store};
+pub use lists::{Lists, Taken};
+pub use own_stores::spend_in;
+pub use plan::{Moment, Plan};
+pub use store::{Access, Append, Decide, Store};
+pub use sweep::delete_expired;

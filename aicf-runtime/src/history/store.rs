@@ -1,14 +1,11 @@
 //! What aicf asks of a store.
 
-use std::pin::Pin;
 use std::time::SystemTime;
 
-use super::{Entry, ListId};
+use super::ListId;
+use crate::entry::Entry;
 use crate::handler_error::HandlerError;
-
-/// The most entries that a call can read from one list; a call that needs more is denied. A store may stop
-/// reading at `MAX_ENTRIES + 1` entries, which is enough to show that the limit is exceeded.
-pub const MAX_ENTRIES: usize = 100_000;
+use crate::storage::Storage;
 
 /// One list that a call reads or may write.
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +36,8 @@ pub struct Append {
 pub type Decide<'a> = &'a mut (dyn FnMut(&[&[Entry]]) -> Vec<Append> + Send);
 
 /// Keeps history, and spends approvals. [`MemoryStore`](super::MemoryStore) is one, and `aicf-sqlx` has
-/// those for SQLite and PostgreSQL.
+/// those for SQLite and PostgreSQL. With a store of your own, every rule reads its whole window, up to
+/// [`MAX_ENTRIES`](crate::store::MAX_ENTRIES).
 ///
 /// ```
 /// use aicf_runtime::{HandlerError, Store};
@@ -94,41 +92,10 @@ pub trait Store: Sync {
         tenant: Option<&str>,
         conversation: &str,
     ) -> impl Future<Output = Result<(), HandlerError>> + Send;
-}
 
-pub type BoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
-
-/// The methods of a [`Store`] that dispatching calls, with boxed futures so that they work through `dyn`.
-pub trait DynStore: Sync {
-    fn transact_boxed<'a>(
-        &'a self,
-        now: SystemTime,
-        lists: &'a [Access<'a>],
-        decide: Decide<'a>,
-    ) -> BoxFuture<'a, Result<(), HandlerError>>;
-
-    fn release_boxed<'a>(
-        &'a self,
-        lists: &'a [ListId<'a>],
-        attempt: u64,
-    ) -> BoxFuture<'a, Result<(), HandlerError>>;
-}
-
-impl<S: Store> DynStore for S {
-    fn transact_boxed<'a>(
-        &'a self,
-        now: SystemTime,
-        lists: &'a [Access<'a>],
-        decide: Decide<'a>,
-    ) -> BoxFuture<'a, Result<(), HandlerError>> {
-        Box::pin(async move { self.transact(now, lists, decide).await })
-    }
-
-    fn release_boxed<'a>(
-        &'a self,
-        lists: &'a [ListId<'a>],
-        attempt: u64,
-    ) -> BoxFuture<'a, Result<(), HandlerError>> {
-        Box::pin(async move { self.release(lists, attempt).await })
+    /// The rows behind one of aicf's own stores, in which it keeps totals and indexes.
+    #[doc(hidden)]
+    fn storage(&self) -> Option<&dyn Storage> {
+        None
     }
 }

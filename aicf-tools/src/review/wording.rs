@@ -1,7 +1,7 @@
 //! Rules and records as a reviewer reads them.
 
-use aicf_codegen::__private::Spot;
 use aicf_codegen::__private::resolve::{self, Capability, Condition, FieldTest};
+use aicf_codegen::__private::{Spot, reads_whole_list};
 use aicf_core::tables::Comparison;
 use aicf_core::text::backticked;
 use aicf_runtime::AutonomyTier;
@@ -41,6 +41,8 @@ pub struct RuleView<'b> {
     pub reason: &'b str,
     /// Its condition on one line.
     pub condition: String,
+    /// Whether it reads every entry of a window of history, and so denies once that has over 100,000.
+    pub reads_whole_list: bool,
     /// What happens to a call when the condition cannot be decided: the rule's `missing_behavior`, or its
     /// default.
     pub missing_behavior: &'static str,
@@ -62,6 +64,9 @@ pub struct RecordView<'b> {
     pub moment: &'static str,
     /// Its value on one line.
     pub value: String,
+    /// As for a rule.
+    #[serde(rename = "readsWholeList")]
+    pub reads_whole_list: bool,
     /// The scopes that it is written to.
     pub scopes: Vec<&'static str>,
     /// The shared policy that it comes from.
@@ -77,6 +82,7 @@ impl<'b> PolicyView<'b> {
             name: &record.name,
             moment,
             value: record.value_text(),
+            reads_whole_list: record.expressions().into_iter().any(reads_whole_list),
             scopes: record.lists.iter().map(|list| policy.lists[*list as usize].scope.as_str()).collect(),
             policy: record.owner.as_deref(),
             file: &record.spot.file.relative,
@@ -106,6 +112,7 @@ impl<'b> RuleView<'b> {
             rule: &rule.name,
             reason: &rule.reason,
             condition: rule.condition_text(),
+            reads_whole_list: rule.when().is_some_and(reads_whole_list),
             missing_behavior: rule.missing.as_str(),
             reviewers: rule.reviewers.as_ref().map(ToString::to_string),
             policy: rule.owner.as_deref(),

@@ -10,7 +10,7 @@ use std::time::SystemTime;
 
 use aicf_codegen::__private::manifest::scenario::HandlerEnd;
 use aicf_core::json::Json;
-use aicf_runtime::__private::engine::{HostParts, Job, Output, PresentedApproval, pass};
+use aicf_runtime::__private::engine::{HostParts, Job, Output, PresentedApproval, Services, pass};
 use aicf_runtime::{
     Approval, Catalog, Claim, Clock, Context, Decision, Event, HandlerError, MemoryStore, Options, Outcome,
     Provider, Toolset,
@@ -123,18 +123,18 @@ impl Stage {
     pub fn run(&self, job: Box<Job<'_>>, approval: Option<Approval>, script: Script<'_>) -> Option<Run> {
         let started = OnceLock::new();
         let bind = |position: usize, _: Json<'_>, _: &Context| {
-            let mut host = HostParts::new(Box::new(|permit| {
-                started.get_or_init(|| permit.decision);
-                Box::pin(handle(script))
-            }));
             let facts = facts_of(script.facts, self.catalog.capabilities().get(position));
-            host.fact_sources.push(Box::pin(ready(Ok((facts, Box::new(()) as _)))));
-            host.clock = Some(self);
-            host.store = Some(("scenario", &self.store));
-            Some(Ok(host))
+            Some(Ok(HostParts {
+                fact_sources: vec![Box::pin(ready(Ok((facts, Box::new(()) as _))))],
+                handler: Box::new(|permit| {
+                    started.get_or_init(|| permit.decision);
+                    Box::pin(handle(script))
+                }),
+            }))
         };
         let presented = approval.map(|approval| PresentedApproval::new(approval, self.now, self.claim()));
-        let outcome = poll_once(pass(job, presented, &bind));
+        let services = Services { clock: Some(self), books: Some(("scenario", &self.store)) };
+        let outcome = poll_once(pass(job, presented, services, &bind));
         outcome.map(Run::Ended).or_else(|| started.get().cloned().map(Run::Running))
     }
 }

@@ -80,7 +80,7 @@ fuzz_target!(|source: &str| {
             context: &context,
             facts: &facts,
             now,
-            history: &[],
+            past: None,
         };
         let _ = Evaluator::new(&tables, &inputs).condition(0);
     }

@@ -2,10 +2,11 @@
 
 use std::process::Command;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 use std::{env, process};
 
-use aicf_runtime::Store;
+use aicf_runtime::{HandlerError, Store};
 use aicf_sqlx::{Error, PostgresStore, SqliteStore};
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
@@ -18,17 +19,28 @@ pub trait Database {
     type Store: Store + Send + 'static;
     const VERSION_1: &str;
 
+    /// The SQL for the bytes that `hex` spells.
+    fn bytes(hex: &str) -> String;
     /// What another process opens it by.
     fn address(&self) -> String;
     async fn try_open(&self, patience: Duration) -> Result<Self::Store, Error>;
     async fn execute(&self, sql: &str);
     async fn entry_count(&self) -> i64;
     async fn delete_expired(store: &Self::Store, now: SystemTime) -> u64;
+    fn on_error(store: &Self::Store, report: impl Fn(&HandlerError) + Send + Sync + 'static);
     /// Runs `work` while the database answers nobody.
     async fn while_away(&self, work: impl Future<Output = ()>);
 
     async fn open(&self) -> Self::Store {
         self.try_open(PATIENT).await.unwrap()
+    }
+
+    /// The failures that `store` reports from now on.
+    fn reports_of(store: &Self::Store) -> Arc<Mutex<Vec<String>>> {
+        let reports = Arc::new(Mutex::new(Vec::new()));
+        let heard = Arc::clone(&reports);
+        Self::on_error(store, move |error| heard.lock().unwrap().push(error.to_string()));
+        reports
     }
 }
 
@@ -66,6 +78,10 @@ impl Database for SqliteFile {
     type Store = SqliteStore;
     const VERSION_1: &str = include_str!("version-1.sqlite.sql");
 
+    fn bytes(hex: &str) -> String {
+        format!("X'{hex}'")
+    }
+
     fn address(&self) -> String {
         format!("sqlite:{}", self.path)
     }
@@ -79,10 +95,14 @@ impl Database for SqliteFile {
     }
 
     async fn entry_count(&self) -> i64 {
-        sqlx::query_scalar("SELECT count(*) FROM aicf_history")
+        sqlx::query_scalar("SELECT count(*) FROM aicf_rows WHERE series LIKE 'entries/%'")
             .fetch_one(&self.pool(PATIENT).await)
             .await
             .unwrap()
+    }
+
+    fn on_error(store: &SqliteStore, report: impl Fn(&HandlerError) + Send + Sync + 'static) {
+        store.on_error(report);
     }
 
     async fn delete_expired(store: &SqliteStore, now: SystemTime) -> u64 {
@@ -106,19 +126,30 @@ impl PostgresSchema {
         schema
     }
 
-    async fn pool(&self, patience: Duration) -> PgPool {
+    pub fn options(&self) -> PgConnectOptions {
         let options: PgConnectOptions =
             env::var("AICF_TEST_POSTGRES").expect("tests/postgres/run sets it").parse().unwrap();
         // The store must not rely on the server's default isolation.
-        let options = options
-            .options([("search_path", self.0.as_str()), ("default_transaction_isolation", "serializable")]);
-        PgPoolOptions::new().max_connections(8).acquire_timeout(patience).connect_with(options).await.unwrap()
+        options.options([("search_path", self.0.as_str()), ("default_transaction_isolation", "serializable")])
+    }
+
+    async fn pool(&self, patience: Duration) -> PgPool {
+        PgPoolOptions::new()
+            .max_connections(8)
+            .acquire_timeout(patience)
+            .connect_with(self.options())
+            .await
+            .unwrap()
     }
 }
 
 impl Database for PostgresSchema {
     type Store = PostgresStore;
     const VERSION_1: &str = include_str!("version-1.postgres.sql");
+
+    fn bytes(hex: &str) -> String {
+        format!("decode('{hex}', 'hex')")
+    }
 
     fn address(&self) -> String {
         format!("postgres:{}", self.0)
@@ -133,10 +164,14 @@ impl Database for PostgresSchema {
     }
 
     async fn entry_count(&self) -> i64 {
-        sqlx::query_scalar("SELECT count(*) FROM aicf_history")
+        sqlx::query_scalar("SELECT count(*) FROM aicf_rows WHERE series LIKE 'entries/%'")
             .fetch_one(&self.pool(PATIENT).await)
             .await
             .unwrap()
+    }
+
+    fn on_error(store: &PostgresStore, report: impl Fn(&HandlerError) + Send + Sync + 'static) {
+        store.on_error(report);
     }
 
     async fn delete_expired(store: &PostgresStore, now: SystemTime) -> u64 {
@@ -144,17 +179,15 @@ impl Database for PostgresSchema {
     }
 
     async fn while_away(&self, work: impl Future<Output = ()>) {
-        let control = |verb| {
-            assert!(
-                Command::new(env::var("AICF_TEST_POSTGRES_CONTROL").unwrap())
-                    .arg(verb)
-                    .status()
-                    .unwrap()
-                    .success()
-            )
-        };
         control("stop");
         work.await;
         control("start");
     }
+}
+
+/// Has the server `stop`, `start` or `restart` as after a crash, `follow` as a standby, or `promote` itself again.
+pub fn control(verb: &str) {
+    assert!(
+        Command::new(env::var("AICF_TEST_POSTGRES_CONTROL").unwrap()).arg(verb).status().unwrap().success()
+    );
 }

@@ -3,10 +3,13 @@
 
 mod contract;
 mod databases;
+mod faults;
 mod limits;
 mod processes;
+mod servers;
 mod tables;
 mod till;
+mod totals;
 
 /// Runs each listed test on a new store that `$open` gives.
 macro_rules! on {
@@ -36,7 +39,9 @@ macro_rules! every_store {
             limits::calls_in_crossing_scopes_all_end,
             limits::a_later_call_reads_the_after_entries,
             limits::a_failed_claim_lets_nothing_run_and_leaves_nothing,
-            limits::entries_stay_after_a_failure_unless_it_had_no_effect
+            limits::entries_stay_after_a_failure_unless_it_had_no_effect,
+            totals::totals_and_look_ups_equal_a_plain_reading,
+            totals::a_rule_that_is_added_to_a_long_list_catches_up
         );
     };
 }
@@ -52,6 +57,13 @@ macro_rules! every_database {
             processes::nothing_runs_while_the_database_is_away,
             processes::output_is_withheld_if_the_database_goes_away_in_mid_call,
             tables::version_1_tables_open_whole,
+            tables::eight_processes_migrate_at_once_and_decide_as_before,
+            faults::an_approved_call_that_never_started_resumes_in_another_process,
+            faults::a_release_that_failed_is_reported_and_made_by_a_later_call,
+            faults::dropped_calls_leave_nothing_and_fail_no_other,
+            faults::racing_releases_are_all_made,
+            faults::a_clock_that_is_a_year_ahead_deletes_nothing,
+            faults::a_sweep_that_fails_is_reported,
             tables::a_later_version_is_refused,
             tables::expired_entries_are_deleted
         );
@@ -74,4 +86,14 @@ mod postgres {
 
     every_store!(PostgresSchema::new().await.open().await, [#[ignore = "it needs a server"]]);
     every_database!(PostgresSchema::new().await, [#[ignore = "it needs a server"]]);
+    on!(
+        PostgresSchema::new().await,
+        [#[ignore = "it needs a server"]],
+        servers::a_jammed_tenant_holds_one_connection_and_no_other_tenant,
+        servers::a_spent_id_survives_a_crash_of_a_server_that_commits_lazily,
+        servers::behind_pgbouncer_ids_are_spent_once_and_limits_hold,
+        servers::tables_that_are_later_on_the_search_path_are_migrated_where_they_are,
+        servers::a_standby_is_refused,
+        servers::a_commit_whose_reply_is_lost_ends_in_time_and_is_taken_back
+    );
 }

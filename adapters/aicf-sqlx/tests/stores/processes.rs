@@ -12,13 +12,17 @@ use aicf_runtime::{DiagnosticCode, ErrorCode, Outcome, ReasonCode, Store};
 use crate::databases::{Database, PostgresSchema, SqliteFile};
 use crate::till::{NEVER_ENDS, Till, WAITS, at_hour, context};
 
-const IMPATIENT: Duration = Duration::from_secs(1);
+pub const IMPATIENT: Duration = Duration::from_secs(1);
 
 /// What the tests below start as another process.
 #[tokio::test(flavor = "multi_thread", worker_threads = 4)]
 #[ignore = "it is the other process of a test"]
 async fn worker() {
     let (address, task) = (env::var("AICF_TEST_ADDRESS").unwrap(), env::var("AICF_TEST_TASK").unwrap());
+    if task == "race" {
+        println!("\nready");
+        std::io::stdin().read_line(&mut String::new()).unwrap();
+    }
     match address.split_once(':').unwrap() {
         ("sqlite", path) => {
             work(SqliteFile { path: path.to_owned(), folder: None }.open().await, &task).await
@@ -31,10 +35,8 @@ async fn work(store: impl Store + Send + 'static, task: &str) {
     let till = Till::new(store);
     match task {
         "race" => {
-            println!("\nready");
-            std::io::stdin().read_line(&mut String::new()).unwrap();
             till.race((0..25).map(|_| (context("u1", "c1"), 1))).await;
-            println!("ran {}", till.runs.load(SeqCst));
+            println!("\nran {}", till.runs.load(SeqCst));
         }
         "hang in the handler" => drop(till.pay(&context("u1", "c1"), NEVER_ENDS).await),
         _ => {
@@ -57,10 +59,10 @@ async fn work(store: impl Store + Send + 'static, task: &str) {
     }
 }
 
-fn start(database: &impl Database, task: &str) -> Child {
+pub fn start(address: &str, task: &str) -> Child {
     Command::new(env::current_exe().unwrap())
         .args(["--exact", "processes::worker", "--ignored", "--nocapture"])
-        .env("AICF_TEST_ADDRESS", database.address())
+        .env("AICF_TEST_ADDRESS", address)
         .env("AICF_TEST_TASK", task)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -69,7 +71,7 @@ fn start(database: &impl Database, task: &str) -> Child {
 }
 
 /// The rest of the next line that starts with `prefix`.
-fn await_line(child: &mut Child, prefix: &str) -> String {
+pub fn await_line(child: &mut Child, prefix: &str) -> String {
     let mut lines = BufReader::new(child.stdout.as_mut().unwrap()).lines();
     lines.find_map(|line| Some(line.unwrap().strip_prefix(prefix)?.to_owned())).expect("the worker has ended")
 }
@@ -77,17 +79,22 @@ fn await_line(child: &mut Child, prefix: &str) -> String {
 pub async fn of_100_calls_from_4_processes_3_run(database: impl Database) {
     // The file is there, but the workers race to create the tables.
     database.execute("SELECT 1").await;
-    let mut workers: Vec<_> = (0..4).map(|_| start(&database, "race")).collect();
+    assert_eq!(runs_in_a_race(&database, 4), 3);
+}
+
+/// Has several processes open the store at once and make 25 calls each.
+pub fn runs_in_a_race(database: &impl Database, processes: usize) -> i64 {
+    let mut workers: Vec<_> = (0..processes).map(|_| start(&database.address(), "race")).collect();
     workers.iter_mut().for_each(|worker| drop(await_line(worker, "ready")));
     workers.iter_mut().for_each(|worker| writeln!(worker.stdin.as_mut().unwrap()).unwrap());
     let runs: i64 = workers.iter_mut().map(|worker| await_line(worker, "ran ").parse::<i64>().unwrap()).sum();
     assert!(workers.iter_mut().all(|worker| worker.wait().unwrap().success()));
-    assert_eq!(runs, 3);
+    runs
 }
 
 pub async fn a_process_that_is_killed_keeps_its_entry_and_frees_its_locks(database: impl Database) {
     for task in ["hang in the handler", "hang in the transaction"] {
-        let mut worker = start(&database, task);
+        let mut worker = start(&database.address(), task);
         await_line(&mut worker, "stuck");
         worker.kill().unwrap();
         worker.wait().unwrap();
@@ -116,7 +123,7 @@ pub async fn nothing_runs_while_the_database_is_away(database: impl Database) {
 
 pub async fn a_frozen_process_gets_calls_denied_and_not_hung(database: impl Database) {
     let (till, context) = (Till::new(database.try_open(IMPATIENT).await.unwrap()), context("u1", "c1"));
-    let mut worker = start(&database, "hang in the transaction");
+    let mut worker = start(&database.address(), "hang in the transaction");
     await_line(&mut worker, "stuck");
     let outcome = till.pay(&context, 1).await;
     worker.kill().unwrap();

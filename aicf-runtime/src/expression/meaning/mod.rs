@@ -2,7 +2,7 @@
 //! Each gives `None` where the answer is undecided.
 
 pub(super) mod calendar;
-pub(super) mod money;
+pub(crate) mod money;
 pub(super) mod places;
 pub(super) mod public_address;
 mod zone;

@@ -8,8 +8,8 @@ use ethnum::I256;
 /// A result before it is rounded: `mantissa / 10^scale`. A product of two decimals has up to 56 digits.
 #[derive(Clone, Copy, Default)]
 pub struct Unrounded {
-    mantissa: I256,
-    scale: u32,
+    pub mantissa: I256,
+    pub scale: u32,
 }
 
 impl Unrounded {

@@ -1,5 +1,6 @@
 //! What a call leaves in history. Any change to that can let a later call through.
 
+use aicf_codegen::__private::expression::{Type, Typed};
 use aicf_codegen::__private::resolve::{Record, RecordValue};
 use aicf_core::text::backticked;
 
@@ -68,9 +69,15 @@ pub(super) fn compare(
         let what = match successor {
             Some((_, new_path, _)) if new_path != path => format!("moved to `{new_path}`"),
             Some((successor, ..)) => {
-                format!("changed: `{}` → `{}`", record.value_text(), successor.value_text())
+                let effect = retyping(record, successor).filter(|_| is_looser).unwrap_or_default();
+                format!("changed: `{}` → `{}`{effect}", record.value_text(), successor.value_text())
             }
-            None => "removed".to_owned(),
+            None => match added.iter().find(|(.., other_keys)| is_looser && *other_keys == keys) {
+                Some((renamed, ..)) => {
+                    format!("renamed to {}, which resets its limits to nothing", backticked(&renamed.name))
+                }
+                None => "removed".to_owned(),
+            },
         };
         changes.add(
             ChangeClass::loosened_if(is_looser),
@@ -81,6 +88,31 @@ pub(super) fn compare(
     for (record, path, _) in added {
         report_added(uses, record, path, changes);
     }
+}
+
+/// What becomes of the stored entries of `old`, if `new` gives them another type.
+fn retyping(old: &Record, new: &Record) -> Option<String> {
+    let types = |record: &Record| -> Vec<(Option<String>, String)> {
+        let typed = |(member, typed): (Option<&str>, &Typed)| {
+            let entry = if let Type::List(item) = typed.ty() { &item.ty } else { typed.ty() };
+            (member.map(str::to_owned), entry.to_string())
+        };
+        record.members().into_iter().map(typed).collect()
+    };
+    let (old, new) = (types(old), types(new));
+    let describe = |members: &[(Option<String>, String)]| {
+        let parts = members
+            .iter()
+            .map(|(name, ty)| name.as_ref().map_or(ty.clone(), |name| format!("{ty} as `{name}`")));
+        parts.collect::<Vec<_>>().join(" and ")
+    };
+    old.iter().any(|member| !new.contains(member)).then(|| {
+        format!(
+            "; the stored entries hold {} and the new ones {}, so a rule that reads their values blocks calls until they expire",
+            describe(&old),
+            describe(&new)
+        )
+    })
 }
 
 /// For a newly added capability, reports each record that a rule of the `old` bundle reads. Records that come

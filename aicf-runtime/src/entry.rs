@@ -1,5 +1,6 @@
 //! One entry of a list of history.
 
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use aicf_core::json::{Document, Json, parse_json};
@@ -10,8 +11,8 @@ use crate::handler_error::HandlerError;
 /// One value that a call recorded.
 #[derive(Clone)]
 pub struct Entry {
-    at: SystemTime,
-    value: Document<'static>,
+    pub(crate) at: SystemTime,
+    pub(crate) document: Arc<Document<'static>>,
 }
 
 impl Entry {
@@ -22,11 +23,7 @@ impl Entry {
     /// If `json` is not JSON.
     pub fn parse(at: SystemTime, json: &str) -> Result<Self, HandlerError> {
         let value = parse_json(json).map_err(|error| format!("a stored entry is not JSON: {error}"))?;
-        Ok(Self::new(at, value.into_owned()))
-    }
-
-    pub(crate) fn new(at: SystemTime, value: Document<'static>) -> Self {
-        Self { at, value }
+        Ok(Self { at, document: Arc::new(value.into_owned()) })
     }
 
     /// The time of the decision that let its call run.
@@ -41,7 +38,7 @@ impl Entry {
 
     #[inline]
     pub(crate) fn value(&self) -> Json<'_> {
-        self.value.root()
+        self.document.root()
     }
 }
 

@@ -1,0 +1,40 @@
+//! Evaluating `records.before` and `records.after` into the entries to add.
+
+use std::sync::Arc;
+
+use aicf_core::tables::{PolicyRow, Record, Scope};
+
+use super::ledger::NewEntry;
+use crate::context::Context;
+use crate::expression::{Evaluator, Undecided};
+
+/// The id of the conversation, the user or the tenant whose list a rule means by `scope`.
+pub fn owner_in(context: &Context, scope: Scope) -> Option<&str> {
+    match scope {
+        Scope::Conversation => context.conversation_id(),
+        Scope::User => context.user_id(),
+        Scope::Tenant => context.tenant_id(),
+    }
+}
+
+/// Whether the context has an id for every list that the call writes to. For example, writing to a conversation's
+/// list needs a conversation id.
+#[inline]
+pub(super) fn has_every_owner(policy: &PolicyRow, context: &Context) -> bool {
+    let written = policy.before.iter().chain(policy.after.iter()).flat_map(|record| record.lists.iter());
+    written.map(|list| &policy.lists[*list as usize]).all(|list| owner_in(context, list.scope).is_some())
+}
+
+#[inline]
+pub(super) fn entries_of<'r>(
+    records: impl Iterator<Item = &'r Record>,
+    evaluator: &mut Evaluator<'_>,
+) -> Result<Vec<NewEntry>, Undecided> {
+    let mut entries = Vec::new();
+    for record in records {
+        for value in evaluator.entries(&record.value)?.into_iter().map(Arc::new) {
+            entries.extend(record.lists.iter().map(|list| (*list as usize, Arc::clone(&value))));
+        }
+    }
+    Ok(entries)
+}

@@ -1,0 +1,65 @@
+//! What a backend provides.
+
+use std::sync::Arc;
+
+use super::{Changes, Position, Row, Series, Upkeep};
+use crate::HandlerError;
+use crate::gate::BoxFuture;
+
+/// One of aicf's own stores: `MemoryStore`, or one of `aicf-sqlx`.
+pub trait Storage: Sync {
+    /// Takes the named locks, which no other session in any process then has until this one ends. Sessions whose
+    /// first lock is the same may share a transaction. A session with no lock must not write.
+    fn begin<'a>(
+        &'a self,
+        locks: &'a [Arc<str>],
+    ) -> BoxFuture<'a, Result<Box<dyn Session<'a> + 'a>, HandlerError>>;
+
+    fn upkeep(&self) -> &Upkeep;
+}
+
+/// A hold on some locks. Dropping it changes nothing.
+pub trait Session<'a>: Send {
+    fn read<'s>(&'s mut self, read: Read<'s>) -> BoxFuture<'s, Result<Page, HandlerError>>;
+
+    /// Makes all of `changes` or none. After an error, or if the future is dropped, it can be either.
+    fn commit(self: Box<Self>, changes: Changes) -> BoxFuture<'a, Result<(), HandlerError>>;
+
+    /// The time by the database's own clock, in nanoseconds, if it has one.
+    fn now(&self) -> Option<i64>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Forward,
+    Backward,
+}
+
+/// Asks for the rows of a series from one position on, that position included.
+#[derive(Clone, Copy)]
+pub struct Read<'r> {
+    pub series: &'r Series,
+    pub from: Position,
+    pub direction: Direction,
+    /// About how many rows are wanted. A page can have more, or fewer.
+    pub count: usize,
+}
+
+/// Rows in the order of their `Read`.
+#[derive(Clone, Default)]
+pub struct Page {
+    pub rows: Vec<Row>,
+    /// Where the next page starts, unless the series has ended.
+    pub next: Option<Position>,
+}
+
+impl Page {
+    /// The page of `rows`, which were read with a limit of `read.count`.
+    pub fn of(rows: Vec<Row>, read: Read<'_>) -> Self {
+        let next = rows.last().filter(|_| rows.len() >= read.count).map(|last| match read.direction {
+            Direction::Forward => last.position.next(),
+            Direction::Backward => last.position.previous(),
+        });
+        Self { rows, next }
+    }
+}
