@@ -49,6 +49,7 @@ mod yaml;
 // What users call.
 mod build_script;
 mod bundle;
+mod duration;
 mod error;
 
 pub use build_script::compile;

@@ -4,7 +4,7 @@
 pub use crate::check::{check_keywords, check_mcp_headers};
 pub use crate::diagnostic::Problems;
 pub use crate::load::{Files, parse_any_size, parse_file, parse_yaml};
-pub use crate::lower::reads_whole_list;
+pub use crate::lower::{reads_whole_list, schema_terms};
 pub use crate::provider::{flattened_id, tool_names};
 pub use crate::source::{Excerpt, Spot};
 pub use crate::tables::TableBuilder;

@@ -14,6 +14,16 @@ pub trait Bundle: 'static {
     type Whole: Bundle;
 
     #[doc(hidden)]
+    const HAS_JOURNAL: bool;
+
+    /// Naming this fails the build of a host that handles approvals by hand, although its bundle has a journal.
+    #[doc(hidden)]
+    const NO_JOURNAL: () = assert!(
+        !Self::HAS_JOURNAL,
+        "the bundle has `journal: true`, so its calls are reviewed and resumed through `aicf_journal::Inbox`"
+    );
+
+    #[doc(hidden)]
     fn tables() -> &'static Tables;
 
     /// Whether the input type of the capability at `position` takes these valid arguments.

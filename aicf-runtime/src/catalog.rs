@@ -38,6 +38,11 @@ pub struct Catalog {
 #[non_exhaustive]
 pub struct ObserverAlreadySet;
 
+/// The bundle has no capability with this id.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct UnknownCapability(pub String);
+
 impl Catalog {
     #[doc(hidden)]
     pub fn new(tables: Arc<Tables>) -> Self {
@@ -81,6 +86,22 @@ impl Catalog {
         self.gate.observer.set(Box::new(observer)).map_err(|_| ObserverAlreadySet)
     }
 
+    /// Switches these capabilities off in this process, and all others on again. From now on they are not offered,
+    /// and their calls are denied with `switched_off`, also those from an earlier toolset. An approved call keeps its
+    /// approval, and can resume once its capability is back.
+    ///
+    /// # Errors
+    ///
+    /// If an id is not the bundle's. Nothing changes then.
+    pub fn set_disabled(
+        &self,
+        ids: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<(), UnknownCapability> {
+        let position = |id: &str| self.tables().position(id).ok_or_else(|| UnknownCapability(id.to_owned()));
+        let positions: Result<Vec<_>, _> = ids.into_iter().map(|id| position(id.as_ref())).collect();
+        positions.map(|positions| self.gate.switch_off(&positions))
+    }
+
     /// Every capability, ordered by id.
     pub fn capabilities(&self) -> &[CapabilityInfo] {
         &self.tables().capabilities
@@ -104,7 +125,7 @@ impl Catalog {
     /// Decides a request by the capability's policy and lifecycle. It has no clock and no history, so a
     /// rule that reads those is undecided.
     pub fn decide<'a>(&'a self, request: &Request<'a>) -> Decision<'a> {
-        decide_unchecked(self.tables(), request)
+        decide_unchecked(self.tables(), request, |position| self.gate.is_switched_off(position))
     }
 
     /// Decides a request by the policy alone.
@@ -143,3 +164,11 @@ impl fmt::Display for ObserverAlreadySet {
 }
 
 impl std::error::Error for ObserverAlreadySet {}
+
+impl fmt::Display for UnknownCapability {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the bundle has no capability {}", aicf_core::text::backticked(&self.0))
+    }
+}
+
+impl std::error::Error for UnknownCapability {}

@@ -89,3 +89,22 @@ macro_rules! __needs_history {
         );
     };
 }
+
+/// Generated code names this if its bundle hides or shortens outputs.
+#[cfg(feature = "outputs")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __needs_outputs {
+    () => {};
+}
+
+#[cfg(not(feature = "outputs"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __needs_outputs {
+    () => {
+        ::core::compile_error!(
+            "the bundle has `x-permission` or `max_result_bytes`: turn on the feature `outputs` of aicf-runtime in Cargo.toml"
+        );
+    };
+}

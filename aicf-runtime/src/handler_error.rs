@@ -23,17 +23,18 @@ pub struct HandlerError {
     cause: Option<Box<dyn Error + Send + Sync>>,
     model_message: Option<String>,
     had_no_effect: bool,
+    is_panic: bool,
 }
 
 impl HandlerError {
     /// An error that only the host sees.
     pub fn new(cause: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
-        Self { cause: Some(cause.into()), model_message: None, had_no_effect: false }
+        Self { cause: Some(cause.into()), model_message: None, had_no_effect: false, is_panic: false }
     }
 
     /// An error whose text the model is told.
     pub fn for_model(message: impl Into<String>) -> Self {
-        Self { cause: None, model_message: Some(message.into()), had_no_effect: false }
+        Self { cause: None, model_message: Some(message.into()), had_no_effect: false, is_panic: false }
     }
 
     /// Sets the cause, which only the host sees.
@@ -53,6 +54,16 @@ impl HandlerError {
     /// Whether it was marked with [`Self::without_effect`].
     pub fn had_no_effect(&self) -> bool {
         self.had_no_effect
+    }
+
+    #[doc(hidden)]
+    pub fn of_panic(message: &str) -> Self {
+        Self { is_panic: true, ..Self::new(format!("panicked: {message}")) }
+    }
+
+    /// Whether the host's code panicked, so that nothing says how far it got.
+    pub fn is_panic(&self) -> bool {
+        self.is_panic
     }
 
     /// The underlying error.

@@ -34,10 +34,13 @@
 //!   compile without it.
 //! - `history`, on by default, adds [`Store`] and [`MemoryStore`]. A bundle that has records or a journal does
 //!   not compile without it.
+//! - `outputs`, on by default, hides fields with `x-permission` and shortens results to `max_result_bytes`. A
+//!   bundle that has either does not compile without it.
 //! - `streams`, on by default, adds `Toolset::stream`.
 //! - `search` adds `Toolset::search` and `Toolset::defer`, for bundles of many tools.
 //! - `time-zones` builds in the zone database, for rules that name a zone such as `Europe/Paris`. A bundle that
 //!   needs it does not compile without it.
+//! - `testing` adds `Allowed::for_test`. Keep it to dev-dependencies.
 //! - `tracing` adds an `aicf.call` span for each dispatched call.
 
 // The modules are in dependency order: each imports only from those listed above it.
@@ -46,6 +49,7 @@ mod debug_fields;
 mod features;
 mod handler_error;
 mod random;
+#[allow(missing_docs, reason = "partly public only for aicf-journal")]
 mod schema_walk;
 mod serde_object;
 
@@ -57,6 +61,7 @@ mod arguments;
 
 #[allow(missing_docs, reason = "partly public only for generated code and aicf-tools")]
 mod capability;
+#[allow(missing_docs, reason = "partly public only for generated code")]
 mod context;
 mod entry;
 
@@ -70,6 +75,9 @@ mod approval;
 
 #[allow(missing_docs, reason = "partly public only for generated code and aicf-tools")]
 mod outcome;
+
+#[cfg(feature = "outputs")]
+mod trimming;
 
 #[allow(missing_docs, reason = "partly public only for generated code and aicf-tools")]
 mod gate;
@@ -106,7 +114,7 @@ pub use approval::{Approval, Need, PendingCall, ReviewError, ReviewErrorKind, Re
 pub use arguments::{Arguments, Refusal};
 pub use call_id::CallId;
 pub use capability::{Bundle, Capability, FactOwner, NoFacts};
-pub use catalog::{Catalog, ObserverAlreadySet};
+pub use catalog::{Catalog, ObserverAlreadySet, UnknownCapability};
 pub use context::{Context, Fact, FactSet, Options};
 pub use diagnostic::{Diagnostic, DiagnosticCode};
 pub use dispatch::{
@@ -116,10 +124,10 @@ pub use dispatch::{
 pub use gate::{Claim, Clock};
 pub use handler_error::HandlerError;
 #[cfg(feature = "history")]
-pub use history::{History, Store};
+pub use history::{History, Journaled, KeepsJournal, Store};
 pub use outcome::{
     Completed, Denied, ErrorCode, Event, EventOutcome, Failed, InvalidOutput, ModelError, Observer, Outcome,
-    Refused,
+    Refused, ShadowVerdict,
 };
 pub use policy::{Audit, Decision, InvalidFact, Reason, ReasonCode, Request};
 pub use registry::Registry;

@@ -12,12 +12,11 @@ pub mod generated {
     pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
     pub use serde_json::Value;
 
-    #[cfg(feature = "history")]
-    pub use crate::History;
     #[cfg(feature = "streams")]
     pub use crate::Stream;
     pub use crate::capability::{InputEnum, decode_input, encode_input};
-    pub use crate::dispatch::{BindFn, NeedsClock, NeedsFacts, NeedsHistory, Supplied, bind};
+    pub use crate::context::serialize_facts;
+    pub use crate::dispatch::{BindFn, NeedsClock, NeedsFacts, NeedsHistory, NeedsJournal, Supplied, bind};
     pub use crate::gate::Services;
     pub use crate::typed::{
         BySerde, Codec, Decode, Decoded, Direct, Encode, Fields, MapOf, decode_name, decode_rest, default_of,
@@ -26,27 +25,33 @@ pub mod generated {
     pub use crate::{
         __bundle as impl_bundle, __capability as impl_capability, __default as impl_default,
         __facts as impl_facts, __generated_by as generated_by, __needs_engine as needs_engine,
-        __needs_history as needs_history, __needs_time_zones as needs_time_zones, __routes as impl_routes,
+        __needs_history as needs_history, __needs_outputs as needs_outputs,
+        __needs_time_zones as needs_time_zones, __routes as impl_routes,
         __shared_policy as impl_shared_policy, __strings as impl_strings, __struct as impl_struct,
         __union as impl_union, __with_streams as with_streams,
     };
     pub use crate::{
         Call, Catalog, Clock, Fact, FactSource, Handler, Maybe, NoFacts, Refusal, Registry, Toolset, Turn,
     };
+    #[cfg(feature = "history")]
+    pub use crate::{History, Journaled};
 
     pub const VERSION: &[u8] = env!("CARGO_PKG_VERSION").as_bytes();
 }
 
-/// For `aicf-tools`, which takes calls through the real gate with no generated types.
+/// For `aicf-journal`, and for `aicf-tools`, which takes calls through the real gate with no generated types.
 pub mod engine {
+    pub use crate::dispatch::pass_to;
     pub use crate::expression::{Evaluator, Inputs, Undecided};
     pub use crate::gate::{
-        Books, BoxFuture, Ending, HostParts, Job, Known, Ledger, NewEntry, PresentedApproval, Services, Step,
-        Verdict, amend, catching_panics, decide_job, decide_offer, deny_spent, owner_in, pass, reject,
-        resumed_job,
+        Books, BoxFuture, Ending, Gate, HostParts, Job, Known, Ledger, NewEntry, PresentedApproval, Services,
+        Step, Verdict, amend, amendment, catching_panics, decide_job, decide_offer, deny_spent, derived_key,
+        event_of, owner_in, pass, pend, present, reject, rejection, resumed_job, stored_job,
     };
-    pub use crate::outcome::Output;
+    pub use crate::outcome::{Addendum, Output};
     pub use crate::policy::effect_of_undecided;
+    pub use crate::random::{random_bits, unique_id};
+    pub use crate::schema_walk::for_each_passing;
 }
 
 /// For `aicf-sqlx` and `aicf-journal`: the rows that history and the journal are kept in.

@@ -4,13 +4,13 @@ use std::hash::{BuildHasher, RandomState};
 
 /// 64 random bits from the operating system. A generator inside the process would give a fork, or each copy of a
 /// restored snapshot, the same bits.
-pub(crate) fn random_bits() -> u64 {
+pub fn random_bits() -> u64 {
     // A sandbox can forbid the system call. Ids must then still differ within the process.
     getrandom::u64().unwrap_or_else(|_| RandomState::new().hash_one(0u8))
 }
 
 /// 128 random bits, in hex.
-pub(crate) fn unique_id() -> String {
+pub fn unique_id() -> String {
     format!("{:016x}{:016x}", random_bits(), random_bits())
 }
 

@@ -97,6 +97,7 @@ impl<B: Bundle> Registry<B> {
         now: SystemTime,
         claim: impl Claim + 'a,
     ) -> Resumption<'a, B> {
+        let () = B::NO_JOURNAL;
         let job = gate::resumed_job(self.catalog.gate(), pending, context.clone());
         Resumption::new(job, PresentedApproval::new(approval.clone(), now, claim))
     }
@@ -114,7 +115,8 @@ impl<B: Bundle> Registry<B> {
         note: Option<&str>,
         claim: impl Claim,
     ) -> Result<Outcome, ReviewError> {
-        gate::reject(self.catalog.gate(), pending, reviewer, note, claim).await
+        let () = B::NO_JOURNAL;
+        gate::reject(self.catalog.gate(), None, pending, reviewer, note, claim).await
     }
 
     /// Spends a pending call, and gives a new one with `arguments` in place of its own. That has
@@ -131,8 +133,14 @@ impl<B: Bundle> Registry<B> {
         arguments: &(impl JsonSource + ?Sized),
         claim: C,
     ) -> impl Future<Output = Result<PendingCall, ReviewError>> + Send {
+        let () = B::NO_JOURNAL;
         let arguments = Arguments::parse(arguments).map(Arguments::into_owned);
-        gate::amend(self.catalog.gate(), pending, reviewer, arguments, B::check_types, claim)
+        gate::amend(self.catalog.gate(), None, pending, reviewer, arguments, B::check_types, claim)
+    }
+
+    #[doc(hidden)]
+    pub fn catalog(&self) -> &'static Catalog {
+        self.catalog
     }
 
     /// What the generated `Input::parse` does.

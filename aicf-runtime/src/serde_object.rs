@@ -18,14 +18,14 @@ macro_rules! serialize_object {
 }
 
 /// Implements `Serialize`, given the key of each field. A field with `unless Option::is_none`, for example,
-/// is left out when that function returns true.
+/// is left out when that function returns true. One with `=> f` is serialized as what `f` makes of it.
 macro_rules! serialize_fields {
-    ($type:ident $(<$lifetime:lifetime>)? { $($field:ident: $key:expr $(; unless $is_left_out:path)?),* $(,)? }) => {
+    ($type:ident $(<$lifetime:lifetime>)? { $($field:ident: $key:expr $(=> $convert:path)? $(; unless $is_left_out:path)?),* $(,)? }) => {
         impl serde::Serialize for $type $(<$lifetime>)? {
             fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 let Self { $($field),* } = self;
                 $crate::serde_object::serialize_object!(serializer, stringify!($type), {
-                    $($key => $field $(; unless $is_left_out($field))?),*
+                    $($key => $($convert)?($field) $(; unless $is_left_out($field))?),*
                 })
             }
         }

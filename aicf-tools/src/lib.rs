@@ -17,6 +17,7 @@ mod decision_request;
 pub mod diff;
 mod error;
 pub mod eval;
+mod hidden_fields;
 pub mod review;
 pub mod scenarios;
 mod template;

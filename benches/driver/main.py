@@ -18,6 +18,8 @@ GROUPS: dict[str, Callable[[list[corpus.Tool]], Ratios]] = {
     "decide": governance.measure_decide,
     "rules": governance.measure_rules,
     "history": lambda _: history.measure(),
+    "load": lambda _: history.measure_load(),
+    "journal": lambda _: history.measure_journal(),
     "toolset": governance.measure_toolset,
     "compile_100": lambda tools: builds.measure_compile(tools[:100]),
     "compile_800": lambda tools: builds.measure_compile(tools[:800]),
@@ -31,6 +33,9 @@ ALIASES = {
     "peers": [name for name in GROUPS if not name.startswith("wide")],
     "wide": [name for name in GROUPS if name.startswith("wide")],
     "parse_floor": ["parse"],
+    "history_growth": ["load"],
+    "hot_tenant": ["load"],
+    "quiet_tenant": ["load"],
     "compile": ["compile_100", "compile_800"],
     "generate": ["compile_100", "compile_800"],
 }

@@ -1,6 +1,7 @@
 //! Runs the Rust blocks of the documentation as doctests. The other tests are in `tests/`.
 
 pub mod awkward;
+pub mod payroll;
 pub mod safe;
 
 /// The bundle of the page "Getting started".

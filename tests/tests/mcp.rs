@@ -137,6 +137,16 @@ async fn silence_runs_nothing_and_is_nobodys_rejection() {
 }
 
 #[tokio::test]
+async fn closing_the_form_is_no_answer_and_uses_up_the_question() {
+    let mut client = Client::connect("2026-07-28", Duration::from_secs(600));
+    let approval = client.approval().await;
+    let closed = json!({ "requestState": approval["requestState"], "inputResponses": { "approval": { "action": "cancel" } } });
+    assert!(client.open(closed).await["error"]["message"].as_str().unwrap().contains("no answer"));
+    client.open(approval).await;
+    assert_eq!(client.app.safe.runs(), 0);
+}
+
+#[tokio::test]
 async fn a_call_that_comes_to_need_a_guard_is_queued_once_and_without_the_requesters_deadline() {
     let mut client = Client::connect("2026-07-28", Duration::from_secs(600));
     let approval = client.approval().await;

@@ -4,6 +4,7 @@
 #[expect(dead_code, reason = "only the folder is needed here")]
 mod scratch;
 
+use aicf_journal::{Inbox, Journal};
 use std::collections::BTreeMap;
 use std::fs;
 use std::future::ready;
@@ -11,8 +12,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use aicf_codegen::__private::{Files, Problems};
-use aicf_runtime::__private::engine::{HostParts, Output, PresentedApproval, pass, resumed_job};
-use aicf_runtime::{AutonomyTier, Context, Outcome, PendingCall, Provider};
+use aicf_runtime::__private::engine::{
+    HostParts, Job, Output, PresentedApproval, Services, pass, resumed_job,
+};
+use aicf_runtime::{AutonomyTier, Clock, Context, Outcome, PendingCall, Provider, Store};
 use aicf_tools::Bundle;
 use serde_json::Value;
 
@@ -66,6 +69,14 @@ fn every_example_of_each_release_opens_with_at_most_one_more_line() {
     }
 }
 
+fn host<'a>() -> HostParts<'a> {
+    let facts = ready(Ok((vec![("open_chargeback", false.into())], Box::new(()) as _)));
+    HostParts {
+        fact_sources: vec![Box::pin(facts)],
+        handler: Box::new(|_| Box::pin(ready(Ok(Output::unspecified())))),
+    }
+}
+
 /// Each `stored-call.json` was written by that release's `support-desk`, where a refund had been approved.
 #[test]
 fn a_call_that_a_release_stored_resumes_under_its_bundle_ten_years_later() {
@@ -88,13 +99,72 @@ fn a_call_that_a_release_stored_resumes_under_its_bundle_ten_years_later() {
             );
             let later = SystemTime::now() + Duration::from_hours(10 * 365 * 24);
             let presented = PresentedApproval::new(approval, later, |_| ready(Ok(())));
-            let outcome = pollster::block_on(pass(job, Some(presented), &|_, _, _| {
-                let mut host = HostParts::new(Box::new(|_| Box::pin(ready(Ok(Output::unspecified())))));
-                host.fact_sources
-                    .push(Box::pin(ready(Ok((vec![("open_chargeback", false.into())], Box::new(()) as _)))));
-                Some(Ok(host))
+            let outcome = pollster::block_on(pass(job, Some(presented), Services::default(), &|_, _, _| {
+                Some(Ok(host()))
             }));
             assert!(matches!(outcome, Outcome::Completed(_)), "{release}: {outcome:?}");
         }
+    }
+}
+
+struct SystemClock;
+
+impl Clock for SystemClock {
+    fn now(&self) -> SystemTime {
+        SystemTime::now()
+    }
+}
+
+#[test]
+fn the_inbox_adopts_a_call_of_each_format_version_and_runs_it_once() {
+    let bundle = open(Path::new("releases/0.2.0/support-desk"));
+    let requester = |call: &PendingCall| {
+        let context =
+            Context::new(AutonomyTier::A2).user(call.user_id().unwrap()).tenant(call.tenant_id().unwrap());
+        context.permissions(["refund.prepare", "refund.approve"])
+    };
+    let stored = |release: &str| -> PendingCall {
+        let file: Value =
+            serde_json::from_slice(&fs::read(format!("releases/{release}/stored-call.json")).unwrap())
+                .unwrap();
+        serde_json::from_value(file["pending"].clone()).unwrap()
+    };
+    let first = stored("0.1.0");
+    let job = Job::of_application(
+        bundle.catalog().gate(),
+        bundle.tables().position(first.capability_id()).unwrap(),
+        aicf_core::json::parse_json(first.arguments()).unwrap().into_owned(),
+        requester(&first),
+        Default::default(),
+    );
+    let Outcome::Pending(third) =
+        pollster::block_on(pass(job, None, Services::default(), &|_, _, _| Some(Ok(host()))))
+    else {
+        panic!()
+    };
+    assert_eq!(serde_json::json!(third)["format_version"], 3);
+
+    let older = open(Path::new("releases/0.1.0/support-desk"));
+    for (bundle, call) in [(&older, first), (&bundle, stored("0.2.0")), (&bundle, third)] {
+        let journal = Journal::default();
+        let services = Services { clock: Some(&SystemClock), books: Some(("desk", &journal)) };
+        let dispatch = Box::new(move |job, presented| {
+            Box::pin(async move { pass(job, Some(presented), services, &|_, _, _| Some(Ok(host()))).await })
+                as _
+        });
+        let inbox = Inbox::untyped(&journal, "desk", bundle.catalog().gate(), &SystemClock, dispatch);
+        pollster::block_on(async {
+            for _ in 0..2 {
+                inbox.adopt(call.clone()).await.unwrap();
+            }
+            assert_eq!(*inbox.call(call.id()).await.unwrap(), call);
+            if call.approval().is_none() {
+                inbox.approve(call.id(), &requester(&call).user("reviewer")).await.unwrap();
+            }
+            let outcome = inbox.next_approved().await.unwrap().unwrap().run(&requester(&call)).await;
+            assert!(matches!(outcome, Outcome::Completed(_)), "{outcome}");
+            assert!(inbox.next_approved().await.unwrap().is_none());
+            assert!(journal.store().spend(call.id().to_owned()).await.is_err());
+        });
     }
 }

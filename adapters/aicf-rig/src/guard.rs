@@ -57,12 +57,6 @@ impl<B: 'static> Guard<B> {
         H: Send + Sync + 'static,
         F: Future<Output = Outcome> + Send,
     {
-        let provider = toolset.provider();
-        if ![Provider::OpenAi, Provider::OpenAiChat, Provider::Anthropic, Provider::Gemini]
-            .contains(&provider)
-        {
-            return Err(Error::Provider(provider));
-        }
         let review = Arc::new(review);
         let run: Run<B> = Box::new(move |call| {
             let (host, review) = (host.clone(), review.clone());
@@ -73,6 +67,54 @@ impl<B: 'static> Guard<B> {
                 }
             })
         });
+        Self::running(toolset, run)
+    }
+
+    /// Like [`Self::new`], for a bundle that has a journal. A pending call is in the inbox already. `ask` can put it to
+    /// the user at once, if they may approve it, or else give `Answer::Later`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::new`].
+    #[cfg(feature = "journal")]
+    pub fn with_inbox<H, F>(
+        registry: aicf_runtime::Registry<B>,
+        toolset: Toolset<'static, B>,
+        host: Arc<H>,
+        ask: impl Fn(PendingCall) -> F + Send + Sync + 'static,
+    ) -> Result<Self, Error>
+    where
+        B: Route<H>,
+        H: aicf_runtime::Journaled<B::Whole, Journal = aicf_journal::Journal> + Send + 'static,
+        F: Future<Output = aicf_journal::Answer> + Send + 'static,
+    {
+        let (owner, context) = (host.clone(), toolset.context().clone());
+        Self::new(toolset, host, move |pending| {
+            let (host, context) = (owner.clone(), context.clone());
+            let asking = pending.may_be_approved_by(&context).then(|| ask(pending.clone()));
+            async move {
+                let answer = match asking {
+                    Some(asking) => asking.await,
+                    None => aicf_journal::Answer::Later,
+                };
+                if answer == aicf_journal::Answer::Later {
+                    return Outcome::Pending(pending);
+                }
+                // If the answer could not be stored, the call still waits.
+                let answered =
+                    aicf_journal::Inbox::new(&registry, &*host).answer(&pending, &context, answer).await;
+                answered.unwrap_or(Outcome::Pending(pending))
+            }
+        })
+    }
+
+    fn running(toolset: Toolset<'static, B>, run: Run<B>) -> Result<Self, Error> {
+        let provider = toolset.provider();
+        if ![Provider::OpenAi, Provider::OpenAiChat, Provider::Anthropic, Provider::Gemini]
+            .contains(&provider)
+        {
+            return Err(Error::Provider(provider));
+        }
         let shared =
             Arc::new(Shared { toolset, run, recording: Recording::default(), waiting: Mutex::default() });
         let tools = shared.toolset.tools().into_iter().map(|tool| dynamic_tool(tool, shared.clone()));

@@ -4,6 +4,8 @@
 //! [`Guard`] stands at rig's HTTP layer, and reads each call from the provider's own response. A turn that
 //! was cut off stops the run before any of its calls, and so does one that the guard did not see.
 //!
+//! For a bundle that has a journal, turn on the feature `journal` and use `Guard::with_inbox`.
+//!
 //! ```
 //! use std::sync::Arc;
 //!

@@ -31,14 +31,39 @@ pub fn question(pending: &PendingCall, capability_name: &str) -> Value {
         let _ = writeln!(message, "{}", printable(&need.reason));
     }
     message.push_str(&printable(pending.arguments()));
-    let approve = json!({ "type": "boolean", "title": "Approve" });
+    let mut properties = json!({ "approve": { "type": "boolean", "title": "Approve" } });
+    if may_be_remembered(pending) {
+        properties["remember"] = json!({ "type": "boolean", "title": "Do not ask again for such calls" });
+    }
     json!({
         "mode": "form",
         "message": message,
-        "requestedSchema": { "type": "object", "properties": { "approve": approve }, "required": ["approve"] },
+        "requestedSchema": { "type": "object", "properties": properties, "required": ["approve"] },
     })
 }
 
-pub fn is_approval(answer: &Value) -> bool {
-    answer["action"] == "accept" && answer["content"]["approve"] == true
+fn may_be_remembered(pending: &PendingCall) -> bool {
+    pending.needs().iter().any(|need| need.reviewers.as_ref().is_some_and(|reviewers| reviewers.may_remember))
+}
+
+/// What the requester did with the question.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reply {
+    Yes,
+    YesAndRemember,
+    No,
+    /// They closed the form, the call was cancelled, or the time ran out.
+    Silence,
+}
+
+impl Reply {
+    pub fn of(answer: &Value, pending: &PendingCall) -> Self {
+        let is_ticked = |name: &str| answer["action"] == "accept" && answer["content"][name] == true;
+        match is_ticked("approve") {
+            true if is_ticked("remember") && may_be_remembered(pending) => Self::YesAndRemember,
+            true => Self::Yes,
+            false if answer["action"] == "cancel" => Self::Silence,
+            false => Self::No,
+        }
+    }
 }

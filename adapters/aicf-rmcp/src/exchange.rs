@@ -9,10 +9,12 @@ use rmcp::{ErrorData, RoleServer};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use crate::elicitation::{self, Reply};
+use crate::keeper::Keeper;
 use crate::state::{self, Asked, Keys};
-use crate::{Approvals, elicitation};
 
-pub struct Exchange<'a, B, H> {
+pub struct Exchange<'a, B, H, K> {
+    pub keeper: K,
     pub registry: Registry<B>,
     pub toolset: Toolset<'static, B>,
     pub keys: &'a Keys,
@@ -22,7 +24,7 @@ pub struct Exchange<'a, B, H> {
     pub context: &'a RequestContext<RoleServer>,
 }
 
-impl<B: Route<H>, H: Approvals> Exchange<'_, B, H> {
+impl<B: Route<H>, H: Sync, K: Keeper> Exchange<'_, B, H, K> {
     pub async fn run(self) -> Result<CallToolResponse, ErrorData> {
         let caller = self.toolset.context();
         let request = &self.request;
@@ -31,39 +33,33 @@ impl<B: Route<H>, H: Approvals> Exchange<'_, B, H> {
         let sealed = request.request_state.as_ref().filter(|_| is_offered);
         let asked = sealed.map(|sealed| state::open(self.keys, sealed, caller, request)).transpose()?;
         let answer = request.input_responses.as_ref().and_then(|answers| answers.get(elicitation::KEY));
-        let mut outcome = match (asked, answer) {
-            (Some(asked), Some(answer)) => self.settle(asked, answer).await?,
+        let (mut outcome, mut is_answered) = match (asked, answer) {
+            (Some(asked), Some(answer)) => self.settle(Reply::of(answer, &asked.pending), asked).await?,
             (Some(asked), None) if self.may_ask_again(&asked) => return self.ask_by_retry(&asked),
             (earlier, _) => {
-                // The call is dispatched afresh, so mark the earlier question as used: a late answer to it
-                // must not run the call a second time.
+                // The call is dispatched afresh, so end the earlier question: a late answer to it must not run the
+                // call a second time.
                 if let Some(asked) = earlier {
-                    self.host.spend(asked.id()).await.map_err(|_| answered_already())?;
+                    self.keeper.settle(asked, Reply::Silence, None, caller).await?;
                 }
                 let call = self.toolset.call(&request.name, &request.arguments);
-                call.with_id(self.context.id.to_string()).dispatch(self.host).await
+                (call.with_id(self.context.id.to_string()).dispatch(self.host).await, true)
             }
         };
 
         // An approved call can come to need another approval.
         while let Outcome::Pending(pending) = &mut outcome {
             let is_requesters_alone = matches!(pending.clone().approve(caller), Ok(Some(_)));
-            if !is_requesters_alone || !elicitation::takes_forms(self.context) {
-                let kept = self.host.enqueue(pending).await;
-                kept.map_err(|_| {
-                    ErrorData::internal_error(
-                        "the call needs approval and could not be queued; it has not run",
-                        None,
-                    )
-                })?;
+            if !is_answered || !is_requesters_alone || !elicitation::takes_forms(self.context) {
+                self.keeper.keep(pending).await?;
                 break;
             }
-            let asked = Asked { pending: pending.clone(), at: SystemTime::now() };
+            let asked =
+                Asked { pending: pending.clone(), at: SystemTime::now(), was_waiting: pending.is_repeat() };
             if elicitation::asks_by_retry(self.context) {
                 return self.ask_by_retry(&asked);
             }
-            let answer = self.ask_by_request(&asked).await?;
-            outcome = self.settle(asked, &answer).await?;
+            (outcome, is_answered) = self.settle(self.ask_by_request(&asked).await?, asked).await?;
         }
 
         let mut response = self.toolset.result(&outcome);
@@ -81,20 +77,16 @@ impl<B: Route<H>, H: Approvals> Exchange<'_, B, H> {
         )
     }
 
-    /// Sends an elicitation request and waits for the answer. No answer is an error, and is not recorded as a
-    /// rejection. The pending call is stored nowhere else, so nothing can run it afterwards.
-    async fn ask_by_request(&self, asked: &Asked) -> Result<Value, ErrorData> {
+    /// Sends an elicitation request, and waits for the answer.
+    async fn ask_by_request(&self, asked: &Asked) -> Result<Reply, ErrorData> {
         let question = typed(self.question(&asked.pending))?;
         let asking = self.context.peer.create_elicitation_with_timeout(question, Some(self.patience));
-        let cause = match self.context.ct.run_until_cancelled(asking).await {
+        Ok(match self.context.ct.run_until_cancelled(asking).await {
             // The user can still submit the form after the call was cancelled. Ignore that answer, since no
             // client would receive the call's result.
-            Some(Ok(answer)) if !self.context.ct.is_cancelled() => return Ok(json!(answer)),
-            Some(Err(error)) => error.to_string(),
-            _ => "it was cancelled".to_owned(),
-        };
-        let message = format!("the call needs approval and got no answer; it has not run: {cause}");
-        Err(ErrorData::internal_error(message, None))
+            Some(Ok(answer)) if !self.context.ct.is_cancelled() => Reply::of(&json!(answer), &asked.pending),
+            _ => Reply::Silence,
+        })
     }
 
     fn may_ask_again(&self, asked: &Asked) -> bool {
@@ -114,40 +106,14 @@ impl<B: Route<H>, H: Approvals> Exchange<'_, B, H> {
         Ok(typed::<InputRequiredResult>(result)?.into())
     }
 
-    /// Resumes the call if `answer` approves it, and otherwise rejects it. Any answer uses up the question's
-    /// id. A rejection uses up the call's id too, so that the call cannot be approved later.
-    async fn settle(&self, asked: Asked, answer: &Value) -> Result<Outcome, ErrorData> {
-        let caller = self.toolset.context();
-        let now = SystemTime::now();
-        let first_answer = self.host.spend(asked.id()).await;
-        let is_first = first_answer.is_ok();
-        let claim = |id| async move {
-            first_answer?;
-            self.host.spend(id).await
-        };
-        // `patience` limits only this answer. The call gets that deadline only if the answer is late, so that
-        // it does not also limit reviewers that the call may go on to.
-        let mut pending = match self.missed_deadline(&asked, now) {
-            Some(end) => asked.pending.with_deadline(end),
-            None => asked.pending,
-        };
-        let outcome = if elicitation::is_approval(answer)
-            && let Ok(Some(approval)) = pending.approve(caller)
-        {
-            Some(self.registry.resume(&pending, &approval, caller, now, claim).dispatch(self.host).await)
-        } else {
-            self.registry.reject(&pending, caller, None, claim).await.ok()
-        };
-        // A call that needs more approval comes back as pending before `claim` can refuse a repeated answer.
-        // Refuse the repeat here, so that the call is queued only once.
-        outcome
-            .filter(|outcome| is_first || !matches!(outcome, Outcome::Pending(_)))
-            .ok_or_else(answered_already)
+    /// The outcome of `reply`, and whether it was an answer in time. A requester who gave none is not asked again.
+    async fn settle(&self, reply: Reply, asked: Asked) -> Result<(Outcome, bool), ErrorData> {
+        let missed = self.missed_deadline(&asked, SystemTime::now());
+        let outcome = self.keeper.settle(asked, reply, missed, self.toolset.context()).await?;
+        let silence =
+            || ErrorData::internal_error("the call needs approval and got no answer; it has not run", None);
+        Ok((outcome.ok_or_else(silence)?, reply != Reply::Silence && missed.is_none()))
     }
-}
-
-fn answered_already() -> ErrorData {
-    ErrorData::invalid_params("the call has been answered already, or its answer could not be stored", None)
 }
 
 fn typed<T: DeserializeOwned>(value: Value) -> Result<T, ErrorData> {

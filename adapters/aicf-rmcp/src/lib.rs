@@ -3,6 +3,9 @@
 //! Each caller gets their own list of tools. A pending call that its requester alone may approve is put to
 //! them as an elicitation, and any other goes to the host's queue.
 //!
+//! For a bundle that has a journal, turn on the feature `journal` and use `Tools::call_tool_with_inbox`. The host then
+//! needs no [`Approvals`].
+//!
 //! ```
 //! use aicf_rmcp::{Approvals, Tools};
 //! use aicf_runtime::{Context, Route};
@@ -26,6 +29,10 @@
 //!         self.tools.list_tools(&self.caller)
 //!     }
 //!
+//!     fn get_tool(&self, name: &str) -> Option<rmcp::model::Tool> {
+//!         self.tools.get_tool(name)
+//!     }
+//!
 //!     async fn call_tool(
 //!         &self,
 //!         request: CallToolRequestParams,
@@ -39,6 +46,7 @@
 mod approvals;
 mod elicitation;
 mod exchange;
+mod keeper;
 mod state;
 mod tools;
 

@@ -11,6 +11,8 @@ use serde_json::json;
 pub struct Asked {
     pub pending: PendingCall,
     pub at: SystemTime,
+    /// Whether the call was in the inbox before this request repeated it.
+    pub was_waiting: bool,
 }
 
 impl Asked {
@@ -43,7 +45,7 @@ pub fn seal(
     request: &CallToolRequestParams,
 ) -> Result<String, ErrorData> {
     // The client cannot alter a sealed state but can read it, so leave out the facts and the host's reasons.
-    let readable = (asked.pending.clone().concealed(secret), asked.at);
+    let readable = (asked.pending.clone().concealed(secret), asked.at, asked.was_waiting);
     let binding = binding(caller, request);
     codec
         .seal_json_with(&readable, &SealOptions::new().associated_data(binding.as_bytes()))
@@ -57,12 +59,16 @@ pub fn open(
     request: &CallToolRequestParams,
 ) -> Result<Asked, ErrorData> {
     let opened = codec.open_json_with(sealed, binding(caller, request).as_bytes());
-    opened.map(|(pending, at): (PendingCall, _)| Asked { pending: pending.with_secret(secret), at }).map_err(
-        |_| {
+    opened
+        .map(|(pending, at, was_waiting): (PendingCall, _, _)| Asked {
+            pending: pending.with_secret(secret),
+            at,
+            was_waiting,
+        })
+        .map_err(|_| {
             ErrorData::invalid_params(
                 "`requestState` is not of this request by this user; make the call without it",
                 None,
             )
-        },
-    )
+        })
 }

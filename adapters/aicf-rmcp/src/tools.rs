@@ -1,11 +1,14 @@
-//! The two methods of a `ServerHandler`.
+//! The methods of a `ServerHandler`.
 
+use crate::keeper::{Keeper, OwnQueue};
 use std::time::Duration;
 use std::{error, fmt};
 
 use aicf_core::text::sha256;
 use aicf_runtime::{Bundle, Context, Options, Provider, Registry, Route, Toolset};
-use rmcp::model::{CacheScope, CallToolRequestParams, CallToolResponse, ListToolsResult, RequestStateCodec};
+use rmcp::model::{
+    CacheScope, CallToolRequestParams, CallToolResponse, ListToolsResult, RequestStateCodec, Tool,
+};
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer};
 
@@ -73,6 +76,13 @@ impl<B: Bundle> Tools<B> {
         Ok(ListToolsResult::with_all_items(tools).with_cache_scope(CacheScope::Private).with_ttl_ms(0))
     }
 
+    /// What `ServerHandler::get_tool` returns. With it, rmcp refuses an HTTP request whose `Mcp-Param-*` headers differ
+    /// from the arguments in its body. rmcp only reads the input schema, and sends it to no client.
+    pub fn get_tool(&self, name: &str) -> Option<Tool> {
+        let tools = self.registry.all_tools(Provider::Mcp);
+        serde_json::from_value(serde_json::json!(tools.iter().find(|tool| tool.name() == name)?)).ok()
+    }
+
     /// Decides a call by `caller`, asks for its approval if it needs that, and runs its handler on `host`.
     ///
     /// # Errors
@@ -90,10 +100,44 @@ impl<B: Bundle> Tools<B> {
     where
         B: Route<H>,
     {
+        self.exchange(OwnQueue { registry: self.registry, host }, host, caller, request, context).await
+    }
+
+    /// Like [`Self::call_tool`], for a bundle that has a journal. A call that its requester cannot approve alone stays
+    /// in the inbox. If the requester is asked and gives no answer, the call ends as expired.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::call_tool`].
+    #[cfg(feature = "journal")]
+    pub async fn call_tool_with_inbox<H: aicf_runtime::Journaled<B::Whole, Journal = aicf_journal::Journal>>(
+        &self,
+        host: &H,
+        caller: &Context,
+        request: CallToolRequestParams,
+        context: &RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData>
+    where
+        B: Route<H>,
+    {
+        self.exchange(aicf_journal::Inbox::new(&self.registry, host), host, caller, request, context).await
+    }
+
+    async fn exchange<H: Sync>(
+        &self,
+        keeper: impl Keeper,
+        host: &H,
+        caller: &Context,
+        request: CallToolRequestParams,
+        context: &RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData>
+    where
+        B: Route<H>,
+    {
         let Self { registry, ref keys, patience, .. } = *self;
-        Exchange { registry, toolset: self.toolset(caller), keys, patience, host, request, context }
-            .run()
-            .await
+        let cancellation = context.ct.clone();
+        let toolset = self.toolset(&caller.clone().cancelled_when(move || cancellation.is_cancelled()));
+        Exchange { keeper, registry, toolset, keys, patience, host, request, context }.run().await
     }
 }
 

@@ -34,8 +34,8 @@ fn a_host_made_of_the_printed_rust_compiles_and_runs() {
 
     // With the workspace's lock file, profile and target folder, little has to be built.
     let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
-    let patches =
-        ["aicf-runtime", "aicf-codegen"].map(|name| format!("{name}.path = {:?}\n", workspace.join(name)));
+    let patches = ["aicf-journal", "aicf-runtime", "aicf-codegen"]
+        .map(|name| format!("{name}.path = {:?}\n", workspace.join(name)));
     let settings = format!(
         "[workspace]\n[profile.dev]\ndebug = \"line-tables-only\"\n[patch.crates-io]\n{}",
         patches.concat()

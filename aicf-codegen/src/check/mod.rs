@@ -2,6 +2,7 @@
 //! and changes nothing in the bundle.
 
 mod capability;
+mod hidden_fields;
 mod links;
 mod lints;
 mod mcp_headers;
@@ -25,6 +26,7 @@ pub fn check(files: &Files, bundle: &Resolved, tables: &TableBuilder, problems: 
     for capability in &bundle.capabilities {
         check_mcp_headers(&bundle.schemas, capability.input, problems);
     }
+    hidden_fields::check(bundle, problems);
     tool_names::check(bundle, problems);
     policy::check(bundle, problems);
     reviews::check(bundle, problems);

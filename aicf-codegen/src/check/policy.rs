@@ -17,7 +17,7 @@ pub(super) fn check(bundle: &Resolved, problems: &mut Problems) {
     let mut reported = HashSet::new();
     let mut is_first = |code: Code, spot: &Spot| reported.insert((code, spot.identity()));
     for policy in bundle.capabilities.iter().map(|capability| &capability.whole_policy) {
-        for rule in policy.rules() {
+        for rule in policy.all_rules() {
             check_guards(rule, &mut is_first, problems);
             check_patterns(rule, &mut is_first, problems);
             if let (Condition::Flag, Some(value)) = (&rule.condition, rule.spot.get("value"))

@@ -83,14 +83,18 @@ impl<'c> Checker<'c> {
 
     /// The capability that `step` calls or reviews.
     fn capability_of(&mut self, step: &Manifest<Step>, earlier: &[Manifest<Step>]) -> Option<&'c Capability> {
-        let (kind, foreign_keys): (_, &[&str]) = match (&step.call, step.approve, step.reject) {
-            (Some(_), None, None) => ("call", &["reviewer", "note"]),
-            (None, Some(_), None) => ("approve", &["as", "note"]),
-            (None, None, Some(_)) => ("reject", &["as", "args", "output", "handler"]),
+        let kinds: Vec<_> =
+            step.call.iter().map(|_| "call").chain(step.references().map(|(key, _)| key)).collect();
+        let (kind, foreign_keys): (_, &[&str]) = match kinds[..] {
+            [kind @ "call"] => (kind, &["reviewer", "note", "remember", "ran"]),
+            [kind @ "approve"] => (kind, &["as", "note", "ran"]),
+            [kind @ "reject"] => (kind, &["as", "args", "output", "handler", "remember", "ran"]),
+            [kind @ "revoke"] => (kind, &["as", "args", "output", "handler", "remember", "note", "ran"]),
+            [kind] => (kind, &["as", "args", "output", "handler", "remember", "note"]),
             _ => {
                 self.report(
                     &step.spot,
-                    "a step has exactly one of `call`, `approve` and `reject`",
+                    "a step has exactly one of `call`, `approve`, `reject`, `revoke` and `settle`",
                     "make a step of each",
                 );
                 return None;
@@ -113,14 +117,26 @@ impl<'c> Checker<'c> {
             return found;
         }
 
-        if step.reviewer.is_none() {
+        if let Some(value) = ["revoke", "settle", "remember"].iter().find_map(|key| step.spot.get(key))
+            && !self.bundle.options.journal
+        {
+            self.report(&value.key(), "this needs the journal", "add `journal: true` to `aicf.yaml`");
+        }
+        if step.settle.is_some() && step.ran.is_none() {
+            self.report(
+                &step.spot,
+                "the step does not say whether the call ran",
+                "add `ran: true` or `ran: false`",
+            );
+        }
+        if step.reviewer.is_none() && step.approve.or(step.reject).is_some() {
             self.report(
                 &step.spot,
                 "the review has no `reviewer`",
                 "add one, as in `reviewer: { userId: u2 }`",
             );
         }
-        let number = step.approve.or(step.reject)?;
+        let (_, number) = step.references().next()?;
         let reviewed = number.checked_sub(1).and_then(|position| earlier.get(position)?.call.as_ref());
         if reviewed.is_none() {
             let help = "give the number of an earlier step that has `call`, counted from 1";
@@ -203,8 +219,8 @@ impl<'c> Checker<'c> {
     }
 
     fn rules(&mut self, step: &Manifest<Step>, capability: &Capability) {
-        let names = || capability.whole_policy.rules().map(|rule| rule.name.as_str());
-        for rule in [step.spot.items_at("rules"), step.spot.items_at("undecided")].concat() {
+        let names = || capability.whole_policy.all_rules().map(|rule| rule.name.as_str());
+        for rule in ["rules", "undecided", "shadow"].map(|key| step.spot.items_at(key)).concat() {
             let name = rule.json().text();
             if !names().any(|known| known == name) {
                 let help = suggestion(name, names(), "its rules are");

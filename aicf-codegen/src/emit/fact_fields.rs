@@ -25,7 +25,7 @@ impl<'b> FactFields<'b> {
     /// The part of `policy` that comes from the shared policy `owner`, or from the capability itself.
     pub fn of(policy: &'b Policy, owner: Option<&str>) -> Self {
         let flags = policy
-            .rules()
+            .all_rules()
             .filter(|rule| rule.owner.as_deref() == owner && matches!(rule.condition, Condition::Flag));
         let declared =
             policy.facts.iter().filter(|fact| fact.owner.as_deref() == owner && !fact.is_attribute);

@@ -33,7 +33,10 @@ pub(crate) fn rust(bundle: &Resolved, lowered: &Lowered) -> Result<String, Failu
     let zones =
         expressions.any(|typed| typed.needs_named_zones).then(|| quote!(__aicf::needs_time_zones!();));
     let has_history = bundle.capabilities.iter().any(|capability| !capability.whole_policy.lists.is_empty());
-    let history = has_history.then(|| quote!(__aicf::needs_history!();));
+    let history = (has_history || bundle.options.journal).then(|| quote!(__aicf::needs_history!();));
+    let mut compiled = lowered.tables.capabilities.iter().map(|capability| &capability.compiled);
+    let trims = compiled.any(|own| own.max_result_bytes.is_some() || !own.hiding_permissions.is_empty());
+    let outputs = trims.then(|| quote!(__aicf::needs_outputs!();));
     let routing = routing::items(bundle, &lowered.plan);
     let modules = modules::modules(bundle, lowered)?;
     // A host uses only some of what is generated, and did not choose its names or its style.
@@ -46,6 +49,7 @@ pub(crate) fn rust(bundle: &Resolved, lowered: &Lowered) -> Result<String, Failu
             use super::{__aicf, __tables::{CATALOG, __schemas}};
             #zones
             #history
+            #outputs
             #routing
             #modules
         }

@@ -3,16 +3,18 @@
 use super::fact_fields::FactFields;
 use super::paths::relative_path;
 use crate::lower::types::{ModuleId, Modules, Plan};
-use crate::resolve::Resolved;
+use crate::resolve::{Condition, Policy, Resolved};
 use proc_macro2::TokenStream;
 use quote::quote;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Need {
-    /// A `FactSource` for a marker type, given by its module and its name: `Capability` or `Policy`.
-    Facts(ModuleId, &'static str),
+    /// A `FactSource` for a marker type, given by its module and its name: `Capability` or `Policy`. The flag
+    /// says that only shadow rules read its facts.
+    Facts(ModuleId, &'static str, bool),
     Clock,
     History,
+    Journal,
 }
 
 pub(super) fn needs(bundle: &Resolved, plan: &Plan, position: usize) -> Vec<Need> {
@@ -21,15 +23,18 @@ pub(super) fn needs(bundle: &Resolved, plan: &Plan, position: usize) -> Vec<Need
     // A deadline comes from the host's clock if the bundle makes it have one, and else from the system's.
     let can_wait = capability.policy.approval_required || capability.holding_rules().next().is_some();
     let mut needs = Vec::new();
-    if !FactFields::of(policy, None).is_empty() {
-        needs.push(Need::Facts(plan.capability_modules[position], "Capability"));
-    }
-    for &shared in &policy.shared {
-        if !FactFields::of(policy, Some(&bundle.shared_policies[shared].manifest.id)).is_empty() {
-            needs.push(Need::Facts(plan.policy_modules[shared], "Policy"));
+    let own = (None, plan.capability_modules[position], "Capability");
+    let shared = policy.shared.iter().map(|shared| {
+        (Some(&*bundle.shared_policies[*shared].manifest.id), plan.policy_modules[*shared], "Policy")
+    });
+    for (owner, module, marker) in [own].into_iter().chain(shared) {
+        if !FactFields::of(policy, owner).is_empty() {
+            needs.push(Need::Facts(module, marker, serves_only_shadows(policy, owner)));
         }
     }
-    if !policy.lists.is_empty() {
+    if bundle.options.journal {
+        needs.push(Need::Journal);
+    } else if !policy.lists.is_empty() {
         needs.push(Need::History);
     } else if policy.needs_clock() || bundle.needs_clock && can_wait {
         needs.push(Need::Clock);
@@ -45,11 +50,25 @@ pub(super) fn as_type(
 ) -> TokenStream {
     let bundle = relative_path(plan, module, Modules::ROOT, "Input");
     needs.rfold(quote!(()), |others, need| match need {
-        Need::Facts(home, marker) => {
+        Need::Facts(home, marker, is_shadow) => {
             let owner = relative_path(plan, module, home, marker);
-            quote!((__aicf::NeedsFacts<#owner>, #others))
+            quote!((__aicf::NeedsFacts<#owner, #is_shadow>, #others))
         }
         Need::Clock => quote!((__aicf::NeedsClock, #others)),
+        Need::Journal => quote!((__aicf::NeedsJournal<#bundle>, #others)),
         Need::History => quote!((__aicf::NeedsHistory<#bundle>, #others)),
     })
+}
+
+/// Whether nothing but shadow rules reads the facts of the capability (`None`) or of the shared policy `owner`.
+fn serves_only_shadows(policy: &Policy, owner: Option<&str>) -> bool {
+    let mut declared = policy
+        .facts
+        .iter()
+        .enumerate()
+        .filter(|(_, fact)| !fact.is_attribute && fact.owner.as_deref() == owner);
+    declared.all(|(position, _)| policy.is_shadow_fact(position))
+        && !policy
+            .rules()
+            .any(|rule| rule.owner.as_deref() == owner && matches!(rule.condition, Condition::Flag))
 }

@@ -62,12 +62,13 @@ fn input(bundle: &Resolved, plan: &Plan) -> TokenStream {
         .capability_modules
         .iter()
         .map(|module| relative_path(plan, Modules::ROOT, *module, "Capability"));
+    let has_journal = bundle.options.journal;
     let positions = (0..names.len()).map(Literal::usize_unsuffixed);
     quote! {
         /// The arguments of any capability. It serializes as the bare arguments.
         #[derive(Clone, Debug, PartialEq)]
         pub enum Input { #(#[doc = #docs] #names(#types)),* }
-        __aicf::impl_bundle!(CATALOG, Input { #(#positions => #names = #markers),* });
+        __aicf::impl_bundle!(CATALOG, #has_journal, Input { #(#positions => #names = #markers),* });
 
         impl Input {
             /// Validates and decodes the arguments of the capability `capability_id`. It authorizes nothing.
@@ -93,11 +94,12 @@ fn handlers(bundle: &Resolved, plan: &Plan) -> TokenStream {
     let shared = needs.iter().copied().filter(|need| !matches!(need, Need::Facts(..)));
     let shared = as_type(shared, plan, Modules::ROOT);
     let other_bounds = needs.into_iter().map(|need| match need {
-        Need::Facts(module, marker) => {
+        Need::Facts(module, marker, _) => {
             let owner = path(module, marker);
             quote!(__aicf::FactSource<#owner>)
         }
         Need::Clock => quote!(__aicf::Clock),
+        Need::Journal => quote!(__aicf::Journaled<Input>),
         Need::History => quote!(__aicf::History<Input>),
     });
     let bounds = quote!(::core::marker::Sync #(+ __aicf::Handler<#markers>)* #(+ #other_bounds)*);
@@ -113,7 +115,10 @@ fn handlers(bundle: &Resolved, plan: &Plan) -> TokenStream {
 
 fn permission(bundle: &Resolved) -> TokenStream {
     let permissions = bundle.capabilities.iter().flat_map(|capability| &capability.authorization.permissions);
-    let permissions: BTreeSet<_> = permissions.map(String::as_str).collect();
+    let mut permissions: BTreeSet<_> = permissions.map(String::as_str).collect();
+    permissions.extend(
+        bundle.schemas.hiding_permissions(bundle.capabilities.iter().map(|capability| capability.output)),
+    );
     let names = variant_names(Namespace::with(&["ALL", "NAMES"]), permissions.iter().copied());
     let docs = permissions.iter().map(|permission| doc(&format!("{}.", backticked(permission))));
     quote! {

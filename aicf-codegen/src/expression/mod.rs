@@ -5,7 +5,6 @@
 mod calendar;
 mod calls;
 mod checker;
-mod duration;
 mod environment;
 mod lexer;
 mod meanings;
@@ -20,8 +19,8 @@ mod trend;
 mod types;
 mod zones;
 
+pub use crate::duration::parse_duration;
 pub use checker::{Typed, TypedNode, check};
-pub use duration::parse_duration;
 pub use environment::{Environment, Slots, Visible};
 pub use lexer::comments;
 pub use meanings::example_of;

@@ -2,6 +2,7 @@
 //! and a plan of the Rust types. It cannot fail.
 
 mod descriptors;
+mod digest;
 mod history_forms;
 mod layouts;
 mod masks;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 use aicf_core::tables::Tables;
 pub(crate) use descriptors::{Descriptors, render_descriptors};
+pub use digest::schema_terms;
 pub use history_forms::reads_whole_list;
 pub(crate) use layouts::Layouts;
 

@@ -2,7 +2,7 @@
 //! tables.
 
 use super::history_forms::with_forms;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use aicf_core::json::{Document, Json};
 use aicf_core::text::{Suggestions, sha256};
@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::shown_facts::parts_named_by;
 use crate::expression::Typed;
-use crate::manifest::policy::{Requester, Reviewers};
+use crate::manifest::policy::{Requester, Reviewers, nanos_in};
 use crate::resolve::{Capability, Condition, FieldCondition, FieldTest, Record, RecordValue, Rule};
 use crate::schema::Model;
 use crate::source::Spot;
@@ -51,6 +51,17 @@ impl PolicyLowering<'_> {
                 .iter()
                 .map(|rule| self.rule(rule, "hold"))
                 .collect(),
+            shadow: policy
+                .shadow
+                .iter()
+                .map(|(effect, rule)| {
+                    let holds = *effect == rows::Effect::Hold;
+                    (holds, self.rule(rule, if holds { "hold" } else { "deny" }))
+                })
+                .collect(),
+            window: nanos_in(capability.window()),
+            lease: nanos_in(capability.lease()),
+            digest: Text::default(),
             blanket: review("always".to_owned(), capability.policy.reviewers.as_ref(), List::default()),
             expires_after: capability.expires_after(),
             terms: digest(&terms),
@@ -163,25 +174,30 @@ impl PolicyLowering<'_> {
 /// Who must review a call, and a digest of those reviewers and of `condition`. Calls that a host has stored
 /// hold these digests, so changing what is hashed changes the stored format.
 fn review(condition: String, reviewers: Option<&Reviewers>, facts: List<rows::FactPart>) -> rows::Review {
-    let reviewers = reviewers.map(|Reviewers { count, permission, requester, amend }| {
-        let mut amend: Vec<_> = amend.iter().cloned().map(Text::Owned).collect();
-        amend.sort();
-        amend.dedup();
-        rows::ReviewerRule {
+    let reviewers =
+        reviewers.map(|Reviewers { count, permission, requester, amend, remember }| rows::ReviewerRule {
             count: *count,
             permission: permission.clone().map(Text::Owned),
             requester: *requester != Requester::Barred,
             requester_only: *requester == Requester::Only,
-            amend: amend.into(),
-        }
-    });
+            amend: sorted(amend),
+            remember: remember.as_ref().map(|remember| (sorted(&remember.by), remember.nanos())),
+        });
     let who = reviewers.as_ref().map(|rule| {
         let requester = if rule.requester_only { json!("only") } else { json!(rule.requester) };
         (rule.count, &rule.permission, requester, &rule.amend)
     });
-    rows::Review { condition: digest(&json!([condition, who]).to_string()), reviewers, facts }
+    let hashed = match reviewers.as_ref().and_then(|rule| rule.remember.as_ref()) {
+        Some(remember) => json!([condition, who, remember]),
+        None => json!([condition, who]),
+    };
+    rows::Review { condition: digest(&hashed.to_string()), reviewers, facts }
 }
 
-fn digest(text: &str) -> Text {
+fn sorted(names: &[String]) -> List<Text> {
+    names.iter().cloned().map(Text::Owned).collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+pub(super) fn digest(text: &str) -> Text {
     sha256(text)[..32].to_owned().into()
 }

@@ -1,5 +1,6 @@
 //! Assembling all the tables of a bundle.
 
+use super::digest::policy_terms;
 use std::collections::BTreeMap;
 
 use aicf_core::tables::{
@@ -8,7 +9,7 @@ use aicf_core::tables::{
 use indexmap::IndexSet;
 
 use super::masks::Masks;
-use super::policy::{Expressions, PolicyLowering};
+use super::policy::{Expressions, PolicyLowering, digest};
 use super::shapes::shape;
 use super::types::Plan;
 use super::{Descriptors, Layouts};
@@ -35,11 +36,20 @@ pub(super) fn tables(
     let mut capabilities = Vec::new();
     for (capability, descriptors) in bundle.capabilities.iter().zip(descriptors) {
         let input = shapes[&capability.input];
-        let fact = |fact: &Fact| DeclaredFact {
+        let mut mask = |level, root| {
+            if level == LogLevel::Redacted { masks.of_root(root, &mut tables) } else { Mask::HIDDEN }
+        };
+        let observability = &capability.observability;
+        let input_mask = mask(observability.log_inputs, capability.input);
+        let output_mask = mask(observability.log_outputs, capability.output);
+        let fact = |(position, fact): (usize, &Fact)| DeclaredFact {
             name: fact.full_name().into(),
             shape: shapes[&fact.schema],
             is_attribute: fact.is_attribute,
+            mask: mask(observability.log_inputs, fact.schema),
+            is_shadow: capability.whole_policy.is_shadow_fact(position),
         };
+        let facts = capability.whole_policy.facts.iter().enumerate().map(fact).collect();
         let mut lowering = PolicyLowering {
             schemas: &bundle.schemas,
             capability,
@@ -48,18 +58,18 @@ pub(super) fn tables(
             runnable: &runnable,
             input_layout: input.layout,
         };
-        let policy = lowering.policy(capability.whole_policy.facts.iter().map(fact).collect());
-        let mut mask = |level, root| {
-            if level == LogLevel::Redacted { masks.of_root(root, &mut tables) } else { Mask::HIDDEN }
-        };
-        let observability = &capability.observability;
+        let mut policy = lowering.policy(facts);
+        policy.digest = digest(&policy_terms(bundle, capability, &policy));
+        let hiding = bundle.schemas.hiding_permissions([capability.output]);
         let compiled = Compiled {
             path: text(&capability.manifest.spot.file.relative),
             input,
             output: shapes[&capability.output],
             policy,
-            input_mask: mask(observability.log_inputs, capability.input),
-            output_mask: mask(observability.log_outputs, capability.output),
+            input_mask,
+            output_mask,
+            hiding_permissions: hiding.into_iter().map(|name| name.to_owned().into()).collect(),
+            max_result_bytes: capability.result_limit,
             key_fields: capability.key_paths.clone().into(),
             offers: descriptors.offers.into(),
         };

@@ -10,9 +10,9 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::common::{
-    Allow, Extensions, InFile, SEMANTIC_VERSION, SchemaVersion, constants, named_schemas, variables,
+    Allow, DURATION, Extensions, InFile, SEMANTIC_VERSION, SchemaVersion, constants, named_schemas, variables,
 };
-use super::policy::{Reviewers, Rule, records};
+use super::policy::{Reviewers, Rule, nanos_in, records};
 
 pub const ID_PATTERN: &str = r"^[a-z][a-z0-9_]*(\.[a-z][a-z0-9_]*){2,}$";
 
@@ -109,6 +109,9 @@ pub struct Capability {
     pub lifecycle: Lifecycle,
     /// How a repeated call is recognized.
     pub idempotency: Option<Idempotency>,
+    /// A longer output is shortened for the model. It overrides the limit in aicf.yaml.
+    #[schemars(range(min = 1, max = 1_000_000_000))]
+    pub max_result_bytes: Option<u32>,
     /// What the host should log and trace.
     pub observability: Observability,
     /// The evals that cover the capability.
@@ -144,6 +147,22 @@ impl Capability {
 
     pub fn requires_idempotency(&self) -> bool {
         self.idempotency.as_ref().is_some_and(|idempotency| idempotency.required)
+    }
+
+    /// `idempotency.window` as it is written, or its default.
+    pub fn window(&self) -> &str {
+        self.idempotency.as_ref().and_then(|idempotency| idempotency.window.as_deref()).unwrap_or("24h")
+    }
+
+    pub fn lease(&self) -> &str {
+        self.idempotency.as_ref().and_then(|idempotency| idempotency.lease.as_deref()).unwrap_or("15m")
+    }
+
+    /// How many nanoseconds a call may wait for approval, or `None` if it may wait for ever.
+    pub fn expires_after(&self) -> Option<i64> {
+        Some(self.policy.expires_after.as_deref().unwrap_or("7d"))
+            .filter(|written| *written != "never")
+            .map(nanos_in)
     }
 
     pub fn key_fields(&self) -> &[String] {
@@ -247,9 +266,30 @@ pub struct Idempotency {
     /// Whether a call with no idempotency key is denied. A call that only prepares an action needs none.
     pub required: bool,
     /// The arguments that the idempotency key is derived from, if the host gives no key.
-    #[serde(default)]
-    #[schemars(inner(length(min = 1)))]
+    /// The word all, in place of a list, takes every argument.
+    #[serde(default, deserialize_with = "list_or_all")]
+    #[schemars(schema_with = "key_fields")]
     pub key_fields: Vec<String>,
+    /// For how long after its end the journal knows a call as one that can be repeated. The default is 24h.
+    #[schemars(regex(pattern = DURATION))]
+    pub window: Option<String>,
+    /// How long a call may run before the journal lists its outcome as unknown. The default is 15m.
+    #[schemars(regex(pattern = DURATION))]
+    pub lease: Option<String>,
+}
+
+/// What `key_fields: all` is read as.
+pub const ALL_ARGUMENTS: &str = "all the arguments";
+
+fn list_or_all<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    match Value::deserialize(deserializer)? {
+        Value::String(_) => Ok(vec![ALL_ARGUMENTS.to_owned()]),
+        list => Vec::deserialize(list).map_err(serde::de::Error::custom),
+    }
+}
+
+fn key_fields(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({ "type": ["array", "string"], "pattern": "^all$", "items": { "type": "string", "minLength": 1 } })
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]

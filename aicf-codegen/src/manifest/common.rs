@@ -50,3 +50,6 @@ pub(super) fn variables(_: &mut SchemaGenerator) -> Schema {
 }
 
 pub(super) const IDENTIFIER: &str = "^[A-Za-z_][A-Za-z0-9_]*$";
+
+/// A duration that is not negative, such as `1h30m`.
+pub(super) const DURATION: &str = r"^([0-9]+(\.[0-9]+)?(ms|s|m|h|d))+$";

@@ -29,6 +29,11 @@ pub struct BundleOptions {
     /// Whether to withhold a tool from a provider whose schema format cannot express one of the tool's
     /// constraints, so that the constraint could only be described in words.
     pub exact_schemas: bool,
+    /// Whether the host keeps a journal: an inbox for approvals, protection against repeated calls, and an audit trail.
+    pub journal: bool,
+    /// A longer output is shortened for the model, in bytes of JSON.
+    #[schemars(range(min = 1, max = 1_000_000_000))]
+    pub max_result_bytes: Option<u32>,
     /// Whether warnings fail the build.
     pub deny_warnings: bool,
     /// More derives for the generated types, as paths such as PartialOrd or ::schemars::JsonSchema.
@@ -86,6 +91,8 @@ impl Default for BundleOptions {
             // grammar that it compiles from their schemas, and 7 tools can exceed that.
             anthropic_strict_tools: 5,
             exact_schemas: false,
+            journal: false,
+            max_result_bytes: None,
             deny_warnings: false,
             derives: Vec::new(),
             unknown_arguments: UnknownArguments::Refuse,

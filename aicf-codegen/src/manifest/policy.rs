@@ -6,7 +6,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::common::{Allow, Extensions, IDENTIFIER, InFile, constants, named_schemas, variables};
+use super::common::{Allow, DURATION, Extensions, IDENTIFIER, InFile, constants, named_schemas, variables};
 
 /// A rule states its condition with `when`, or with `field` and `operator`. If it has neither, the host
 /// supplies a boolean fact under the rule's name.
@@ -33,6 +33,16 @@ pub struct Rule {
     pub operator: Option<Operator>,
     /// What the field is compared with.
     pub value: Option<Value>,
+    /// With shadow, the rule changes nothing, and audit events say when it would have acted. The default is enforced.
+    #[schemars(with = "Option<String>", extend("enum" = Mode::NAMES))]
+    pub mode: Option<Mode>,
+}
+
+named_enum! {
+    pub enum Mode {
+        Enforced = "enforced",
+        Shadow = "shadow",
+    }
 }
 
 named_enum! {
@@ -65,6 +75,31 @@ pub struct Reviewers {
     pub requester: Requester,
     /// The arguments that reviewers may change, as dotted paths such as body.title. The default is none.
     pub amend: Vec<String>,
+    /// Lets a reviewer approve and not be asked again about such calls. It needs the journal.
+    pub remember: Option<Remember>,
+}
+
+/// Which later calls a remembered approval covers.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Remember {
+    /// The required arguments that must be equal.
+    pub by: Vec<String>,
+    /// How long it lasts, such as 30d.
+    #[serde(rename = "for")]
+    #[schemars(regex(pattern = DURATION))]
+    pub length: String,
+}
+
+impl Remember {
+    pub fn nanos(&self) -> i64 {
+        nanos_in(&self.length)
+    }
+}
+
+/// The length of a duration whose spelling the format has checked, so that it fails to parse only by being too long.
+pub fn nanos_in(duration: &str) -> i64 {
+    crate::duration::parse_duration(duration).unwrap_or(i64::MAX)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -103,13 +138,18 @@ impl std::fmt::Display for Reviewers {
         if !self.amend.is_empty() {
             write!(f, ", who may amend {}", self.amend.join(", "))?;
         }
+        if let Some(Remember { by, length }) = &self.remember {
+            let calls =
+                if by.is_empty() { "any call".to_owned() } else { format!("the same {}", by.join(" and ")) };
+            write!(f, ", who may have it remembered for {length} and {calls}")?;
+        }
         Ok(())
     }
 }
 
 impl Default for Reviewers {
     fn default() -> Self {
-        Self { count: 1, permission: None, requester: Requester::Barred, amend: Vec::new() }
+        Self { count: 1, permission: None, requester: Requester::Barred, amend: Vec::new(), remember: None }
     }
 }
 

@@ -52,7 +52,7 @@ pub struct Scenario {
     pub steps: InFile,
 }
 
-/// A call, an approval or a rejection.
+/// A call, a review, or an operator's action.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Step {
@@ -68,6 +68,17 @@ pub struct Step {
     /// The number of the earlier step whose call the reviewer rejects.
     #[schemars(range(max = 1_000_000))]
     pub reject: Option<usize>,
+    /// The number of the earlier step whose call's grants are revoked.
+    #[schemars(range(max = 1_000_000))]
+    pub revoke: Option<usize>,
+    /// The number of the earlier step whose call has an unknown outcome, which an operator settles.
+    #[schemars(range(max = 1_000_000))]
+    pub settle: Option<usize>,
+    /// Whether the call that is settled did run.
+    pub ran: Option<bool>,
+    /// Whether the reviewer also asks not to be asked again.
+    #[serde(default)]
+    pub remember: bool,
     /// Who reviews.
     pub reviewer: Option<Reviewer>,
     /// What the model is told of a rejection.
@@ -105,6 +116,8 @@ pub struct Step {
     /// The names of exactly the rules that should be undecided. By default there must be none.
     #[serde(default)]
     pub undecided: Vec<String>,
+    /// The names of exactly the shadow rules that would have acted.
+    pub shadow: Option<Vec<String>>,
     /// Codes that must be among the reasons, such as missing_permission.
     #[serde(default)]
     pub reasons: Vec<String>,
@@ -165,6 +178,20 @@ named_enum! {
         Fails = "fails",
         FailsWithoutEffect = "fails_without_effect",
         Running = "running",
+        Crashes = "crashes",
+    }
+}
+
+impl Step {
+    /// The key and the number of the earlier step that this one is about, if it makes no call.
+    pub fn references(&self) -> impl Iterator<Item = (&'static str, usize)> {
+        let keyed = [
+            ("approve", self.approve),
+            ("reject", self.reject),
+            ("revoke", self.revoke),
+            ("settle", self.settle),
+        ];
+        keyed.into_iter().filter_map(|(key, number)| Some((key, number?)))
     }
 }
 
@@ -182,6 +209,8 @@ named_enum! {
         InvalidOutput = "invalid_output",
         /// The handler has started, and does not end.
         Running = "running",
+        /// The handler crashed, so the call may have run.
+        Unknown = "unknown",
         /// The review did not count, and the call stays as it was.
         ReviewRefused = "review_refused",
     }

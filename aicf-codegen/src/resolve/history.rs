@@ -1,7 +1,7 @@
 //! Which history lists, such as `user.refunds`, each capability reads and writes, and how long their entries
 //! are kept.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use aicf_core::tables::{Expr, HistoryList, Id, Reach, Scope};
 
@@ -11,7 +11,7 @@ use crate::expression::Typed;
 /// The history lists that `policy` reads, and how far back it reads each. `slots` has the scope and the name
 /// of each list, at the position by which `Expr::History` refers to it.
 pub(super) fn lists_read(policy: &Policy, slots: Vec<(Scope, String)>) -> Vec<HistoryList> {
-    let conditions = policy.rules().filter_map(Rule::when);
+    let conditions = policy.all_rules().filter_map(Rule::when);
     let before: Vec<_> = conditions.chain(policy.before.iter().flat_map(Record::expressions)).collect();
     let after: Vec<_> = policy.after.iter().flat_map(Record::expressions).collect();
     let list = |(slot, (scope, name)): (usize, (Scope, String))| HistoryList {
@@ -20,6 +20,9 @@ pub(super) fn lists_read(policy: &Policy, slots: Vec<(Scope, String)>) -> Vec<Hi
         read_before: reach(&before, slot as Id),
         read_after: reach(&after, slot as Id),
         retention: Reach::Forever,
+        is_shadow: !policy
+            .enforced_exprs()
+            .any(|expr| matches!(expr, Expr::History(list, _) if *list as usize == slot)),
     };
     slots.into_iter().enumerate().map(list).collect()
 }
@@ -45,6 +48,10 @@ pub(super) fn connect(policies: &mut [Policy]) {
         *retention = needed.max(*retention);
     }
 
+    let all = policies.iter().flat_map(|policy| &policy.lists);
+    let enforced: BTreeSet<_> =
+        all.filter(|list| !list.is_shadow).map(|list| (list.name.to_string(), list.scope)).collect();
+
     for Policy { lists, before, after, .. } in policies {
         for record in before.iter_mut().chain(after) {
             for (&scope, &retention) in retentions.get(&record.name).into_iter().flatten() {
@@ -58,9 +65,11 @@ pub(super) fn connect(policies: &mut [Policy]) {
                             read_before: None,
                             read_after: None,
                             retention,
+                            is_shadow: true,
                         });
                         lists.len() - 1
                     });
+                lists[position].is_shadow &= !enforced.contains(&(record.name.clone(), scope));
                 record.lists.push(position as Id);
             }
         }

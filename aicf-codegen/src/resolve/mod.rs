@@ -12,6 +12,7 @@ mod history;
 mod host_types;
 mod kinds;
 mod manifests;
+mod marks;
 mod named_values;
 mod objection;
 mod options;
@@ -69,6 +70,7 @@ pub fn resolve(root: &Path, files: &Files, tables: &mut TableBuilder, problems: 
 
     let mut schemas = schemas::read(files, manifests, policy_files, options.as_ref(), problems);
     let roots = schemas.roots();
+    tables.marks = marks::of(&schemas, options.as_ref().map(|options| &options.value));
     tables.add_schemas(&schemas.model, &roots);
     let inputs: Vec<_> = schemas.capabilities.iter().map(|capability| capability.input).collect();
     defaults::drop_invalid(&mut schemas.model, &inputs, &roots, tables, problems);
@@ -102,7 +104,7 @@ pub fn resolve(root: &Path, files: &Files, tables: &mut TableBuilder, problems: 
     let capabilities: Vec<_> = capabilities
         .into_iter()
         .zip(policies)
-        .map(|(read, policy)| capability::resolve(read, policy, &model, &mut describer, problems))
+        .map(|(read, policy)| capability::resolve(read, policy, &model, &options, &mut describer, problems))
         .collect();
 
     let is_served = |capability: &&Capability| capability.status != CapabilityStatus::Disabled;

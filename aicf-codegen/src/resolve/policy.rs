@@ -1,6 +1,7 @@
 //! Building each capability's whole policy: the rules and records of its own manifest, then those of the
 //! shared policies that apply to it.
 
+use crate::manifest::policy::Mode;
 use std::collections::{BTreeMap, HashSet};
 
 use aicf_core::tables::Effect;
@@ -132,7 +133,13 @@ impl Round<'_> {
                 keeps_unknown_members: options.unknown_arguments == UnknownArguments::Keep,
             };
             policy.facts.extend_from_slice(part.facts);
-            let target = Target { capability, owner: part.owner, environment, tables: self.tables };
+            let target = Target {
+                capability,
+                owner: part.owner,
+                environment,
+                tables: self.tables,
+                has_journal: options.journal,
+            };
             if self.includes_rules {
                 self.add_rules(&target, part.written, &mut slots, &mut policy);
             }
@@ -152,7 +159,10 @@ impl Round<'_> {
         for (effect, written, resolved) in lists {
             for rule in written {
                 match target.rule(rule, effect, slots) {
-                    Ok(rule) => resolved.push(rule),
+                    Ok(found) if rule.manifest.mode == Some(Mode::Shadow) => {
+                        policy.shadow.push((effect, found))
+                    }
+                    Ok(found) => resolved.push(found),
                     Err(fault) => self.report(
                         target,
                         &rule.manifest.spot,
@@ -192,7 +202,12 @@ impl Round<'_> {
 
     fn check_default_reviewers(&mut self, capability: &CapabilitySchemas) {
         if let Some(reviewers) = capability.manifest.spot.find("policy.reviewers")
-            && let Err(fault) = check_reviewers(&self.owners.schemas.model, capability, &reviewers)
+            && let Err(fault) = check_reviewers(
+                &self.owners.schemas.model,
+                capability,
+                &reviewers,
+                self.owners.options.journal,
+            )
         {
             fault.report(Code::InvalidPolicyRule, "`policy.reviewers` could never work", self.problems);
         }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use aicf_core::json::Number;
 use aicf_core::tables::{
-    Bound, Comparison, Expr, HistoryList, Id, List, Meaning, MissingBehavior, Name, Text,
+    Bound, Comparison, Effect, Expr, HistoryList, Id, List, Meaning, MissingBehavior, Name, Text,
 };
 use aicf_core::time::Timestamp;
 
@@ -61,6 +61,8 @@ pub struct Capability {
     /// exposes only settings such as `approval_required`, and no rules.
     pub whole_policy: Policy,
     pub key_paths: Vec<List<Text>>,
+    /// The limit that the manifest or `aicf.yaml` states.
+    pub result_limit: Option<u32>,
     /// The tool description that models get, rendered from the description template.
     pub description: String,
 }
@@ -69,13 +71,6 @@ impl Capability {
     /// Whether the manifest has no `schema_version`, and so gets defaults.
     pub fn is_short(&self) -> bool {
         self.manifest.spot.get("schema_version").is_none()
-    }
-
-    /// How many nanoseconds a call may wait for approval, or `None` if it may wait for ever.
-    pub fn expires_after(&self) -> Option<i64> {
-        let written = self.policy.expires_after.as_deref().unwrap_or("7d");
-        // The format has checked the spelling, so a duration fails to parse only by being too long.
-        (written != "never").then(|| parse_duration(written).unwrap_or(i64::MAX))
     }
 
     /// The rules that can make a call wait.
@@ -101,6 +96,8 @@ impl Deref for Capability {
 pub struct Policy {
     pub deny_if: Vec<Rule>,
     pub approval_required_if: Vec<Rule>,
+    /// The rules with `mode: shadow`, and what each would do.
+    pub shadow: Vec<(Effect, Rule)>,
     /// The declared facts, then those attributes of the caller that some expression reads.
     pub facts: Vec<Fact>,
     pub lists: Vec<HistoryList>,
@@ -111,8 +108,28 @@ pub struct Policy {
 }
 
 impl Policy {
+    /// The rules that are enforced.
     pub fn rules(&self) -> impl Iterator<Item = &Rule> {
         self.deny_if.iter().chain(&self.approval_required_if)
+    }
+
+    pub fn all_rules(&self) -> impl Iterator<Item = &Rule> {
+        self.rules().chain(self.shadow.iter().map(|(_, rule)| rule))
+    }
+
+    /// Every node of the enforced rules and of the records.
+    pub fn enforced_exprs(&self) -> impl Iterator<Item = &Expr> {
+        self.rules()
+            .filter_map(Rule::when)
+            .chain(self.records().flat_map(Record::expressions))
+            .flat_map(Typed::exprs)
+    }
+
+    /// Whether shadow rules read the fact at `position`, and nothing else does.
+    pub fn is_shadow_fact(&self, position: usize) -> bool {
+        let reads =
+            |expr: &Expr| matches!(expr, Expr::Fact(id) | Expr::Attribute(id) if *id as usize == position);
+        !self.shadow.is_empty() && self.exprs().any(reads) && !self.enforced_exprs().any(reads)
     }
 
     pub fn records(&self) -> impl Iterator<Item = &Record> {
@@ -121,7 +138,7 @@ impl Policy {
 
     /// Every `when`, and every expression of a record.
     pub fn expressions(&self) -> impl Iterator<Item = &Typed> {
-        self.rules().filter_map(Rule::when).chain(self.records().flat_map(Record::expressions))
+        self.all_rules().filter_map(Rule::when).chain(self.records().flat_map(Record::expressions))
     }
 
     /// Whether a scenario can give a fact of this name: a declared one, or the boolean fact of a rule.
@@ -135,7 +152,9 @@ impl Policy {
 
     /// The names of the boolean facts that rules read.
     pub fn flags(&self) -> impl Iterator<Item = &str> {
-        self.rules().filter(|rule| rule.reads_flag && rule.when().is_none()).map(|rule| rule.name.as_str())
+        self.all_rules()
+            .filter(|rule| rule.reads_flag && rule.when().is_none())
+            .map(|rule| rule.name.as_str())
     }
 
     pub fn needs_clock(&self) -> bool {

@@ -3,7 +3,7 @@
 use aicf_core::tables::{Effect, MissingBehavior, RiskTier};
 use aicf_core::text::{backticked, suggestion};
 
-use super::field_paths::next_segment;
+use super::field_paths::{self, next_segment};
 use super::field_rules::FieldRule;
 use super::objection::{Objection, object};
 use super::resolved::qualified;
@@ -23,6 +23,7 @@ pub(super) struct Target<'t> {
     pub owner: Option<&'t str>,
     pub environment: Environment<'t>,
     pub tables: &'t TableBuilder,
+    pub has_journal: bool,
 }
 
 impl Target<'_> {
@@ -58,7 +59,7 @@ impl Target<'_> {
                     "remove `reviewers`, or move the rule under `approval_required_if`",
                 );
             }
-            check_reviewers(self.environment.schemas, self.capability, &reviewers)?;
+            check_reviewers(self.environment.schemas, self.capability, &reviewers, self.has_journal)?;
         }
         let inherits = can_hold && self.owner.is_none();
         let inherited = if inherits { &self.capability.manifest.policy.reviewers } else { &None };
@@ -155,7 +156,11 @@ pub(super) fn check_reviewers(
     schemas: &Model,
     capability: &CapabilitySchemas,
     reviewers: &Spot,
+    has_journal: bool,
 ) -> Result<(), Objection> {
+    if let Some(remember) = reviewers.get("remember") {
+        check_remember(schemas, capability, reviewers, &remember, has_journal)?;
+    }
     if reviewers.get("requester").is_some_and(|requester| requester.json().text() == "only")
         && let Some(key) = ["count", "permission"].into_iter().find(|key| reviewers.get(key).is_some())
     {
@@ -177,6 +182,49 @@ pub(super) fn check_reviewers(
                 return object(&path, format!("there is no argument {} to amend", backticked(segment)), help);
             }
             (places, rest, is_root) = (step.places, remaining[segment.len()..].strip_prefix('.'), false);
+        }
+    }
+    Ok(())
+}
+
+fn check_remember(
+    schemas: &Model,
+    capability: &CapabilitySchemas,
+    reviewers: &Spot,
+    remember: &Spot,
+    has_journal: bool,
+) -> Result<(), Objection> {
+    if !has_journal {
+        return object(
+            &remember.key(),
+            "only the journal can remember an approval",
+            "add `journal: true` to `aicf.yaml`",
+        );
+    }
+    if let Some(count) = reviewers.get("count").filter(|count| count.json().to_value() != 1) {
+        return object(
+            &count,
+            "one reviewer's grant cannot stand for several",
+            "remove `count` or `remember`",
+        );
+    }
+    for name in remember.items_at("by") {
+        let text = name.json().text();
+        let field = field_paths::resolve(schemas, capability.input, text)
+            .or_else(|wrong| object(&name, wrong.message, wrong.help))?;
+        if field.steps.iter().any(|step| step.is_optional) {
+            let message = format!(
+                "{} is optional, so a grant made without it would cover any call without it",
+                backticked(text)
+            );
+            return object(&name, message, "list it under `required`, or give it a `default`");
+        }
+        if !field.path.iter().map(|segment| &**segment).eq(text.split('.')) {
+            return object(
+                &name,
+                "`by` takes plain dotted paths",
+                "leave `args.` out, or name the object that holds it",
+            );
         }
     }
     Ok(())

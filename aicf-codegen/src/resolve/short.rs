@@ -62,7 +62,9 @@ pub fn read_capability(
 
 fn states_who_decides(written: Json<'_>) -> bool {
     let stated = |key| written.get("policy")?.get(key);
-    let has_rules = |key| stated(key).is_some_and(|rules| rules.count() > 0);
+    // A shadow rule decides nothing, so adding one must not lift the default need for approval.
+    let is_enforced = |rule: Json<'_>| rule.get("mode").is_none_or(|mode| mode.text() != "shadow");
+    let has_rules = |key| stated(key).is_some_and(|rules| rules.items().any(is_enforced));
     has_rules("approval_required_if")
         || has_rules("deny_if")
         || stated("approval_required").and_then(Json::as_bool) == Some(false)
@@ -145,7 +147,7 @@ pub fn expanded(written: Json<'_>, defaults: &Defaults) -> String {
     full.set("lifecycle", lifecycle.to_json());
 
     let key_fields = written.get("idempotency").and_then(|own| own.get("key_fields"));
-    let has_key_fields = key_fields.is_some_and(|fields| fields.count() > 0);
+    let has_key_fields = key_fields.is_some_and(|fields| fields.count() > 0 || fields.text() == "all");
     let mappings = [
         (
             "authorization",

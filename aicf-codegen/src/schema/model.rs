@@ -1,5 +1,7 @@
 //! Schemas as an arena of nodes, each a list of well-formed keywords in the author's order.
 
+use indexmap::IndexSet;
+use std::collections::BTreeSet;
 use std::ops::Index;
 use std::sync::Arc;
 
@@ -20,6 +22,18 @@ pub(super) const MAX_IN_PLACE_DEPTH: usize = 64;
 #[derive(Default)]
 pub struct Model {
     pub nodes: Vec<Node>,
+}
+
+impl Model {
+    /// `roots` and every schema that they lead to, in the order in which they are met.
+    pub fn all_under(&self, roots: impl IntoIterator<Item = NodeId>) -> IndexSet<NodeId> {
+        self.reachable(&Vec::from_iter(roots), Node::children).into_iter().collect()
+    }
+
+    /// Each permission that an `x-permission` names in `roots` or below them, sorted.
+    pub fn hiding_permissions(&self, roots: impl IntoIterator<Item = NodeId>) -> BTreeSet<&str> {
+        self.all_under(roots).into_iter().filter_map(|id| self[id].permission()).collect()
+    }
 }
 
 impl Index<NodeId> for Model {
@@ -259,6 +273,11 @@ impl Node {
             Keyword::Count(count, limit) if *count == wanted => Some(*limit),
             _ => None,
         })
+    }
+
+    /// The permission that `x-permission` asks of whoever sees the value.
+    pub fn permission(&self) -> Option<&str> {
+        self.annotation("x-permission")?.json().as_str()
     }
 
     pub fn describes_content(&self) -> bool {

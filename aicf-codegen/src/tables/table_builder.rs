@@ -26,6 +26,8 @@ pub struct TableBuilder {
     constant_ids: HashMap<String, Id>,
     /// A copy of the tables as of the last `add_schemas`, in the form that the validator takes.
     runnable: Schemas,
+    /// The schemas that get a `Check::Path` or a `Check::Uncut`.
+    pub marks: HashSet<(NodeId, Check)>,
 }
 
 impl Default for TableBuilder {
@@ -39,6 +41,7 @@ impl Default for TableBuilder {
             constants: Vec::new(),
             constant_ids: HashMap::new(),
             runnable: Schemas::default(),
+            marks: HashSet::new(),
         };
         for types in [Types::ALL, Types::NONE] {
             tables.intern(Schema { types, checks: Vec::new().into() });
@@ -120,6 +123,12 @@ impl TableBuilder {
         {
             checks.insert(0, Check::Media(media_type.into()));
         }
+        let marks =
+            [Check::Path, Check::Uncut].into_iter().filter(|mark| self.marks.contains(&(id, mark.clone())));
+        checks.splice(
+            ..0,
+            marks.chain(node.permission().map(|name| Check::Permission(name.to_owned().into()))),
+        );
         let row = Schema { types: node.types, checks: checks.into() };
         match (self.rows[id], &row.checks[..]) {
             (Some(reserved), _) => self.schemas[reserved as usize] = row,

@@ -214,7 +214,7 @@ impl<'a> Validator<'a> {
             Check::Contains { schema, min, max } => {
                 !value.is_array() || within(self.count_valid(*schema, value), *min, *max)
             }
-            Check::Media(_) => true,
+            Check::Media(_) | Check::Permission(_) | Check::Uncut | Check::Path => true,
             Check::Not(schema) => !self.revisit::<false>(*schema, value),
 
             // The checks below record their own faults, so they return early.

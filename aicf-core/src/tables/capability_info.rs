@@ -74,8 +74,12 @@ pub struct Compiled {
     /// `redacted`.
     pub input_mask: Id,
     pub output_mask: Id,
-    /// The path of each of `idempotency.key_fields`.
+    /// The path of each of `idempotency.key_fields`. `all` is one empty path.
     pub key_fields: List<List<Text>>,
+    /// Each permission that an `x-permission` in the output schema names.
+    pub hiding_permissions: List<Text>,
+    /// The `max_result_bytes` that the bundle states for it.
+    pub max_result_bytes: Option<u32>,
     /// How the tool is described to each provider, in the order of `Provider::ALL`.
     pub offers: List<Offer>,
 }

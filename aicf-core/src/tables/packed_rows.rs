@@ -91,18 +91,21 @@ packed! {
         HistoryRead { list, window, period, look_up }
         LookUp { user, key, member, reading }
         Variant { types, guard, layout }
-        PolicyRow { deny_if, approval_required_if, blanket, expires_after, terms, facts, lists, before, after, reads_now }
+        PolicyRow {
+            deny_if, approval_required_if, shadow, blanket, expires_after, terms, facts, lists, before, after,
+            reads_now, window, lease, digest
+        }
         RuleRow { name, reason, trigger, reads_flag, missing, states_missing, review, is_shared, reads_identity }
         Review { condition, reviewers, facts }
         FactPart { term, fact, path, volatile }
-        ReviewerRule { count, permission, requester, requester_only, amend }
-        DeclaredFact { name, shape, is_attribute }
-        HistoryList { scope, name, read_before, read_after, retention }
+        ReviewerRule { count, permission, requester, requester_only, amend, remember }
+        DeclaredFact { name, shape, is_attribute, mask, is_shadow }
+        HistoryList { scope, name, read_before, read_after, retention, is_shadow }
         Record { value, lists, reads_output }
         Descriptor { json, schema, is_strict, omissions }
         Strict { descriptor, optional_properties, unions }
         Shape { schema, layout, is_verbatim, is_closed, stays_valid, has_media, largest }
-        Compiled { path, input, output, policy, input_mask, output_mask, key_fields, offers }
+        Compiled { path, input, output, policy, input_mask, output_mask, key_fields, hiding_permissions, max_result_bytes, offers }
         CapabilityInfo {
             id, version, status, name, summary, description, domain, tags, capability_type, autonomy_tier,
             max_autonomy_tier, risk_tier, side_effects, lifecycle, commit_capability_id, permissions,
@@ -121,7 +124,7 @@ packed! {
             Items { prefix, rest }, ItemCount { min, max }, UniqueItems, Contains { schema, min, max },
             Properties(a), Required(a), PropertyCount { min, max }, PropertyNames(a), Dependent(a, b),
             Also(a), AnyOf(a), OneOf(a), Tagged { tag, cases }, Not(a), Media(a),
-            DecimalBound(a, b), DecimalMultipleOf(a),
+            DecimalBound(a, b), DecimalMultipleOf(a), Permission(a), Uncut, Path,
             If { condition, then, otherwise }, UnevaluatedItems(a), UnevaluatedProperties(a)
         }
         Matcher { Automaton(a), Engine(a), Abridged(a, b) }

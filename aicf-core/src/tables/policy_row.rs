@@ -7,6 +7,8 @@ use crate::text::named_enum;
 pub struct PolicyRow {
     pub deny_if: List<RuleRow>,
     pub approval_required_if: List<RuleRow>,
+    /// The rules with `mode: shadow`, each with whether it would hold a call rather than deny it.
+    pub shadow: List<(bool, RuleRow)>,
     /// The review that every call needs if the manifest says `approval_required: true`.
     pub blanket: Review,
     /// How many nanoseconds a call may wait for approval. With `None`, it may wait for ever.
@@ -20,6 +22,11 @@ pub struct PolicyRow {
     pub before: List<Record>,
     pub after: List<Record>,
     pub reads_now: bool,
+    /// `idempotency.window` and `idempotency.lease`, in nanoseconds.
+    pub window: i64,
+    pub lease: i64,
+    /// A digest of all that decides the capability's calls, and of no wording.
+    pub digest: Text,
 }
 
 named_enum! {
@@ -93,6 +100,8 @@ pub struct ReviewerRule {
     pub requester: bool,
     pub requester_only: bool,
     pub amend: List<Text>,
+    /// The arguments under `remember.by`, and `remember.for` in nanoseconds.
+    pub remember: Option<(List<Text>, i64)>,
 }
 
 #[derive(Clone, Debug)]
@@ -102,6 +111,10 @@ pub struct DeclaredFact {
     pub shape: Shape,
     /// Whether it is an attribute of the caller, and so comes with the context.
     pub is_attribute: bool,
+    /// The row of `Tables::masks` that says which parts of it an audit event shows.
+    pub mask: Id,
+    /// Whether shadow rules read it, and nothing else does.
+    pub is_shadow: bool,
 }
 
 named_enum! {
@@ -123,6 +136,8 @@ pub struct HistoryList {
     pub read_after: Option<Reach>,
     /// How long a new entry must be kept: the furthest back that anything in the bundle reads the list.
     pub retention: Reach,
+    /// Whether the capability uses it only for the sake of shadow rules.
+    pub is_shadow: bool,
 }
 
 /// How far back from now a history list is read or kept.

@@ -81,6 +81,12 @@ pub enum Check {
     },
     /// Marks a string as base64 of this media type, such as `image/png`. It refuses nothing.
     Media(Text),
+    /// This and the next two refuse nothing either. This one hides a member from callers without the permission.
+    Permission(Text),
+    /// Marks a string that shortening would spoil, such as base64.
+    Uncut,
+    /// Marks a string of `format: path`, so that repeats can compare it by value.
+    Path,
     /// This and [`Check::UnevaluatedProperties`] come last among a schema's checks, since they apply to what
     /// the other checks leave over.
     UnevaluatedItems(Id),

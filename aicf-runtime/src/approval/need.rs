@@ -52,9 +52,11 @@ pub struct Reviewers {
     pub requester_only: bool,
     /// The arguments that a reviewer may change, as dotted paths.
     pub amend: Vec<String>,
+    /// Whether a reviewer may have the approval remembered.
+    pub may_remember: bool,
 }
 
-stored_fields!(Reviewers { count, permission, requester, requester_only; unless Not::not => or false, amend });
+stored_fields!(Reviewers { count, permission, requester, requester_only; unless Not::not => or false, amend, may_remember; unless Not::not => or false });
 
 /// What a reviewer has to do with the call, as one need sees it.
 #[derive(Clone, Copy, PartialEq)]
@@ -78,6 +80,7 @@ impl Need {
             requester: rule.requester,
             requester_only: rule.requester_only,
             amend: rule.amend.iter().map(ToString::to_string).collect(),
+            may_remember: rule.remember.is_some(),
         });
         Self {
             rule: reason.rule().map(str::to_owned),
@@ -90,6 +93,11 @@ impl Need {
             grounds: Some(digest_of(&(&condition, reason.is_undecided(), compared))),
             condition,
         }
+    }
+
+    #[doc(hidden)]
+    pub fn condition(&self) -> Option<&str> {
+        self.condition.as_deref()
     }
 
     /// Whether enough people have approved.

@@ -23,7 +23,7 @@ use crate::serde_object::stored_fields;
 
 /// A call that needs approval and has not run.
 ///
-/// It is plain data with a format version. The host stores it with serde, has reviewers
+/// With a journal it is in the inbox already. Otherwise it is plain data with a format version: the host stores it with serde, has reviewers
 /// [approve](Self::approve) it, and [resumes](crate::Registry::resume) it in any process. aicf stores
 /// nothing itself.
 ///
@@ -67,6 +67,8 @@ pub(crate) struct Stored {
     /// Whether the call was resumed and then needed approval again. The model has then already been told that
     /// the call is waiting.
     pub was_resumed: bool,
+    /// See `PendingCall::is_repeat`.
+    pub is_repeat: bool,
     /// Opaque data that the provider sent with the call and expects back in its result. aicf never reads it.
     pub issuer: Option<Box<serde_json::Value>>,
     /// The `Options::max_result_bytes` that the call was made with, unless that is the default.
@@ -90,6 +92,7 @@ stored_fields!(Stored {
     amended => or false,
     has_hosts_key; unless Not::not => or false,
     was_resumed,
+    is_repeat; unless is_never_stored => or false,
     issuer; unless Option::is_none,
     max_result_bytes; unless Option::is_none,
 });
@@ -158,6 +161,11 @@ impl PendingCall {
     /// Whether a reviewer changed the arguments.
     pub fn is_amended(&self) -> bool {
         self.0.amended
+    }
+
+    /// Whether the call that gave this outcome only repeated one that was in the journal's inbox already.
+    pub fn is_repeat(&self) -> bool {
+        self.0.is_repeat
     }
 
     /// The time from which it can no longer be resumed.
@@ -252,6 +260,14 @@ impl PendingCall {
         Some(Approval::new(self.0.format_version, self.id(), &self.0.call, needs, self.0.deadline, review))
     }
 
+    /// Whether `stored` waits for the same reasons as this copy of the call, and on the same facts.
+    #[doc(hidden)]
+    pub fn has_grounds_of(&self, stored: &Self) -> bool {
+        let stored =
+            self.0.secret.as_ref().map_or_else(|| stored.clone(), |secret| stored.clone().concealed(secret));
+        self.needs().iter().map(|need| &need.grounds).eq(stored.needs().iter().map(|need| &need.grounds))
+    }
+
     fn dates_from_version_1(&self) -> bool {
         self.0.terms.is_none()
     }
@@ -271,7 +287,8 @@ impl PendingCall {
         approval.fits_id(self.id()) && approval.is_for(&today)
     }
 
-    pub(crate) fn reviewers(&self) -> Vec<String> {
+    /// The users who have approved so far.
+    pub fn reviewers(&self) -> Vec<String> {
         let mut reviewers: Vec<_> = self.needs().iter().flat_map(|need| &need.approved_by).cloned().collect();
         reviewers.sort_unstable();
         reviewers.dedup();
@@ -338,7 +355,8 @@ impl PendingCall {
         self.0.needs.iter_mut().for_each(|need| need.approved_by.clear());
     }
 
-    pub(crate) fn decision(&self) -> Decision<'_> {
+    #[doc(hidden)]
+    pub fn decision(&self) -> Decision<'_> {
         let mut decision =
             Decision::new(self.capability_id(), self.operation(), false, self.idempotency_key());
         for need in self.needs() {

@@ -42,6 +42,8 @@ struct Parts {
     attachments: Vec<Attached>,
 }
 
+struct Cancellation(Box<dyn Fn() -> bool + Send + Sync>);
+
 /// A value given to `Context::attach`. Two of these are equal only if one is a clone of the other.
 #[derive(Clone)]
 struct Attached(Arc<dyn Any + Send + Sync>);
@@ -153,6 +155,18 @@ impl Context {
             parts.attachments.retain(|attachment| !attachment.0.is::<T>());
             parts.attachments.push(Attached(Arc::new(value)));
         })
+    }
+
+    /// Stops calls from starting once `is_cancelled` gives `true`, as when the client has gone. Such a call is denied
+    /// with the reason `cancelled`. A handler that has started runs to its end.
+    #[must_use]
+    pub fn cancelled_when(self, is_cancelled: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        self.attach(Cancellation(Box::new(is_cancelled)))
+    }
+
+    #[inline]
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.attached::<Cancellation>().is_some_and(|cancellation| (cancellation.0)())
     }
 
     /// The value of this type that was attached, to the context or to the call.

@@ -95,4 +95,22 @@ pub trait FactSet {
     /// Each value under its name.
     #[doc(hidden)]
     fn to_facts(&self) -> Vec<(&'static str, Fact)>;
+
+    /// The set with no fact known.
+    #[doc(hidden)]
+    fn unknown() -> Option<Self>
+    where
+        Self: Sized,
+    {
+        None
+    }
+}
+
+/// Serializes facts as one object, by name, with null for an unknown one.
+pub fn serialize_facts<S: serde::Serializer>(
+    facts: &[(&str, Fact)],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let value = |fact: &Fact| fact.document().map(|document| document.root().to_value());
+    serializer.collect_map(facts.iter().map(|(name, fact)| (name, value(fact))))
 }

@@ -5,5 +5,5 @@ mod fact;
 mod options;
 
 pub use context::Context;
-pub use fact::{Fact, FactSet};
+pub use fact::{Fact, FactSet, serialize_facts};
 pub use options::Options;

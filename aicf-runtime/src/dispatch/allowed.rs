@@ -98,10 +98,33 @@ impl<C: Capability> Allowed<C> {
     }
 
     /// The idempotency key that the host supplied, or else the one derived from `idempotency.key_fields`.
-    /// aicf does not detect repeats: the handler must make sure that calls with the same key take effect
-    /// once.
+    /// Pass it on to whatever takes effect: even with a journal, a call that failed may be retried.
     pub fn idempotency_key(&self) -> Option<&str> {
         self.decision().idempotency_key()
+    }
+}
+
+#[cfg(feature = "testing")]
+impl<C: Capability> Allowed<C> {
+    /// A call that nothing has decided, for a handler's unit test. It needs no store and no fact source.
+    pub fn for_test(input: C::Input, context: &Context) -> Self {
+        let decision = Decision::new(C::ID, C::info().operation(), false, None).into();
+        Self::new(input, Permit { context: context.clone(), decision, approval: None, facts: Vec::new() })
+    }
+
+    /// Gives it the `Facts` of the capability or of a shared policy. [`Self::facts`] panics without them.
+    #[must_use]
+    pub fn with_facts(mut self, facts: impl crate::FactSet + Send + Sync + 'static) -> Self {
+        self.permit.facts.push(Box::new(facts));
+        self
+    }
+
+    /// Gives it an idempotency key.
+    #[must_use]
+    pub fn with_idempotency_key(mut self, key: &str) -> Self {
+        self.permit.decision =
+            Decision::new(C::ID, C::info().operation(), false, Some(key)).into_owned().into();
+        self
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use super::{Serves, bind};
 use crate::__private::engine::PresentedApproval;
 use crate::approval::{Approval, PendingCall};
-use crate::capability::Capability;
+use crate::capability::{Bundle, Capability};
 use crate::context::{Context, Options};
 use crate::debug_fields::debug_fields;
 use crate::gate::{Claim, Gate, Job, Services, pass};
@@ -61,6 +61,7 @@ impl<'a, C: Capability> ApplicationCall<'a, C> {
     /// Presents the approval that this same call got while it was pending. `now` is checked against its
     /// deadline, and `claim` spends it just before the handler runs.
     pub fn approval(self, approval: Approval, now: SystemTime, claim: impl Claim + 'a) -> Self {
+        let () = C::Bundle::NO_JOURNAL;
         Self { presented: Some(PresentedApproval::new(approval, now, claim)), ..self }
     }
 

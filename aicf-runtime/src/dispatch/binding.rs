@@ -10,9 +10,9 @@ use crate::__private::engine::HostParts;
 use crate::__private::generated::Decoded;
 use crate::capability::{Bundle, Capability, FactOwner};
 use crate::context::{Context, FactSet};
-use crate::gate::{Clock, Job, PresentedApproval, Services, pass};
+use crate::gate::{Clock, Job, PresentedApproval, Services, catching_panics, pass};
 #[cfg(feature = "history")]
-use crate::history::History;
+use crate::history::{History, Journaled};
 use crate::outcome::{Outcome, Output};
 use crate::typed::Codec;
 
@@ -56,7 +56,7 @@ pub trait Route<H>: Bundle {
 
 /// Takes `job` through the gate, with all that `host` has for the bundle `B`.
 pub fn pass_to<'a, B: Route<H>, H: Sync>(
-    job: Box<Job<'static>>,
+    job: Box<Job<'a>>,
     presented: Option<PresentedApproval<'a>>,
     host: &'a H,
 ) -> impl Future<Output = Outcome> + Send {
@@ -111,8 +111,9 @@ pub trait Supplied<H> {
     fn lend<'a>(_: &'a H, _: &mut Services<'a>) {}
 }
 
-pub struct NeedsFacts<O>(PhantomData<O>);
+pub struct NeedsFacts<O, const IS_SHADOW: bool>(PhantomData<O>);
 pub struct NeedsClock;
+pub struct NeedsJournal<B>(PhantomData<B>);
 pub struct NeedsHistory<B>(PhantomData<B>);
 
 impl<H> Supplied<H> for () {}
@@ -131,7 +132,9 @@ impl<H, First: Supplied<H>, Others: Supplied<H>> Supplied<H> for (First, Others)
     }
 }
 
-impl<O: FactOwner<Found: FactSet>, H: FactSource<O>> Supplied<H> for NeedsFacts<O> {
+impl<O: FactOwner<Found: FactSet>, H: FactSource<O>, const IS_SHADOW: bool> Supplied<H>
+    for NeedsFacts<O, IS_SHADOW>
+{
     fn supply<'a>(host: &'a H, call: &Binding<'_>, into: &mut HostParts<'a>) -> Decoded<()> {
         let proposed = Proposed::new(
             call.capability_id,
@@ -139,7 +142,9 @@ impl<O: FactOwner<Found: FactSet>, H: FactSource<O>> Supplied<H> for NeedsFacts<
             call.context.clone(),
         );
         into.fact_sources.push(Box::pin(async move {
-            let found = host.facts(&proposed).await?;
+            // A lookup that only shadow rules need must not stop a call.
+            let found = catching_panics(async { host.facts(&proposed).await }).await;
+            let found = found.or_else(|error| O::Found::unknown().filter(|_| IS_SHADOW).ok_or(error))?;
             Ok((found.to_facts(), Box::new(found) as _))
         }));
         Ok(())
@@ -156,5 +161,12 @@ impl<H: Clock> Supplied<H> for NeedsClock {
 impl<B: Bundle, H: History<B>> Supplied<H> for NeedsHistory<B> {
     fn lend<'a>(host: &'a H, into: &mut Services<'a>) {
         *into = Services { clock: Some(host), books: Some((H::NAMESPACE, host.store())) };
+    }
+}
+
+#[cfg(feature = "history")]
+impl<B: Bundle, H: Journaled<B>> Supplied<H> for NeedsJournal<B> {
+    fn lend<'a>(host: &'a H, into: &mut Services<'a>) {
+        *into = Services { clock: Some(host), books: Some((H::NAMESPACE, host.journal())) };
     }
 }

@@ -46,6 +46,16 @@ macro_rules! __facts {
                     $(($name, $crate::Fact::of_field($(&<$codec as __aicf::Codec<_>>::wrap)?(&self.$field))),)*
                 ]
             }
+
+            fn unknown() -> __aicf::Option<Self> {
+                __aicf::Some(Self { $($flag: $crate::Fact::UNKNOWN,)* $($field: __aicf::None,)* })
+            }
+        }
+
+        impl __aicf::Serialize for $type {
+            fn serialize<S: __aicf::Serializer>(&self, serializer: S) -> __aicf::Result<S::Ok, S::Error> {
+                __aicf::serialize_facts(&$crate::FactSet::to_facts(self), serializer)
+            }
         }
     };
 }
@@ -54,9 +64,10 @@ macro_rules! __facts {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __bundle {
-    ($catalog:ident, $input:ident { $($position:literal => $variant:ident = $capability:ty),* }) => {
+    ($catalog:ident, $has_journal:literal, $input:ident { $($position:literal => $variant:ident = $capability:ty),* }) => {
         impl $crate::Bundle for $input {
             type Whole = Self;
+            const HAS_JOURNAL: bool = $has_journal;
 
             #[inline]
             fn tables() -> &'static __aicf::Tables {

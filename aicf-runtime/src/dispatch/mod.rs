@@ -11,7 +11,9 @@ mod subset;
 
 pub use allowed::{Allowed, Proposed};
 pub use application_call::{ApplicationCall, CallError};
-pub use binding::{BindFn, NeedsClock, NeedsFacts, NeedsHistory, Route, Serves, Supplied, bind, pass_to};
+pub use binding::{
+    BindFn, NeedsClock, NeedsFacts, NeedsHistory, NeedsJournal, Route, Serves, Supplied, bind, pass_to,
+};
 pub use call::Call;
 pub use handler::{FactSource, Handler};
 pub use resumption::Resumption;

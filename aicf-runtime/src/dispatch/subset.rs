@@ -42,6 +42,7 @@ pub trait ServedBy<H>: Subset {
 
 impl<S: Subset> Bundle for Only<S> {
     type Whole = S::Of;
+    const HAS_JOURNAL: bool = S::Of::HAS_JOURNAL;
 
     fn tables() -> &'static Tables {
         S::Of::tables()

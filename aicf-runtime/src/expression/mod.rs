@@ -18,6 +18,7 @@ mod workspace;
 
 pub use evaluator::Evaluator;
 pub use inputs::Inputs;
+pub(crate) use meaning::calendar::rfc_3339;
 #[cfg(feature = "history")]
 pub(crate) use meaning::money;
 pub use past::Past;

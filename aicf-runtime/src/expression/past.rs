@@ -11,6 +11,7 @@ use crate::entry::Entry;
 /// The most entries that a call can read from one list; a call that needs more is denied. A store may stop
 /// reading at `MAX_ENTRIES + 1` entries, which is enough to show that the limit is exceeded. Counts, sums and
 /// look-ups in aicf's own stores have no such limit.
+#[cfg(feature = "history")]
 pub const MAX_ENTRIES: usize = 100_000;
 
 /// A window of one of the capability's lists.

@@ -1,15 +1,19 @@
 //! The event that the observer gets for a call.
 
-use aicf_core::tables::{CapabilityInfo, Compiled, List, LogLevel, Text};
+use super::job::Trail;
+use crate::policy::{Evidence, decide};
+use crate::schema_walk::declared_pointer;
+use aicf_core::json::Json;
+use aicf_core::tables::{CapabilityInfo, Compiled, Id, List, LogLevel, Operation, Text};
 use serde_json::Value;
 
 use super::Job;
 use crate::__private::engine::Output;
 use crate::outcome::loggable;
-use crate::{Decision, Event, EventOutcome, PendingCall, Reason};
+use crate::{Decision, Diagnostic, Event, EventOutcome, PendingCall, Reason};
 
 /// Builds a call's audit event, with only as much of the arguments and output as the log levels allow.
-pub(super) fn event_of(
+pub fn event_of(
     job: &Job<'_>,
     outcome: EventOutcome,
     decision: Option<&Decision<'_>>,
@@ -17,8 +21,19 @@ pub(super) fn event_of(
 ) -> Event {
     let tables = &*job.gate.tables;
     // If the model called a real tool that it was not offered, the event still names that capability.
-    let withheld = || Some(&tables.capabilities[tables.position_of_tool(&job.envelope.tool_name)?]);
-    let capability = job.capability().or_else(withheld);
+    let position = job.position.or_else(|| tables.position_of_tool(&job.envelope.tool_name));
+    let capability = position.map(|position| &tables.capabilities[position]);
+    let mut reasons: Vec<_> = decision.into_iter().flat_map(Decision::reasons).map(Reason::code).collect();
+    if let (None, Some(position), Some(withheld)) = (job.position, position, capability) {
+        let request =
+            job.request(withheld, Operation::Select).switched_off(job.gate.is_switched_off(position));
+        let offer = decide(withheld, &request, Evidence::default());
+        if !offer.is_allowed() {
+            reasons = offer.reasons().map(Reason::code).collect();
+        }
+    }
+    let undecided = decision.into_iter().flat_map(Decision::reasons).filter(|reason| reason.is_undecided());
+    let (at, Trail { facts, shadow, grants }) = (job.now(), job.trail().clone());
     let stored = job.stored();
     let (capability_id, version) = match stored {
         Some(stored) => Some((stored.capability_id(), stored.capability_version())),
@@ -39,7 +54,16 @@ pub(super) fn event_of(
         reviewers: past.map(|past| past.reviewers.clone()).unwrap_or_default(),
         amended: past.is_some_and(|past| past.is_amended),
         rules: decision.map(Decision::deciding_rules).unwrap_or_default(),
-        reasons: decision.into_iter().flat_map(Decision::reasons).map(Reason::code).collect(),
+        reasons,
+        at,
+        duration: job.arrival.and_then(|arrival| at.duration_since(arrival).ok()).unwrap_or_default(),
+        policy: capability.map(|capability| capability.compiled.policy.digest.to_string()),
+        undecided: undecided.filter_map(Reason::rule).map(str::to_owned).collect(),
+        pointers: Vec::new(),
+        facts,
+        shadow,
+        grants,
+        ran: None,
         idempotency_key: None,
         input: None,
         output: None,
@@ -69,4 +93,32 @@ pub(super) fn event_of(
         }
     }
     event
+}
+
+/// Keeps as much of the declared facts for the call's event as `log_inputs` allows.
+#[inline]
+pub(super) fn note_facts(job: &Job<'_>, capability: &CapabilityInfo, values: &[Option<Json<'_>>]) {
+    if job.arrival.is_none() || capability.log_inputs == LogLevel::None {
+        return;
+    }
+    let declared = capability.compiled.policy.facts.iter().zip(values).filter(|(fact, _)| !fact.is_attribute);
+    let shown = declared.filter_map(|(fact, value)| {
+        let shown = match (capability.log_inputs, (*value)?) {
+            (LogLevel::Summary, value) if !value.is_object() => value.types().name().into(),
+            (level, value) => loggable(&job.gate.tables, level, &fact.shape, fact.mask, value)?,
+        };
+        Some((fact.name.to_string(), shown))
+    });
+    job.trail().facts =
+        Some(shown.collect::<serde_json::Map<_, _>>()).filter(|facts| !facts.is_empty()).map(Value::Object);
+}
+
+/// Where `diagnostics` point, without any name that only the value has.
+pub(super) fn pointers_of(job: &Job<'_>, schema: Option<Id>, diagnostics: &[Diagnostic]) -> Vec<String> {
+    let pointers = diagnostics.iter().filter_map(|diagnostic| diagnostic.pointer.as_deref().zip(schema));
+    let mut pointers: Vec<_> = pointers
+        .map(|(pointer, schema)| declared_pointer(&job.gate.tables.schemas, schema, pointer))
+        .collect();
+    pointers.dedup();
+    pointers
 }

@@ -40,11 +40,17 @@ pub(super) async fn finish(
             return Ending::Failed(decision, error);
         }
     };
-    if let Err(diagnostics) = check(job, capability, &mut output) {
+    let policy = &capability.compiled.policy;
+    if let Err(diagnostics) = present(job, capability, &mut output) {
         return Ending::InvalidOutput(decision, output, diagnostics);
     }
-    if let Some(ledger) = ledger.filter(|_| !capability.compiled.policy.after.is_empty())
+    if let Some(ledger) = ledger.filter(|_| !policy.after.is_empty())
         && let Err(cause) = Box::pin(record(job, capability, &output, inputs, ledger)).await
+        && !policy
+            .after
+            .iter()
+            .flat_map(|record| record.lists.iter())
+            .all(|list| policy.lists[*list as usize].is_shadow)
     {
         return Ending::InvalidOutput(
             decision,
@@ -55,17 +61,27 @@ pub(super) async fn finish(
     Ending::Completed(decision, output)
 }
 
-/// Validates the output, finds its media, and checks that it is small enough for a model.
-fn check(job: &Job<'_>, capability: &CapabilityInfo, output: &mut Output) -> Result<(), Vec<Diagnostic>> {
+/// Validates the output, and works out what a model gets of it: with no hidden field, with its media found, and
+/// within the limits on its size.
+pub fn present(
+    job: &Job<'_>,
+    capability: &CapabilityInfo,
+    output: &mut Output,
+) -> Result<(), Vec<Diagnostic>> {
     let schemas = &job.gate.tables.schemas;
     let shape = &capability.compiled.output;
     if output.is_real {
         check_output(schemas, shape, &output.document).map_err(Diagnostic::of_violations)?;
     }
-    if shape.has_media {
+    #[cfg(feature = "outputs")]
+    if output.is_real {
+        crate::trimming::trim(schemas, capability, &job.context, job.caller == Caller::Model, output);
+    }
+    if shape.has_media && output.shown.is_none() {
         output.media = find_media(schemas, shape.schema, output.document.root());
     }
-    let limit = job.options.max_result_bytes;
+    let limit =
+        job.options.max_result_bytes.min(capability.compiled.max_result_bytes.unwrap_or(u32::MAX) as usize);
     if job.caller == Caller::Model && output.has_more_text_than(limit) {
         let message = format!(
             "the output has more text than the limit of {limit} bytes; return less, or raise `max_result_bytes`"
@@ -94,7 +110,7 @@ async fn record(
         let inputs = Inputs { output: Some(root), now: Some(known.now), past: Some(known.past), ..*inputs };
         let records = capability.compiled.policy.after.iter();
         let records = records.filter(|record| output.is_real || !record.reads_output);
-        match entries_of(records, &mut Evaluator::new(tables, &inputs)) {
+        match entries_of(&capability.compiled.policy, records, &mut Evaluator::new(tables, &inputs)) {
             _ if known.past.has_open_questions() => None,
             Ok(entries) => Some((Ok(()), entries)),
             Err(_) => Some((Err("one has no value for this call".into()), Vec::new())),

@@ -9,15 +9,16 @@ use crate::context::Context;
 /// The hash of `{"capability":…,"fields":{…},"tenant":…}` in canonical form. Hosts store these keys, so the
 /// form never changes. Returns `None` if every field in `key_fields` is absent or null, since all such calls
 /// would otherwise share one key.
-pub(super) fn derived_key(
-    capability: &CapabilityInfo,
-    arguments: Json<'_>,
-    context: &Context,
-) -> Option<String> {
+pub fn derived_key(capability: &CapabilityInfo, arguments: Json<'_>, context: &Context) -> Option<String> {
     let mut fields = Vec::new();
     let mut has_value = false;
     for path in capability.compiled.key_fields.iter() {
-        if let Some(value) = path.iter().try_fold(arguments, |value, segment| value.child(segment)) {
+        if path.is_empty() {
+            // `key_fields: all` gives a key even to a call with no arguments.
+            has_value = true;
+            fields
+                .extend(arguments.members().map(|(name, value)| (name.text().to_owned(), canonical(value))));
+        } else if let Some(value) = path.iter().try_fold(arguments, |value, segment| value.child(segment)) {
             has_value |= !value.is_null();
             fields.push((path.join("."), canonical(value)));
         }

@@ -1,36 +1,50 @@
 //! The state of one call while it is being decided and run.
 
-use std::sync::Arc;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
 
-use aicf_core::json::{Document, canonical};
+use aicf_core::json::{Document, Json, canonical};
 use aicf_core::tables::{CapabilityInfo, CapabilityStatus, Operation};
 use aicf_core::text::{Suggestions, non_blank};
 
-use super::Gate;
 use super::idempotency::derived_key;
+use super::{Clock, Gate};
 use crate::approval::{Amender, PendingCall, Subject};
 use crate::arguments::{Arguments, Refusal, ValidArguments, check_size};
 use crate::context::{Context, Options};
-use crate::outcome::Envelope;
+use crate::outcome::{Envelope, ShadowVerdict};
 use crate::policy::{Caller, Decision};
 use crate::{Approval, Request};
 
 /// A call by a model or by the application, valid or not. It is boxed, because each async function that it is
 /// passed to would otherwise hold a copy of it.
 pub struct Job<'c> {
-    pub(crate) gate: &'c Gate,
+    pub gate: &'c Gate,
     /// The index into `tables.capabilities`, or `None` if the tool is unknown or was not offered.
     pub(crate) position: Option<usize>,
     pub(crate) arguments: Result<ValidArguments, Refusal>,
-    pub(crate) context: Context,
+    pub context: Context,
     pub(crate) options: Options,
     pub(crate) caller: Caller,
     pub(crate) envelope: Envelope,
-    pub(crate) idempotency_key: Option<String>,
+    pub idempotency_key: Option<String>,
     /// Whether the host supplied `idempotency_key`. Otherwise the key is a hash of arguments, which must be
     /// kept out of logs that may not hold the arguments.
-    pub(super) has_hosts_key: bool,
+    pub has_hosts_key: bool,
     pub(super) past: Option<Box<EarlierReview>>,
+    pub clock: Option<&'c dyn Clock>,
+    /// When the gate took the call up. It is noted only if somebody gets the call's event.
+    pub(super) arrival: Option<SystemTime>,
+    trail: Mutex<Trail>,
+}
+
+/// What deciding a call has shown, for its event.
+#[derive(Clone, Default)]
+pub(super) struct Trail {
+    pub facts: Option<serde_json::Value>,
+    pub shadow: Vec<ShadowVerdict>,
+    pub grants: Vec<String>,
 }
 
 /// What is known about a call that has waited for approval before.
@@ -68,6 +82,9 @@ impl<'c> Job<'c> {
             idempotency_key: None,
             has_hosts_key: false,
             past: None,
+            clock: None,
+            arrival: None,
+            trail: Mutex::default(),
         })
     }
 
@@ -93,13 +110,40 @@ impl<'c> Job<'c> {
         self.idempotency_key = Some(key.into());
     }
 
-    pub(crate) fn capability(&self) -> Option<&'c CapabilityInfo> {
+    /// The time by the host's clock, or else by the system's.
+    pub(super) fn now(&self) -> SystemTime {
+        let own = self.clock.and_then(|clock| catch_unwind(AssertUnwindSafe(|| clock.now())).ok());
+        own.unwrap_or_else(SystemTime::now)
+    }
+
+    pub(super) fn trail(&self) -> MutexGuard<'_, Trail> {
+        self.trail.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn is_by_model(&self) -> bool {
+        self.caller == Caller::Model
+    }
+
+    /// The normalized arguments, if they are valid.
+    pub fn valid_arguments(&self) -> Option<Json<'_>> {
+        self.arguments.as_ref().ok().map(ValidArguments::value)
+    }
+
+    /// `earlier`, which waits already, as the answer to this call.
+    pub fn repeating(&self, mut earlier: PendingCall) -> PendingCall {
+        let (stored, envelope) = (&mut *earlier.0, self.envelope.clone());
+        (stored.call.call_id, stored.tool_name) = (envelope.call_id, envelope.tool_name.to_string());
+        (stored.issuer, stored.was_resumed, stored.is_repeat) = (envelope.issuer, false, true);
+        earlier
+    }
+
+    pub fn capability(&self) -> Option<&'c CapabilityInfo> {
         self.position.map(|position| &self.gate.tables.capabilities[position])
     }
 
     /// The normalized arguments as canonical JSON text, if they are valid.
     pub fn canonical_arguments(&self) -> Option<String> {
-        self.arguments.as_ref().ok().map(|arguments| canonical(arguments.value()))
+        self.valid_arguments().map(canonical)
     }
 
     /// Chooses the idempotency key: the host's if it supplied one, or else one derived from the arguments. A
@@ -146,12 +190,16 @@ impl<'c> Job<'c> {
     /// The request that this call's decision answers.
     #[inline]
     pub(super) fn request<'j>(&'j self, capability: &'j CapabilityInfo, operation: Operation) -> Request<'j> {
-        Request::new(&capability.id, operation, &self.context).by(self.caller).options(self.options)
+        let is_switched_off = self.position.is_some_and(|position| self.gate.is_switched_off(position));
+        Request::new(&capability.id, operation, &self.context)
+            .by(self.caller)
+            .options(self.options)
+            .switched_off(is_switched_off)
     }
 
     /// Makes `decision` fit for an `Outcome`: it borrows nothing, and serializes without sensitive values.
     #[inline]
-    pub(super) fn own(&self, decision: Decision<'_>) -> Arc<Decision<'static>> {
+    pub fn own(&self, decision: Decision<'_>) -> Arc<Decision<'static>> {
         let capability_id = match self.capability() {
             Some(capability) => capability.id.clone(),
             None => decision.capability_id().to_owned().into(),
@@ -161,7 +209,7 @@ impl<'c> Job<'c> {
 
     /// The key that `idempotency.key_fields` gives for this call, if any.
     pub(super) fn derived_key(&self) -> Option<String> {
-        derived_key(self.capability()?, self.arguments.as_ref().ok()?.value(), &self.context)
+        derived_key(self.capability()?, self.valid_arguments()?, &self.context)
     }
 
     /// The id of the pending call that this job resumes.
@@ -169,12 +217,12 @@ impl<'c> Job<'c> {
         self.past.as_ref().map(|past| &*past.id)
     }
 
-    pub(super) fn stored(&self) -> Option<&PendingCall> {
+    pub fn stored(&self) -> Option<&PendingCall> {
         self.past.as_ref()?.stored.as_ref()
     }
 
     /// A decision on this call with no reasons yet. It counts as allowed until one is added.
-    pub(super) fn open_decision(&self) -> Decision<'_> {
+    pub fn open_decision(&self) -> Decision<'_> {
         let (id, operation) = match (self.capability(), self.stored()) {
             (Some(capability), _) => (&*capability.id, capability.operation()),
             (None, Some(stored)) => (stored.capability_id(), stored.operation()),

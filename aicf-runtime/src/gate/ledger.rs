@@ -22,6 +22,21 @@ pub trait Books: Sync {
         clock: &'a dyn Clock,
         job: &'a Job<'_>,
     ) -> Option<Box<dyn Ledger + 'a>>;
+
+    fn keeps_events(&self) -> bool {
+        false
+    }
+
+    /// Stores the event of a call that ended before it got a row in the journal, such as a denied one.
+    fn keep_event<'a>(
+        &'a self,
+        _: &'a str,
+        _: &'a dyn Clock,
+        _: &'a Job<'_>,
+        _: &'a Ending,
+    ) -> Option<BoxFuture<'a, ()>> {
+        None
+    }
 }
 
 /// One call's dealings with the books. The gate calls these in order. If a ledger is dropped between `reserve` and
@@ -71,4 +86,6 @@ pub struct Known<'k> {
     /// the others' entries.
     pub now: SystemTime,
     pub past: &'k dyn Past,
+    /// The grants that cover the call: the condition of the need that each meets, and its id.
+    pub grants: &'k [(String, String)],
 }

@@ -22,16 +22,19 @@ mod screen;
 #[cfg_attr(not(feature = "tracing"), path = "no_trace.rs")]
 mod trace;
 
+pub use audit::event_of;
 pub use claim::{Claim, PresentedApproval};
 pub use clock::Clock;
 pub use ending::Ending;
+pub use finish::present;
 pub use gate::Gate;
 pub use host_parts::{HostParts, Permit, Services};
+pub use idempotency::derived_key;
 pub use job::Job;
-pub use judge::decide_job;
+pub use judge::{decide_job, pend};
 pub use ledger::{Books, BoxFuture, Known, Ledger, NewEntry, Step, Verdict};
 pub use panics::catching_panics;
 pub use pass::pass;
 pub use records::owner_in;
-pub use reviews::{amend, deny_spent, reject, resumed_job};
+pub use reviews::{amend, amendment, deny_spent, reject, rejection, resumed_job, stored_job};
 pub use screen::decide_offer;

@@ -1,12 +1,12 @@
 //! What stands for `trace.rs` without the `tracing` feature.
 
-use aicf_core::tables::CapabilityInfo;
+use super::Job;
 
 use crate::outcome::Outcome;
 
 pub struct Span;
 
-pub fn span_of(_: Option<&CapabilityInfo>) -> Span {
+pub fn span_of(_: &Job<'_>) -> Span {
     Span
 }
 

@@ -24,5 +24,5 @@ pub async fn catching_panics<T>(
 fn panic_error(payload: &(dyn Any + Send)) -> HandlerError {
     let message =
         payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
-    HandlerError::new(format!("panicked: {}", message.unwrap_or("with no message")))
+    HandlerError::of_panic(message.unwrap_or("with no message"))
 }

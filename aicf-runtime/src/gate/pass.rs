@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use aicf_core::json::Json;
 
-use super::audit::event_of;
+use super::audit::{event_of, note_facts};
 use super::ending::Ending;
 use super::finish::finish;
 use super::judge::judge;
@@ -24,25 +24,34 @@ pub type Bind<'b, 'a> = &'b (dyn Fn(usize, Json<'_>, &Context) -> Option<Decoded
 
 /// Takes one call through the gate. Whatever happens, the observer gets one event.
 pub async fn pass<'a>(
-    mut job: Box<Job<'_>>,
+    mut job: Box<Job<'a>>,
     presented: Option<PresentedApproval<'a>>,
     services: Services<'a>,
     bind: Bind<'_, 'a>,
 ) -> Outcome {
     job.settle_key();
+    job.clock = services.clock;
+    if job.gate.observer.get().is_some() || services.books.is_some_and(|(_, books)| books.keeps_events()) {
+        job.arrival = Some(job.now());
+    }
     if let Some(presented) = &presented {
         job.adopt(&presented.approval);
     }
-    let span = trace::span_of(job.capability());
+    let span = trace::span_of(&job);
     let watch = DropWatch(&job);
     let books = services.books.zip(services.clock);
     let mut ledger = books.and_then(|((namespace, books), clock)| books.ledger(namespace, clock, &job));
-    let steps = take_steps(&job, presented, services, ledger.as_deref_mut(), bind);
+    let steps = take_steps(&job, presented, ledger.as_deref_mut(), bind);
     let (Ok(ending) | Err(ending)) = trace::within(&span, steps).await;
     if let Some(mut ledger) = ledger.take() {
         ledger.close(&ending).await;
     }
     drop(ledger);
+    if let Some(keeping) =
+        books.and_then(|((namespace, books), clock)| books.keep_event(namespace, clock, &job, &ending))
+    {
+        keeping.await;
+    }
     std::mem::forget(watch);
     trace::record_end(&span, || ending.conclude(job))
 }
@@ -51,7 +60,6 @@ pub async fn pass<'a>(
 async fn take_steps<'a>(
     job: &Job<'_>,
     presented: Option<PresentedApproval<'a>>,
-    services: Services<'a>,
     mut ledger: Option<&mut (dyn Ledger + '_)>,
     bind: Bind<'_, 'a>,
 ) -> Result<Ending, Ending> {
@@ -79,33 +87,41 @@ async fn take_steps<'a>(
     let declared = DeclaredFacts::check(&job.gate.tables.schemas, &policy.facts, &facts, &job.context)
         .map_err(|invalid| denied(ReasonCode::FactsUnavailable)(HandlerError::new(*invalid)))?;
     let declared = declared.values();
+    note_facts(job, capability, &declared);
     let mut inputs = Inputs::new(capability, arguments, &job.context, &declared);
-    if let Some(clock) = services.clock.filter(|_| ledger.is_none()) {
+    if let Some(clock) = job.clock.filter(|_| policy.reads_now) {
         let now = catching_panics(async { Ok(clock.now()) }).await;
         inputs.now = Some(now.map_err(denied(ReasonCode::FactsUnavailable))?);
     }
 
     // 3. Decide, and 4. add the `records.before` entries to history, in one transaction.
-    let judge = |inputs: &Inputs<'_>| judge(job, capability, &facts, inputs, approval.as_ref());
-    let decision = match &mut ledger {
-        Some(ledger) => {
-            let step =
-                |known: &Known<'_>| judge(&Inputs { now: Some(known.now), past: Some(known.past), ..inputs });
-            ledger.reserve(&step).await?
-        }
-        None => {
-            judge(&inputs).ok_or_else(|| Ending::denied_for(job, ReasonCode::HistoryUnavailable, None))?.0?
-        }
+    let judge =
+        |inputs: &Inputs<'_>, grants: &[_]| judge(job, capability, &facts, inputs, approval.as_ref(), grants);
+    let step = |known: &Known<'_>| {
+        judge(&Inputs { now: Some(known.now), past: Some(known.past), ..inputs }, known.grants)
     };
+    let verdict = match &mut ledger {
+        Some(ledger) => Some(ledger.reserve(&step).await),
+        None => None,
+    };
+    // If only shadow rules need the store, a call goes on without it.
+    let is_shadow = || policy.lists.iter().all(|list| list.is_shadow);
+    let verdict = verdict
+        .filter(|verdict| !verdict.as_ref().is_err_and(|ending| ending.lacks_history() && is_shadow()));
+    let verdict = verdict.or_else(|| judge(&inputs, &[]).map(|(verdict, _)| verdict));
+    let decision = verdict.ok_or_else(|| Ending::denied_for(job, ReasonCode::HistoryUnavailable, None))??;
 
     // 5. Claim the approval, so that no other copy of this call can run.
-    if let Some(claim) = claim
-        && let Err(error) = catching_panics(claim).await
-    {
+    let claimed = match claim {
+        Some(claim) => catching_panics(claim).await.map_err(denied(ReasonCode::ApprovalNotClaimed)),
+        None => Ok(()),
+    };
+    let cancelled = job.context.is_cancelled().then(|| Ending::denied_for(job, ReasonCode::Cancelled, None));
+    if let Some(denial) = claimed.err().or(cancelled) {
         if let Some(ledger) = ledger {
             ledger.release().await;
         }
-        return Err(denied(ReasonCode::ApprovalNotClaimed)(error));
+        return Err(denial);
     }
     if let Some(ledger) = &mut ledger {
         ledger.start().await;

@@ -22,17 +22,25 @@ pub fn owner_in(context: &Context, scope: Scope) -> Option<&str> {
 #[inline]
 pub(super) fn has_every_owner(policy: &PolicyRow, context: &Context) -> bool {
     let written = policy.before.iter().chain(policy.after.iter()).flat_map(|record| record.lists.iter());
-    written.map(|list| &policy.lists[*list as usize]).all(|list| owner_in(context, list.scope).is_some())
+    written
+        .map(|list| &policy.lists[*list as usize])
+        .all(|list| list.is_shadow || owner_in(context, list.scope).is_some())
 }
 
 #[inline]
 pub(super) fn entries_of<'r>(
+    policy: &PolicyRow,
     records: impl Iterator<Item = &'r Record>,
     evaluator: &mut Evaluator<'_>,
 ) -> Result<Vec<NewEntry>, Undecided> {
     let mut entries = Vec::new();
     for record in records {
-        for value in evaluator.entries(&record.value)?.into_iter().map(Arc::new) {
+        let values = match evaluator.entries(&record.value) {
+            // A write that only shadow rules need must not stop a call.
+            Err(_) if record.lists.iter().all(|list| policy.lists[*list as usize].is_shadow) => continue,
+            values => values?,
+        };
+        for value in values.into_iter().map(Arc::new) {
             entries.extend(record.lists.iter().map(|list| (*list as usize, Arc::clone(&value))));
         }
     }

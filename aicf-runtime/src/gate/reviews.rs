@@ -1,5 +1,6 @@
 //! Taking up a stored call again: to resume, reject or amend it.
 
+use super::audit::event_of;
 use aicf_core::json::{Json, canonical};
 use aicf_core::tables::AutonomyTier;
 use aicf_core::text::{Suggestions, non_blank};
@@ -8,12 +9,12 @@ use super::ending::Ending;
 use super::idempotency::derived_key;
 use super::job::EarlierReview;
 use super::panics::catching_panics;
-use super::{Claim, Gate, Job, trace};
+use super::{Claim, Clock, Gate, Job, trace};
 use crate::__private::generated::Decoded;
 use crate::approval::{PendingCall, ReviewError, ReviewErrorKind};
 use crate::arguments::{Arguments, Refusal, ValidArguments};
 use crate::context::Context;
-use crate::outcome::{Envelope, Outcome};
+use crate::outcome::{Addendum, Envelope, Event, EventOutcome, Outcome};
 use crate::policy::ReasonCode;
 use crate::random::unique_id;
 
@@ -64,25 +65,38 @@ fn check(gate: &Gate, position: usize, written: Arguments<'static>) -> Result<Va
 }
 
 /// The job of a stored call that is not going to run, for which the requester's ids are enough.
-fn stored_job<'c>(gate: &'c Gate, pending: &PendingCall) -> Box<Job<'c>> {
+pub fn stored_job<'c>(gate: &'c Gate, pending: &PendingCall) -> Box<Job<'c>> {
     resumed_job(gate, pending, requester(pending))
+}
+
+/// The job of a pending call that `reviewer` rejects, and its denial. Nothing is spent or reported yet.
+pub fn rejection<'c>(
+    gate: &'c Gate,
+    pending: &PendingCall,
+    reviewer: &Context,
+    note: Option<&str>,
+) -> Result<(Box<Job<'c>>, Ending), ReviewError> {
+    let user = pending.check_may_reject(reviewer)?;
+    let mut job = stored_job(gate, pending);
+    job.past.get_or_insert_default().reviewers = vec![user.to_owned()];
+    let note = note.and_then(non_blank).map(|note| Addendum::Note(note.to_owned()));
+    let ending = Ending::denied_with(&job, ReasonCode::ApprovalRejected, note);
+    Ok((job, ending))
 }
 
 /// Rejects a pending call: `claim` marks its id as used, so that it can never run, and it ends as denied.
 pub async fn reject(
     gate: &Gate,
+    clock: Option<&dyn Clock>,
     pending: &PendingCall,
     reviewer: &Context,
     note: Option<&str>,
     claim: impl Claim,
 ) -> Result<Outcome, ReviewError> {
-    let user = pending.check_may_reject(reviewer)?;
+    let (mut job, ending) = rejection(gate, pending, reviewer, note)?;
+    job.clock = clock;
     spend(pending, claim).await?;
-    let mut job = stored_job(gate, pending);
-    job.past.get_or_insert_default().reviewers = vec![user.to_owned()];
-    let decision = job.own(job.open_decision().denied(ReasonCode::ApprovalRejected));
-    let ending = Ending::Denied { decision, error: None, note: note.and_then(non_blank).map(str::to_owned) };
-    Ok(trace::record_end(&trace::span_of(job.capability()), || ending.conclude(job)))
+    Ok(trace::record_end(&trace::span_of(&job), || ending.conclude(job)))
 }
 
 /// Denies a pending call whose id has already been used, with the same reason as a failed `Claim` gives.
@@ -94,12 +108,28 @@ pub fn deny_spent(job: Box<Job<'_>>) -> Outcome {
 /// the old call's id as used, so that the old call can never run.
 pub async fn amend(
     gate: &Gate,
+    clock: Option<&dyn Clock>,
     pending: &PendingCall,
     reviewer: &Context,
     arguments: Result<Arguments<'static>, Refusal>,
     check_types: fn(usize, Json<'_>) -> Decoded<()>,
     claim: impl Claim,
 ) -> Result<PendingCall, ReviewError> {
+    let (amended, event) = amendment(gate, clock, pending, reviewer, arguments, check_types)?;
+    spend(pending, claim).await?;
+    gate.report(|| event);
+    Ok(amended)
+}
+
+/// The call that takes the place of `pending`, and the event that ends `pending`. Nothing is spent or reported yet.
+pub fn amendment(
+    gate: &Gate,
+    clock: Option<&dyn Clock>,
+    pending: &PendingCall,
+    reviewer: &Context,
+    arguments: Result<Arguments<'static>, Refusal>,
+    check_types: fn(usize, Json<'_>) -> Decoded<()>,
+) -> Result<(PendingCall, Event), ReviewError> {
     let user = pending.check_may_approve(reviewer)?;
     let mut job = stored_job(gate, pending);
     let is_current =
@@ -116,14 +146,18 @@ pub async fn amend(
     }
     pending.check_amendable(old.value(), new.value())?;
 
+    job.clock = clock;
+    let event = Event {
+        reviewers: vec![user.to_owned()],
+        ..event_of(&job, EventOutcome::Amended, Some(&pending.decision()), None)
+    };
     let mut amended = pending.clone();
     amended.start_amendment(unique_id(), user);
     amended.0.call.arguments = canonical(new.value());
     job.arguments = Ok(new);
     amended.0.call.idempotency_key = job.derived_key();
     let _ = amended.approve(reviewer)?;
-    spend(pending, claim).await?;
-    Ok(amended)
+    Ok((amended, event))
 }
 
 async fn spend(pending: &PendingCall, claim: impl Claim) -> Result<(), ReviewError> {

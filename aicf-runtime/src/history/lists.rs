@@ -83,7 +83,7 @@ impl<'a> Lists<'a> {
         let locks = plan.locks(Moment::After);
         loop {
             let mut lists = Lists::begin(storage, &locks).await?;
-            if let Some((result, entries)) = lists.decide(plan, at, entries).await? {
+            if let Some((result, entries)) = lists.decide(plan, at, &[], entries).await? {
                 lists.append(plan, at, entries).await?;
                 return lists.commit().await.and(result);
             }
@@ -129,11 +129,12 @@ impl<'a> Lists<'a> {
         &mut self,
         plan: &Plan<'_>,
         now: i64,
+        grants: &[(String, String)],
         step: Step<'_, T>,
     ) -> Result<Option<(T, Vec<NewEntry>)>, HandlerError> {
         let mut answers = Answers::new(&plan.owners);
         loop {
-            if let Some(decided) = step(&Known { now: time_of(now), past: &answers }) {
+            if let Some(decided) = step(&Known { now: time_of(now), past: &answers, grants }) {
                 return Ok(Some(decided));
             }
             for asked in answers.take_open() {

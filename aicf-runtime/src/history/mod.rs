@@ -19,7 +19,7 @@ mod sweep;
 mod total;
 mod whole_lists;
 
-pub use history::History;
+pub use history::{History, Journaled, KeepsJournal};
 pub use index::normal_text;
 pub use list_id::ListId;
 pub use lists::{Lists, Taken};

@@ -53,7 +53,7 @@ impl<'a> Reservation<'a> {
             for release in &self.earlier {
                 set_aside.extend(lists.take(release).await?);
             }
-            let decided = lists.decide(&self.plan, self.decided_at, decide).await?;
+            let decided = lists.decide(&self.plan, self.decided_at, &[], decide).await?;
             lists.put_back(&set_aside).await?;
 
             let Some((verdict, entries)) = decided else {

@@ -1,5 +1,6 @@
 //! One call's dealings with a host's own [`Store`], which hands over whole lists.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
 
 use aicf_core::format::Decimal;
@@ -41,8 +42,9 @@ impl<S: Store> WholeLists<'_, S> {
             if moment == Moment::Before {
                 *now = clock.now().max(arrival);
             }
-            let past = AtHand(used.iter().copied().zip(read.iter().copied()).collect());
-            let decided = step(&Known { now: *now, past: &past }).filter(|_| read.len() == used.len());
+            let past = AtHand(used.iter().copied().zip(read.iter().copied()).collect(), false.into());
+            let decided =
+                step(&Known { now: *now, past: &past, grants: &[] }).filter(|_| read.len() == used.len());
             let Some((decided, entries)) = decided else { return Vec::new() };
             result = Some(decided);
             let append = |(position, document): NewEntry| {
@@ -100,15 +102,17 @@ impl<S: Store> Ledger for WholeLists<'_, S> {
 }
 
 /// The entries of each list that was read, by its position among the capability's lists.
-struct AtHand<'l>(Vec<(usize, &'l [Entry])>);
+/// The flag says that a rule has wanted one that is too long.
+struct AtHand<'l>(Vec<(usize, &'l [Entry])>, AtomicBool);
 
 impl Past for AtHand<'_> {
     fn entries(&self, window: Window, _: usize) -> Result<&[Entry], Undecided> {
-        let read = self
-            .0
-            .iter()
-            .find(|(list, entries)| *list == window.list as usize && entries.len() <= MAX_ENTRIES);
-        let (_, entries) = read.ok_or(Undecided::ERROR)?;
+        let (_, entries) =
+            self.0.iter().find(|(list, _)| *list == window.list as usize).ok_or(Undecided::ERROR)?;
+        if entries.len() > MAX_ENTRIES {
+            self.1.store(true, Relaxed);
+            return Err(Undecided::ERROR);
+        }
         Ok(&entries[entries.partition_point(|entry| Some(entry.at) < window.from)..])
     }
 
@@ -131,7 +135,7 @@ impl Past for AtHand<'_> {
     }
 
     fn has_overflowed(&self) -> bool {
-        self.0.iter().any(|(_, entries)| entries.len() > MAX_ENTRIES)
+        self.1.load(Relaxed)
     }
 
     fn size(&self) -> usize {

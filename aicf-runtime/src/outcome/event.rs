@@ -1,8 +1,10 @@
 //! One line of the audit log.
 
+use crate::expression::rfc_3339;
 use aicf_core::tables::Operation;
 use aicf_core::text::named_enum;
 use serde_json::Value;
+use std::time::{Duration, SystemTime};
 
 use crate::call_id::CallId;
 use crate::policy::ReasonCode;
@@ -22,6 +24,16 @@ named_enum! {
         InvalidOutput = "invalid_output",
         /// The dispatch was dropped midway, so the handler may have done all, part or none of its work.
         Dropped = "dropped",
+        /// A reviewer changed the arguments, and a new call took its place.
+        Amended = "amended",
+        /// Nobody answered before its deadline.
+        Expired = "expired",
+        /// Only the journal has this and the next two: a reviewer's approval was counted.
+        Approved = "approved",
+        /// The handler is about to run.
+        Started = "started",
+        /// An operator has said whether a call with an unknown outcome ran.
+        Settled = "settled",
     }
 }
 
@@ -62,6 +74,46 @@ pub struct Event {
     pub input: Option<Value>,
     /// A valid output, at the level of `log_outputs`.
     pub output: Option<Value>,
+    /// When the call ended, by the host's [`Clock`](crate::Clock) if the bundle has one.
+    pub at: SystemTime,
+    /// How long it took.
+    pub duration: Duration,
+    /// A digest of all that decides the capability's calls. `aicf inspect --format json` has the same.
+    pub policy: Option<String>,
+    /// The declared facts that were there, by name, at the level of `log_inputs`.
+    pub facts: Option<Value>,
+    /// The rules that could not be evaluated.
+    pub undecided: Vec<String>,
+    /// Where the arguments or the output are invalid, with `*` for a name that the schema does not declare.
+    pub pointers: Vec<String>,
+    /// The shadow rules that would have acted.
+    pub shadow: Vec<ShadowVerdict>,
+    /// The ids of the grants that met its needs.
+    pub grants: Vec<String>,
+    /// For the outcome `settled`, whether the operator found that the call ran.
+    pub ran: Option<bool>,
+}
+
+/// What a rule with `mode: shadow` would have done.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ShadowVerdict {
+    /// The rule's name.
+    pub rule: String,
+    /// Whether it would have held the call for approval, rather than denied it. It serializes as `effect`.
+    pub would_hold: bool,
+    /// Whether that is because it could not be evaluated.
+    pub undecided: bool,
+}
+
+serialize_fields!(ShadowVerdict { rule: "rule", would_hold: "effect" => effect_name, undecided: "undecided" });
+
+fn effect_name(would_hold: &bool) -> &'static str {
+    if *would_hold { "hold" } else { "deny" }
+}
+
+fn milliseconds(duration: &Duration) -> f64 {
+    duration.as_micros() as f64 / 1000.0
 }
 
 serialize_fields!(Event {
@@ -81,6 +133,15 @@ serialize_fields!(Event {
     idempotency_key: "idempotencyKey"; unless Option::is_none,
     input: "input"; unless Option::is_none,
     output: "output"; unless Option::is_none,
+    at: "at" => rfc_3339,
+    duration: "durationMs" => milliseconds,
+    policy: "policy"; unless Option::is_none,
+    facts: "facts"; unless Option::is_none,
+    undecided: "undecided"; unless Vec::is_empty,
+    pointers: "pointers"; unless Vec::is_empty,
+    shadow: "shadow"; unless Vec::is_empty,
+    grants: "grants"; unless Vec::is_empty,
+    ran: "ran"; unless Option::is_none,
 });
 
 /// Gets one [`Event`] for every call on every path. A closure is one; see

@@ -9,8 +9,8 @@ mod payload;
 mod redaction;
 
 pub(crate) use envelope::Envelope;
-pub use event::{Event, EventOutcome, Observer};
-pub use model_error::{ErrorCode, ModelError};
+pub use event::{Event, EventOutcome, Observer, ShadowVerdict};
+pub use model_error::{Addendum, ErrorCode, ModelError};
 pub(crate) use outcome::EndedCall;
 pub use outcome::{Completed, Denied, Failed, InvalidOutput, Outcome, Refused};
 pub use output::Output;

@@ -1,5 +1,6 @@
 //! What a model is told in place of an output.
 
+use super::Output;
 use aicf_core::text::named_enum;
 
 use crate::policy::{Decision, Reason, ReasonCode};
@@ -31,11 +32,31 @@ pub struct ModelError {
 
 serialize_fields!(ModelError { code: "code", message: "message" });
 
+/// After a denial for one of these, the model must not hear that the call did not run.
+pub(super) const MAY_HAVE_RUN: [ReasonCode; 4] = [
+    ReasonCode::ApprovalNotClaimed,
+    ReasonCode::AlreadyRunning,
+    ReasonCode::AlreadyCompleted,
+    ReasonCode::OutcomeUnknown,
+];
+
+/// What a model is told of a denial beside its reasons.
+pub enum Addendum {
+    /// What a reviewer who rejected the call wrote.
+    Note(String),
+    /// The result of the call that this one repeats.
+    Earlier(Box<Output>),
+    /// The whole message, as the journal has kept it.
+    Message(String),
+}
+
 impl ModelError {
-    pub(super) fn denied(decision: &Decision<'_>, note: Option<&str>) -> Self {
-        if decision.has_reason(ReasonCode::ApprovalNotClaimed) {
-            let message = "The call's approval is spent or could not be claimed, so the call may have run. Do not repeat it.";
-            return Self { code: ErrorCode::Denied, message: message.to_owned() };
+    pub(crate) fn denied(decision: &Decision<'_>, addendum: Option<&Addendum>) -> Self {
+        if let Some(Addendum::Message(message)) = addendum {
+            return Self { code: ErrorCode::Denied, message: message.clone() };
+        }
+        if let Some(code) = MAY_HAVE_RUN.into_iter().find(|code| decision.has_reason(*code)) {
+            return Self { code: ErrorCode::Denied, message: code.sentence().to_owned() };
         }
         // A denied call waits for nothing, so its needs for approval would only mislead.
         let mut told: Vec<_> =
@@ -55,7 +76,7 @@ impl ModelError {
         if decision.has_reason(ReasonCode::ApprovalRejected) {
             message.push_str(" Do not repeat it.");
         }
-        if let Some(note) = note {
+        if let Some(Addendum::Note(note)) = addendum {
             message.extend([" The reviewer's note: ", note]);
         }
         Self { code: ErrorCode::Denied, message }

@@ -1,5 +1,6 @@
 //! How a call ended, with all the detail that the host gets.
 
+use super::model_error::MAY_HAVE_RUN;
 use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
@@ -10,7 +11,7 @@ use serde_json::Value;
 
 use super::output::Attach;
 use super::payload::{Amendment, payload};
-use super::{Envelope, ErrorCode, ModelError, Output};
+use super::{Addendum, Envelope, ErrorCode, ModelError, Output};
 use crate::Capability;
 use crate::approval::PendingCall;
 use crate::arguments::{Arguments, Refusal, ValidArguments};
@@ -18,7 +19,7 @@ use crate::call_id::CallId;
 use crate::debug_fields::debug_fields;
 use crate::diagnostic::Diagnostic;
 use crate::handler_error::HandlerError;
-use crate::policy::{Decision, ReasonCode};
+use crate::policy::Decision;
 use crate::schema_walk::Media;
 
 /// How a call ended. Everything in it is for the host; a model gets only what
@@ -100,8 +101,7 @@ impl Completed {
 pub struct Denied {
     pub(crate) record: Box<EndedCall>,
     pub(crate) error: Option<HandlerError>,
-    /// What a reviewer who rejected the call wrote for the model.
-    pub(crate) note: Option<String>,
+    pub(crate) addendum: Option<Addendum>,
 }
 
 impl Denied {
@@ -142,6 +142,7 @@ pub struct InvalidOutput {
     pub(crate) record: Box<EndedCall>,
     pub(crate) output: Box<Output>,
     pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) pointers: Vec<String>,
 }
 
 impl InvalidOutput {
@@ -231,7 +232,7 @@ impl Outcome {
                 };
                 ModelError { code, message: refusal.to_string() }
             }
-            Self::Denied(denied) => ModelError::denied(&denied.record.decision, denied.note.as_deref()),
+            Self::Denied(denied) => ModelError::denied(&denied.record.decision, denied.addendum.as_ref()),
             Self::Pending(pending) => ModelError::pending(&pending.decision(), pending.reference()),
             Self::Failed(failed) => ModelError::failed(failed.error.model_message()),
             Self::InvalidOutput(_) => ModelError::invalid_output(),
@@ -249,20 +250,24 @@ impl Outcome {
     pub(crate) fn payload(&self, attach: Attach<'_>) -> Cow<'_, Document<'static>> {
         let amendment = match self.record() {
             // Another copy of the call may have run, so the model must not be told that it has not.
-            Ok(call) if call.decision.has_reason(ReasonCode::ApprovalNotClaimed) => None,
+            Ok(call) if MAY_HAVE_RUN.iter().any(|code| call.decision.has_reason(*code)) => None,
             Ok(EndedCall { arguments: Some(arguments), amended_media: Some(media), .. }) => {
                 Some(Amendment { arguments: Some((arguments.value(), media)), did_run: self.did_run() })
             }
             Err(pending) if pending.is_amended() => Some(Amendment { arguments: None, did_run: false }),
             _ => None,
         };
-        let output = if let Self::Completed(completed) = self { Some(&*completed.output) } else { None };
+        let output = match self {
+            Self::Completed(Completed { output, .. })
+            | Self::Denied(Denied { addendum: Some(Addendum::Earlier(output)), .. }) => Some(&**output),
+            _ => None,
+        };
         payload(output, self.model_error(), amendment, attach)
     }
 
     pub(crate) fn valid_output(&self) -> Option<Json<'_>> {
         let Self::Completed(completed) = self else { return None };
-        Some(completed.output.document.root())
+        Some(completed.output.for_model().root())
     }
 
     pub(crate) fn envelope(&self) -> Cow<'_, Envelope> {
@@ -294,6 +299,11 @@ impl fmt::Display for Outcome {
             Self::Denied(_) => format!("was denied: {}", reasons()),
             Self::Refused(_) => format!("was refused: {}", reasons()),
             Self::Failed(_) => "failed".to_owned(),
+            Self::InvalidOutput(InvalidOutput { pointers, .. })
+                if pointers.iter().any(|place| !place.is_empty()) =>
+            {
+                format!("ran, but its output breaks its schema at {}", pointers.join(", "))
+            }
             Self::InvalidOutput(_) => "ran, but its output cannot be used".to_owned(),
         };
         write!(f, "{} {}", backticked(decision.capability_id()), printable(&line))

@@ -14,23 +14,32 @@ pub(crate) type Attach<'a> = &'a mut dyn FnMut(&str, &str) -> Option<usize>;
 /// A handler's typed output, and the same as JSON.
 pub struct Output {
     pub(super) value: Box<dyn Any + Send + Sync>,
-    pub(crate) document: OwnedDocument,
-    /// The strings of `document` that are media, in order. They are found when it is checked.
+    pub document: OwnedDocument,
+    /// What a model gets in place of `document`, if fields are hidden or it is shortened. With it comes the note
+    /// that says what was cut.
+    pub(crate) shown: Option<Box<(Document<'static>, Option<String>)>>,
+    /// The strings of `for_model()` that are media, in order. They are found when it is checked.
     pub(crate) media: Vec<Media>,
     /// False for the placeholder from `Output::unspecified`, which is not validated, logged or recorded.
-    pub(crate) is_real: bool,
+    pub is_real: bool,
 }
 
 impl Output {
     /// An output that has no Rust type.
     pub fn new(document: Document<'static>) -> Box<Self> {
-        Box::new(Self { value: Box::new(()), document: document.into(), media: Vec::new(), is_real: true })
+        Box::new(Self {
+            value: Box::new(()),
+            document: document.into(),
+            shown: None,
+            media: Vec::new(),
+            is_real: true,
+        })
     }
 
     #[inline]
     pub(crate) fn with_codec<T: Any + Send + Sync, C: Codec<T>>(value: T) -> Box<Self> {
         let document = OwnedDocument::build(|out| C::wrap(&value).encode(out));
-        Box::new(Self { document, value: Box::new(value), media: Vec::new(), is_real: true })
+        Box::new(Self { document, value: Box::new(value), shown: None, media: Vec::new(), is_real: true })
     }
 
     /// Stands for a success whose output a scenario does not give.
@@ -38,9 +47,19 @@ impl Output {
         Box::new(Self { is_real: false, ..*Self::new(empty_object()) })
     }
 
+    #[inline]
+    pub(crate) fn for_model(&self) -> &Document<'static> {
+        self.shown.as_deref().map_or(&self.document, |(shown, _)| shown)
+    }
+
+    #[inline]
+    pub(super) fn note(&self) -> Option<&str> {
+        self.shown.as_deref()?.1.as_deref()
+    }
+
     /// Adds the output as a model reads it: with a marker in the place of each piece of media.
     pub(super) fn write_for_model(&self, out: &mut Builder<'_>, attach: Attach<'_>) {
-        write_with_markers(self.document.root(), &self.media, out, attach);
+        write_with_markers(self.for_model().root(), &self.media, out, attach);
     }
 
     /// Whether the text that a model would get is longer than `limit` bytes.
@@ -48,7 +67,7 @@ impl Output {
         // An upper bound on the bytes of text per unit of `size()`. An output that is within the limit even
         // at this ratio, as most are, need not be serialized to be measured.
         const MAX_GROWTH: usize = 512;
-        self.document.root().size().saturating_mul(MAX_GROWTH) > limit
+        self.for_model().root().size().saturating_mul(MAX_GROWTH) > limit
             && build_json(|out| self.write_for_model(out, &mut |_, _| None)).root().to_text().len() > limit
     }
 }

@@ -17,16 +17,17 @@ pub(super) struct Amendment<'a> {
 }
 
 /// Builds the answer: the output alone for an ordinary success, and otherwise an object with whichever of
-/// `error`, `note`, `amended_arguments` and `output` apply.
+/// `error`, `note`, `amended_arguments`, `output` and `shortened` apply.
 pub(super) fn payload<'o>(
     output: Option<&'o Output>,
     error: Option<ModelError>,
     amendment: Option<Amendment<'_>>,
     attach: Attach<'_>,
 ) -> Cow<'o, Document<'static>> {
-    if let (Some(output), None) = (output, &amendment) {
+    if let (Some(output), None, None) = (output.filter(|output| output.note().is_none()), &error, &amendment)
+    {
         if output.media.is_empty() {
-            return Cow::Borrowed(&output.document);
+            return Cow::Borrowed(output.for_model());
         }
         return Cow::Owned(build_json(|out| output.write_for_model(out, attach)));
     }
@@ -41,6 +42,10 @@ pub(super) fn payload<'o>(
             if let Some(output) = output {
                 out.key("output");
                 output.write_for_model(out, attach);
+                if let Some(note) = output.note() {
+                    out.key("shortened");
+                    out.string(note);
+                }
             }
         });
     }))

@@ -50,6 +50,9 @@ fn check_caller<'a>(capability: &'a CapabilityInfo, request: &Request<'a>, decis
     if !request.options.admits(capability.status) {
         decision.add(Reason::new(ReasonCode::of_status(capability.status)));
     }
+    if request.is_switched_off {
+        decision.add(Reason::new(ReasonCode::SwitchedOff));
+    }
     let mut tier = context.autonomy_tier();
     if request.caller == Caller::Model {
         if !request.options.include_restricted && capability.is_restricted() {

@@ -29,7 +29,7 @@ impl<'a> DeclaredFacts<'a> {
         context: &'a Context,
     ) -> Result<Self, Box<InvalidFact>> {
         let mut checked = Self::default();
-        for DeclaredFact { name, shape, is_attribute } in declared {
+        for DeclaredFact { name, shape, is_attribute, is_shadow, .. } in declared {
             let fact = if *is_attribute {
                 context.attribute_value(name)
             } else {
@@ -43,6 +43,7 @@ impl<'a> DeclaredFacts<'a> {
                 Ok(normalized) => {
                     checked.0.push(Some(normalized.map_or(Cow::Borrowed(document), Cow::Owned)))
                 }
+                Err(_) if *is_shadow => checked.0.push(None),
                 Err(violations) => {
                     let diagnostics = Diagnostic::of_violations(violations);
                     return Err(Box::new(InvalidFact { name: name.to_string(), diagnostics }));

@@ -17,4 +17,5 @@ pub use format_1_0::Audit;
 pub use reason::{Reason, ReasonCode};
 pub use request::{Caller, Request};
 pub use rules::effect_of_undecided;
+pub(crate) use rules::try_shadow;
 pub(crate) use unchecked::decide_unchecked;

@@ -48,6 +48,24 @@ named_enum! {
         ApprovalExpired = "approval_expired",
         /// The host's [`Claim`](crate::Claim) failed, as it does for an approval that is spent.
         ApprovalNotClaimed = "approval_not_claimed",
+        /// The host has switched the capability off.
+        SwitchedOff = "switched_off",
+        /// The journal could not be read or written.
+        JournalUnavailable = "journal_unavailable",
+        /// Another call has the same idempotency key, and other arguments or another user.
+        KeyConflict = "key_conflict",
+        /// It repeats a call that is running.
+        AlreadyRunning = "already_running",
+        /// It repeats a call that has completed.
+        AlreadyCompleted = "already_completed",
+        /// It repeats a call that may have run.
+        OutcomeUnknown = "outcome_unknown",
+        /// It repeats a call that a reviewer has rejected.
+        AlreadyRejected = "already_rejected",
+        /// A later call with the same key took its place while it waited.
+        Replaced = "replaced",
+        /// The caller cancelled it before its handler started.
+        Cancelled = "cancelled",
     }
 }
 
@@ -62,7 +80,7 @@ impl ReasonCode {
         }
     }
 
-    fn sentence(self) -> &'static str {
+    pub(crate) fn sentence(self) -> &'static str {
         match self {
             Self::CapabilityNotFound => "There is no such capability.",
             Self::StatusDisabled => "The capability is disabled.",
@@ -88,8 +106,21 @@ impl ReasonCode {
             Self::HistoryUnavailable => "The earlier calls could not be checked.",
             Self::ApprovalRejected => "The approval was refused.",
             Self::ApprovalMismatch => "The approval is not for this call.",
-            Self::ApprovalExpired => "The time for approval has passed.",
-            Self::ApprovalNotClaimed => "The approval could not be spent; it may have been used already.",
+            Self::ApprovalExpired => "Nobody answered before the time for approval had passed.",
+            Self::ApprovalNotClaimed => {
+                "The call's approval is spent or could not be claimed, so the call may have run. Do not repeat it."
+            }
+            Self::SwitchedOff => "The capability is switched off for now.",
+            Self::JournalUnavailable => "The call could not be stored.",
+            Self::KeyConflict => "It conflicts with another call about the same thing.",
+            Self::AlreadyRunning => "The same call is running already. Do not repeat it.",
+            Self::AlreadyCompleted => {
+                "The same call was done already, and was not run again. Do not repeat it."
+            }
+            Self::OutcomeUnknown => "The call may have run, and an operator must find out. Do not repeat it.",
+            Self::AlreadyRejected => "A reviewer has refused the same call. Do not repeat it.",
+            Self::Replaced => "A later call took its place.",
+            Self::Cancelled => "It was cancelled.",
         }
     }
 }

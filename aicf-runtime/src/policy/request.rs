@@ -35,6 +35,7 @@ pub struct Request<'a> {
     pub(super) arguments: Option<&'a Arguments<'a>>,
     pub(super) facts: &'a [(&'a str, Fact)],
     pub(super) is_approved: bool,
+    pub(super) is_switched_off: bool,
     pub(super) idempotency_key: Option<&'a str>,
 }
 
@@ -51,6 +52,7 @@ impl<'a> Request<'a> {
             arguments: None,
             facts: &[],
             is_approved: false,
+            is_switched_off: false,
             idempotency_key: None,
         }
     }
@@ -93,6 +95,11 @@ impl<'a> Request<'a> {
     #[inline]
     pub(crate) fn by(self, caller: Caller) -> Self {
         Self { caller, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn switched_off(self, is_switched_off: bool) -> Self {
+        Self { is_switched_off, ..self }
     }
 }
 

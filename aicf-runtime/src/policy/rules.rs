@@ -39,11 +39,7 @@ pub(super) fn apply<'a>(
         for rule in rules.iter() {
             let fact = flag_of(rule, facts);
             let flag = fact.and_then(Fact::flag);
-            let verdict = match rule.trigger {
-                Trigger::Flag => flag.ok_or(Undecided::ABSENT_FACT),
-                _ if effect == Effect::Deny && flag == Some(true) => Ok(true),
-                Trigger::Field(condition) | Trigger::When(condition) => evaluator.condition(condition),
-            };
+            let verdict = verdict_of(rule, effect, flag, evaluator);
             if verdict != Ok(false) {
                 // The host's explanation (`Fact::because`) is attached, unless the fact is false: then the
                 // rule's condition triggered it, and the explanation would say the opposite.
@@ -51,6 +47,33 @@ pub(super) fn apply<'a>(
                 record(rule, effect, verdict.err(), detail, decision);
             }
         }
+    }
+}
+
+#[inline]
+fn verdict_of(
+    rule: &RuleRow,
+    effect: Effect,
+    flag: Option<bool>,
+    evaluator: &mut Evaluator<'_>,
+) -> Result<bool, Undecided> {
+    match rule.trigger {
+        Trigger::Flag => flag.ok_or(Undecided::ABSENT_FACT),
+        _ if effect == Effect::Deny && flag == Some(true) => Ok(true),
+        Trigger::Field(condition) | Trigger::When(condition) => evaluator.condition(condition),
+    }
+}
+
+/// What a shadow rule would have done, if anything, and whether that is because it was undecided.
+pub(crate) fn try_shadow(
+    (holds, rule): &(bool, RuleRow),
+    facts: &[(&str, Fact)],
+    evaluator: &mut Evaluator<'_>,
+) -> Option<(Effect, bool)> {
+    let effect = if *holds { Effect::Hold } else { Effect::Deny };
+    match verdict_of(rule, effect, flag_of(rule, facts).and_then(Fact::flag), evaluator) {
+        Ok(matches) => matches.then_some((effect, false)),
+        Err(cause) => Some((effect_of_undecided(effect, rule.missing, rule.states_missing, cause)?, true)),
     }
 }
 

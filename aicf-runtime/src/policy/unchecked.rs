@@ -10,13 +10,18 @@ use crate::diagnostic::Diagnostic;
 use crate::expression::{Evaluator, Inputs};
 
 /// Finds the capability, checks the arguments and the facts, and then calls [`decide`].
-pub(crate) fn decide_unchecked<'a>(tables: &'a Tables, request: &Request<'a>) -> Decision<'a> {
+pub(crate) fn decide_unchecked<'a>(
+    tables: &'a Tables,
+    request: &Request<'a>,
+    is_switched_off: impl Fn(usize) -> bool,
+) -> Decision<'a> {
     let Some(position) = tables.position(request.capability_id) else {
         let decision =
             Decision::new(request.capability_id, request.operation, false, request.idempotency_key);
         return decision.denied(ReasonCode::CapabilityNotFound);
     };
     let capability = &tables.capabilities[position];
+    let request = &request.switched_off(is_switched_off(position));
     let shape = &capability.compiled.input;
     let written = match request.arguments {
         Some(arguments) => &*arguments.document,

@@ -4,19 +4,20 @@ use std::collections::HashSet;
 
 use aicf_core::json::Json;
 use aicf_core::schema::Validator;
-use aicf_core::tables::{Check, Id, Properties};
+use aicf_core::tables::{Check, Id, Properties, Schemas};
 
 use aicf_core::schema::tagged_case;
 
 /// Picks the branches of a union that a value is meant for.
-pub(super) type Branches = for<'a> fn(&mut Validator<'a>, &[Id], Json<'a>) -> Vec<Id>;
+pub(crate) type Branches = for<'a> fn(&mut Validator<'a>, &[Id], Json<'a>) -> Vec<Id>;
 
-/// Calls `visit` once with each check that applies to each part of `root`.
-pub(super) fn for_each_applied<'a>(
+/// Calls `visit` once with each check that applies to each part of `root`. With no `branches`, that is each check
+/// that may apply: those of every branch of a union, and of both `then` and `else`.
+pub(crate) fn for_each_applied<'a>(
     validator: &mut Validator<'a>,
     schema: Id,
     root: Json<'a>,
-    branches: Branches,
+    branches: Option<Branches>,
     visit: &mut dyn FnMut(&mut Validator<'a>, &'a Check, Json<'a>),
 ) {
     let tables = validator.tables;
@@ -45,7 +46,7 @@ fn push_applied<'a>(
     validator: &mut Validator<'a>,
     check: &'a Check,
     value: Json<'a>,
-    branches: Branches,
+    branches: Option<Branches>,
     taken: &HashSet<usize>,
     pending: &mut Vec<(Id, Json<'a>)>,
 ) {
@@ -71,7 +72,9 @@ fn push_applied<'a>(
             let parts = value.items().chain(value.members().map(|(_, member)| member));
             let is_free =
                 |part: &Json<'a>| matches!(check, Check::Contains { .. }) || !taken.contains(&part.index());
-            let passing = parts.filter(is_free).filter(|part| validator.revisit::<false>(*schema, *part));
+            let passing = parts
+                .filter(is_free)
+                .filter(|part| branches.is_none() || validator.revisit::<false>(*schema, *part));
             pending.extend(passing.map(|part| (*schema, part)));
         }
         Check::Also(schema) => pending.push((*schema, value)),
@@ -80,7 +83,11 @@ fn push_applied<'a>(
             pending.extend(tagged_case(tag, cases, value).map(|case| (case, value)))
         }
         Check::AnyOf(all) | Check::OneOf(all) => {
-            pending.extend(branches(validator, all, value).into_iter().map(|branch| (branch, value)));
+            let picked = branches.map_or_else(|| all.to_vec(), |branches| branches(validator, all, value));
+            pending.extend(picked.into_iter().map(|branch| (branch, value)));
+        }
+        Check::If { condition, then, otherwise } if branches.is_none() => {
+            pending.extend([*condition, *then, *otherwise].map(|schema| (schema, value)));
         }
         Check::If { condition, then, otherwise } => {
             pending.push((
@@ -90,4 +97,18 @@ fn push_applied<'a>(
         }
         _ => {}
     }
+}
+
+/// Calls `visit` with each check that a part of the valid value `root` has passed.
+pub fn for_each_passing<'a>(
+    tables: &'a Schemas,
+    schema: Id,
+    root: Json<'a>,
+    visit: &mut dyn FnMut(&'a Check, Json<'a>),
+) {
+    let passing: Branches = |validator, branches, value| {
+        branches.iter().copied().filter(|branch| validator.revisit::<false>(*branch, value)).collect()
+    };
+    let validator = &mut Validator::new(tables, root);
+    for_each_applied(validator, schema, root, Some(passing), &mut |_, check, value| visit(check, value));
 }

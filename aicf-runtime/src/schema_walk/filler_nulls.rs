@@ -16,7 +16,7 @@ pub fn without_filler_nulls(tables: &Schemas, schema: Id, root: Json<'_>) -> Opt
     let mut dropped = HashSet::new();
     let meant: Branches =
         |validator, branches, value| meant_branch(validator, branches, value).into_iter().collect();
-    for_each_applied(&mut validator, schema, root, meant, &mut |validator, check, value| {
+    for_each_applied(&mut validator, schema, root, Some(meant), &mut |validator, check, value| {
         let Check::Properties(Properties { declared, .. }) = check else { return };
         for (key, member) in value.members().filter(|(_, member)| member.is_null()) {
             let property = declared.iter().find(|property| property.name == key.text());

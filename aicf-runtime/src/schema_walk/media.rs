@@ -1,10 +1,9 @@
 //! Finding the images, sounds and files in a value.
 
 use aicf_core::json::Json;
-use aicf_core::schema::Validator;
 use aicf_core::tables::{Check, Id, Schemas};
 
-use super::applied::for_each_applied;
+use super::applied::for_each_passing;
 
 /// A string that, according to its schema, holds base64 of a media type such as `image/png`.
 pub struct Media {
@@ -16,24 +15,14 @@ pub struct Media {
 /// The media in a valid value, in the order written.
 pub fn find_media(tables: &Schemas, schema: Id, root: Json<'_>) -> Vec<Media> {
     let mut found = Vec::new();
-    for_each_applied(
-        &mut Validator::new(tables, root),
-        schema,
-        root,
-        passing_branches,
-        &mut |_, check, value| {
-            if let Check::Media(media_type) = check
-                && !value.text().is_empty()
-            {
-                found.push(Media { index: value.index(), media_type: media_type.to_string() });
-            }
-        },
-    );
+    for_each_passing(tables, schema, root, &mut |check, value| {
+        if let Check::Media(media_type) = check
+            && !value.text().is_empty()
+        {
+            found.push(Media { index: value.index(), media_type: media_type.to_string() });
+        }
+    });
     found.sort_by_key(|media| media.index);
     found.dedup_by_key(|media| media.index);
     found
-}
-
-fn passing_branches<'a>(validator: &mut Validator<'a>, branches: &[Id], value: Json<'a>) -> Vec<Id> {
-    branches.iter().copied().filter(|branch| validator.revisit::<false>(*branch, value)).collect()
 }

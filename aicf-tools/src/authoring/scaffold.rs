@@ -74,7 +74,7 @@ pub fn init(bundle: impl AsRef<Path>) -> Result<Starter, Error> {
         destination.provide_schema(*format)?;
     }
     destination.provide_schema(FileFormat::Policy)?;
-    let context = json!({ "runtime": dependency("aicf-runtime"), "codegen": dependency("aicf-codegen"), "bundle": format!("{:?}", bundle.to_string_lossy()) });
+    let context = json!({ "journal": dependency("aicf-journal"), "runtime": dependency("aicf-runtime"), "codegen": dependency("aicf-codegen"), "bundle": format!("{:?}", bundle.to_string_lossy()) });
     Ok(Starter {
         files: files.map(|(_, path, _)| path).into(),
         instructions: template::render_text(aicf_templates::HOST, &context)?,

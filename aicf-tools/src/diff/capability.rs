@@ -1,5 +1,6 @@
 //! Classifying the changes to capabilities.
 
+use aicf_codegen::__private::manifest::capability::ALL_ARGUMENTS;
 use std::fmt::Display;
 
 use aicf_codegen::__private::resolve::expanded;
@@ -45,7 +46,8 @@ pub fn changes(old: &Bundle, new: &Bundle) -> Vec<Change> {
                 changes.is_announced = major(&new.info.version) > major(&old.info.version);
                 changes.standing(old.info, new.info);
                 changes.access(old.info, new.info);
-                changes.deadline(old, new);
+                changes.times(old, new);
+                changes.limits(old, new);
                 changes.lifecycle(old, new);
                 exposure::compare(old, new, &mut changes);
                 let guarded = policy::compare(old, new, &uses, &mut changes);
@@ -151,7 +153,20 @@ impl Changes<'_> {
         }
     }
 
-    fn deadline(&mut self, old: Version<'_>, new: Version<'_>) {
+    fn limits(&mut self, old: Version<'_>, new: Version<'_>) {
+        let [old, new] = [old, new].map(|version| or_none(version.info.compiled.max_result_bytes));
+        self.value(Compatible, "max_result_bytes", old, new);
+    }
+
+    fn times(&mut self, old: Version<'_>, new: Version<'_>) {
+        let is_shorter = new.info.compiled.policy.window < old.info.compiled.policy.window;
+        self.value(
+            ChangeClass::loosened_if(is_shorter),
+            "idempotency.window",
+            old.resolved.window(),
+            new.resolved.window(),
+        );
+        self.value(Compatible, "idempotency.lease", old.resolved.lease(), new.resolved.lease());
         let [before, now] =
             [old, new].map(|version| version.resolved.expires_after().map_or(u64::MAX, i64::unsigned_abs));
         let [old, new] =
@@ -225,6 +240,9 @@ impl Changes<'_> {
         // Adding a key field makes fewer calls count as repeats, which loosens. Removing one makes different
         // calls count as repeats, which breaks them.
         let (old, new) = (old.resolved.key_fields(), new.resolved.key_fields());
+        if new == [ALL_ARGUMENTS] && !old.is_empty() {
+            return self.value(Loosened, "idempotency.key_fields", old.join(", "), ALL_ARGUMENTS.to_owned());
+        }
         self.entries(
             "idempotency.key_fields",
             old,

@@ -3,10 +3,9 @@
 //! Wording is no term, so a description can be edited after a change has been accepted.
 
 use aicf_codegen::__private::resolve::expanded;
-use aicf_codegen::__private::schema::{Keyword, Model, NodeId};
+use aicf_codegen::__private::schema_terms;
 use aicf_core::json::{canonical, parse_json};
 use aicf_core::text::sha256;
-use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use super::report::Change;
@@ -20,9 +19,9 @@ pub fn digest_of(change: &Change, old: Option<Version<'_>>, new: Option<Version<
     // A message quotes a rule or a setting whole, but says little of a schema.
     let terms = |version: Version<'_>| match change.path.split(['.', '[']).next().unwrap_or_default() {
         "" | "status" => all_terms(version),
-        "output" => schema_terms(version.schemas(), version.resolved.output),
+        "output" => schema_terms(version.schemas(), version.resolved.output).into(),
         "facts" | "caller" => fact_terms(version),
-        "input" => schema_terms(version.schemas(), version.resolved.input),
+        "input" => schema_terms(version.schemas(), version.resolved.input).into(),
         "observability" => value_terms(version),
         _ if old.is_none() => all_terms(version),
         "policy" if !change.message.contains(" → ") && !change.message.ends_with("removed") => {
@@ -66,36 +65,4 @@ fn value_terms(version: Version<'_>) -> Value {
 fn fact_terms(version: Version<'_>) -> Value {
     let facts = version.resolved.whole_policy.facts.iter();
     facts.map(|fact| json!([fact.full_name(), schema_terms(version.schemas(), fact.schema)])).collect()
-}
-
-/// Each keyword that has an effect, in `root` and all that it leads to. Schemas are numbered as they are met, so
-/// that the result does not depend on the rest of the bundle.
-fn schema_terms(model: &Model, root: NodeId) -> Value {
-    let mut met = IndexSet::from([root]);
-    let mut terms = Vec::new();
-    while let Some(node) = met.get_index(terms.len()).map(|id| &model[*id]) {
-        let has_effect = |keyword: &&Keyword| {
-            !keyword.is_annotation() || ["default", "format", "x-log", "x-volatile"].contains(&keyword.name())
-        };
-        let mut keywords: Vec<_> = node.keywords.iter().filter(has_effect).collect();
-        keywords.sort_by_key(|keyword| keyword.name());
-        let term = |keyword: &Keyword| {
-            let written = node.spot.json().get(keyword.name());
-            let children: Vec<_> =
-                keyword.children().into_iter().map(|child| met.insert_full(child).0).collect();
-            let is_keyed = matches!(
-                keyword,
-                Keyword::Properties(_) | Keyword::PatternProperties(_) | Keyword::DependentSchemas(_)
-            );
-            let names: Vec<_> = written
-                .filter(|_| is_keyed)
-                .into_iter()
-                .flat_map(|named| named.members())
-                .map(|(name, _)| name.text())
-                .collect();
-            json!([keyword.name(), written.filter(|_| children.is_empty()).map(canonical), names, children])
-        };
-        terms.push(keywords.into_iter().map(term).collect::<Value>());
-    }
-    terms.into()
 }

@@ -1,5 +1,6 @@
-//! Who is offered a tool, and how much of its calls the audit log holds.
+//! Who is offered a tool, which fields of its output they get, and how much of its calls the audit log holds.
 
+use aicf_core::text::backticked;
 use std::collections::HashSet;
 
 use aicf_core::tables::{Id, Mask, Tables, Text};
@@ -31,6 +32,15 @@ pub(super) fn compare(old: Version<'_>, new: Version<'_>, changes: &mut Changes<
         } else if !old.info.is_restricted() && new.info.is_restricted() {
             changes.add(Breaking, "", "now restricted, so ordinary toolsets no longer offer it");
         }
+    }
+
+    let [old_output, new_output] = [old, new].map(|version| (version.schemas(), version.resolved.output));
+    for (path, permission) in crate::hidden_fields::revealed(old_output, new_output) {
+        changes.add(
+            Loosened,
+            &format!("output{path}"),
+            format!("no longer needs the permission {}", backticked(permission)),
+        );
     }
 
     let (old_rows, new_rows) = (&old.info.compiled, &new.info.compiled);

@@ -38,6 +38,9 @@ pub fn compare(old: &Bundle, new: &Bundle) -> Diff {
     changes.extend(descriptive_changes(FileFormat::Entity, &old.entities, &new.entities));
     changes.extend(descriptive_changes(FileFormat::Eval, &old.evals, &new.evals));
     changes.extend(lost_host_types(old, new));
+    if old.options.journal && !new.options.journal {
+        changes.push(loosened_option("journal", "true → false, so a repeated call runs again".to_owned()));
+    }
     // Changes that `aicf.yaml` causes in a tool's name, providers, arguments or defaults are already reported
     // under that tool's capability.
     let without_defaults = |options: &BundleOptions| {
@@ -82,16 +85,15 @@ fn lost_host_types(old: &Resolved, new: &Resolved) -> Vec<Change> {
                 let message =
                     printable(&format!("`{name}`: {before} → {}", now.as_deref().unwrap_or("none")))
                         .into_owned();
-                let change = Change::compatible(FileFormat::Options, "aicf.yaml", message.clone());
-                changes.push(Change {
-                    class: ChangeClass::Loosened,
-                    path: path.to_owned(),
-                    blocking: true,
-                    digest: sha256(&message),
-                    ..change
-                });
+                changes.push(loosened_option(path, message));
             }
         }
     }
     changes
+}
+
+fn loosened_option(path: &str, message: String) -> Change {
+    let digest = sha256(&message);
+    let change = Change::compatible(FileFormat::Options, "aicf.yaml", message);
+    Change { class: ChangeClass::Loosened, path: path.to_owned(), blocking: true, digest, ..change }
 }

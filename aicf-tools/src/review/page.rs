@@ -42,6 +42,10 @@ pub fn page(bundle: &Bundle) -> Result<String, Error> {
 
 fn card(bundle: &Bundle, resolved: &Capability, info: &CapabilityInfo) -> Value {
     let rules = |rules: &[Rule], effect| rules.iter().map(|one| rule(one, effect)).collect::<Value>();
+    let shadows = |wanted| {
+        let alike = resolved.whole_policy.shadow.iter().filter(|(effect, _)| *effect == wanted);
+        alike.map(|(_, one)| rule(one, wanted)).collect::<Value>()
+    };
     let commit = info.commit_capability_id.as_ref().and_then(|id| bundle.catalog().capability(id));
     let under_test =
         crate::eval::evals(bundle).filter(|eval| eval.capability_under_test.as_deref() == Some(&info.id));
@@ -71,6 +75,11 @@ fn card(bundle: &Bundle, resolved: &Capability, info: &CapabilityInfo) -> Value 
         "commit": commit.map(|commit| json!({ "id": commit.id, "approval": approval(commit) })),
         "deny_if": rules(&resolved.whole_policy.deny_if, Effect::Deny),
         "approval_if": rules(&resolved.whole_policy.approval_required_if, Effect::Hold),
+        "shadow_deny_if": shadows(Effect::Deny),
+        "shadow_approval_if": shadows(Effect::Hold),
+        "hidden_fields": crate::hidden_fields::listed(&bundle.resolved().schemas, resolved.output),
+        "max_result_bytes": info.compiled.max_result_bytes,
+        "window": (bundle.resolved().options.journal && !info.is_read_only()).then(|| resolved.window()),
         "policy": PolicyView::of(resolved),
         "needs_key": info.idempotency_required,
         "key_fields": resolved.key_fields(),

@@ -32,6 +32,8 @@ pub struct Summary<'b> {
     pub eval_coverage: Vec<Coverage<'b>>,
     /// Each capability's whole policy.
     pub policies: Vec<PolicyView<'b>>,
+    /// The digest that each capability's events have under `policy`.
+    pub policy_digests: BTreeMap<&'b str, &'b str>,
     /// The capabilities that each shared policy applies to.
     pub shared_policies: BTreeMap<&'b str, Vec<&'b str>>,
     /// The bundle's warnings.
@@ -73,6 +75,12 @@ pub fn summary(bundle: &Bundle) -> Summary<'_> {
     });
     Summary {
         shared_policies: shared_policies.collect(),
+        policy_digests: bundle
+            .catalog()
+            .capabilities()
+            .iter()
+            .map(|info| (&*info.id, &*info.compiled.policy.digest))
+            .collect(),
         manifest_count: bundle.manifest_count(),
         capabilities: resolved.capabilities.iter().map(|capability| capability.id.as_str()).collect(),
         entities: resolved.entities.iter().map(|entity| entity.id.as_str()).collect(),

@@ -24,6 +24,10 @@ pub struct PolicyView<'b> {
     pub deny_if: Vec<RuleView<'b>>,
     /// The rules that hold a call for approval.
     pub approval_required_if: Vec<RuleView<'b>>,
+    /// The rules with `mode: shadow`, which only say in events what they would have done.
+    pub shadow: Vec<RuleView<'b>>,
+    /// How long a call may wait for approval: a duration, or `never` for no deadline.
+    pub expires_after: &'b str,
     /// The declared facts, by the names that a request gives them.
     pub facts: Vec<String>,
     /// What a call leaves in history.
@@ -95,6 +99,8 @@ impl<'b> PolicyView<'b> {
             max_autonomy_tier: capability.policy.max_autonomy_tier,
             deny_if: policy.deny_if.iter().map(RuleView::of).collect(),
             approval_required_if: policy.approval_required_if.iter().map(RuleView::of).collect(),
+            shadow: policy.shadow.iter().map(|(_, rule)| RuleView::of(rule)).collect(),
+            expires_after: capability.policy.expires_after.as_deref().unwrap_or("7d"),
             facts: policy
                 .facts
                 .iter()

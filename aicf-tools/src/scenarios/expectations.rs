@@ -34,6 +34,7 @@ fn wrong_outcome(step: &Step, result: &StepResult) -> Option<String> {
             return (found == StepOutcome::ReviewRefused).then(|| "the review was refused".to_owned());
         }
         (None, _, Some(HandlerEnd::Running)) => StepOutcome::Running,
+        (None, _, Some(HandlerEnd::Crashes)) => StepOutcome::Unknown,
         (None, ..) => StepOutcome::Completed,
     };
     (expected != found).then(|| format!("expected {expected}, found {found}"))
@@ -44,6 +45,12 @@ fn wrong_detail(step: &Step, result: &StepResult) -> Option<String> {
         [step.rules.as_ref().unwrap_or(&result.rules), &result.rules].map(BTreeSet::from_iter);
     if expected != found {
         return Some(format!("expected the rules {expected:?}, found {found:?}"));
+    }
+    let acted: BTreeSet<_> = result.shadow.iter().collect();
+    if let Some(expected) =
+        step.shadow.as_ref().map(BTreeSet::from_iter).filter(|expected| *expected != acted)
+    {
+        return Some(format!("expected the shadow rules {expected:?} to act, found {acted:?}"));
     }
     if let Some(rule) = step.undecided.iter().find(|rule| !result.undecided.contains(rule)) {
         return Some(format!("expected the rule {} to be undecided", backticked(rule)));

@@ -28,14 +28,16 @@ pub fn run(bundle: &Bundle, provider: Provider) -> TestReport {
             .resolved()
             .capability(&step.capability_id)
             .into_iter()
-            .flat_map(|capability| capability.whole_policy.rules());
-        let deciding =
-            rules.filter(|rule| step.rules.contains(&rule.name) && !step.undecided.contains(&rule.name));
+            .flat_map(|capability| capability.whole_policy.all_rules());
+        let deciding = rules.filter(|rule| {
+            (step.rules.contains(&rule.name) || step.shadow.contains(&rule.name))
+                && !step.undecided.contains(&rule.name)
+        });
         decided.extend(deciding.map(|rule| label(&step.capability_id, rule)));
     }
     let capabilities = bundle.resolved().capabilities.iter();
     let labels = capabilities
-        .flat_map(|capability| capability.whole_policy.rules().map(|rule| label(&capability.id, rule)));
+        .flat_map(|capability| capability.whole_policy.all_rules().map(|rule| label(&capability.id, rule)));
     let unexercised = labels.filter(|label| decided.insert(label.clone())).collect();
     TestReport { scenarios, unexercised }
 }

@@ -1,7 +1,8 @@
 //! Taking one scenario, step by step, through the gate (the runtime's real checks on a call).
 
+use aicf_journal::{Inbox, InboxError, Journal, Page};
 use std::collections::HashMap;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use aicf_codegen::__private::manifest::request::ContextFile;
 use aicf_codegen::__private::manifest::scenario::{Caller, Step};
@@ -26,6 +27,8 @@ pub(super) struct Player<'p> {
     stage: Stage,
     /// Each call that has been pending, as it now stands, by the position of its step.
     held: HashMap<usize, PendingCall>,
+    /// The journal's id of each call that was never pending and has not ended, by the position of its step.
+    unended: HashMap<usize, String>,
 }
 
 /// What a step came to, and the canonical arguments of its call.
@@ -34,6 +37,8 @@ enum Ending {
     PartlyApproved(PendingCall),
     /// The cause's code, and a sentence.
     ReviewRefused(&'static str, String),
+    /// A call is settled, or grants are revoked. The error says why that could not be.
+    Operated(Result<(), String>),
 }
 
 impl From<ReviewError> for Ending {
@@ -44,10 +49,20 @@ impl From<ReviewError> for Ending {
     }
 }
 
+impl From<InboxError> for Ending {
+    fn from(error: InboxError) -> Self {
+        match error {
+            InboxError::Review(error) => error.into(),
+            error => Self::ReviewRefused(error.code(), error.to_string()),
+        }
+    }
+}
+
 impl<'p> Player<'p> {
     pub fn play(bundle: &'p Bundle, provider: Provider, scenario: &'p Scenario) -> ScenarioResult {
-        let stage = Stage::new(bundle, provider, SystemTime::UNIX_EPOCH);
-        let mut player = Self { bundle, scenario, stage, held: HashMap::new() };
+        let mut stage = Stage::new(bundle, provider, SystemTime::UNIX_EPOCH);
+        stage.journal = bundle.resolved().options.journal.then(Journal::default);
+        let mut player = Self { bundle, scenario, stage, held: HashMap::new(), unended: HashMap::new() };
         let mut steps = Vec::new();
         for (position, time) in scenario.times().into_iter().skip(1).enumerate() {
             let now = Timestamp::from_nanos(time).and_then(Timestamp::to_system_time);
@@ -62,7 +77,7 @@ impl<'p> Player<'p> {
     }
 
     fn step(&mut self, position: usize, step: &'p Manifest<Step>) -> StepResult {
-        let origin = step.approve.or(step.reject).map_or(position, |number| number - 1);
+        let origin = step.references().next().map_or(position, |(_, number)| number - 1);
         let call = &self.scenario.steps[origin];
         let [file, scenario] = self.scenario.layers();
         let context = context(&[file.json(), scenario.json(), call.spot.json(), step.spot.json()]);
@@ -79,26 +94,29 @@ impl<'p> Player<'p> {
             handler: if replaces_handler { step.handler } else { call.handler },
         };
 
-        let ending = match self.held.get(&origin) {
-            None if origin == position => self.run(self.job(origin, &context), None, script),
+        let is_review = step.approve.or(step.reject).is_some();
+        let ending = match self.held.get(&origin).cloned() {
+            _ if origin == position => self.run(self.job(origin, &context), None, script),
+            _ if !is_review => Ending::Operated(self.operate(step, origin, &context)),
             None => Ending::Gate(Run::Ended(deny_spent(self.job(origin, &context))), None),
-            Some(pending) if self.stage.is_spent(pending.id()) => Ending::Gate(
-                Run::Ended(deny_spent(resumed_job(self.stage.catalog.gate(), pending, context.clone()))),
-                None,
-            ),
-            Some(pending) if pending.deadline().is_some_and(|deadline| self.stage.now >= deadline) => {
-                Ending::ReviewRefused("expired", "the call's deadline has passed".to_owned())
-            }
-            Some(pending) => {
-                let mut pending = pending.clone();
-                let ending = self.review(step, &mut pending, &context, script).unwrap_or_else(Ending::from);
-                self.held.insert(origin, pending);
+            Some(mut pending) => {
+                let id = pending.id().to_owned();
+                let ending = match self.stage.inbox(script) {
+                    Some(inbox) => self.review_in(&inbox, step, &mut pending, &context),
+                    None => self.review(step, &mut pending, &context, script).unwrap_or_else(Ending::from),
+                };
+                // A step that repeated this call is the same call, also once it is amended.
+                self.held
+                    .values_mut()
+                    .filter(|held| held.id() == id)
+                    .for_each(|held| *held = pending.clone());
                 ending
             }
         };
         if let Ending::Gate(Run::Ended(Outcome::Pending(pending)), _) = &ending {
             self.held.insert(origin, pending.clone());
         }
+        let refusal = if let Ending::Operated(Err(cause)) = &ending { Some(cause.clone()) } else { None };
         let mut result = self.result(ending, &context);
         result.capability_id = capability_id;
         if result.outcome == StepOutcome::NotOffered {
@@ -106,10 +124,13 @@ impl<'p> Player<'p> {
             let exclusion = excluded.iter().find(|exclusion| exclusion.capability.id == result.capability_id);
             result.detail = exclusion.map(ToString::to_string).or(result.detail);
         }
-        result.failure = if origin != position && !self.held.contains_key(&origin) {
+        if matches!(result.outcome, StepOutcome::Running | StepOutcome::Unknown) {
+            self.unended.extend(self.last_started(&context).map(|id| (origin, id)));
+        }
+        result.failure = if is_review && !self.held.contains_key(&origin) {
             Some(format!("step {} was never pending", origin + 1))
         } else {
-            failure(self.bundle, step, facts.root(), &result)
+            refusal.or_else(|| failure(self.bundle, step, facts.root(), &result))
         };
         result
     }
@@ -165,18 +186,16 @@ impl<'p> Player<'p> {
         script: Script<'_>,
     ) -> Result<Ending, ReviewError> {
         let gate = self.stage.catalog.gate();
-        let mut reviewer = Context::new(AutonomyTier::A0);
-        if let Some(written) = &step.reviewer {
-            let states_tenant = step.spot.find("reviewer.tenantId").is_some();
-            let tenant = if states_tenant { written.tenant_id.as_deref() } else { pending.tenant_id() };
-            reviewer = reviewer
-                .user(written.user_id.as_deref().unwrap_or_default())
-                .tenant(tenant.unwrap_or_default())
-                .permissions(&written.permissions);
+        if self.stage.is_spent(pending.id()) {
+            return Ok(self.spent(pending, context));
         }
+        if pending.deadline().is_some_and(|deadline| self.stage.now >= deadline) {
+            return Ok(InboxError::Expired.into());
+        }
+        let (reviewer, clock) = (reviewer_of(step, pending), Some(&self.stage as _));
         if step.reject.is_some() {
             let outcome =
-                poll_once(reject(gate, pending, &reviewer, step.note.as_deref(), self.stage.claim()))
+                poll_once(reject(gate, clock, pending, &reviewer, step.note.as_deref(), self.stage.claim()))
                     .transpose()?;
             return Ok(outcome.map_or_else(stalled, |outcome| Ending::Gate(Run::Ended(outcome), None)));
         }
@@ -185,9 +204,15 @@ impl<'p> Player<'p> {
             Some(arguments) => {
                 let text = arguments.json().to_text();
                 let arguments = Arguments::parse(&text).map(Arguments::into_owned);
-                let Some(amended) =
-                    poll_once(amend(gate, pending, &reviewer, arguments, |_, _| Ok(()), self.stage.claim()))
-                else {
+                let Some(amended) = poll_once(amend(
+                    gate,
+                    clock,
+                    pending,
+                    &reviewer,
+                    arguments,
+                    |_, _| Ok(()),
+                    self.stage.claim(),
+                )) else {
                     return Ok(stalled());
                 };
                 *pending = amended?;
@@ -200,6 +225,85 @@ impl<'p> Player<'p> {
         })
     }
 
+    fn spent(&self, pending: &PendingCall, context: &Context) -> Ending {
+        let mut job = resumed_job(self.stage.catalog.gate(), pending, context.clone());
+        job.clock = Some(&self.stage);
+        Ending::Gate(Run::Ended(deny_spent(job)), None)
+    }
+
+    /// Like `review`, for a bundle with a journal. An approved call runs at once.
+    fn review_in(
+        &self,
+        inbox: &Inbox<'_>,
+        step: &Manifest<Step>,
+        pending: &mut PendingCall,
+        context: &Context,
+    ) -> Ending {
+        let (id, reviewer) = (pending.id().to_owned(), reviewer_of(step, pending));
+        let arguments = step.spot.get("args").map(|arguments| arguments.json().to_text());
+        let reviewing = async {
+            if step.reject.is_some() {
+                return Ok(Ending::Gate(
+                    Run::Ended(inbox.reject(&id, &reviewer, step.note.as_deref()).await?),
+                    None,
+                ));
+            }
+            let call = match (&arguments, step.remember) {
+                (None, false) => inbox.approve(&id, &reviewer).await?,
+                (None, true) => inbox.approve_and_remember(&id, &reviewer).await?,
+                (Some(arguments), false) => inbox.amend(&id, &reviewer, arguments).await?,
+                (Some(arguments), true) => inbox.amend_and_remember(&id, &reviewer, arguments).await?,
+            };
+            *pending = call.into_pending();
+            let Some(ready) = inbox.next_approved().await? else {
+                return Ok(Ending::PartlyApproved(pending.clone()));
+            };
+            let arguments = pending.arguments().to_owned();
+            Ok(self
+                .stage
+                .run_to_end(ready.run(context))
+                .map_or_else(stalled, |run| Ending::Gate(run, Some(arguments))))
+        };
+        match poll_once(reviewing) {
+            Some(Err(InboxError::NotWaiting)) => self.spent(pending, context),
+            Some(reviewed) => reviewed.unwrap_or_else(Ending::from),
+            None => stalled(),
+        }
+    }
+
+    /// The journal's id of the call that started last.
+    fn last_started(&self, context: &Context) -> Option<String> {
+        let (inbox, now) = (self.stage.inbox(Script::default())?, self.stage.now);
+        let events = inbox.events(
+            context.tenant_id(),
+            now..now + Duration::from_nanos(1),
+            Page::default().size(usize::MAX),
+        );
+        let start = poll_once(events)?.ok()?.into_iter().rfind(|event| event["outcome"] == "started")?;
+        Some(start["pendingId"].as_str()?.to_owned())
+    }
+
+    /// Settles the call of the step at `origin`, or revokes its grants.
+    fn operate(&self, step: &Step, origin: usize, context: &Context) -> Result<(), String> {
+        let inbox = self.stage.inbox(Script::default()).ok_or("the bundle has no journal")?;
+        let id =
+            self.held.get(&origin).map(PendingCall::id).or(self.unended.get(&origin).map(String::as_str));
+        let operator = context.clone().user("operator");
+        let operating = async {
+            if step.settle.is_some() {
+                return inbox.settle(id?, &operator, step.ran == Some(true)).await.ok();
+            }
+            let grants = inbox.grants(context.tenant_id(), Page::default().size(usize::MAX)).await.ok()?;
+            let mut revoked = None;
+            for grant in grants.iter().filter(|grant| Some(grant.call_id()) == id) {
+                revoked = inbox.revoke(grant.id(), &operator).await.ok();
+            }
+            revoked
+        };
+        let lacking = if step.settle.is_some() { "call with an unknown outcome" } else { "grant" };
+        poll_once(operating).flatten().ok_or_else(|| format!("step {} has no {lacking}", origin + 1))
+    }
+
     fn result(&self, ending: Ending, context: &Context) -> StepResult {
         let event = self.stage.take_event();
         match ending {
@@ -208,6 +312,8 @@ impl<'p> Player<'p> {
                 detail: Some(cause),
                 ..StepResult::new(StepOutcome::ReviewRefused)
             },
+            Ending::Operated(Ok(())) => StepResult::new(StepOutcome::Completed),
+            Ending::Operated(Err(_)) => StepResult::new(StepOutcome::Failed),
             Ending::PartlyApproved(pending) => {
                 let arguments = pending.arguments().to_owned();
                 // No rule is evaluated until the last approval.
@@ -217,12 +323,18 @@ impl<'p> Player<'p> {
                 }
             }
             Ending::Gate(Run::Running(decision), arguments) => {
-                decided(StepOutcome::Running, &decision, arguments)
+                // The call has not ended, so its event is the one that says that its future was dropped.
+                let shadow =
+                    event.into_iter().flat_map(|event| event.shadow).map(|verdict| verdict.rule).collect();
+                StepResult { shadow, ..decided(StepOutcome::Running, &decision, arguments) }
             }
             Ending::Gate(Run::Ended(outcome), arguments) => {
                 let (kind, arguments) = match &outcome {
                     Outcome::Completed(_) => (StepOutcome::Completed, arguments),
-                    Outcome::Pending(_) => (StepOutcome::Pending, arguments),
+                    Outcome::Pending(pending) => (StepOutcome::Pending, Some(pending.arguments().to_owned())),
+                    Outcome::Failed(failed) if failed.error().is_panic() && self.stage.journal.is_some() => {
+                        (StepOutcome::Unknown, arguments)
+                    }
                     Outcome::Failed(_) => (StepOutcome::Failed, arguments),
                     Outcome::InvalidOutput(_) => (StepOutcome::InvalidOutput, arguments),
                     Outcome::Denied(_) => (StepOutcome::Denied, None),
@@ -238,6 +350,11 @@ impl<'p> Player<'p> {
                 };
                 let result = Some(self.stage.toolset(context).result(&outcome));
                 StepResult {
+                    shadow: event
+                        .iter()
+                        .flat_map(|event| &event.shadow)
+                        .map(|verdict| verdict.rule.clone())
+                        .collect(),
                     audit: event,
                     result,
                     detail,
@@ -247,6 +364,19 @@ impl<'p> Player<'p> {
             }
         }
     }
+}
+
+fn reviewer_of(step: &Manifest<Step>, pending: &PendingCall) -> Context {
+    let mut reviewer = Context::new(AutonomyTier::A0);
+    if let Some(written) = &step.reviewer {
+        let states_tenant = step.spot.find("reviewer.tenantId").is_some();
+        let tenant = if states_tenant { written.tenant_id.as_deref() } else { pending.tenant_id() };
+        reviewer = reviewer
+            .user(written.user_id.as_deref().unwrap_or_default())
+            .tenant(tenant.unwrap_or_default())
+            .permissions(&written.permissions);
+    }
+    reviewer
 }
 
 fn stalled() -> Ending {

@@ -50,6 +50,9 @@ pub struct StepResult {
     pub rules: Vec<String>,
     /// The rules that could not be evaluated, other than those that `ignore` skipped.
     pub undecided: Vec<String>,
+    /// The shadow rules that would have acted.
+    #[serde(skip)]
+    pub shadow: Vec<String>,
     /// The code of each reason in the decision.
     #[serde(skip)]
     pub reasons: Vec<ReasonCode>,
@@ -89,6 +92,7 @@ impl StepResult {
             failure: None,
             rules: Vec::new(),
             undecided: Vec::new(),
+            shadow: Vec::new(),
             reasons: Vec::new(),
             causes: Vec::new(),
             told: String::new(),

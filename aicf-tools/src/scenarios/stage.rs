@@ -1,16 +1,17 @@
 //! Runs calls through the gate (the runtime's real checks), with stand-ins for what a host supplies: the
 //! clock, the history store, the facts and the handler.
 
+use aicf_journal::{Inbox, Journal};
 use std::collections::HashSet;
 use std::future::{pending, ready};
 use std::pin::pin;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::task::{Poll, Waker};
 use std::time::SystemTime;
 
 use aicf_codegen::__private::manifest::scenario::HandlerEnd;
 use aicf_core::json::Json;
-use aicf_runtime::__private::engine::{HostParts, Job, Output, PresentedApproval, Services, pass};
+use aicf_runtime::__private::engine::{Books, HostParts, Job, Output, PresentedApproval, Services, pass};
 use aicf_runtime::{
     Approval, Catalog, Claim, Clock, Context, Decision, Event, HandlerError, MemoryStore, Options, Outcome,
     Provider, Toolset,
@@ -18,6 +19,8 @@ use aicf_runtime::{
 
 use crate::Bundle;
 use crate::decision_request::{facts_of, owned};
+
+const NAMESPACE: &str = "scenario";
 
 /// What the host does in one call.
 #[derive(Clone, Copy, Default)]
@@ -39,6 +42,10 @@ pub struct Stage {
     provider: Provider,
     pub now: SystemTime,
     store: MemoryStore,
+    /// If there is one, it keeps history in place of `store`.
+    pub journal: Option<Journal>,
+    /// The decision of the last call whose handler started.
+    started: Mutex<Option<Arc<Decision<'static>>>>,
     spent: Mutex<HashSet<String>>,
     last_event: Arc<Mutex<Option<Event>>>,
 }
@@ -78,7 +85,16 @@ impl Stage {
         let _ = catalog.set_observer(move |event: &Event| {
             *slot.lock().unwrap_or_else(PoisonError::into_inner) = Some(event.clone())
         });
-        Self { catalog, provider, now, store: MemoryStore::default(), spent: Mutex::default(), last_event }
+        Self {
+            catalog,
+            provider,
+            now,
+            store: MemoryStore::default(),
+            journal: None,
+            started: Mutex::default(),
+            spent: Mutex::default(),
+            last_event,
+        }
     }
 
     pub fn take_event(&self) -> Option<Event> {
@@ -121,21 +137,41 @@ impl Stage {
     }
 
     pub fn run(&self, job: Box<Job<'_>>, approval: Option<Approval>, script: Script<'_>) -> Option<Run> {
-        let started = OnceLock::new();
+        let presented = approval.map(|approval| PresentedApproval::new(approval, self.now, self.claim()));
+        self.run_to_end(self.pass(job, presented, script))
+    }
+
+    /// How `call` ends, or that its handler has started and does not end.
+    pub fn run_to_end(&self, call: impl Future<Output = Outcome>) -> Option<Run> {
+        let outcome = poll_once(call);
+        let started = self.started.lock().unwrap_or_else(PoisonError::into_inner).take();
+        outcome.map(Run::Ended).or(started.map(Run::Running))
+    }
+
+    /// The inbox, if there is a journal. The calls that it runs follow `script`.
+    pub fn inbox<'s>(&'s self, script: Script<'s>) -> Option<Inbox<'s>> {
+        let dispatch = Box::new(move |job, presented| Box::pin(self.pass(job, Some(presented), script)) as _);
+        Some(Inbox::untyped(self.journal.as_ref()?, NAMESPACE, self.catalog.gate(), self, dispatch))
+    }
+
+    async fn pass<'s>(
+        &'s self,
+        job: Box<Job<'s>>,
+        presented: Option<PresentedApproval<'s>>,
+        script: Script<'s>,
+    ) -> Outcome {
         let bind = |position: usize, _: Json<'_>, _: &Context| {
             let facts = facts_of(script.facts, self.catalog.capabilities().get(position));
             Some(Ok(HostParts {
                 fact_sources: vec![Box::pin(ready(Ok((facts, Box::new(()) as _))))],
-                handler: Box::new(|permit| {
-                    started.get_or_init(|| permit.decision);
+                handler: Box::new(move |permit| {
+                    *self.started.lock().unwrap_or_else(PoisonError::into_inner) = Some(permit.decision);
                     Box::pin(handle(script))
                 }),
             }))
         };
-        let presented = approval.map(|approval| PresentedApproval::new(approval, self.now, self.claim()));
-        let services = Services { clock: Some(self), books: Some(("scenario", &self.store)) };
-        let outcome = poll_once(pass(job, presented, services, &bind));
-        outcome.map(Run::Ended).or_else(|| started.get().cloned().map(Run::Running))
+        let books = self.journal.as_ref().map_or::<&dyn Books, _>(&self.store, |journal| journal);
+        pass(job, presented, Services { clock: Some(self), books: Some((NAMESPACE, books)) }, &bind).await
     }
 }
 
@@ -146,5 +182,6 @@ async fn handle(script: Script<'_>) -> Result<Box<Output>, HandlerError> {
         Some(HandlerEnd::Fails) => Err(failure),
         Some(HandlerEnd::FailsWithoutEffect) => Err(failure.without_effect()),
         Some(HandlerEnd::Running) => pending().await,
+        Some(HandlerEnd::Crashes) => Err(HandlerError::of_panic("the scenario makes the handler crash")),
     }
 }

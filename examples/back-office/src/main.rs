@@ -2,9 +2,11 @@
 
 mod assistant;
 mod handlers;
+mod inbox;
 mod mcp;
 mod office;
-mod queue;
+mod review_page;
+mod server;
 mod staff;
 
 mod tools {
@@ -26,7 +28,7 @@ type Result<T, E = Box<dyn Error + Send + Sync>> = std::result::Result<T, E>;
 /// With no flag, plays a short story against a scripted model. Each run has a new database.
 #[derive(Parser)]
 struct Flags {
-    /// Serve MCP on this port of loopback; 0 picks a free one
+    /// Serve MCP and the review page on this port of loopback; 0 picks a free one
     #[arg(long, value_name = "PORT", conflicts_with = "endpoint")]
     mcp: Option<u16>,
     /// Ask the Chat Completions endpoint at this base URL, with the key in OPENAI_API_KEY
@@ -52,7 +54,7 @@ async fn run(flags: Flags) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let office = Arc::new(Office::create(&folder.path().join("office.db")).await?);
     if let Some(port) = flags.mcp {
-        return mcp::serve(office, port).await;
+        return server::serve(office, port).await;
     }
 
     let clerk = staff::clerk("clerk", "north").conversation("story");
@@ -61,7 +63,7 @@ async fn run(flags: Flags) -> Result<()> {
         None => Endpoint::scripted().await?,
     };
     assistant::answer(&office, &clerk, &endpoint, &flags.question).await?;
-    Ok(assistant::review_queue(&office).await.map_err(|error| error.to_string())?)
+    assistant::review(&office, &clerk).await
 }
 
 #[tokio::main]

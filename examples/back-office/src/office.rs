@@ -1,14 +1,15 @@
-//! The application: its database and its history.
+//! The application: its database and its journal.
 
 use std::path::Path;
 use std::time::SystemTime;
 
-use aicf_runtime::{Clock, HandlerError, History, Options, Store};
+use aicf_journal::Journal;
+use aicf_runtime::{Clock, HandlerError, Options};
 use aicf_sqlx::SqliteStore;
 use serde::de::DeserializeOwned;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePool};
 
-use crate::{Result, tools};
+use crate::Result;
 
 /// Refunds and mail commit a change, which makes them restricted tools. A model is offered those only if the
 /// host sets `include_restricted`.
@@ -18,7 +19,7 @@ pub fn options() -> Options {
 
 pub struct Office {
     pub pool: SqlitePool,
-    pub store: SqliteStore,
+    pub journal: Journal,
 }
 
 impl Office {
@@ -27,7 +28,7 @@ impl Office {
         let options = SqliteConnectOptions::new().filename(path).create_if_missing(true);
         let pool = SqlitePool::connect_with(options.journal_mode(SqliteJournalMode::Wal)).await?;
         sqlx::raw_sql(include_str!("schema.sql")).execute(&pool).await?;
-        Ok(Self { store: SqliteStore::open(pool.clone()).await?, pool })
+        Ok(Self { journal: Journal::new(SqliteStore::open(pool.clone()).await?), pool })
     }
 
     /// Runs a statement whose rows are each one JSON value.
@@ -58,13 +59,5 @@ impl Office {
 impl Clock for Office {
     fn now(&self) -> SystemTime {
         SystemTime::now()
-    }
-}
-
-impl History<tools::Bundle> for Office {
-    const NAMESPACE: &'static str = "back-office";
-
-    fn store(&self) -> &impl Store {
-        &self.store
     }
 }

@@ -8,7 +8,6 @@ CREATE TABLE orders (
   placed_on TEXT NOT NULL, currency TEXT NOT NULL, lines TEXT NOT NULL, is_cancelled INTEGER NOT NULL DEFAULT 0
 );
 CREATE TABLE refunds (id TEXT PRIMARY KEY, key TEXT UNIQUE, order_id TEXT NOT NULL REFERENCES orders, amount TEXT NOT NULL);
-CREATE TABLE pending (id TEXT PRIMARY KEY, call TEXT NOT NULL);
 
 -- Each has a row as the JSON of its schema in the bundle.
 CREATE VIEW customer_json AS SELECT *, json_object('id', id, 'name', name, 'email', email) AS json FROM customers;

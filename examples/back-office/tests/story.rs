@@ -18,8 +18,9 @@ fn the_bundle_stops_each_mistake_of_the_story() {
         "model: I refunded the mugs",
         "supervisor-1 approves",
         "clerk cannot approve",
+        "supervisor-2 approves",
         "audit: clerk shop.refund.issue completed",
-        "supervisor-2 approves, which is enough: `shop.refund.issue` completed",
+        "news for the model's next turn: `shop.refund.issue` completed",
     ];
     assert_eq!(stdout.lines().count(), expected.len(), "{stdout}");
     for (line, start) in stdout.lines().zip(expected) {

@@ -33,6 +33,10 @@ impl ServerHandler for Server {
         self.tools.list_tools(&self.caller)
     }
 
+    fn get_tool(&self, name: &str) -> Option<rmcp::model::Tool> {
+        self.tools.get_tool(name)
+    }
+
     async fn call_tool(
         &self,
         call: CallToolRequestParams,

@@ -98,7 +98,7 @@ test("MCP 2.x on 2026-07-28: a state that is altered, another's or replayed runs
   assert.match(answers[0], /-32602/);
   assert.match(answers[1], /-32602/);
   assert.deepEqual(answers[2], []);
-  assert.match(answers[3], /denied/);
+  assert.match(answers[3], /"amount":"600"/);
   assert.deepEqual(await refunded(), ["600"]);
 });
 

@@ -1,11 +1,14 @@
 """The official Python MCP client against `examples/back-office`, over HTTP, on each revision."""
 
+import asyncio
 import base64
 import json
 import os
+import re
 import subprocess
 import unittest
 import urllib.error
+import urllib.parse
 import urllib.request
 from contextlib import asynccontextmanager
 
@@ -20,7 +23,6 @@ REFUND = "shop_refund_issue"
 YES = ElicitResult(action="accept", content={"approve": True})
 NOES = [
     ElicitResult(action="decline"),
-    ElicitResult(action="cancel"),
     ElicitResult(action="accept", content={"approve": False}),
 ]
 
@@ -38,7 +40,7 @@ class Office(unittest.IsolatedAsyncioTestCase):
 
     def setUp(self):
         command = [os.environ["INTEROP_BACK_OFFICE"], "--mcp", "0"]
-        server = self.enterContext(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
+        server = self.enterContext(subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True))
         self.addCleanup(server.kill)
         self.address = json.loads(server.stdout.readline())
         self.audit = server.stdout
@@ -60,11 +62,21 @@ class Office(unittest.IsolatedAsyncioTestCase):
         async with self.connect(user, answer) as client:
             return await client.call_tool(name, arguments)
 
-    def reviews(self, user, call=None):
-        url = self.address["url"].removesuffix("mcp") + "reviews" + (f"/{call}" if call else "")
-        headers = {"Authorization": f"Bearer {self.address['tokens'][user]}"}
-        with urllib.request.urlopen(urllib.request.Request(url, call and b"", headers)) as response:
-            return json.load(response)
+    def reviews(self, user, approves=False):
+        """The ids of the calls on this user's review page, which they can approve too."""
+        browser = urllib.request.build_opener(urllib.request.HTTPCookieProcessor())
+        with browser.open(self.address["pages"][user]) as response:
+            url, page = response.url, response.read().decode()
+        forms = dict.fromkeys(re.findall(r'name="form_key" value="(\w+)"><input [^>]* value="([^"]+)"', page))
+        for key, call in forms if approves else []:
+            browser.open(url, urllib.parse.urlencode({"form_key": key, "id": call, "action": "approve"}).encode()).close()
+        return [call for _, call in forms]
+
+    async def until_refunded(self, amounts):
+        """Waits for the office's worker."""
+        async with asyncio.timeout(30):
+            while await self.refunded() != amounts:
+                await asyncio.sleep(0.1)
 
     async def refunded(self):
         listed = await self.call("viewer", "shop_refund_list", CUSTOMER)
@@ -93,22 +105,39 @@ class EachRevision:
             self.assertIn(f"audit: clerk shop.refund.issue {ending}", self.audit.readline())
 
     async def test_a_refund_that_is_tried_again_is_paid_once(self):
-        for amount, reference in [("18.00", "r1"), ("18", "r1"), ("18.00", "r2")]:
-            self.assertFalse((await self.call("clerk", REFUND, refund(amount, reference))).is_error)
+        first, repeat, other = [
+            await self.call("clerk", REFUND, refund(*each)) for each in [("18.00", "r1"), ("18", "r1"), ("18.00", "r2")]
+        ]
+        self.assertEqual([first.is_error, repeat.is_error, other.is_error], [False, True, False])
+        self.assertIn(first.structured_content["id"], repeat.content[0].text)
         self.assertEqual(await self.refunded(), ["18.00", "18.00"])
 
     async def test_a_supervisor_is_not_asked_about_a_call_of_their_own(self):
         error = error_of(await self.call("supervisor-1", REFUND, refund("12000"), YES))
         self.assertEqual((error["code"], self.questions), ("approval_required", []))
 
-    async def test_two_supervisors_take_a_call_from_the_queue(self):
+    async def test_two_supervisors_take_a_call_from_the_inbox(self):
         await self.call("clerk", REFUND, refund("12000"), YES)
         self.assertEqual(self.reviews("neighbour") + self.reviews("viewer"), [])
-        [call] = self.reviews("supervisor-1")
-        self.reviews("supervisor-1", call["id"])
+        await self.call("clerk", REFUND, refund("12000.00"), YES)
+        self.assertEqual(len(self.reviews("supervisor-1", approves=True)), 1)
         self.assertEqual((self.reviews("supervisor-1"), await self.refunded()), ([], []))
-        self.assertIn("completed", self.reviews("supervisor-2", call["id"])["status"])
-        self.assertEqual((self.reviews("supervisor-2"), await self.refunded()), ([], ["12000"]))
+        self.reviews("supervisor-2", approves=True)
+        await self.until_refunded(["12000"])
+
+    async def test_the_requester_can_ask_not_to_be_asked_again(self):
+        always = ElicitResult(action="accept", content={"approve": True, "remember": True})
+        for reference in ["r1", "r2"]:
+            self.assertFalse((await self.call("clerk", REFUND, refund("600", reference), always)).is_error)
+        self.assertEqual(len(self.questions), 1)
+
+    async def test_closing_the_form_is_no_answer_and_ends_only_a_call_that_was_not_waiting(self):
+        closed = ElicitResult(action="cancel")
+        self.assertIn("Nobody answered", error_of(await self.call("clerk", REFUND, refund("600"), closed))["message"])
+        self.assertEqual(self.reviews("clerk"), [])
+        for answer in [None, closed]:
+            self.assertEqual(error_of(await self.call("clerk", REFUND, refund("600"), answer))["code"], "approval_required")
+        self.assertEqual((len(self.questions), len(self.reviews("clerk"))), (2, 1))
 
     async def test_declining_runs_nothing(self):
         for answer in NOES:
@@ -117,11 +146,11 @@ class EachRevision:
             )
         self.assertEqual((len(self.questions), await self.refunded()), (len(NOES), []))
 
-    async def test_other_reviewers_and_a_client_without_forms_go_to_the_queue(self):
+    async def test_other_reviewers_and_a_client_without_forms_go_to_the_inbox(self):
         for amount, answer in [("12000", YES), ("600", None)]:
-            error = error_of(await self.call("clerk", REFUND, refund(amount), answer))
+            error = error_of(await self.call("clerk", REFUND, refund(amount, amount), answer))
             self.assertEqual(error["code"], "approval_required")
-            self.assertIn("review-", error["message"])
+        self.assertEqual(len(self.reviews("supervisor-1")), 2)
         self.assertEqual((self.questions, await self.refunded()), ([], []))
 
 
@@ -157,8 +186,8 @@ class Stateless(EachRevision, Office):
         self.assertIn("approval", (await self.once("clerk", state=state)).input_requests)
         self.assertEqual(await self.refunded(), [])
 
-        self.assertFalse((await self.once("clerk", state=state, answer=YES)).is_error)
-        self.assertEqual(error_of(await self.once("clerk", state=state, answer=YES))["code"], "denied")
+        first, replayed = [await self.once("clerk", state=state, answer=YES) for _ in range(2)]
+        self.assertEqual((first.is_error, replayed.structured_content), (False, first.structured_content))
         self.assertEqual(await self.refunded(), ["600"])
 
     async def test_a_declined_state_cannot_be_accepted_afterwards(self):

@@ -9,9 +9,10 @@ use std::path::{Path, PathBuf};
 use aicf_runtime::Provider;
 use modules::Crate;
 
-const CRATES: [&str; 9] = [
+const CRATES: [&str; 10] = [
     "aicf-core",
     "aicf-runtime",
+    "aicf-journal",
     "aicf-codegen",
     "aicf-tools",
     "aicf-macros",
@@ -125,6 +126,10 @@ fn no_folder_that_enforces_a_decision_names_a_provider() {
 fn the_core_and_the_runtime_stay_small() {
     let behind_features = lines_of_code(&[
         "aicf-runtime/src/gate/trace.rs",
+        "aicf-runtime/src/history",
+        "aicf-runtime/src/storage",
+        "aicf-runtime/src/trimming",
+        "aicf-runtime/src/wire/selection/narrowed.rs",
         "aicf-runtime/src/wire/provider/search_tool.rs",
         "aicf-runtime/src/wire/search",
         "aicf-runtime/src/wire/stream",

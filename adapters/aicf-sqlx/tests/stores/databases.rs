@@ -1,12 +1,13 @@
 //! A new, empty database of each kind.
 
+use aicf_runtime::__private::storage::Storage;
 use std::process::Command;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 use std::{env, process};
 
-use aicf_runtime::{HandlerError, Store};
+use aicf_runtime::HandlerError;
 use aicf_sqlx::{Error, PostgresStore, SqliteStore};
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
@@ -16,7 +17,7 @@ use tempfile::TempDir;
 const PATIENT: Duration = Duration::from_secs(120);
 
 pub trait Database {
-    type Store: Store + Send + 'static;
+    type Store: Storage + Send + 'static;
     const VERSION_1: &str;
 
     /// The SQL for the bytes that `hex` spells.
@@ -25,11 +26,16 @@ pub trait Database {
     fn address(&self) -> String;
     async fn try_open(&self, patience: Duration) -> Result<Self::Store, Error>;
     async fn execute(&self, sql: &str);
-    async fn entry_count(&self) -> i64;
+    /// How many rows meet the SQL `condition`.
+    async fn count(&self, condition: &str) -> i64;
     async fn delete_expired(store: &Self::Store, now: SystemTime) -> u64;
     fn on_error(store: &Self::Store, report: impl Fn(&HandlerError) + Send + Sync + 'static);
     /// Runs `work` while the database answers nobody.
     async fn while_away(&self, work: impl Future<Output = ()>);
+
+    async fn entry_count(&self) -> i64 {
+        self.count("series LIKE 'entries/%'").await
+    }
 
     async fn open(&self) -> Self::Store {
         self.try_open(PATIENT).await.unwrap()
@@ -94,8 +100,8 @@ impl Database for SqliteFile {
         sqlx::raw_sql(AssertSqlSafe(sql)).execute(&self.pool(PATIENT).await).await.unwrap();
     }
 
-    async fn entry_count(&self) -> i64 {
-        sqlx::query_scalar("SELECT count(*) FROM aicf_rows WHERE series LIKE 'entries/%'")
+    async fn count(&self, condition: &str) -> i64 {
+        sqlx::query_scalar(AssertSqlSafe(format!("SELECT count(*) FROM aicf_rows WHERE {condition}")))
             .fetch_one(&self.pool(PATIENT).await)
             .await
             .unwrap()
@@ -163,8 +169,8 @@ impl Database for PostgresSchema {
         sqlx::raw_sql(AssertSqlSafe(sql)).execute(&self.pool(PATIENT).await).await.unwrap();
     }
 
-    async fn entry_count(&self) -> i64 {
-        sqlx::query_scalar("SELECT count(*) FROM aicf_rows WHERE series LIKE 'entries/%'")
+    async fn count(&self, condition: &str) -> i64 {
+        sqlx::query_scalar(AssertSqlSafe(format!("SELECT count(*) FROM aicf_rows WHERE {condition}")))
             .fetch_one(&self.pool(PATIENT).await)
             .await
             .unwrap()

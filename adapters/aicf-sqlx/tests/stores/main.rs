@@ -4,12 +4,15 @@
 mod contract;
 mod databases;
 mod faults;
+mod journal;
 mod limits;
 mod processes;
 mod servers;
 mod tables;
 mod till;
 mod totals;
+
+use journal::{crashes, model, races, rows};
 
 /// Runs each listed test on a new store that `$open` gives.
 macro_rules! on {
@@ -41,7 +44,8 @@ macro_rules! every_store {
             limits::a_failed_claim_lets_nothing_run_and_leaves_nothing,
             limits::entries_stay_after_a_failure_unless_it_had_no_effect,
             totals::totals_and_look_ups_equal_a_plain_reading,
-            totals::a_rule_that_is_added_to_a_long_list_catches_up
+            totals::a_rule_that_is_added_to_a_long_list_catches_up,
+            model::random_steps_agree_with_a_plain_model
         );
     };
 }
@@ -65,7 +69,13 @@ macro_rules! every_database {
             faults::a_clock_that_is_a_year_ahead_deletes_nothing,
             faults::a_sweep_that_fails_is_reported,
             tables::a_later_version_is_refused,
-            tables::expired_entries_are_deleted
+            tables::expired_entries_are_deleted,
+            races::of_100_racing_calls_with_one_key_1_runs,
+            races::racing_reviews_are_all_counted_and_racing_workers_run_each_call_once,
+            crashes::after_a_kill_at_any_step_a_call_runs_once_or_is_unknown,
+            crashes::a_result_that_could_not_be_stored_is_stored_when_the_database_is_back,
+            rows::a_journal_of_version_1_opens_whole,
+            rows::deleting_leaves_only_unknown_calls_and_spent_ids
         );
     };
 }

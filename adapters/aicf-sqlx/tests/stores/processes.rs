@@ -1,5 +1,7 @@
 //! Several processes on one database, and a database that goes away.
 
+use crate::journal::{crashes, races};
+use aicf_runtime::__private::storage::Storage;
 use std::env;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
@@ -31,7 +33,14 @@ async fn worker() {
     }
 }
 
-async fn work(store: impl Store + Send + 'static, task: &str) {
+async fn work(store: impl Storage + Send + 'static, task: &str) {
+    match task.split(' ').collect::<Vec<_>>()[..] {
+        ["journal", "crash", cents, step] => {
+            return crashes::work(store, cents.parse().unwrap(), step.parse().unwrap()).await;
+        }
+        ["journal", verb, number] => return races::work(store, verb, number).await,
+        _ => {}
+    }
     let till = Till::new(store);
     match task {
         "race" => {

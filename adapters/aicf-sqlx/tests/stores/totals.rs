@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use aicf_runtime::store::{Access, Append, Entry, ListId, Scope};
 use aicf_runtime::{
-    Allowed, Bundle, Capability, Clock, Handler, HandlerError, History, Outcome, Provider, Store,
+    Allowed, Bundle, Capability, Clock, Handler, HandlerError, History, Options, Outcome, Provider, Store,
 };
 use serde_json::{Value, json};
 
@@ -67,12 +67,21 @@ impl<S: Store> Shop<S> {
     async fn call(&self, is_daily: bool, tool: &str, arguments: Value, is_declined: bool) -> Outcome {
         let context = if is_declined { context("u1", "c1").attach(Declined) } else { context("u1", "c1") };
         let tool = format!("aicf_shop_order_{tool}");
+        let options = Options { include_restricted: true, ..Options::default() };
         match is_daily {
             true => {
-                daily::REGISTRY.toolset(Provider::Mcp, &context).call(&tool, &arguments).dispatch(self).await
+                daily::REGISTRY
+                    .toolset_with(Provider::Mcp, &context, options)
+                    .call(&tool, &arguments)
+                    .dispatch(self)
+                    .await
             }
             false => {
-                hourly::REGISTRY.toolset(Provider::Mcp, &context).call(&tool, &arguments).dispatch(self).await
+                hourly::REGISTRY
+                    .toolset_with(Provider::Mcp, &context, options)
+                    .call(&tool, &arguments)
+                    .dispatch(self)
+                    .await
             }
         }
     }

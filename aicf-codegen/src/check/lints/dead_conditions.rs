@@ -17,8 +17,11 @@ pub(super) fn named_permissions(bundle: &Resolved) -> BTreeSet<&str> {
     let mut named: BTreeSet<_> = annotations.map(|permission| permission.json().text()).collect();
     for capability in &bundle.capabilities {
         named.extend(capability.authorization.permissions.iter().map(String::as_str));
-        let reviewers =
-            capability.whole_policy.rules().map(|rule| &rule.reviewers).chain([&capability.policy.reviewers]);
+        let reviewers = capability
+            .whole_policy
+            .all_rules()
+            .map(|rule| &rule.reviewers)
+            .chain([&capability.policy.reviewers]);
         named.extend(reviewers.flatten().filter_map(|reviewers| reviewers.permission.as_deref()));
     }
     named

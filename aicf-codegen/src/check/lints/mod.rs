@@ -29,7 +29,8 @@ fn check_expressions(bundle: &Resolved, problems: &mut Problems) {
     let mut reported = HashSet::new();
     for capability in &bundle.capabilities {
         let policy = &capability.whole_policy;
-        let conditions = policy.rules().filter_map(|rule| Some((rule.spot.nearest("when"), rule.when()?)));
+        let conditions =
+            policy.all_rules().filter_map(|rule| Some((rule.spot.nearest("when"), rule.when()?)));
         let values = policy.records().flat_map(|record| {
             let spot_of = |member: Option<&str>| {
                 member.and_then(|name| record.spot.get(name)).unwrap_or(record.spot.clone())

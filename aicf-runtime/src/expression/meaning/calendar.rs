@@ -81,3 +81,16 @@ impl LocalTime {
         Some(Self { day: self.day - days_past, ..Self::default() })
     }
 }
+
+/// `time` in UTC to the millisecond, as in `2030-01-31T09:30:00.000Z`, if it is in the years 1 to 9999.
+pub fn rfc_3339(time: &std::time::SystemTime) -> Option<String> {
+    let local @ LocalTime { second, nanos, .. } =
+        LocalTime::of(Timestamp::from_system_time(*time)?, &Zone::UTC);
+    let (hours, minutes) = (second / 3600, second / 60 % 60);
+    Some(format!(
+        "{}T{hours:02}:{minutes:02}:{:02}.{:03}Z",
+        local.date_text()?,
+        second % 60,
+        nanos / 1_000_000
+    ))
+}

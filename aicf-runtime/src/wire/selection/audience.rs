@@ -17,14 +17,19 @@ pub(crate) struct Audience {
 
 impl Audience {
     #[inline]
-    fn selection<'a>(&'a self, capability: &'a CapabilityInfo) -> Decision<'a> {
-        let request = Request::new(&capability.id, Operation::Select, &self.context);
+    fn selection<'a>(&'a self, capability: &'a CapabilityInfo, is_switched_off: bool) -> Decision<'a> {
+        let request =
+            Request::new(&capability.id, Operation::Select, &self.context).switched_off(is_switched_off);
         decide(capability, &request.by(Caller::Model).options(self.options), Evidence::default())
     }
 
     /// The first test that `capability` fails, if any.
-    pub fn exclusion_reason(&self, capability: &CapabilityInfo) -> Option<ExclusionReason> {
-        let decision = self.selection(capability);
+    pub fn exclusion_reason(
+        &self,
+        capability: &CapabilityInfo,
+        is_switched_off: bool,
+    ) -> Option<ExclusionReason> {
+        let decision = self.selection(capability, is_switched_off);
         if !decision.is_allowed() {
             // Denials for a status, for `restricted` or for a risk tier have the same code as an
             // `ExclusionReason`, such as `status_draft`. Any other denial becomes `DecisionDenied`.
@@ -44,8 +49,8 @@ impl Audience {
     }
 
     /// Explains why a toolset lacks `capability`.
-    pub fn exclusion<'c>(&self, capability: &'c CapabilityInfo) -> Exclusion<'c> {
-        let reason = self.exclusion_reason(capability).unwrap_or(ExclusionReason::Filtered);
+    pub fn exclusion<'c>(&self, capability: &'c CapabilityInfo, is_switched_off: bool) -> Exclusion<'c> {
+        let reason = self.exclusion_reason(capability, is_switched_off).unwrap_or(ExclusionReason::Filtered);
         let diagnostic = |code, message: &str| Diagnostic::new(code, message).about(&capability.id);
         let diagnostics = match (reason, &capability.compiled.offers[self.provider as usize]) {
             (ExclusionReason::UnsupportedSchema, Offer::Tool { descriptor, .. }) => {
@@ -60,7 +65,7 @@ impl Audience {
             }
             (ExclusionReason::Restricted | ExclusionReason::Filtered, _) => Vec::new(),
             _ => {
-                let decision = self.selection(capability);
+                let decision = self.selection(capability, is_switched_off);
                 decision
                     .reasons()
                     .filter(|reason| reason.code() != ReasonCode::Restricted)

@@ -16,6 +16,8 @@ named_enum! {
         StatusDeprecated = "status_deprecated",
         StatusDraft = "status_draft",
         StatusExperimental = "status_experimental",
+        /// The host has [switched it off](crate::Catalog::set_disabled).
+        SwitchedOff = "switched_off",
         Restricted = "restricted",
         RiskTierExceeded = "risk_tier_exceeded",
         RiskTierNotAllowed = "risk_tier_not_allowed",

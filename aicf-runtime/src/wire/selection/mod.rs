@@ -2,6 +2,8 @@
 
 mod audience;
 mod exclusion;
+#[cfg(feature = "outputs")]
+mod narrowed;
 mod tool;
 mod tool_cache;
 

@@ -1,5 +1,7 @@
 //! Offered tools, and their list as a request takes it.
 
+use crate::context::Context;
+use serde_json::value::RawValue;
 use std::fmt;
 use std::ops::Deref;
 
@@ -21,6 +23,8 @@ pub struct Tool<'c> {
     pub(crate) position: usize,
     pub(crate) name: &'c Text,
     pub(crate) descriptor: &'c Descriptor,
+    /// The descriptor's JSON without the output fields that the caller may not see, if there are any.
+    narrowed: Option<&'c RawValue>,
 }
 
 impl<'c> Tool<'c> {
@@ -31,7 +35,19 @@ impl<'c> Tool<'c> {
         else {
             return None;
         };
-        Some(Self { cache, provider, position, name, descriptor })
+        Some(Self { cache, provider, position, name, descriptor, narrowed: None })
+    }
+
+    /// The tool as `caller` gets it, or with `None` as one who has no permission does.
+    #[inline]
+    #[cfg_attr(not(feature = "outputs"), expect(unused, reason = "no bundle hides a field then"))]
+    pub(crate) fn for_caller(mut self, caller: Option<&Context>) -> Self {
+        #[cfg(feature = "outputs")]
+        if !self.capability().compiled.hiding_permissions.is_empty() {
+            self.narrowed =
+                self.cache.narrowed[self.position].get(self.capability(), self.descriptor, caller);
+        }
+        self
     }
 
     /// The name that the model calls it by.
@@ -57,13 +73,13 @@ impl<'c> Tool<'c> {
 
     /// The whole descriptor, as JSON text.
     pub fn descriptor(&self) -> &'c str {
-        &self.descriptor.json
+        self.narrowed.map_or(&self.descriptor.json, RawValue::get)
     }
 
     /// The same tool as `provider` gets it, if it can be offered there. For Anthropic and the AI SDK, the
-    /// result has the non-strict descriptor.
+    /// result has the non-strict descriptor, and for MCP an output schema with no field that `x-permission` hides.
     pub fn on(&self, provider: Provider) -> Option<Self> {
-        Self::new(self.cache, provider, self.position)
+        Self::new(self.cache, provider, self.position).map(|tool| tool.for_caller(None))
     }
 
     /// The capability behind the tool.
@@ -76,7 +92,9 @@ debug_fields!(Tool<'_>, |tool| { name: tool.name });
 
 impl Serialize for Tool<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let raw = self.cache.raw_descriptor(self.provider, self.position, self.descriptor);
+        let raw = self
+            .narrowed
+            .or_else(|| self.cache.raw_descriptor(self.provider, self.position, self.descriptor));
         raw.ok_or_else(|| S::Error::custom("a descriptor is not JSON"))?.serialize(serializer)
     }
 }

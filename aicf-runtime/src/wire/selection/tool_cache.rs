@@ -15,6 +15,8 @@ pub(crate) struct ToolCache {
     /// Descriptors parsed so far, indexed by provider, capability position and whether the descriptor is
     /// strict.
     raw_descriptors: [OnceLock<Box<[[RawDescriptor; 2]]>>; Provider::ALL.len()],
+    #[cfg(feature = "outputs")]
+    pub(super) narrowed: Box<[super::narrowed::Narrowed]>,
     #[cfg(feature = "search")]
     search_index: OnceLock<Index>,
 }
@@ -22,6 +24,8 @@ pub(crate) struct ToolCache {
 impl ToolCache {
     pub fn new(tables: Arc<Tables>) -> Self {
         Self {
+            #[cfg(feature = "outputs")]
+            narrowed: tables.capabilities.iter().map(|_| Default::default()).collect(),
             tables,
             raw_descriptors: [const { OnceLock::new() }; _],
             #[cfg(feature = "search")]

@@ -43,8 +43,13 @@ impl<'c> Offered<'c> {
         let tables = &*gate.tables;
         let mut tools = Vec::with_capacity(tables.capabilities.len());
         for (position, capability) in tables.capabilities.iter().enumerate() {
-            if is_served(position) && audience.exclusion_reason(capability).is_none() {
-                tools.extend(Tool::new(cache, audience.provider, position));
+            if is_served(position)
+                && audience.exclusion_reason(capability, gate.is_switched_off(position)).is_none()
+            {
+                tools.extend(
+                    Tool::new(cache, audience.provider, position)
+                        .map(|tool| tool.for_caller(Some(&audience.context))),
+                );
             }
         }
         spend_strict_budget(tables, &mut tools, audience.options.exact_schemas);
@@ -115,7 +120,11 @@ impl<'c> Offered<'c> {
     pub fn excluded(&self) -> Vec<Exclusion<'c>> {
         let capabilities = self.gate.tables.capabilities.iter().enumerate();
         let absent = capabilities.filter(|(position, _)| self.tool_at(*position).is_none());
-        absent.map(|(_, capability)| self.audience.exclusion(capability)).collect()
+        absent
+            .map(|(position, capability)| {
+                self.audience.exclusion(capability, self.gate.is_switched_off(position))
+            })
+            .collect()
     }
 
     pub fn diagnostics(&self) -> Vec<Diagnostic> {

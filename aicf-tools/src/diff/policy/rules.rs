@@ -1,5 +1,6 @@
 //! For each old rule: is there a call that it caught, and that the new policy treats more leniently?
 
+use crate::diff::pairs::paired;
 use std::collections::HashMap;
 
 use aicf_codegen::__private::expression::Typed;
@@ -47,15 +48,22 @@ impl Guard<'_> {
     }
 
     /// Whether this guard's review is at least as strict as that of `old`: no fewer reviewers, the same
-    /// permission, and no new right to approve one's own call or to amend an argument.
+    /// permission, and no new right to approve one's own call, to amend an argument or to have more calls remembered.
     fn is_reviewed_as_strictly(&self, old: &Self) -> bool {
-        let Some(old) = old.reviewers else { return self.reviewers.is_none_or(|new| new.amend.is_empty()) };
+        let Some(old) = old.reviewers else {
+            return self.reviewers.is_none_or(|new| new.amend.is_empty() && new.remember.is_none());
+        };
         let was_amendable = |path: &String| old.amend.iter().any(|listed| is_within(path, listed));
         self.reviewers.is_some_and(|new| {
             new.count >= old.count
                 && (old.permission.is_none() || new.permission == old.permission)
                 && (old.requester == Requester::Admitted || new.requester == old.requester)
                 && new.amend.iter().all(was_amendable)
+                && new.remember.as_ref().is_none_or(|now| {
+                    old.remember.as_ref().is_some_and(|before| {
+                        now.nanos() <= before.nanos() && before.by.iter().all(|name| now.by.contains(name))
+                    })
+                })
         })
     }
 
@@ -202,6 +210,9 @@ pub(super) fn compare(
         };
         let name = backticked(guard.name());
         let message = match &closest {
+            None if new_policy.shadow.iter().any(|(_, rule)| rule.name == guard.name()) => {
+                format!("{name}: enforced → shadow")
+            }
             None => format!("{name} removed"),
             Some((_, found)) if found.is_empty() => {
                 format!("{name}: a value that the schemas now admit gets past it")
@@ -225,5 +236,31 @@ pub(super) fn compare(
     }
     for (guard, _) in new_guards.iter().zip(is_successor).filter(|(_, is_successor)| !is_successor) {
         changes.add(ChangeClass::Compatible, guard.path(), format!("{} added", backticked(guard.name())));
+    }
+    compare_shadows(old, new, changes);
+}
+
+/// A shadow rule decides nothing, so any change to one is compatible.
+fn compare_shadows(old: Version<'_>, new: Version<'_>, changes: &mut Changes<'_>) {
+    let [old, new] = [old, new].map(|version| {
+        version
+            .resolved
+            .whole_policy
+            .shadow
+            .iter()
+            .map(|(effect, rule)| (&rule.name, (effect, trigger_line(rule))))
+    });
+    for (name, pair) in paired(old, new) {
+        let verb = match pair {
+            (None, _) => "added",
+            (_, None) => "removed",
+            (before, now) if before != now => "changed",
+            _ => continue,
+        };
+        changes.add(
+            ChangeClass::Compatible,
+            "policy",
+            format!("the shadow rule {} {verb}", backticked(name)),
+        );
     }
 }

@@ -39,8 +39,8 @@ policy:
     - rule: large
       reason: A refund over 500 EUR or 50,000 JPY must be confirmed.
       when: args.amount > constants.limits.large[args.currency]
-      reviewers: { permission: office.write, requester: true }
+      reviewers: { permission: office.write, requester: true, amend: [amount], remember: { by: [order_id], for: 1h } }
     - rule: very_large
       reason: A refund over 10,000 EUR or 1,000,000 JPY needs two supervisors.
       when: args.amount > constants.limits.very_large[args.currency]
-      reviewers: { count: 2, permission: office.supervise }
+      reviewers: { count: 2, permission: office.supervise, amend: [amount] }

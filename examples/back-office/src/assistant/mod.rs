@@ -6,4 +6,4 @@ mod scripted;
 mod story;
 
 pub use endpoint::Endpoint;
-pub use story::{answer, review_queue};
+pub use story::{answer, review};

@@ -1,9 +1,10 @@
-//! A clerk's question, and what the supervisors then find in their queue.
+//! A clerk's question, and what the supervisors then find in their inbox.
 
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use aicf_runtime::{Context, HandlerError};
+use aicf_journal::Page;
+use aicf_runtime::Context;
 use futures_util::TryStreamExt;
 use rig_agent::agent::MultiTurnStreamItem;
 use rig_core::streaming::{Item, StreamEvent};
@@ -11,8 +12,7 @@ use rig_core::streaming::{Item, StreamEvent};
 use super::endpoint::Endpoint;
 use super::glue;
 use crate::office::Office;
-use crate::queue::{self, Review};
-use crate::{Result, staff};
+use crate::{Result, inbox, staff};
 
 pub async fn answer(
     office: &Arc<Office>,
@@ -40,19 +40,20 @@ pub async fn answer(
     Ok(())
 }
 
-/// The clerk and two supervisors try to approve each call that waits.
-pub async fn review_queue(office: &Office) -> Result<(), HandlerError> {
-    for mut pending in queue::waiting(office).await? {
+/// The clerk and two supervisors try to approve each call that waits. Then the worker runs it.
+pub async fn review(office: &Office, clerk: &Context) -> Result<()> {
+    let inbox = inbox::of(office);
+    for call in inbox.list_for(&staff::supervisor("supervisor-1", "north"), Page::default()).await? {
         for name in ["supervisor-1", "clerk", "supervisor-2"] {
-            match queue::approve(office, &mut pending, &staff::supervisor(name, "north")).await? {
-                Review::Refused(error) => println!("{name} cannot approve: {error}"),
-                Review::Counted => println!("{name} approves"),
-                Review::Resumed(outcome) => {
-                    println!("{name} approves, which is enough: {outcome}");
-                    break;
-                }
+            match inbox.approve(&call.review_id(), &staff::supervisor(name, "north")).await {
+                Ok(_) => println!("{name} approves"),
+                Err(error) => println!("{name} cannot approve: {error}"),
             }
         }
     }
-    Ok(())
+    inbox::work(office).await?;
+
+    let news = inbox.news(clerk).await?;
+    news.iter().for_each(|outcome| println!("news for the model's next turn: {outcome}"));
+    Ok(inbox.acknowledge(&news).await?)
 }

@@ -34,6 +34,11 @@ impl Handler<send::Capability> for Office {
         let values =
             [call.idempotency_key().unwrap_or_default(), &call.input().to.join(", "), &call.input().text];
         self.execute("INSERT OR IGNORE INTO outbox VALUES (?, ?, ?)", &values).await?;
+        // A stand-in for a crash, after which the review page lists the call as unknown.
+        assert!(
+            !call.input().to.iter().any(|address| address.starts_with("crash@")),
+            "the mail server is gone"
+        );
         Ok(send::Output::new())
     }
 }

@@ -22,7 +22,11 @@ impl rmcp::ServerHandler for Server {
         self.0.list_tools(caller(&request)?)
     }
 
+    fn get_tool(&self, name: &str) -> Option<model::Tool> {
+        self.0.get_tool(name)
+    }
+
     async fn call_tool(&self, call: Call, request: Request) -> Answer<model::CallToolResponse> {
-        self.0.call_tool(&*self.1, caller(&request)?, call, &request).await
+        self.0.call_tool_with_inbox(&*self.1, caller(&request)?, call, &request).await
     }
 }

@@ -1,7 +1,7 @@
-//! The HTTP server: loopback only, and no caller without a token.
+//! The route of MCP, which serves no caller without a token.
 
+use axum::Router;
 use std::collections::HashMap;
-use std::net::Ipv4Addr;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use aicf_rmcp::Tools;
@@ -13,18 +13,13 @@ use axum::middleware::{self, Next};
 use axum::response::Response;
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
-use serde_json::json;
-use tokio::net::TcpListener;
-use uuid::Uuid;
 
 use super::glue::Server;
-use super::reviews;
 use crate::office::{Office, options};
-use crate::{Result, staff, tools};
+use crate::{Result, tools};
 
 const SESSION: &str = "mcp-session-id";
 
-#[derive(Default)]
 struct Doorman {
     callers: HashMap<String, Context>,
     /// The token that opened each MCP session. Only that token may use the session, or one user could answer
@@ -60,38 +55,15 @@ async fn admit(
     Ok(response)
 }
 
-/// Prints one line of JSON, with the address and a fresh token for each member of staff.
-pub async fn serve(office: Arc<Office>, port: u16) -> Result<()> {
-    let staff = [
-        staff::clerk("clerk", "north"),
-        staff::clerk("colleague", "north"),
-        staff::supervisor("supervisor-1", "north"),
-        staff::supervisor("supervisor-2", "north"),
-        staff::viewer("viewer", "north"),
-        staff::clerk("neighbour", "south"),
-    ];
-    let mut doorman = Doorman::default();
-    let mut tokens = HashMap::new();
-    for caller in staff {
-        let (user, token) =
-            (caller.user_id().unwrap_or_default().to_owned(), Uuid::new_v4().simple().to_string());
-        // MCP has no conversations, so each token counts as one. If the client chose the conversation id, it
-        // could reset every per-conversation limit by choosing a new one.
-        doorman.callers.insert(token.clone(), caller.conversation(Uuid::new_v4()));
-        tokens.insert(user, token);
-    }
-
-    let server = Arc::new(Server(Tools::new(tools::REGISTRY, options())?, office.clone()));
+/// `callers` has the context that each token stands for.
+pub fn routes(office: Arc<Office>, callers: HashMap<String, Context>) -> Result<Router> {
+    let server = Arc::new(Server(Tools::new(tools::REGISTRY, options())?, office));
     let sessions = Arc::new(LocalSessionManager::default());
     let service = StreamableHttpService::new(
         move || Ok(server.clone()),
         sessions,
         StreamableHttpServerConfig::default(),
     );
-    let router = reviews::routes(office)
-        .nest_service("/mcp", service)
-        .layer(middleware::from_fn_with_state(Arc::new(doorman), admit));
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await?;
-    println!("{}", json!({ "url": format!("http://{}/mcp", listener.local_addr()?), "tokens": tokens }));
-    Ok(axum::serve(listener, router).await?)
+    let doorman = Arc::new(Doorman { callers, sessions: Mutex::default() });
+    Ok(Router::new().nest_service("/mcp", service).layer(middleware::from_fn_with_state(doorman, admit)))
 }

@@ -2,6 +2,5 @@
 
 mod glue;
 mod http;
-mod reviews;
 
-pub use http::serve;
+pub use http::routes;

@@ -68,7 +68,10 @@ fn a_call_gets_one_span_with_the_manifests_attributes() {
         r#"status="allowed""#,
         r#"outcome="completed""#,
     ];
-    assert_eq!(traced(|| Bank::default().dispatch(READ, r#"{"account": "A-1"}"#)), expected);
+    let mut lines = traced(|| Bank::default().dispatch(READ, r#"{"account": "A-1"}"#));
+    // `operating.rs` reads the others back through OpenTelemetry.
+    lines.retain(|line| !line.starts_with("gen_ai.") && !line.starts_with("otel."));
+    assert_eq!(lines, expected);
 }
 
 #[test]
@@ -89,7 +92,7 @@ fn no_span_holds_an_argument_an_output_or_an_error() {
     ];
     for (lines, outcome) in spans {
         let text = lines.join(" ");
-        assert!(text.ends_with(&format!("outcome=\"{outcome}\"")), "{text}");
+        assert!(text.contains(&format!("outcome=\"{outcome}\"")), "{text}");
         assert_eq!(text.matches("aicf.call").count(), 1, "{text}");
         assert!(!text.contains(SECRET) && !text.contains("receipt-1"), "{text}");
     }

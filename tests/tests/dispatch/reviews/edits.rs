@@ -47,7 +47,9 @@ fn run(changes: &str, held: Option<&PendingCall>) -> (Outcome, usize) {
         let approval = held.clone().approve(&context().user("r1")).unwrap().unwrap();
         PresentedApproval::new(approval, now(), granted)
     });
-    let outcome = block_on(pass(job, presented, &|_, _, _| Some(Ok(HostParts::new(Box::new(handler))))));
+    let outcome = block_on(pass(job, presented, Default::default(), &|_, _, _| {
+        Some(Ok(HostParts { fact_sources: Vec::new(), handler: Box::new(handler) }))
+    }));
     (outcome, runs.into_inner())
 }
 

@@ -1,31 +1,26 @@
-//! What a whole call costs as its window fills, on each store. `AICF_TEST_POSTGRES` adds PostgreSQL.
+//! What a whole call costs as its window fills, on each store.
 
 use std::time::{Duration, SystemTime};
 
-use aicf_runtime::store::{Access, Append, Entry, ListId, Scope};
 use aicf_runtime::{
-    Allowed, AutonomyTier, Capability, Clock, Context, Handler, HandlerError, History, MemoryStore, Provider,
+    Allowed, Capability, Clock, Handler, HandlerError, History, MemoryStore, Provider,
     Store,
 };
 use aicf_sqlx::{PostgresStore, SqliteStore};
-use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
-use sqlx::{PgPool, SqlitePool};
+use history::{HOUR, now};
 use stopwatch::{Race, print_mean};
 use tokio::runtime::{Builder, Runtime};
 
 /// `plain` has no history. `read` sums the day's `paid`, and `write` also adds to `calls`, which it does not
 /// read, so that its window keeps its size however often it is called.
 mod tools {
-    include!("../../target/generated/history_tools.rs");
+    include!("../../../target/generated/history_tools.rs");
 }
 
-const HOUR: Duration = Duration::from_secs(3600);
 
 struct Host<S>(S);
 
-fn now() -> SystemTime {
-    SystemTime::UNIX_EPOCH + 500_000 * HOUR
-}
+
 
 impl<S: Store> Clock for Host<S> {
     fn now(&self) -> SystemTime {
@@ -47,21 +42,14 @@ impl<S: Store, C: Capability<Output: Default>> Handler<C> for Host<S> {
     }
 }
 
-/// Adds entries as calls of `age` ago would have, so that those which have left the window have expired too.
 async fn fill(store: &impl Store, tenant: &str, count: usize, age: Duration) -> Result<(), HandlerError> {
-    let list = ListId { namespace: "bench", tenant, scope: Scope::Tenant, owner: tenant, name: "paid" };
-    let at = now() - age;
-    let append =
-        Append { list: 0, entry: Entry::parse(at, "25")?, expires: Some(at + 24 * HOUR), attempt: 0 };
-    store
-        .transact(at, &[Access { list, is_read: false, after: None }], &mut |_| vec![append.clone(); count])
-        .await
+    history::fill(store, (tenant, "paid"), &vec!["25".to_owned(); count], age).await
 }
 
 fn measure(name: &str, store: impl Store, runtime: &Runtime) -> Result<(), HandlerError> {
     let host = &Host(store);
     let caller = |tool: &str, tenant: &str| {
-        let context = Context::new(AutonomyTier::A1).user("u1").tenant(tenant).permissions(["use"]);
+        let context = history::caller(tenant);
         let toolset = tools::REGISTRY.toolset(Provider::Mcp, &context);
         let tool = format!("aicf_bench_call_{tool}");
         let call = move || {
@@ -113,15 +101,8 @@ fn main() -> Result<(), HandlerError> {
 
     let _entered = runtime.enter();
     let folder = tempfile::tempdir()?;
-    let options =
-        SqliteConnectOptions::new().filename(folder.path().join("history.db")).create_if_missing(true);
-    let options = options.journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Normal);
-    let pool = runtime.block_on(SqlitePool::connect_with(options))?;
-    measure("SQLite", runtime.block_on(SqliteStore::open(pool))?, &runtime)?;
-
-    if let Ok(url) = std::env::var("AICF_TEST_POSTGRES") {
-        let pool = runtime.block_on(PgPool::connect(&url))?;
-        measure("PostgreSQL", runtime.block_on(PostgresStore::open(pool))?, &runtime)?;
-    }
-    Ok(())
+    let sqlite = runtime.block_on(history::sqlite(&folder))?;
+    measure("SQLite", runtime.block_on(SqliteStore::open(sqlite))?, &runtime)?;
+    let postgres = runtime.block_on(history::postgres())?;
+    measure("PostgreSQL", runtime.block_on(PostgresStore::open(postgres))?, &runtime)
 }

@@ -1,0 +1,2 @@
+journal: true
+providers: [mcp]

@@ -1,0 +1,119 @@
+//! The journal that a host owns.
+
+use std::fmt;
+use std::sync::Arc;
+
+use aicf_core::tables::MissingBehavior;
+use aicf_runtime::__private::engine::{Books, BoxFuture, Ending, Job, Ledger, catching_panics};
+use aicf_runtime::__private::storage::{Session, Storage, Upkeep};
+use aicf_runtime::{CapabilityInfo, Clock, HandlerError, KeepsJournal, MemoryStore, Store};
+
+use crate::dispatching::{CallLedger, Owed};
+use crate::rows::{Namespace, Requester, Transaction};
+
+/// A journal, with the bundle's history, in one store. Make one for the whole process and lend it through
+/// [`Journaled`](aicf_runtime::Journaled). Clones share everything.
+///
+/// The default journal is in memory, so a restart forgets it.
+#[derive(Clone)]
+pub struct Journal {
+    pub(crate) store: AnyStore,
+    pub(crate) owed: Arc<Owed>,
+}
+
+impl Journal {
+    /// A journal in `store`: a `MemoryStore`, or a `SqliteStore` or `PostgresStore` of `aicf-sqlx`.
+    pub fn new(store: impl Storage + Send + 'static) -> Self {
+        Self { store: AnyStore(Arc::new(store)), owed: Arc::default() }
+    }
+
+    /// The store, for example to [forget a conversation](Store::forget_conversation).
+    pub fn store(&self) -> &impl Store {
+        &self.store
+    }
+}
+
+impl Default for Journal {
+    fn default() -> Self {
+        Self::new(MemoryStore::default())
+    }
+}
+
+impl fmt::Debug for Journal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Journal").finish_non_exhaustive()
+    }
+}
+
+impl KeepsJournal for Journal {}
+
+#[doc(hidden)]
+impl Books for Journal {
+    fn ledger<'a>(
+        &'a self,
+        name: &'a str,
+        clock: &'a dyn Clock,
+        job: &'a Job<'_>,
+    ) -> Option<Box<dyn Ledger + 'a>> {
+        let capability = job.capability()?;
+        if capability.is_read_only() && !can_wait(capability) && job.stored().is_none() {
+            return self.store.ledger(name, clock, job);
+        }
+        let namespace = Namespace::new(&self.store, name, job.gate, clock);
+        Some(Box::new(CallLedger::new(namespace, name, &self.owed, job, capability)))
+    }
+
+    fn keeps_events(&self) -> bool {
+        true
+    }
+
+    fn keep_event<'a>(
+        &'a self,
+        name: &'a str,
+        clock: &'a dyn Clock,
+        job: &'a Job<'_>,
+        ending: &'a Ending,
+    ) -> Option<BoxFuture<'a, ()>> {
+        let has_no_row = match ending {
+            Ending::Refused(_) | Ending::Denied { .. } => job.stored().is_none(),
+            Ending::Pending(call) => call.is_repeat(),
+            _ => false,
+        };
+        let upkeep = self.store.upkeep();
+        if !has_no_row || !upkeep.is_healthy() {
+            return None;
+        }
+        let storing = async move {
+            let namespace = Namespace::new(&self.store, name, job.gate, clock);
+            let locks = [namespace.lock_of(&Requester::of_context(&job.context))];
+            let mut transaction = Transaction::begin(&namespace, &locks).await?;
+            transaction.add_loose_event(&ending.event(job));
+            transaction.commit().await
+        };
+        Some(Box::pin(async { upkeep.report("storing an event", catching_panics(storing).await) }))
+    }
+}
+
+fn can_wait(capability: &CapabilityInfo) -> bool {
+    let policy = &capability.compiled.policy;
+    capability.approval_required
+        || !policy.approval_required_if.is_empty()
+        || policy.deny_if.iter().any(|rule| rule.missing == MissingBehavior::ApprovalRequired)
+}
+
+/// Hides which store it is, so that a host's types do not depend on its database.
+#[derive(Clone)]
+pub(crate) struct AnyStore(Arc<dyn Storage + Send>);
+
+impl Storage for AnyStore {
+    fn begin<'a>(
+        &'a self,
+        locks: &'a [Arc<str>],
+    ) -> BoxFuture<'a, Result<Box<dyn Session<'a> + 'a>, HandlerError>> {
+        self.0.begin(locks)
+    }
+
+    fn upkeep(&self) -> &Upkeep {
+        self.0.upkeep()
+    }
+}

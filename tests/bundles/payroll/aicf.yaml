@@ -1,0 +1,3 @@
+journal: true
+providers: [anthropic, mcp]
+name_prefix: ""
