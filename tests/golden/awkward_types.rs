@@ -13,7 +13,7 @@ pub use self::__generated::*;
 )]
 mod __generated {
     use super::{__aicf, __tables::{CATALOG, __schemas}};
-    __aicf::generated_by!("0.2.0", 3557974717u32);
+    __aicf::generated_by!("0.2.0", 2988715841u32);
     /// The bundle: its toolsets, decisions, calls and metadata.
     pub static REGISTRY: __aicf::Registry<Input> = __aicf::Registry::new(&CATALOG);
     /// Stands for this bundle where a type is wanted, as in `impl History<tools::Bundle> for App`.
@@ -45,7 +45,7 @@ mod __generated {
         AwkwardShapeUnions(awkward::shape::unions::Input),
     }
     __aicf::impl_bundle!(
-        CATALOG, Input { 0 => AwkwardShapeCollections =
+        CATALOG, false, Input { 0 => AwkwardShapeCollections =
         awkward::shape::collections::Capability, 1 => AwkwardShapeFields =
         awkward::shape::fields::Capability, 2 => AwkwardShapeNames =
         awkward::shape::names::Capability, 3 => AwkwardShapeProse =
@@ -91,7 +91,7 @@ mod __generated {
             + __aicf::Handler<awkward::shape::unions::Capability>,
     {}
     __aicf::impl_routes!(
-        Input, Handlers, [0 => awkward::shape::collections::Capability, 1 =>
+        Input, Handlers, (), [0 => awkward::shape::collections::Capability, 1 =>
         awkward::shape::fields::Capability, 2 => awkward::shape::names::Capability, 3 =>
         awkward::shape::prose::Capability, 4 => awkward::shape::scalars::Capability, 5 =>
         awkward::shape::unions::Capability]
