@@ -39,6 +39,10 @@ pub fn count_warnings(bundle: &Bundle) {
     }
 }
 
+pub fn show_note(note: &str) {
+    let _ = writeln!(io::stderr(), "note: {}", aicf_core::text::printable(note));
+}
+
 pub fn show_error(error: &Failure) {
     let message = match error {
         Failure::Invalid(report) => {

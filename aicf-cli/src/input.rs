@@ -1,6 +1,6 @@
 //! Reading files and standard input.
 
-use std::fs;
+use std::fs::File;
 use std::io::{self, BufRead, Read};
 use std::path::Path;
 
@@ -8,13 +8,17 @@ use crate::failure::Failure;
 
 /// Reads a file, or standard input for `-`.
 pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
+    read_at_most(path, u64::MAX)
+}
+
+pub fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>, Failure> {
     let mut bytes = Vec::new();
     let read = if path == Path::new("-") {
-        io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+        io::stdin().take(limit).read_to_end(&mut bytes)
     } else {
-        fs::read(path)
+        File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes))
     };
-    read.map_err(|error| Failure::io(path, error))
+    read.map(|_| bytes).map_err(|error| Failure::io(path, error))
 }
 
 /// The lines of standard input that are not blank, each with its number.

@@ -64,6 +64,8 @@ named_enum! {
         VacuousScorer = "vacuous_scorer",
         InvalidDefault = "invalid_default",
         UnsupportedSchema = "unsupported_schema",
+        LongDescription = "long_description",
+        UnportableName = "unportable_name",
     }
 }
 

@@ -1,9 +1,9 @@
 //! What `aicf-tools` and the fuzz targets need. None of it is part of the API, and all of it can change in
 //! any release.
 
-pub use crate::check::{check_keywords, check_mcp_headers};
+pub use crate::check::{SchemaSlip, schema_slips};
 pub use crate::diagnostic::Problems;
-pub use crate::load::{Files, parse_any_size, parse_file, parse_yaml};
+pub use crate::load::{Files, MAX_FILES, parse_any_size, parse_file, parse_yaml};
 pub use crate::lower::{reads_whole_list, schema_terms};
 pub use crate::provider::{flattened_id, tool_names};
 pub use crate::source::{Excerpt, Spot};

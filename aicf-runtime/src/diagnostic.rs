@@ -32,6 +32,8 @@ named_enum! {
         NoTools = "no_tools",
         /// An output has more text than `max_result_bytes`.
         ResultTooLarge = "result_too_large",
+        /// A handler carried its action out, and could not read the result.
+        UnreadableOutput = "unreadable_output",
         /// The policy does not allow the capability to be offered to this caller.
         DecisionDenied = "decision_denied",
     }

@@ -22,19 +22,27 @@ use std::fmt;
 pub struct HandlerError {
     cause: Option<Box<dyn Error + Send + Sync>>,
     model_message: Option<String>,
-    had_no_effect: bool,
-    is_panic: bool,
+    extent: Extent,
+}
+
+/// What an error says of how far the action got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Extent {
+    Unstated,
+    NoEffect,
+    Done,
+    Panicked,
 }
 
 impl HandlerError {
     /// An error that only the host sees.
     pub fn new(cause: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
-        Self { cause: Some(cause.into()), model_message: None, had_no_effect: false, is_panic: false }
+        Self { cause: Some(cause.into()), model_message: None, extent: Extent::Unstated }
     }
 
     /// An error whose text the model is told.
     pub fn for_model(message: impl Into<String>) -> Self {
-        Self { cause: None, model_message: Some(message.into()), had_no_effect: false, is_panic: false }
+        Self { cause: None, model_message: Some(message.into()), extent: Extent::Unstated }
     }
 
     /// Sets the cause, which only the host sees.
@@ -48,22 +56,33 @@ impl HandlerError {
     /// happened.
     #[must_use]
     pub fn without_effect(self) -> Self {
-        Self { had_no_effect: true, ..self }
+        Self { extent: Extent::NoEffect, ..self }
     }
 
     /// Whether it was marked with [`Self::without_effect`].
     pub fn had_no_effect(&self) -> bool {
-        self.had_no_effect
+        self.extent == Extent::NoEffect
+    }
+
+    /// States that the action was carried out, and only its result could not be read. The outcome is then
+    /// `InvalidOutput`: the model hears that the action ran, and a journal does not let the call be retried.
+    #[must_use]
+    pub fn after_effect(self) -> Self {
+        Self { extent: Extent::Done, ..self }
+    }
+
+    pub(crate) fn is_after_effect(&self) -> bool {
+        self.extent == Extent::Done
     }
 
     #[doc(hidden)]
     pub fn of_panic(message: &str) -> Self {
-        Self { is_panic: true, ..Self::new(format!("panicked: {message}")) }
+        Self { extent: Extent::Panicked, ..Self::new(format!("panicked: {message}")) }
     }
 
     /// Whether the host's code panicked, so that nothing says how far it got.
     pub fn is_panic(&self) -> bool {
-        self.is_panic
+        self.extent == Extent::Panicked
     }
 
     /// The underlying error.

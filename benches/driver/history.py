@@ -22,12 +22,16 @@ def write_sources() -> None:
     }
 
     def write(name: str, by_verb: dict[str, bundles.Manifest], **options: bool) -> None:
-        bundles.write_code(name, [base | keys | {"id": f"bench.call.{verb}"} for verb, keys in by_verb.items()], **options)
+        bundles.write_code(
+            name, [base | keys | {"id": f"bench.call.{verb}"} for verb, keys in by_verb.items()], **options
+        )
 
     write("history_tools", capabilities)
 
     day = "tenant.orders.within('24h')"
-    once = f"{day}.map(o, o.cents).sum() + args.cents > 1000000000 || {day}.exists(o, o.order == args.order_id)"
+    once = (
+        f"{day}.map(o, o.cents).sum() + args.cents > 1000000000 || {day}.exists(o, o.order == args.order_id)"
+    )
     spending = "tenant.spent.within('24h').sum() + args.cents > 1000000000"
     order = {"order": "args.order_id", "cents": "args.cents"}
     write(
@@ -55,7 +59,10 @@ def times_of(binary: str, heading: str) -> Figures:
     stores = ["memory", "SQLite", "PostgreSQL"]
     print_table(
         [heading, *stores],
-        [[case, *(duration(own[store]) if store in own else "" for store in stores)] for case, own in times.items()],
+        [
+            [case, *(duration(own[store]) if store in own else "" for store in stores)]
+            for case, own in times.items()
+        ],
     )
     return times
 

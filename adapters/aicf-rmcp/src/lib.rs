@@ -4,7 +4,7 @@
 //! them as an elicitation, and any other goes to the host's queue.
 //!
 //! For a bundle that has a journal, turn on the feature `journal` and use `Tools::call_tool_with_inbox`. The host then
-//! needs no [`Approvals`].
+//! needs no [`Approvals`]. With one caller, as over stdio, `Server` is a whole `ServerHandler`.
 //!
 //! ```
 //! use aicf_rmcp::{Approvals, Tools};
@@ -47,8 +47,12 @@ mod approvals;
 mod elicitation;
 mod exchange;
 mod keeper;
+#[cfg(feature = "journal")]
+mod server;
 mod state;
 mod tools;
 
 pub use approvals::Approvals;
+#[cfg(feature = "journal")]
+pub use server::Server;
 pub use tools::{KeyError, Tools};

@@ -1,6 +1,5 @@
 //! The methods of a `ServerHandler`.
 
-use crate::keeper::{Keeper, OwnQueue};
 use std::time::Duration;
 use std::{error, fmt};
 
@@ -14,6 +13,7 @@ use rmcp::{ErrorData, RoleServer};
 
 use crate::Approvals;
 use crate::exchange::Exchange;
+use crate::keeper::{Keeper, OwnQueue};
 use crate::state::Keys;
 
 /// A bundle's tools on an MCP server. Make one for the whole server.

@@ -46,9 +46,12 @@ pub enum Command {
     /// Print a context's toolset for Anthropic
     #[command(after_help = export::example("anthropic-tools"))]
     AnthropicTools(export::Export),
-    /// Print a context's toolset for Gemini
+    /// Print a context's toolset for Gemini's generateContent
     #[command(after_help = export::example("gemini-tools"))]
     GeminiTools(export::Export),
+    /// Print a context's toolset for Gemini's Interactions API
+    #[command(after_help = export::example("gemini-interactions-tools"))]
+    GeminiInteractionsTools(export::Export),
     /// Print a context's toolset for the AI SDK
     #[command(after_help = export::example("ai-sdk-tools"))]
     AiSdkTools(export::Export),
@@ -87,6 +90,7 @@ impl Command {
             Self::OpenaiChatTools(command) => command.run(Provider::OpenAiChat),
             Self::AnthropicTools(command) => command.run(Provider::Anthropic),
             Self::GeminiTools(command) => command.run(Provider::Gemini),
+            Self::GeminiInteractionsTools(command) => command.run(Provider::GeminiInteractions),
             Self::AiSdkTools(command) => command.run(Provider::AiSdk),
             Self::McpTools(command) => command.run(Provider::Mcp),
             Self::LangchainTools(command) => command.run(Provider::LangChain),

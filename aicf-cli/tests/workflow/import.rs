@@ -95,13 +95,13 @@ fn colliding_names_get_distinct_ids() {
 fn a_bad_tool_is_named_and_the_rest_go_on() {
     let bad = [
         (
-            r#"{"name": "a", "inputSchema": {"type": "object", "minimum": "x"}}"#,
-            "`a`, was not imported: invalid_input_schema",
+            r#"{"name": "a", "inputSchema": {"type": "object", "properties": {"n": {"type": "int"}}}}"#,
+            "`a`, was not imported: in its input, at `n`, `\"int\"` is not a type",
         ),
         (r#"{"name": "b", "inputSchema": {"type": "string"}}"#, "`b`, was not imported: unsupported"),
         (
             r#"{"name": "c", "inputSchema": {"type": "object", "$ref": "other.json"}}"#,
-            "`c`, was not imported: invalid_input_schema",
+            "`c`, was not imported: in its input, `other.json` is not",
         ),
         (r#"{"name": "d", "inputSchema": {"type": "object", "type": "object"}}"#, "`d`, was not imported"),
         (r#"{"name": "e", "type": "web_search"}"#, "`e`, was not imported: its type is"),
@@ -141,17 +141,6 @@ fn input_that_is_no_list_of_tools_writes_nothing() {
             .exits(1)
             .stderr
             .contains("cannot start an id")
-    );
-}
-
-#[test]
-fn a_tool_with_a_header_that_loading_would_refuse_is_skipped() {
-    let project = Project::new();
-    let schema =
-        json!({ "type": "object", "properties": { "price": { "type": "number", "x-mcp-header": "Price" } } });
-    project.write("tools.json", json!([{ "name": "quote", "inputSchema": schema }]));
-    assert!(
-        project.aicf("import tools.json --domain shop --out aicf").exits(1).stderr.contains("x-mcp-header")
     );
 }
 
@@ -248,11 +237,44 @@ fn no_tool_of_a_file_is_passed_over() {
 }
 
 #[test]
-fn a_keyword_that_checks_nothing_is_pointed_out_and_stops_no_build() {
-    let schema = json!({ "type": "object", "properties": { "page": { "type": "string", "format": "url" } } });
-    let (project, run) = import(json!([{ "name": "fetch", "inputSchema": schema }, tool("plain")]));
-    run.exits(0);
-    load(&project);
-    let allows = |name| project.read(&format!("aicf/capabilities/shop.tools.{name}.yaml")).contains("allow:");
-    assert_eq!(["fetch", "plain"].map(allows), [true, false]);
+fn a_slip_is_corrected_or_dropped_and_reported() {
+    for (written, kept, reported) in [
+        (
+            json!({ "type": "string", "format": "url" }),
+            json!({ "type": "string", "format": "uri" }),
+            "became `uri`",
+        ),
+        (
+            json!({ "type": "array", "min_items": "1" }),
+            json!({ "type": "array", "minItems": 1 }),
+            "became `minItems`",
+        ),
+        (
+            json!({ "type": "array", "min_items": 1, "minItems": 2 }),
+            json!({ "type": "array", "minItems": 2 }),
+            "`min_items` was dropped",
+        ),
+        (json!({ "type": ["string", null] }), json!({ "type": ["string", "null"] }), "distinct strings"),
+        (json!({ "required": ["a", "a"] }), json!({ "required": ["a"] }), "distinct strings"),
+        (
+            json!({ "type": "string", "pattern": "(?i)a" }),
+            json!({ "type": "string" }),
+            "`pattern` was dropped",
+        ),
+        (
+            json!({ "type": "number", "x-mcp-header": "Price" }),
+            json!({ "type": "number" }),
+            "`x-mcp-header` was dropped",
+        ),
+        (json!({ "type": "string", "x-log": true }), json!({ "type": "string" }), "`x-log` was dropped"),
+        (json!("string"), json!({}), "any value is admitted"),
+    ] {
+        let schema = json!({ "type": "object", "properties": { "page": written } });
+        let (project, run) = import(json!([{ "name": "fetch", "inputSchema": schema }]));
+        let notes = run.exits(0).stderr;
+        assert!(notes.contains("`fetch`: in its input, at `page`") && notes.contains(reported), "{notes}");
+        load(&project);
+        assert_eq!(project.aicf("expand").exits(0).json()[0]["input_schema"]["properties"]["page"], kept);
+        project.aicf("import tools.json --check --out aicf").exits(0);
+    }
 }

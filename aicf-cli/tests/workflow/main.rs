@@ -12,6 +12,7 @@ mod generate;
 mod help;
 mod hidden;
 mod import;
+mod openapi;
 mod page;
 mod project;
 mod providers;

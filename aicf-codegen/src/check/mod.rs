@@ -9,10 +9,11 @@ mod mcp_headers;
 mod policy;
 mod reviews;
 mod scenarios;
+mod schema_slips;
 mod tool_names;
 
-pub use lints::check_keywords;
-pub use mcp_headers::check_mcp_headers;
+use mcp_headers::check_mcp_headers;
+pub use schema_slips::{SchemaSlip, schema_slips};
 
 use crate::diagnostic::Problems;
 use crate::load::Files;

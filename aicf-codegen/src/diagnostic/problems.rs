@@ -26,6 +26,7 @@ pub struct Problem {
     /// The bytes of a string value that are at fault.
     part: Option<Range<usize>>,
     other: Option<(Spot, &'static str)>,
+    meant: Option<&'static str>,
 }
 
 enum Location {
@@ -63,6 +64,12 @@ impl Problem {
     /// Makes this a warning if it is in an OpenAPI document, which its user often cannot edit.
     pub fn lenient_in_openapi(&mut self) -> &mut Self {
         self.is_error &= !matches!(&self.location, Location::Value(spot) if spot.file.is_openapi());
+        self
+    }
+
+    /// States the word that can safely take the place of the one at fault.
+    pub fn meant(&mut self, word: Option<&'static str>) -> &mut Self {
+        self.meant = word;
         self
     }
 
@@ -134,6 +141,7 @@ impl Problems {
             location,
             part: None,
             other: None,
+            meant: None,
         })
     }
 
@@ -146,6 +154,14 @@ impl Problems {
     pub fn drop_allowed(&mut self, everywhere: &[Code]) {
         self.list.retain(|problem| !problem.is_allowed(everywhere));
         self.allowed = everywhere.to_vec();
+    }
+
+    /// The value, the message and the [meant](Problem::meant) word of each problem, with no line looked up.
+    pub fn into_unplaced(self) -> impl Iterator<Item = (Spot, String, Option<&'static str>)> {
+        self.list.into_iter().filter_map(|problem| match problem.location {
+            Location::Value(spot) => Some((spot, problem.message, problem.meant)),
+            Location::Text(_) => None,
+        })
     }
 
     pub fn into_report(mut self) -> Report {

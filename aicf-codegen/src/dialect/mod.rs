@@ -17,3 +17,4 @@ pub(crate) use object::{Object, array};
 pub(crate) use references::References;
 pub(crate) use renderer::{Rendered, render};
 pub(crate) use table::Dialect;
+pub(crate) use table::is_anthropic_name;

@@ -4,7 +4,7 @@ use aicf_core::tables::Bound;
 use aicf_core::text::named_enum;
 
 use super::plain_pattern::plain_pattern;
-use crate::schema::{Count, EcmaPattern, Keyword};
+use crate::schema::{Applicator, Count, EcmaPattern, Keyword};
 
 named_enum! {
     pub enum Dialect {
@@ -19,6 +19,7 @@ named_enum! {
         AnthropicStrict = "Anthropic's strict mode",
         GeminiJsonSchema = "Gemini",
         GeminiOpenApi = "Gemini's OpenAPI subset",
+GeminiInteractions = "Gemini's Interactions API",
         /// What OpenAI and Anthropic both accept outside strict mode, for frameworks that serve any model.
         Portable = "a portable schema",
     }
@@ -100,6 +101,7 @@ impl Dialect {
                 is_for_gemini: true,
                 ..exact
             },
+            Self::GeminiInteractions => Rules { keeps: interactions_keeps, is_for_gemini: true, ..exact },
             Self::GeminiOpenApi => Rules {
                 structure: Structure::OpenApi,
                 keeps: openapi_keeps,
@@ -172,7 +174,16 @@ fn openapi_keeps(keyword: &Keyword) -> bool {
     }
 }
 
-fn is_anthropic_name(name: &str, is_at_root: bool) -> bool {
+/// The API takes the keywords that are left out here, and ignores them. In words, the model still learns of them.
+fn interactions_keeps(keyword: &Keyword) -> bool {
+    match keyword {
+        Keyword::Count(count, _) => matches!(count, Count::MinItems | Count::MaxItems),
+        Keyword::UniqueItems | Keyword::Apply(Applicator::Contains, _) => false,
+        _ => is_standard(keyword),
+    }
+}
+
+pub(crate) fn is_anthropic_name(name: &str, is_at_root: bool) -> bool {
     !is_at_root
         || (1..=64).contains(&name.len())
             && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))

@@ -9,3 +9,4 @@ pub use entry::Entry;
 pub use files::Files;
 pub(crate) use parse::{MAX_FILE_BYTES, read_limited};
 pub use parse::{parse_any_size, parse_file, parse_yaml};
+pub use walk::MAX_FILES;

@@ -10,7 +10,7 @@ use crate::diagnostic::Problems;
 use crate::manifest::FileFormat;
 use crate::manifest::accepted::ACCEPTED_FILE;
 
-const MAX_FILES: usize = 20_000;
+pub const MAX_FILES: usize = 20_000;
 const OPTIONS_FILES: [&str; 2] = ["aicf.yaml", "aicf.yml"];
 
 /// A folder that is still to be read.

@@ -129,6 +129,12 @@ fn info(capability: &Capability, input_schema: String, compiled: Compiled) -> Ca
         trace_attributes: serde_json::Value::from(observability.trace_attributes.clone().unwrap_or_default())
             .to_string()
             .into(),
+        extensions: capability
+            .manifest
+            .spot
+            .get("extensions")
+            .map_or_else(|| "{}".to_owned(), |own| own.json().to_text())
+            .into(),
         input_schema: input_schema.into(),
         compiled,
     }

@@ -84,6 +84,9 @@ pub struct Capability {
     /// Whether a call reaches systems outside your own without changing them, as a web search does.
     #[serde(default)]
     pub open_world: bool,
+    /// Whether a program that the model writes may call it too, on OpenAI's Responses API and on Anthropic.
+    #[serde(default)]
+    pub programmatic: bool,
     /// Who may call the capability.
     pub authorization: Authorization,
     /// When a call is denied or needs approval. It has at least one key.

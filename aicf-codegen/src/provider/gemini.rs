@@ -1,4 +1,4 @@
-//! Google's Gemini API.
+//! Google's two Gemini APIs.
 
 use super::subject::{Described, Subject, descriptor};
 use crate::dialect::{Dialect, Object};
@@ -13,5 +13,13 @@ pub(super) fn describe(subject: &Subject<'_>, name: &str) -> Described {
             .schema(Dialect::GeminiJsonSchema)
             .map(|schema| (tool.with("parametersJsonSchema", &schema.json), schema))?,
     };
+    Ok((descriptor(&tool, schema, false), None))
+}
+
+pub(super) fn describe_for_interactions(subject: &Subject<'_>, name: &str) -> Described {
+    let schema = subject.schema(Dialect::GeminiInteractions)?;
+    let tool = subject
+        .headed(Object::default().with_text("type", "function"), name)
+        .with("parameters", &schema.json);
     Ok((descriptor(&tool, schema, false), None))
 }

@@ -41,6 +41,7 @@ fn offer(subject: &Subject<'_>, provider: Provider) -> Offer {
         Provider::LangChain => langchain::describe,
         Provider::SemanticKernel => semantic_kernel::describe,
         Provider::Bedrock => bedrock::describe,
+        Provider::GeminiInteractions => gemini::describe_for_interactions,
         // `Provider` is not exhaustive, so that hosts keep compiling when it grows.
         _ => return Offer::NotEnabled,
     };

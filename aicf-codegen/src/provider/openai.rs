@@ -8,6 +8,9 @@ pub(super) fn responses(subject: &Subject<'_>, name: &str) -> Described {
     describe(subject, [Dialect::OpenAiStrict, Dialect::OpenAi], |function| {
         let mut tool = subject.headed(Object::default().with_text("type", "function"), name);
         tool.0.extend(function.0);
+        if subject.capability.programmatic {
+            tool.push("allowed_callers", r#"["direct","programmatic"]"#);
+        }
         tool
     })
 }

@@ -123,7 +123,18 @@ impl Reader<'_> {
             return Some(Keyword::Apply(applicator, self.node_at(value)));
         }
         if let Ok(combinator) = name.parse() {
-            return Some(Keyword::Combine(combinator, self.schemas(name, value)?));
+            let mut branches = self.schemas(name, value)?;
+            // zod writes an optional value as `anyOf: [{not: {}}, ...]`. That branch admits nothing, and several providers
+            // refuse it.
+            let is_empty_not = |id: &NodeId| {
+                let branch = self.model[*id].spot.json();
+                branch.count() == 1
+                    && branch.get("not").is_some_and(|inner| inner.is_object() && inner.count() == 0)
+            };
+            if combinator != Combinator::AllOf && !branches.iter().all(is_empty_not) {
+                branches.retain(|id| !is_empty_not(id));
+            }
+            return Some(Keyword::Combine(combinator, branches));
         }
         if let Ok(count) = name.parse() {
             let json = value.json();
@@ -153,6 +164,7 @@ impl Reader<'_> {
                 &value.key(),
                 format!("unknown keyword {}, which would check nothing", backticked(name)),
                 format!("did you mean `{meant}`? If it is a note of your own, start it with `x-`"),
+                is_respelling(name, meant).then_some(*meant),
             ),
             None => Some(Keyword::Annotation(name.to_owned(), value.clone())),
         }
@@ -166,17 +178,24 @@ impl Reader<'_> {
                 value,
                 format!("unknown format {}, which would check nothing", backticked(&format)),
                 format!("did you mean `{meant}`?"),
+                Some(meant),
             ),
             None => Some(Keyword::Format(format)),
         }
     }
 
     /// Reports a keyword or a format that would check nothing. In an OpenAPI document that is only a warning.
-    fn reject_respelling(&mut self, at: &Spot, message: String, help: String) -> Option<Keyword> {
-        if !at.file.is_openapi() {
-            return self.reject(at, message, help);
-        }
-        self.problems.add(Code::UncheckedKeyword, at, message).help(help).lenient_in_openapi();
+    fn reject_respelling(
+        &mut self,
+        at: &Spot,
+        message: String,
+        help: String,
+        meant: Option<&'static str>,
+    ) -> Option<Keyword> {
+        let is_lenient = at.file.is_openapi();
+        let code = if is_lenient { Code::UncheckedKeyword } else { self.code };
+        self.problems.add(code, at, message).help(help).meant(meant).lenient_in_openapi();
+        self.model.nodes[self.current].is_broken |= !is_lenient;
         None
     }
 

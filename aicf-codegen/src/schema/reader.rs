@@ -26,7 +26,7 @@ pub struct Reader<'r> {
     unread: Vec<NodeId>,
     /// For each node, the diagnostic code under which its mistakes are reported.
     codes: Vec<Code>,
-    code: Code,
+    pub(super) code: Code,
     pub(super) current: NodeId,
 }
 

@@ -56,6 +56,8 @@ pub struct CapabilityInfo {
     pub log_outputs: LogLevel,
     /// `observability.trace_attributes`, as the text of a JSON object.
     pub trace_attributes: Text,
+    /// `extensions`, as the text of a JSON object.
+    pub extensions: Text,
     /// The input schema as self-contained JSON Schema 2020-12 text.
     pub input_schema: Text,
     #[doc(hidden)]

@@ -110,7 +110,7 @@ packed! {
             id, version, status, name, summary, description, domain, tags, capability_type, autonomy_tier,
             max_autonomy_tier, risk_tier, side_effects, lifecycle, commit_capability_id, permissions,
             tenant_scoped, requires_user_context, data_scope, approval_required, idempotency_required,
-            log_inputs, log_outputs, trace_attributes, input_schema, compiled
+            log_inputs, log_outputs, trace_attributes, extensions, input_schema, compiled
         }
         Relationship { name, target_entity, cardinality, lookup_capability }
         EntityInfo {

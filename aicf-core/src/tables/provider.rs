@@ -16,7 +16,7 @@ named_enum! {
         OpenAiChat = "openai-chat",
         /// Anthropic's Messages API.
         Anthropic = "anthropic",
-        /// Google's Gemini API.
+        /// Gemini's `generateContent`.
         Gemini = "gemini",
         /// Vercel's AI SDK.
         AiSdk = "ai-sdk",
@@ -28,6 +28,8 @@ named_enum! {
         SemanticKernel = "semantic-kernel",
         /// Amazon Bedrock's Converse API.
         Bedrock = "bedrock",
+        /// Gemini's Interactions API, which is Google's default.
+        GeminiInteractions = "gemini-interactions",
     }
 }
 

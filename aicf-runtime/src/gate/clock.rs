@@ -7,9 +7,12 @@ use std::time::SystemTime;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no clock, and the bundle's rules read the time",
     label = "a clock is missing",
-    note = "write `impl Clock for {Self} {{ fn now(&self) -> SystemTime {{ SystemTime::now() }} }}`"
+    note = "write `impl Clock for {Self} {{}}` for the system's time"
 )]
 pub trait Clock: Sync {
     /// The time. A call with history asks again while it holds the store's lock, so it must be quick.
-    fn now(&self) -> SystemTime;
+    /// `impl Clock for App {}` gives the system's time.
+    fn now(&self) -> SystemTime {
+        SystemTime::now()
+    }
 }

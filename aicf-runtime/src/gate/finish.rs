@@ -27,6 +27,10 @@ pub(super) async fn finish(
 ) -> Ending {
     let mut output = match result {
         Ok(output) => output,
+        Err(error) if error.is_after_effect() => {
+            let diagnostic = Diagnostic::new(DiagnosticCode::UnreadableOutput, error.to_string());
+            return Ending::InvalidOutput(decision, Output::unspecified(), vec![diagnostic]);
+        }
         Err(error) => {
             // A call that had no effect gets its `before` history entries removed. A read keeps
             // them, because its error message may have shown the model what was read.

@@ -3,6 +3,7 @@
 
 mod changes;
 mod memory_store;
+mod page;
 mod row;
 mod scan;
 mod storage;
@@ -11,8 +12,9 @@ mod upkeep;
 
 pub use changes::Changes;
 pub use memory_store::MemoryStore;
+pub use page::{Direction, Page, Read};
 pub use row::{Content, Position, Row, Series, digest, nanos_of, time_of};
 pub use scan::Scan;
-pub use storage::{Direction, Page, Read, Session, Storage};
+pub use storage::{Session, Storage};
 pub use transaction::Transaction;
 pub use upkeep::{Release, Upkeep};

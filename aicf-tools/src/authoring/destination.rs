@@ -20,6 +20,9 @@ pub struct Destination<'p> {
     capabilities: HashMap<String, PathBuf>,
     name_prefix: String,
     tool_names: HashSet<String>,
+    /// The `extensions.imported_name` of each manifest that has one.
+    imported_names: HashSet<String>,
+    file_count: usize,
 }
 
 impl<'p> Destination<'p> {
@@ -32,13 +35,22 @@ impl<'p> Destination<'p> {
             .find_map(|entry| entry.open(&mut ignored)?.get("name_prefix"));
         let name_prefix = options
             .map_or_else(|| BundleOptions::default().name_prefix, |prefix| prefix.json().text().to_owned());
-        let mut destination =
-            Self { root, capabilities: HashMap::new(), name_prefix, tool_names: HashSet::new() };
+        let mut destination = Self {
+            root,
+            capabilities: HashMap::new(),
+            name_prefix,
+            tool_names: HashSet::new(),
+            imported_names: HashSet::new(),
+            file_count: files.entries.len(),
+        };
         for entry in files.of_format(FileFormat::Capability) {
             let Some(manifest) = entry.open(&mut ignored) else { continue };
             let Some(id) = manifest.file.id() else { continue };
             let exact = manifest.json().get("tool_name").map(Json::text);
             destination.tool_names.extend(tool_names(&destination.name_prefix, id, exact));
+            destination
+                .imported_names
+                .extend(manifest.find("extensions.imported_name").map(|name| name.json().text().to_owned()));
             destination.capabilities.insert(flattened_id(id), entry.path.clone());
         }
         destination
@@ -51,6 +63,15 @@ impl<'p> Destination<'p> {
 
     pub fn has_tool(&self, name: &str) -> bool {
         self.tool_names.contains(name)
+    }
+
+    /// Whether the tool that was imported as `id` from `name` is still in the bundle, perhaps under another id.
+    pub fn has_imported(&self, id: &str, name: &str) -> bool {
+        self.capabilities.contains_key(&flattened_id(id)) || self.imported_names.contains(name)
+    }
+
+    pub fn file_count(&self) -> usize {
+        self.file_count
     }
 
     pub fn capability_path(&self, id: &str) -> PathBuf {

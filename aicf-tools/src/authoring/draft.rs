@@ -15,23 +15,23 @@ pub struct Draft {
     pub is_draft: bool,
     pub model_description: String,
     /// The imported tool that the manifest describes. With `None`, the template writes example schemas.
-    pub source: Option<Source>,
+    pub source: Option<ImportedParts>,
     pub golden_eval: Option<String>,
 }
 
 /// What an imported tool brings with it.
 #[derive(Serialize)]
-pub struct Source {
-    pub name: String,
-    pub namespace: Option<String>,
-    pub namespace_description: Option<String>,
+pub struct ImportedParts {
     pub tool_name: Option<String>,
     pub title: Option<String>,
     pub domain: String,
     pub input_schema: Option<String>,
     pub output_schema: Option<String>,
-    pub is_irreversible: bool,
+    pub side_effect: Option<&'static str>,
+    /// Whether the same call again is meant, as it is for a tool that sets a value.
+    pub is_repeatable: bool,
     pub is_open_world: bool,
+    pub extensions: String,
 }
 
 impl Draft {

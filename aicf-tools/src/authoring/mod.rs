@@ -17,12 +17,11 @@
 mod destination;
 mod draft;
 mod import;
-mod listing;
 mod names;
 mod scaffold;
-mod schemas;
-mod tool;
 mod yaml;
 
-pub use import::{Import, Imported, Skipped, import};
+pub use import::{
+    Drift, DriftedTool, Import, Imported, MAX_IMPORT_BYTES, Selection, Skipped, ToolFile, import,
+};
 pub use scaffold::{NewCapability, Starter, init, new_capability};

@@ -6,6 +6,10 @@ use aicf_core::text::printable;
 /// Words that YAML 1.1 or 1.2 reads as something other than a string.
 const KEYWORDS: [&str; 9] = ["null", "true", "false", "yes", "no", "on", "off", "y", "n"];
 
+/// Why a schema that does not read back the same cannot be written.
+pub const WOULD_CHANGE: &str =
+    "YAML would change the schema, as it does a key called `<<`; write it as JSON by hand";
+
 /// `text` on one line: bare where that is plainly safe, and else in double quotes.
 pub fn string(text: &str) -> String {
     let is_bare = text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '$' || c == '_')
@@ -39,6 +43,18 @@ pub fn block(value: Json<'_>) -> String {
     out
 }
 
+/// A short list of scalars, such as `[string, "null"]`. In that form a comma would end a bare string.
+fn on_one_line(list: Json<'_>) -> Option<String> {
+    const MAX_BYTES: usize = 80;
+    let scalar = |item: Json<'_>| match item.kind() {
+        Kind::Object | Kind::Array => None,
+        Kind::String(text) => (!text.contains(',')).then(|| string(text)),
+        _ => Some(item.to_text()),
+    };
+    let line = format!("[{}]", list.items().map(scalar).collect::<Option<Vec<_>>>()?.join(", "));
+    (line.len() <= MAX_BYTES).then_some(line)
+}
+
 /// After a dash, the first member or item stays on the dash's line.
 fn write(out: &mut String, value: Json<'_>, depth: usize, follows_dash: bool) {
     let start_entry = |out: &mut String, position: usize| {
@@ -56,7 +72,8 @@ fn write(out: &mut String, value: Json<'_>, depth: usize, follows_dash: bool) {
                 write(out, member, depth + 1, false);
             }
         }
-        Kind::Array if value.count() > 0 => {
+        Kind::Array if let Some(line) = on_one_line(value) => out.push_str(&format!(" {line}")),
+        Kind::Array => {
             for (position, item) in value.items().enumerate() {
                 start_entry(out, position);
                 out.push('-');

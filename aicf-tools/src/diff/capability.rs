@@ -22,8 +22,9 @@ use super::version::Version;
 use crate::Bundle;
 
 /// The keys that no decision depends on.
-const DESCRIPTIVE_KEYS: [&str; 11] = [
+const DESCRIPTIVE_KEYS: [&str; 12] = [
     "open_world",
+    "programmatic",
     "name",
     "summary",
     "model_description",

@@ -40,20 +40,25 @@ class Office(unittest.IsolatedAsyncioTestCase):
 
     def setUp(self):
         command = [os.environ["INTEROP_BACK_OFFICE"], "--mcp", "0"]
-        server = self.enterContext(subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True))
+        server = self.enterContext(
+            subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+        )
         self.addCleanup(server.kill)
         self.address = json.loads(server.stdout.readline())
         self.audit = server.stdout
         self.questions = []
 
     @asynccontextmanager
-    async def connect(self, user, answer=None):
+    async def connect(self, user, answer=None, on_request=None):
+        """`answer` is an answer to every form, or an async function that gives one."""
+
         async def elicit(_, params):
             self.questions.append(params.message)
-            return answer
+            return await answer() if callable(answer) else answer
 
         headers = {"Authorization": f"Bearer {self.address['tokens'][user]}"}
         async with create_mcp_http_client(headers=headers) as http:
+            http.event_hooks["request"].extend([on_request] if on_request else [])
             transport = streamable_http_client(self.address["url"], http_client=http)
             async with Client(transport, mode=self.mode, elicitation_callback=answer and elicit) as client:
                 yield client
@@ -69,7 +74,9 @@ class Office(unittest.IsolatedAsyncioTestCase):
             url, page = response.url, response.read().decode()
         forms = dict.fromkeys(re.findall(r'name="form_key" value="(\w+)"><input [^>]* value="([^"]+)"', page))
         for key, call in forms if approves else []:
-            browser.open(url, urllib.parse.urlencode({"form_key": key, "id": call, "action": "approve"}).encode()).close()
+            browser.open(
+                url, urllib.parse.urlencode({"form_key": key, "id": call, "action": "approve"}).encode()
+            ).close()
         return [call for _, call in forms]
 
     async def until_refunded(self, amounts):
@@ -106,7 +113,8 @@ class EachRevision:
 
     async def test_a_refund_that_is_tried_again_is_paid_once(self):
         first, repeat, other = [
-            await self.call("clerk", REFUND, refund(*each)) for each in [("18.00", "r1"), ("18", "r1"), ("18.00", "r2")]
+            await self.call("clerk", REFUND, refund(*each))
+            for each in [("18.00", "r1"), ("18", "r1"), ("18.00", "r2")]
         ]
         self.assertEqual([first.is_error, repeat.is_error, other.is_error], [False, True, False])
         self.assertIn(first.structured_content["id"], repeat.content[0].text)
@@ -133,10 +141,14 @@ class EachRevision:
 
     async def test_closing_the_form_is_no_answer_and_ends_only_a_call_that_was_not_waiting(self):
         closed = ElicitResult(action="cancel")
-        self.assertIn("Nobody answered", error_of(await self.call("clerk", REFUND, refund("600"), closed))["message"])
+        self.assertIn(
+            "Nobody answered", error_of(await self.call("clerk", REFUND, refund("600"), closed))["message"]
+        )
         self.assertEqual(self.reviews("clerk"), [])
         for answer in [None, closed]:
-            self.assertEqual(error_of(await self.call("clerk", REFUND, refund("600"), answer))["code"], "approval_required")
+            self.assertEqual(
+                error_of(await self.call("clerk", REFUND, refund("600"), answer))["code"], "approval_required"
+            )
         self.assertEqual((len(self.questions), len(self.reviews("clerk"))), (2, 1))
 
     async def test_declining_runs_nothing(self):
@@ -156,6 +168,28 @@ class EachRevision:
 
 class Handshake(EachRevision, Office):
     mode = "legacy"
+
+    async def test_a_call_that_is_cancelled_before_its_handler_starts_does_not_start(self):
+        was_cancelled = asyncio.Event()
+
+        async def note(request):
+            if b"notifications/cancelled" in request.content:
+                was_cancelled.set()
+
+        async def cancel_and_approve():
+            calling.cancel()
+            await was_cancelled.wait()
+            await self.refunded()
+            return YES
+
+        async with asyncio.timeout(30), self.connect("clerk", cancel_and_approve, note) as client:
+            calling = asyncio.create_task(client.call_tool(REFUND, refund("600")))
+            with self.assertRaises(asyncio.CancelledError):
+                await calling
+            await was_cancelled.wait()
+            # The office's worker would have run an approved call by now.
+            await asyncio.sleep(2)
+        self.assertEqual((len(self.questions), await self.refunded()), (1, []))
 
 
 class Stateless(EachRevision, Office):
@@ -195,6 +229,21 @@ class Stateless(EachRevision, Office):
         for answer in [NOES[0], YES]:
             self.assertEqual(error_of(await self.once("clerk", state=state, answer=answer))["code"], "denied")
         self.assertEqual(await self.refunded(), [])
+
+    async def test_a_header_that_differs_from_its_argument_is_refused(self):
+        seen = []
+
+        async def forge(request):
+            if "Mcp-Param-Text" in request.headers:
+                seen.append(request.headers["Mcp-Param-Text"])
+                request.headers["Mcp-Param-Text"] = "a"
+
+        async with self.connect("viewer", on_request=forge) as client:
+            await client.list_tools()
+            self.assertFalse((await client.call_tool("crm_customer_search", {"text": "a"})).is_error)
+            with self.assertRaisesRegex(MCPError, "(?i)header"):
+                await client.call_tool("crm_customer_search", {"text": "b"})
+        self.assertEqual(set(seen), {"a", "b"})
 
     def test_nobody_is_served_without_a_token(self):
         for headers in [{}, {"Authorization": "Bearer guess"}]:

@@ -13,7 +13,7 @@ from openai.lib._pydantic import _ensure_strict_json_schema
 from openai.types import chat, responses
 from pydantic import TypeAdapter
 
-from host import CALLS, HostCase, reply, toolset
+from host import CALLS, HostCase, options, reply, stream, toolset
 from loopback import Loopback, chat_completion
 from strict_model import strict_calls
 
@@ -143,8 +143,8 @@ class Anthropic(ClientCase):
 
 class Gemini(ClientCase):
     def test_generate_content(self):
-        options = {"base_url": self.server.url}
-        client = self.enterContext(genai.Client(vertexai=False, api_key="dummy", http_options=options))
+        loopback = {"base_url": self.server.url}
+        client = self.enterContext(genai.Client(vertexai=False, api_key="dummy", http_options=loopback))
         declarations = toolset("gemini")["functionDeclarations"]
         config = {
             "tools": [{"function_declarations": declarations}],
@@ -172,6 +172,59 @@ class Gemini(ClientCase):
         self.assertEqual([result["name"] for result in results], [call["tool"] for call in CALLS])
         self.assert_answers([(r["id"], r["response"].get("output", r["response"])) for r in results])
         self.assert_incomplete("gemini", cut.model_dump_json())
+
+
+class GeminiInteractions(ClientCase):
+    def setUp(self):
+        super().setUp()
+        loopback = {"base_url": self.server.url}
+        self.client = self.enterContext(genai.Client(vertexai=False, api_key="dummy", http_options=loopback))
+        self.tools = toolset("gemini-interactions")["tools"]
+        self.steps = [
+            {"type": "function_call", "id": c["id"], "name": c["tool"], "arguments": c["arguments"]}
+            for c in CALLS
+        ]
+
+    def send_back(self, answer):
+        """The SDK sends aicf's turn and results unchanged."""
+        self.server.events = None
+        self.server.response_body = {"id": "i2", "status": "incomplete", "steps": self.steps}
+        steps = [*answer["turn"], *answer["messages"]]
+        cut = self.client.interactions.create(model="m", input=steps, tools=self.tools)
+        self.assertEqual(self.server.request_body["input"], steps)
+        self.assert_answers([(step["call_id"], json.loads(step["result"])) for step in answer["messages"]])
+        self.assert_flags([step["is_error"] for step in answer["messages"]])
+        self.assert_incomplete("gemini-interactions", cut.model_dump_json())
+
+    def test_a_whole_response(self):
+        self.server.response_body = {"id": "i1", "status": "requires_action", "steps": self.steps}
+        config = {"tool_choice": options("gemini-interactions")["force"]}
+        response = self.client.interactions.create(
+            model="m", input="Plan a trip.", tools=self.tools, generation_config=config
+        )
+        self.assertEqual(self.server.request_body["tools"], self.tools)
+        self.assertEqual(self.server.request_body["generation_config"], config)
+        self.assert_admits_calls({tool["name"]: tool["parameters"] for tool in self.tools})
+        self.send_back(reply("gemini-interactions", response.model_dump_json()))
+
+    def test_a_stream(self):
+        self.server.events = []
+        for index, step in enumerate(self.steps):
+            text = json.dumps(step["arguments"])
+            deltas = [{"type": "arguments_delta", "arguments": piece} for piece in [text[:3], text[3:]]]
+            self.server.events += [
+                {"event_type": "step.start", "index": index, "step": step | {"arguments": {}}},
+                *({"event_type": "step.delta", "index": index, "delta": delta} for delta in deltas),
+                {"event_type": "step.stop", "index": index},
+            ]
+        end = {"id": "i1", "status": "requires_action"}
+        self.server.events.append({"event_type": "interaction.completed", "interaction": end})
+        events = self.client.interactions.create(
+            model="m", input="Plan a trip.", tools=self.tools, stream=True
+        )
+        answer = stream("gemini-interactions", [event.model_dump_json() for event in events])
+        self.assertEqual(answer["turn"], self.steps)
+        self.send_back(answer)
 
 
 class Bedrock(ClientCase):

@@ -9,6 +9,7 @@ from selenium.common import WebDriverException
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.expected_conditions import staleness_of
 from selenium.webdriver.support.wait import WebDriverWait
+
 from test_back_office import CUSTOMER, REFUND, Office, error_of, refund
 
 FLAGS = [
@@ -69,7 +70,9 @@ class ReviewPage(Office):
         self.visit("colleague")
         self.browser.find_element(By.CSS_SELECTOR, "input[name=text]").send_keys("Offer a voucher.")
         self.press("Reject")
-        self.assertIn("Offer a voucher.", error_of(await self.call("clerk", REFUND, refund("600")))["message"])
+        self.assertIn(
+            "Offer a voucher.", error_of(await self.call("clerk", REFUND, refund("600")))["message"]
+        )
 
     async def test_a_grant_holds_until_it_is_revoked(self):
         await self.call("clerk", REFUND, refund("600"))
@@ -80,7 +83,9 @@ class ReviewPage(Office):
         self.browser.refresh()
         self.assertIn("order_id", self.text("#grants"))
         self.press("Revoke")
-        self.assertEqual(error_of(await self.call("clerk", REFUND, refund("800", "r3")))["code"], "approval_required")
+        self.assertEqual(
+            error_of(await self.call("clerk", REFUND, refund("800", "r3")))["code"], "approval_required"
+        )
 
     async def test_a_supervisor_settles_a_crash_and_the_models_text_stays_text(self):
         markup = '</pre><img src=x onerror="document.title=1"><script>document.title=1</script>'
@@ -90,7 +95,9 @@ class ReviewPage(Office):
         self.assertEqual(self.browser.find_elements(By.ID, "unknown"), [])
         self.visit("supervisor-1")
         self.assertIn("<script>document.title=1</script>\\u202e009", self.text("#unknown"))
-        self.assertEqual((self.browser.title, self.browser.find_elements(By.CSS_SELECTOR, "img, script")), ("Reviews", []))
+        self.assertEqual(
+            (self.browser.title, self.browser.find_elements(By.CSS_SELECTOR, "img, script")), ("Reviews", [])
+        )
         self.press("It ran")
         self.assertIn("None", self.text("#unknown"))
         await self.call("clerk", "mail_message_send", mail)
@@ -102,8 +109,11 @@ class ReviewPage(Office):
         self.visit("clerk")
         [call], office = self.reviews("clerk"), self.browser.current_url
         fields = {"form_key": "guess", "id": call, "action": "approve"}
-        inputs = "".join(f'<input name="{name}" value="{html.escape(value)}">' for name, value in fields.items())
-        page = f'<iframe src="{office}"></iframe><form method="post" action="{office}">{inputs}<button>Win</button></form>'
+        inputs = "".join(
+            f'<input name="{name}" value="{html.escape(value)}">' for name, value in fields.items()
+        )
+        form = f'<form method="post" action="{office}">{inputs}<button>Win</button></form>'
+        page = f'<iframe src="{office}"></iframe>{form}'
 
         # Another port of the same host, to which the browser does send the cookie.
         class OtherSite(BaseHTTPRequestHandler):

@@ -53,7 +53,7 @@ fn a_search_is_answered_in_the_turn_and_its_tools_can_be_seen_from_then_on() {
         let reply = json!(turn.reply(&outcomes)).to_string();
         assert!(reply.find(FARES).unwrap() < reply.find("received").unwrap(), "{reply}");
         assert_eq!(reply.contains("tool_reference") || reply.contains("tool_search_output"), is_native);
-        assert_eq!(json!(found), json!(["trip.fare.search"]));
+        assert_eq!(found.ids(), ["trip.fare.search"]);
         let after = deferred.tools(&found).to_string();
         assert!(after.contains(FARES) && (after == before) == is_native, "{provider}");
     }
@@ -96,4 +96,23 @@ fn a_streamed_search_finds_nothing_until_the_stream_is_whole() {
         let turn = fold(&events).unwrap();
         assert!(!turn.is_final() && json!(turn.reply([])).to_string().contains(FARES), "{provider}");
     }
+}
+
+#[test]
+fn a_conversation_with_anthropic_survives_the_withdrawal_of_a_tool_that_it_found() {
+    let provider = Provider::Anthropic;
+    let answer = |calls: &[Value]| response(provider, "tool_use", calls);
+    let mut found = Found::default();
+    found.add(
+        &toolset(provider).defer(|_| false).parse_turn(&answer(&[search_call(provider, "fares")])).unwrap(),
+    );
+    let found: Found = serde_json::from_value(json!(found)).unwrap();
+
+    let deferred = toolset(provider).filter(|_| false).defer(|_| false);
+    let tools = json!(deferred.tools(&found));
+    assert_eq!((&tools[0]["name"], tools[0].get("defer_loading")), (&json!("search_tools"), None));
+    let stand_in = json!({ "name": FARES, "description": "This tool is no longer available.", "input_schema": { "type": "object" }, "defer_loading": true });
+    assert_eq!(tools[1], stand_in);
+    let turn = deferred.parse_turn(&answer(&[call(provider, "c1", FARES, &json!({}))])).unwrap();
+    assert!(turn.calls()[0].arguments().unwrap_err().is_unknown_tool());
 }

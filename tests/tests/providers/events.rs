@@ -5,8 +5,14 @@ use serde_json::{Value, json};
 
 use crate::shapes::{call, response, stop_signals};
 
-pub const STREAMED: [Provider; 5] =
-    [Provider::OpenAi, Provider::OpenAiChat, Provider::Anthropic, Provider::Gemini, Provider::Bedrock];
+pub const STREAMED: [Provider; 6] = [
+    Provider::OpenAi,
+    Provider::OpenAiChat,
+    Provider::Anthropic,
+    Provider::Gemini,
+    Provider::Bedrock,
+    Provider::GeminiInteractions,
+];
 
 /// A call's id, its tool and its arguments.
 pub type Sent<'a> = (&'a str, &'a str, Value);
@@ -22,10 +28,14 @@ pub fn events(
     let block_stop = |index| match provider {
         Provider::Anthropic => Some(json!({ "type": "content_block_stop", "index": index })),
         Provider::Bedrock => Some(json!({ "contentBlockStop": { "contentBlockIndex": index } })),
+        Provider::GeminiInteractions => Some(json!({ "event_type": "step.stop", "index": index })),
         _ => None,
     };
     if provider == Provider::Anthropic {
         events.push(json!({ "type": "content_block_start", "index": 0, "content_block": { "type": "text", "text": "" } }));
+    }
+    if provider == Provider::GeminiInteractions {
+        events.push(json!({ "event_type": "step.start", "index": 0, "step": { "type": "model_output" } }));
     }
     events.extend(split(text).iter().map(|piece| text_event(provider, piece)));
     events.extend(block_stop(0));
@@ -48,6 +58,9 @@ pub fn events(
         Provider::OpenAiChat => json!({ "choices": [{ "delta": {}, "finish_reason": stop }] }),
         Provider::Anthropic => json!({ "type": "message_delta", "delta": { "stop_reason": stop } }),
         Provider::Gemini => json!({ "candidates": [{ "finishReason": stop }] }),
+        Provider::GeminiInteractions => {
+            json!({ "event_type": "interaction.completed", "interaction": { "status": stop } })
+        }
         _ => json!({ "messageStop": { "stopReason": stop } }),
     });
     events
@@ -69,6 +82,9 @@ fn text_event(provider: Provider, text: &str) -> Value {
             json!({ "type": "content_block_delta", "index": 0, "delta": { "type": "text_delta", "text": text } })
         }
         Provider::Gemini => gemini_part(json!({ "text": text })),
+        Provider::GeminiInteractions => {
+            json!({ "event_type": "step.delta", "index": 0, "delta": { "type": "text", "text": text } })
+        }
         _ => json!({ "contentBlockDelta": { "contentBlockIndex": 0, "delta": { "text": text } } }),
     }
 }
@@ -88,6 +104,7 @@ fn start_event(provider: Provider, index: usize, (id, name, _): &Sent<'_>) -> Va
         Provider::Gemini => {
             gemini_part(json!({ "functionCall": { "id": id, "name": name, "willContinue": true } }))
         }
+        Provider::GeminiInteractions => json!({ "event_type": "step.start", "index": index, "step": empty }),
         _ => {
             json!({ "contentBlockStart": { "contentBlockIndex": index, "start": { "toolUse": { "toolUseId": id, "name": name } } } })
         }
@@ -104,6 +121,9 @@ pub fn piece_event(provider: Provider, index: usize, piece: &str) -> Value {
         }
         Provider::Anthropic => {
             json!({ "type": "content_block_delta", "index": index, "delta": { "type": "input_json_delta", "partial_json": piece } })
+        }
+        Provider::GeminiInteractions => {
+            json!({ "event_type": "step.delta", "index": index, "delta": { "type": "arguments_delta", "arguments": piece } })
         }
         _ => {
             json!({ "contentBlockDelta": { "contentBlockIndex": index, "delta": { "toolUse": { "input": piece } } } })

@@ -1,9 +1,11 @@
 //! Calls, results and reply turns in the shapes of all nine providers.
 #![cfg(test)]
 
+mod anthropic;
 mod deferred;
 mod events;
 mod quirks;
+mod repeats;
 mod shapes;
 mod streams;
 mod turns;
@@ -145,6 +147,9 @@ fn a_resumed_outcome_is_a_new_message_after_the_results() {
         expected.extend(match provider {
             Provider::Mcp => None,
             Provider::Gemini => Some(json!({ "role": "user", "parts": [{ "text": text }] })),
+            Provider::GeminiInteractions => {
+                Some(json!({ "type": "user_input", "content": [{ "type": "text", "text": text }] }))
+            }
             Provider::Bedrock => Some(json!({ "role": "user", "content": [{ "text": text }] })),
             _ => Some(json!({ "role": "user", "content": text })),
         });

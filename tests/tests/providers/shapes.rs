@@ -17,6 +17,9 @@ pub fn call(provider: Provider, id: &str, name: &str, arguments: &Value) -> Valu
         }
         Provider::Anthropic => json!({ "type": "tool_use", "id": id, "name": name, "input": arguments }),
         Provider::Gemini => json!({ "functionCall": { "id": id, "name": name, "args": arguments } }),
+        Provider::GeminiInteractions => {
+            json!({ "type": "function_call", "id": id, "name": name, "arguments": arguments })
+        }
         Provider::Bedrock => json!({ "toolUse": { "toolUseId": id, "name": name, "input": arguments } }),
         Provider::AiSdk => {
             json!({ "type": "tool-call", "toolCallId": id, "toolName": name, "input": arguments })
@@ -35,6 +38,7 @@ pub fn stop_signals(provider: Provider) -> &'static [&'static str] {
         Provider::OpenAi => &["completed", "incomplete", "in_progress", "failed"],
         Provider::Anthropic => &["tool_use", "max_tokens", "refusal", "model_context_window_exceeded"],
         Provider::Gemini => &["STOP", "MAX_TOKENS", "SAFETY", "MALFORMED_FUNCTION_CALL"],
+        Provider::GeminiInteractions => &["requires_action", "incomplete", "cancelled", "budget_exceeded"],
         Provider::Bedrock => &["tool_use", "max_tokens", "guardrail_intervened", "malformed_tool_use"],
         Provider::AiSdk => &["tool-calls", "length", "content-filter", "error"],
         _ => &["tool_calls", "length", "content_filter"],
@@ -51,6 +55,7 @@ pub fn response(provider: Provider, stop: &str, calls: &[Value]) -> Value {
         Provider::Gemini => {
             json!({ "candidates": [{ "finishReason": stop, "content": { "parts": calls } }] })
         }
+        Provider::GeminiInteractions => json!({ "status": stop, "steps": calls }),
         Provider::Bedrock => json!({ "stopReason": stop, "output": { "message": { "content": calls } } }),
         Provider::AiSdk => json!({ "finishReason": stop, "toolCalls": calls }),
         Provider::LangChain => json!({ "response_metadata": { "finish_reason": stop }, "tool_calls": calls }),
@@ -85,6 +90,10 @@ pub fn turn(provider: Provider, output: &Value, error: &Value) -> Value {
             { "functionResponse": { "id": "a", "name": SEAT, "response": { "output": output } } },
             { "functionResponse": { "id": "b", "name": SEAT, "response": error } },
         ] }]),
+        Provider::GeminiInteractions => json!([
+            { "type": "function_result", "call_id": "a", "name": SEAT, "result": output_text, "is_error": false },
+            { "type": "function_result", "call_id": "b", "name": SEAT, "result": error_text, "is_error": true },
+        ]),
         Provider::Bedrock => json!([{ "role": "user", "content": [
             { "toolResult": { "toolUseId": "a", "content": [{ "text": output_text }] } },
             { "toolResult": { "toolUseId": "b", "content": [{ "text": error_text }]} },

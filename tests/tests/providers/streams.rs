@@ -25,7 +25,7 @@ pub fn fold(provider: Provider, events: &[Value]) -> Result<(Value, Vec<Value>),
     ))
 }
 
-fn whole(text: &str) -> Vec<String> {
+pub fn whole(text: &str) -> Vec<String> {
     vec![text.to_owned()]
 }
 
@@ -130,7 +130,9 @@ fn a_failure_stands_even_if_the_host_ignores_it() {
 
 #[test]
 fn a_piece_of_a_call_after_the_stop_signal_needs_another() {
-    for provider in [Provider::OpenAiChat, Provider::Anthropic, Provider::Bedrock] {
+    for provider in
+        [Provider::OpenAiChat, Provider::Anthropic, Provider::Bedrock, Provider::GeminiInteractions]
+    {
         let mut events = events(provider, TEXT, &sent(), &mut whole);
         events.push(piece_event(provider, 2, " "));
         assert_eq!(

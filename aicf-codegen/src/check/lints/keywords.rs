@@ -13,10 +13,23 @@ pub fn check_keywords(schemas: &Model, problems: &mut Problems) {
         for keyword in &node.keywords {
             if let Some((message, help)) = misnamed(keyword).or_else(|| misplaced(node, keyword)) {
                 let at = node.spot.get(keyword.name()).map_or_else(|| node.spot.clone(), |value| value.key());
-                problems.add(Code::UncheckedKeyword, &at, message).help(help).lenient_in_openapi();
+                problems
+                    .add(Code::UncheckedKeyword, &at, message)
+                    .help(help)
+                    .meant(meant_format(keyword))
+                    .lenient_in_openapi();
             }
         }
     }
+}
+
+/// The format that `keyword` is a near miss of, if it is one.
+fn meant_format(keyword: &Keyword) -> Option<&'static str> {
+    let Keyword::Format(format) = keyword else { return None };
+    if is_respelling(format, "url") {
+        return Some("uri");
+    }
+    ["decimal", "hostname", "path"].into_iter().find(|known| known != format && is_respelling(format, known))
 }
 
 /// The message and the help, if `keyword` is a near miss of one that is enforced.
@@ -28,13 +41,7 @@ fn misnamed(keyword: &Keyword) -> Option<(String, String)> {
         Keyword::Annotation(name, _) if name == "max" => {
             (name, "`maximum`, `maxLength` or `maxItems`".to_owned())
         }
-        Keyword::Format(format) if is_respelling(format, "url") => (format, "`uri`".to_owned()),
-        Keyword::Format(format) => {
-            let meant = ["decimal", "hostname", "path"]
-                .into_iter()
-                .find(|known| known != format && is_respelling(format, known))?;
-            (format, backticked(meant))
-        }
+        Keyword::Format(format) => (format, backticked(meant_format(keyword)?)),
         _ => return None,
     };
     Some((

@@ -1,11 +1,13 @@
 //! Anthropic's Messages API.
 
+use std::collections::HashSet;
+
 use aicf_core::json::Json;
 use serde_json::{Value, json};
 
 use super::answer::{Answer, Attachment, text_part};
-use super::echo::{Echo, message_of, parse_input};
-use super::members::{entries, field, has_type};
+use super::echo::{Echo, message_of, parse_arguments};
+use super::members::{entries, field, has_blank_text, has_type, text_of};
 use super::stop::{ANTHROPIC_ENDINGS, reject_error, require_stop};
 use super::{CacheMark, RawCall, Shapes, Unusable};
 
@@ -21,15 +23,26 @@ pub(super) static SHAPES: Shapes = Shapes {
 };
 
 fn read_call(block: Json<'_>) -> RawCall<'_> {
-    RawCall::from_keys(Some(block), ["id", "name", "input"]).of_type(block, "tool_use")
+    RawCall::from_keys(Some(block), ["id", "name", "input"]).of_type(block, "tool_use").in_namespace(
+        text_of(block, "toolset_name"),
+        "",
+        "it calls a tool of the provider's own",
+    )
 }
 
-/// The response's content blocks, without the calls that come before the last `fallback` block. That block
-/// means that a model declined, perhaps in the middle of a call, and another model took over.
+/// The response's content blocks that still count. A `fallback` block means that a model declined, perhaps in the
+/// middle of a call, and another took over. Before the last one, only text and the server's answered calls stand.
 fn standing_blocks(response: Json<'_>) -> impl Iterator<Item = Json<'_>> {
     let blocks = entries(response.get("content"));
     let fallback = blocks.clone().filter(|block| has_type(*block, "fallback")).last().map_or(0, Json::index);
-    blocks.filter(move |block| block.index() > fallback || !has_type(*block, "tool_use"))
+    let results = blocks.clone().filter(|_| fallback > 0);
+    let answered: HashSet<_> = results.map(|block| text_of(block, "tool_use_id")).collect();
+    blocks.filter(move |block| match text_of(*block, "type") {
+        "text" => !has_blank_text(*block),
+        _ if block.index() > fallback => true,
+        "server_tool_use" | "mcp_tool_use" => answered.contains(text_of(*block, "id")),
+        kind => !matches!(kind, "tool_use" | "thinking" | "redacted_thinking" | "connector_text"),
+    })
 }
 
 fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
@@ -39,8 +52,8 @@ fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
 }
 
 fn turn(response: Json<'_>, echo: &Echo) -> Vec<Value> {
-    let mut blocks: Vec<_> = standing_blocks(response).map(|block| echo.block(block)).collect();
-    blocks.iter_mut().for_each(parse_input);
+    let mut blocks = echo.blocks(standing_blocks(response));
+    blocks.iter_mut().for_each(|block| parse_arguments(block, "input"));
     message_of("assistant", "content", blocks)
 }
 
@@ -58,6 +71,9 @@ fn media_part(media: &Attachment<'_>) -> Option<Value> {
 fn result(mut answer: Answer<'_>) -> Value {
     let mut block = json!({ "type": "tool_result", "tool_use_id": answer.id_text() });
     block["content"] = answer.take_content(text_part);
+    if let Some(toolset) = answer.namespace {
+        block["toolset_name"] = toolset.into();
+    }
     if answer.is_error {
         block["is_error"] = true.into();
     }

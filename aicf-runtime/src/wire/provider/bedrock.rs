@@ -4,8 +4,8 @@ use aicf_core::json::Json;
 use serde_json::{Value, json};
 
 use super::answer::{Answer, Attachment};
-use super::echo::{Echo, message_of, parse_input};
-use super::members::{entries, field, has_type};
+use super::echo::{Echo, message_of, parse_arguments};
+use super::members::{entries, field, has_blank_text, has_type};
 use super::stop::{BEDROCK_ENDINGS, require_stop};
 use super::{CacheMark, RawCall, Shapes, Unusable};
 
@@ -38,8 +38,11 @@ fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
 }
 
 fn turn(response: Json<'_>, echo: &Echo) -> Vec<Value> {
-    let mut blocks: Vec<_> = blocks(response).map(|block| echo.block(block)).collect();
-    blocks.iter_mut().filter_map(|block| block.get_mut("toolUse")).for_each(parse_input);
+    let mut blocks = echo.blocks(blocks(response).filter(|block| !has_blank_text(*block)));
+    blocks
+        .iter_mut()
+        .filter_map(|block| block.get_mut("toolUse"))
+        .for_each(|call| parse_arguments(call, "input"));
     message_of("assistant", "content", blocks)
 }
 

@@ -1,4 +1,4 @@
-//! Google's Gemini API, whose Python SDK writes the same keys in snake case.
+//! Gemini's `generateContent`, whose Python SDK writes the same keys in snake case.
 
 use aicf_core::json::{Json, Number};
 use serde_json::{Value, json};
@@ -77,7 +77,7 @@ fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
 }
 
 fn turn(response: Json<'_>, echo: &Echo) -> Vec<Value> {
-    message_of("model", "parts", parts(candidate(response)).map(|part| echo.block(part)).collect())
+    message_of("model", "parts", echo.blocks(parts(candidate(response))))
 }
 
 /// Gemini accepts only these media types in a `functionResponse`.

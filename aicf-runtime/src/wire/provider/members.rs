@@ -31,3 +31,9 @@ pub(crate) fn is_true(object: Json<'_>, names: &[&str]) -> bool {
 pub(crate) fn chosen<'a>(alternatives: Option<Json<'a>>, has_call: fn(Json<'a>) -> bool) -> Option<Json<'a>> {
     entries(alternatives).find(|alternative| has_call(*alternative)).or(entries(alternatives).next())
 }
+
+/// Whether a block's `text` is empty or only white space. Anthropic and Bedrock send such blocks, and refuse them in a
+/// request.
+pub(crate) fn has_blank_text(block: Json<'_>) -> bool {
+    field(block, &["text"]).is_some_and(|text| text.text().trim().is_empty())
+}

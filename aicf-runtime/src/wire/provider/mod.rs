@@ -7,6 +7,7 @@ mod anthropic;
 mod bedrock;
 mod echo;
 pub(crate) mod gemini;
+mod gemini_interactions;
 mod langchain;
 mod mcp;
 pub(crate) mod members;
@@ -39,6 +40,7 @@ pub(crate) fn shapes_of(provider: Provider) -> &'static Shapes {
         &langchain::SHAPES,
         &semantic_kernel::SHAPES,
         &bedrock::SHAPES,
+        &gemini_interactions::SHAPES,
     ];
     ALL[provider as usize]
 }

@@ -94,14 +94,14 @@ fn find_calls(response: Json<'_>) -> Result<Vec<Json<'_>>, Unusable> {
 }
 
 fn turn(response: Json<'_>, echo: &Echo) -> Vec<Value> {
-    entries(response.get("output")).map(|item| echo.block(item)).collect()
+    echo.blocks(entries(response.get("output")))
 }
 
 fn media_part(media: &Attachment<'_>) -> Option<Value> {
     if media.common_image_format().is_some() {
         return Some(json!({ "type": "input_image", "image_url": media.data_url() }));
     }
-    if media.is_audio() {
+    if matches!(media.media_type.strip_prefix("audio/"), Some("wav" | "mpeg" | "mp4" | "webm" | "ogg")) {
         return Some(json!({ "type": "input_audio", "audio_url": media.data_url() }));
     }
     let filename = format!("{}.{}", media.name, media.document_format()?);

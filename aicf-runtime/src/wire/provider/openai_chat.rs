@@ -98,7 +98,7 @@ fn is_same_function(function: Option<Json<'_>>, legacy: Option<Json<'_>>) -> boo
 
 fn turn(response: Json<'_>, echo: &Echo) -> Vec<Value> {
     let Some(Value::Object(mut message)) =
-        field(choice(response), &["message"]).map(|message| echo.block(message))
+        echo.blocks(field(choice(response), &["message"]).into_iter()).pop()
     else {
         return Vec::new();
     };

@@ -11,7 +11,7 @@ pub(crate) struct RawCall<'a> {
     /// The object and the key where the id stands, or would stand.
     pub id_place: Option<(Json<'a>, &'static str)>,
     pub name: Option<Json<'a>>,
-    /// The call's namespace (OpenAI Responses) or plugin (Semantic Kernel), unless that is aicf's own.
+    /// The call's namespace (OpenAI Responses), toolset (Anthropic) or plugin (Semantic Kernel), unless that is aicf's own.
     pub namespace: Option<&'a str>,
     pub arguments: Option<Json<'a>>,
     /// The call's `caller` on OpenAI Responses: the program that made the call. The result must repeat it.

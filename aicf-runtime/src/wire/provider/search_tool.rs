@@ -19,6 +19,9 @@ pub(crate) fn descriptor(provider: Provider, name: &str) -> Value {
         Provider::OpenAiChat => json!({ "type": "function", "function": function("parameters") }),
         Provider::Anthropic => function("input_schema"),
         Provider::Gemini => function("parameters"),
+        Provider::GeminiInteractions => {
+            json!({ "type": "function", "name": name, "description": DESCRIPTION, "parameters": schema })
+        }
         Provider::AiSdk => json!({ "description": DESCRIPTION, "inputSchema": schema }),
         Provider::LangChain => {
             json!({ "name": name, "description": DESCRIPTION, "schema": schema, "parameters": schema })
@@ -36,4 +39,9 @@ pub(crate) fn descriptor(provider: Provider, name: &str) -> Value {
         // MCP's form.
         _ => function("inputSchema"),
     }
+}
+
+/// Anthropic's descriptor for a tool that was found earlier in the conversation, and is no longer on offer.
+pub(crate) fn withdrawn(name: &str) -> Value {
+    json!({ "name": name, "description": "This tool is no longer available.", "input_schema": { "type": "object" } })
 }

@@ -3,7 +3,7 @@
 
 use aicf_core::json::{Json, shown};
 
-use super::members::field;
+use super::members::{field, text_of};
 
 /// The values of `finish_reason` that mean a normal end on Chat Completions. A call forced by `tool_choice`
 /// ends with `stop`. The last four values come from compatible servers.
@@ -12,6 +12,7 @@ pub(crate) const CHAT_ENDINGS: &[&str] = &["tool_calls", "stop", "tool_call", "e
 pub(crate) const ANTHROPIC_ENDINGS: &[&str] =
     &["tool_use", "end_turn", "stop_sequence", "pause_turn", "compaction"];
 pub(crate) const BEDROCK_ENDINGS: &[&str] = &["tool_use", "end_turn", "stop_sequence"];
+pub(crate) const INTERACTIONS_ENDINGS: &[&str] = &["requires_action", "completed"];
 pub(crate) const RESPONSES_ENDINGS: &[&str] = &["completed"];
 
 /// Normal stop signals, besides `CHAT_ENDINGS`, that a framework such as LangChain passes on from a model or
@@ -53,6 +54,11 @@ impl Unusable {
     pub fn failed(error: Json<'_>) -> Self {
         Self::stopped(field(error, &["message"]).unwrap_or(error))
     }
+}
+
+/// Whether Anthropic has only paused the turn, and wants it sent back to go on.
+pub(crate) fn is_paused(response: Json<'_>) -> bool {
+    matches!(text_of(response, "stop_reason"), "pause_turn" | "compaction")
 }
 
 /// Fails on an API's error body.

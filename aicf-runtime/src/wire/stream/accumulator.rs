@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use aicf_core::json::{Json, Number};
+use aicf_core::json::{Json, Number, build_json};
 
 use super::part::Part;
 use super::responses::Responses;
@@ -35,6 +35,10 @@ pub(super) fn argument_text<'a>(holder: Json<'a>, key: &str) -> Result<Option<Js
     }
 }
 
+fn second_start() -> Unusable {
+    Unusable::Stopped("a second start of the same call".to_owned())
+}
+
 pub(super) fn index_of(object: Json<'_>, key: &str) -> Index {
     field(object, &[key]).and_then(Json::as_number)
 }
@@ -48,6 +52,9 @@ pub(super) struct Choice {
     pub blocks: Vec<Block>,
     by_index: BTreeMap<Index, usize>,
     pub by_id: HashMap<String, usize>,
+    /// The positions of each two blocks that began with one id under one index. They must end up equal, or else the
+    /// second may be a revision of the first, and both would run.
+    restarts: Vec<[usize; 2]>,
     /// The stop signal, such as `finish_reason`. A reader clears it if a call begins or grows afterwards, so
     /// that the stream needs another one.
     pub stop: Option<Part>,
@@ -114,12 +121,15 @@ impl Choice {
         self.blocks.len() - 1
     }
 
-    /// Like [`Self::open`], for the call `id`. It fails if the same call starts again under the same index,
-    /// because the call would then run twice.
+    /// Like [`Self::open`], for the call `id`. It fails if that call is still open under the same index, since nothing
+    /// would say which of the two a later piece belongs to.
     pub fn open_call(&mut self, index: Index, id: &str, value: Part) -> Result<usize, Unusable> {
-        let earlier = self.by_id.get(id).copied();
-        if !id.is_empty() && index.is_some() && earlier.is_some() && earlier == self.position(index) {
-            return Err(Unusable::Stopped("a second start of the same call".to_owned()));
+        let earlier = self.by_id.get(id).copied().filter(|_| !id.is_empty() && index.is_some());
+        if let Some(earlier) = earlier.filter(|earlier| Some(*earlier) == self.position(index)) {
+            if self.blocks[earlier].state != State::Closed {
+                return Err(second_start());
+            }
+            self.restarts.push([earlier, self.blocks.len()]);
         }
         self.by_id.insert(id.to_owned(), self.blocks.len());
         Ok(self.open(index, value))
@@ -170,6 +180,10 @@ impl Choice {
     pub fn take_blocks(&mut self, is_call: fn(&Part) -> bool) -> Result<Part, Unusable> {
         if self.blocks.iter().any(|block| block.state == State::Open && is_call(&block.value)) {
             return Err(Unusable::Lacks("end to one of its calls"));
+        }
+        let whole = |position: usize| build_json(|out| self.blocks[position].value.write(out));
+        if self.restarts.iter().any(|[first, second]| whole(*first).root() != whole(*second).root()) {
+            return Err(second_start());
         }
         let standing = self.blocks.drain(..).filter(|block| block.state != State::Withdrawn);
         Ok(Part::List(standing.map(|block| block.value).collect()))

@@ -1,6 +1,7 @@
 //! The events of Bedrock's ConverseStream, as SDKs decode them: each has one member, named for its kind.
 
 use aicf_core::json::Json;
+use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::accumulator::{Accumulator, State, argument_text, index_of};
 use super::part::Part;
@@ -59,18 +60,47 @@ fn add_delta(block: &mut Part, delta: Json<'_>) -> Result<(), Unusable> {
                 .member("content")
                 .items()
                 .extend(entries(Some(piece)).map(Part::from)),
+            "image" => {
+                block.member("image").update(piece, &["source"]);
+                match field(piece, &["source"]).map(|source| (source, field(source, &["bytes"]))) {
+                    Some((_, Some(bytes))) => {
+                        append_bytes(block.member("image").member("source").member("bytes"), bytes)?
+                    }
+                    Some((source, None)) => *block.member("image").member("source") = source.into(),
+                    None => {}
+                }
+            }
             "citation" => block.member("citationsContent").member("citations").items().push(piece.into()),
             "reasoningContent" => {
                 let reasoning = block.member("reasoningContent");
                 for (key, text) in piece.members().filter(|(_, text)| !text.is_null()) {
                     match key.text() {
-                        "redactedContent" => reasoning.member("redactedContent").append(Some(text)),
+                        "redactedContent" => append_bytes(reasoning.member("redactedContent"), text)?,
                         name => reasoning.member("reasoningText").member(name).append(Some(text)),
                     }
                 }
             }
             _ => {}
         }
+    }
+    Ok(())
+}
+
+/// Joins two runs of bytes that are both written as base64. Each has its own padding, so the last group of `joined` is
+/// decoded, and encoded again with `piece`.
+fn append_bytes(joined: &mut Part, piece: Json<'_>) -> Result<(), Unusable> {
+    match joined {
+        Part::Text { text, .. } if text.ends_with('=') => {
+            let last_group = text.split_off(text.floor_char_boundary(text.len().saturating_sub(4)));
+            let decode = |text| {
+                BASE64_STANDARD.decode(text).map_err(|_| {
+                    Unusable::Invalid("a piece of an image or of redacted reasoning is not base64".to_owned())
+                })
+            };
+            BASE64_STANDARD
+                .encode_string([decode(last_group.as_str())?, decode(piece.text())?].concat(), text);
+        }
+        _ => joined.append(Some(piece)),
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use aicf_core::tables::Provider;
 
 use super::accumulator::Accumulator;
 use super::part::Part;
-use super::{anthropic, bedrock, gemini, openai, openai_chat};
+use super::{anthropic, bedrock, gemini, gemini_interactions, openai, openai_chat};
 use crate::wire::provider::Unusable;
 use crate::wire::provider::members::text_of;
 use crate::wire::provider::stop::reject_error;
@@ -30,6 +30,9 @@ impl Fold {
             Provider::Anthropic => &EventReader { push: anthropic::push, finish: anthropic::finish },
             Provider::Gemini => &EventReader { push: gemini::push, finish: gemini::finish },
             Provider::Bedrock => &EventReader { push: bedrock::push, finish: bedrock::finish },
+            Provider::GeminiInteractions => {
+                &EventReader { push: gemini_interactions::push, finish: gemini_interactions::finish }
+            }
             _ => return None,
         };
         Some(Self { format, accumulator: Accumulator::default(), bytes: 0 })

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use aicf_core::json::{Json, Number};
+use aicf_core::json::{Json, Number, parse_json};
 
 use super::accumulator::{Accumulator, Block, Choice, index_of};
 use super::part::Part;
@@ -127,6 +127,9 @@ fn add_call<'a>(choice: &mut Choice, piece: Json<'a>, is_apart: bool) -> Option<
         choice.stop = None;
         match function.member(text_key) {
             joined @ Part::Null => *joined = arguments.into(),
+            // Some servers send the whole call once more, after its pieces.
+            Part::Text { text, .. }
+                if !id.is_empty() && !name.is_empty() && is_same_object(text, arguments.text()) => {}
             joined @ Part::Text { .. } if arguments.as_str().is_some() => joined.append(Some(arguments)),
             // An object cannot be joined with anything. A list of both is refused as a call's arguments.
             joined @ Part::List(_) => joined.items().push(arguments.into()),
@@ -138,6 +141,14 @@ fn add_call<'a>(choice: &mut Choice, piece: Json<'a>, is_apart: bool) -> Option<
         *function.member("name") = name.into();
     }
     is_new_name.then_some(name)
+}
+
+/// Whether both texts are whole JSON objects, and equal.
+fn is_same_object(joined: &str, piece: &str) -> bool {
+    // A much shorter piece is no repeat. That saves parsing a long text again for each of many small pieces.
+    let whole = |text| parse_json(text).ok().filter(|document| document.root().is_object());
+    piece.len() * 2 >= joined.len()
+        && whole(piece).is_some_and(|piece| whole(joined).is_some_and(|joined| joined.root() == piece.root()))
 }
 
 /// Appends to the message's `content`. It stays a string until a piece comes as a list of typed parts, and is

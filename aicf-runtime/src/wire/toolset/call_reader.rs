@@ -91,8 +91,14 @@ impl<'o, 'c> CallReader<'o, 'c> {
         // the model at a different action.
         let tools = self.offered.tools();
         let alike = tools.iter().map(Tool::name).filter(|known| known.len().abs_diff(name.len()) <= 2);
-        match self.suggestions.nearest(name, alike).filter(|nearest| strsim::osa_distance(name, nearest) <= 2)
-        {
+        let near =
+            self.suggestions.nearest(name, alike).filter(|nearest| strsim::osa_distance(name, nearest) <= 2);
+        // Some models wrap the name, as in `functions.NAME` and `NAME<|channel|>commentary`.
+        let start = shorten(name, 256);
+        let held = || {
+            tools.iter().map(Tool::name).filter(|known| start.contains(known)).max_by_key(|known| known.len())
+        };
+        match near.or_else(held) {
             Some(nearest) => {
                 format!("no tool is called {}; did you mean {}?", backticked(name), backticked(nearest))
             }

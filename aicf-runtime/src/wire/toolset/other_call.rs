@@ -29,7 +29,7 @@ impl OtherCall {
         &self.name
     }
 
-    /// The call's namespace on OpenAI Responses, or its plugin on Semantic Kernel. A call that has one is
+    /// The call's namespace on OpenAI Responses, its toolset on Anthropic, or its plugin on Semantic Kernel. A call that has one is
     /// never a call to a tool of the bundle, even if the names are the same.
     pub fn namespace(&self) -> Option<&str> {
         self.namespace.as_deref()

@@ -16,6 +16,7 @@ use crate::diagnostic::{Diagnostic, DiagnosticCode};
 use crate::dispatch::Call;
 use crate::gate::Job;
 use crate::random::short_id;
+use crate::wire::provider::stop::is_paused;
 use crate::wire::provider::{Echo, RawCall, Unusable, shapes_of};
 
 const MAX_CALLS: usize = 1024;
@@ -66,7 +67,11 @@ pub(super) fn jobs<'c>(offered: &Offered<'c>, response: Json<'_>) -> Result<Vec<
         .collect())
 }
 
-pub(super) fn turn<'c, B>(offered: &Offered<'c>, response: Json<'_>) -> Result<Turn<'c, B>, Diagnostic> {
+pub(super) fn turn<'c, B>(
+    offered: &Offered<'c>,
+    response: Json<'_>,
+    mut echo: Echo,
+) -> Result<Turn<'c, B>, Diagnostic> {
     let provider = offered.audience.provider;
     let shapes = shapes_of(provider);
     let reader = CallReader::new(offered);
@@ -77,10 +82,12 @@ pub(super) fn turn<'c, B>(offered: &Offered<'c>, response: Json<'_>) -> Result<T
         messages: Vec::new(),
         places: Vec::new(),
         searches: Vec::new(),
+        is_paused: is_paused(response),
     };
-    let mut echo = Echo::default();
     let mut used_ids = HashSet::new();
-    for (position, entry) in entries(provider, response)?.into_iter().enumerate() {
+    let mut entries = entries(provider, response)?;
+    entries.retain(|entry| !echo.repeats.contains(&entry.index()));
+    for (position, entry) in entries.into_iter().enumerate() {
         let call = (shapes.read_call)(entry);
         let mut call_id = call.id.and_then(CallId::read);
         let is_usable = call.id.is_some_and(|id| !id.text().trim().is_empty() && used_ids.insert(id.text()));

@@ -34,5 +34,8 @@ pub(super) fn answer_search(offered: &Offered<'_>, call: &OtherCall) -> Searched
             &json!({ "tools": names().collect::<Vec<_>>(), "note": "You can call these from now on." }),
         ),
     };
-    Searched { result, found: tools.iter().map(|tool| tool.capability().id.to_string()).collect() }
+    Searched {
+        result,
+        found: tools.iter().map(|tool| (tool.capability().id.to_string(), tool.name().to_owned())).collect(),
+    }
 }

@@ -9,7 +9,7 @@ use super::response::{self, explain};
 use super::turn::Turn;
 use crate::debug_fields::debug_fields;
 use crate::diagnostic::Diagnostic;
-use crate::wire::stream::Fold;
+use crate::wire::stream::{Fold, echo_without_repeats};
 
 /// Collects the events of one streamed response into the [`Turn`] that the unstreamed response would give.
 /// Calls are available only from [`Stream::finish`], and only if the stream had a stop signal.
@@ -86,7 +86,8 @@ impl<'t, 'c, B> Stream<'t, 'c, B> {
         let whole = fold
             .finish(|name| self.offered.has_name(name))
             .map_err(|cause| explain(cause, self.offered.audience.provider))?;
-        response::turn(self.offered, whole.root())
+        let echo = echo_without_repeats(self.offered.audience.provider, whole.root());
+        response::turn(self.offered, whole.root(), echo)
     }
 
     fn no_streams(&self) -> Diagnostic {

@@ -28,6 +28,7 @@ use super::deferred::Deferred;
 use super::ranking;
 #[cfg(feature = "streams")]
 use super::stream::Stream;
+use crate::wire::provider::Echo;
 
 /// The tools that one context may be offered on one provider, in id order. It also parses the calls
 /// to them and renders their results.
@@ -154,7 +155,7 @@ impl<'c, B> Toolset<'c, B> {
     /// `incomplete_response` if the response was truncated, filtered or failed, and `invalid_tool_call` if
     /// it is not JSON or has more than 1,024 calls. None of its calls may run then.
     pub fn parse_turn(&self, response: &(impl JsonSource + ?Sized)) -> Result<Turn<'c, B>, Diagnostic> {
-        response::turn(&self.offered, response::read(response)?.root())
+        response::turn(&self.offered, response::read(response)?.root(), Echo::default())
     }
 
     /// Begins to read a streamed response, on OpenAI's two APIs, Anthropic, Gemini or Bedrock.

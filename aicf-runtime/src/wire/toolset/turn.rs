@@ -37,14 +37,15 @@ pub struct Turn<'c, B = ()> {
     /// The id and the tool of each of aicf's calls, with its position among all the calls.
     pub(super) places: Vec<(Option<CallId>, Text, usize)>,
     pub(super) searches: Vec<Searched>,
+    pub(super) is_paused: bool,
 }
 
 /// The answer to a call to a deferred toolset's search tool.
 #[cfg_attr(not(feature = "search"), expect(dead_code, reason = "only that feature defers"))]
 pub(super) struct Searched {
     pub result: OtherResult,
-    /// The ids of the capabilities that the search found.
-    pub found: Vec<String>,
+    /// The capability id and the name of each tool that the search found.
+    pub found: Vec<(String, String)>,
 }
 
 impl<'c, B> Turn<'c, B> {
@@ -70,9 +71,10 @@ impl<'c, B> Turn<'c, B> {
         &self.others
     }
 
-    /// Whether the model called no tool, so that the turn needs no reply.
+    /// Whether the model has finished: it called no tool, and the provider has not merely paused the turn, as Anthropic
+    /// does with `pause_turn`. If not, append the messages and the reply, and send another request.
     pub fn is_final(&self) -> bool {
-        self.places.is_empty() && self.others.is_empty() && self.searches.is_empty()
+        self.places.is_empty() && self.others.is_empty() && self.searches.is_empty() && !self.is_paused
     }
 
     /// The messages that answer this turn's calls, in the order of the calls.

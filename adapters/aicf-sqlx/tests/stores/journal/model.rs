@@ -168,6 +168,8 @@ pub async fn random_steps_agree_with_a_plain_model(store: impl Storage + Send + 
                 (word(outcome.as_ref()), model.pay(id, user, (order, cents), end))
             }
             (choice @ 10..14, Some(call)) => {
+                // Most reviews are of a call that waits. The others must be refused.
+                let call = model.those(State::Waiting).pop().filter(|_| random.u8(..4) > 0).unwrap_or(call);
                 let (id, state) = (&model.calls[call].id, model.calls[call].state);
                 let (is_counted, counts, next) = if choice == 10 {
                     let counts = matches!(state, State::Waiting | State::Approved);

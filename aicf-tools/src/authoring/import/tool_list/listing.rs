@@ -1,57 +1,14 @@
-//! Finding the tools in a file: a request, a response, an export or a bare list, as JSON, JSON Lines or YAML.
+//! Finding the tools in a request, a response, an export or a bare list.
 
-use std::path::Path;
-
-use aicf_codegen::__private::{Excerpt, Problems, parse_yaml};
-use aicf_codegen::Code;
-use aicf_core::json::{Document, Json, parse_json};
+use aicf_core::json::{Document, Json};
 
 use super::tool::Tool;
-use crate::Error;
 
 /// How deep to look for tools inside lists and `CONTAINERS`. No provider nests its tools deeper than this.
 const MAX_DEPTH: usize = 6;
 const DECLARATIONS: [&str; 2] = ["functionDeclarations", "function_declarations"];
 const CONTAINERS: [&str; 7] =
     ["result", "tools", "functions", "config", "toolConfig", DECLARATIONS[0], DECLARATIONS[1]];
-
-/// Parses a file into one document, or one per line for JSON Lines. In JSON, a flaw such as a duplicate key
-/// does not fail the whole file: only the tool that has the flaw is skipped, later.
-pub fn parse(path: &Path, bytes: &[u8]) -> Result<Vec<Document<'static>>, Error> {
-    let as_yaml = || {
-        let mut problems = Problems::default();
-        let file = parse_yaml(path, bytes, &mut problems);
-        file.map(|file| vec![file.document.clone()]).ok_or_else(|| problems.into_report().into())
-    };
-    let text = str::from_utf8(bytes).map(|text| text.trim_start_matches('\u{feff}'));
-    let Some(text) = text.ok().filter(|text| text.trim_start().starts_with(['{', '['])) else {
-        return as_yaml();
-    };
-    let is_named_yaml = path.extension().is_some_and(|extension| extension == "yaml" || extension == "yml");
-
-    let has_a_value_per_line = text.trim_start().lines().next().is_some_and(|line| parse_json(line).is_ok());
-    let values: Vec<_> = if has_a_value_per_line { text.split_inclusive('\n').collect() } else { vec![text] };
-    let mut documents = Vec::new();
-    let mut offset = 0;
-    for value in values {
-        match parse_json(value) {
-            Ok(document) => documents.push(document.into_owned()),
-            Err(_) if value.trim().is_empty() => {}
-            // YAML can be written with brackets too.
-            Err(_) if is_named_yaml => return as_yaml(),
-            Err(error) => {
-                let mut problems = Problems::default();
-                let excerpt = Excerpt::new(path, text, offset + error.offset);
-                problems
-                    .add_in_text(Code::Parse, excerpt, format!("the file is not JSON: {}", error.cause))
-                    .help("give one JSON value that holds all the tools, or one value on each line");
-                return Err(problems.into_report().into());
-            }
-        }
-        offset += value.len();
-    }
-    Ok(documents)
-}
 
 #[derive(Default)]
 pub struct Listing<'j> {

@@ -3,6 +3,7 @@
 use aicf_core::json::{Document, Json, shown};
 
 use super::schemas;
+use crate::authoring::import::definition::{Definition, Effect, Heading};
 
 const INPUT_KEYS: [&str; 7] = [
     "inputSchema",
@@ -61,24 +62,58 @@ impl<'j> Tool<'j> {
         INPUT_KEYS.iter().any(|key| self.get(key).is_some())
     }
 
-    pub fn namespace_text(self, key: &str) -> Option<&'j str> {
+    fn namespace_text(self, key: &str) -> Option<&'j str> {
         text(self.namespace?.get(key))
     }
 
-    pub fn title(self) -> Option<&'j str> {
+    fn title(self) -> Option<&'j str> {
         text(self.get("title")).or_else(|| text(self.annotation("title")))
     }
 
-    pub fn description(self) -> Option<&'j str> {
+    fn description(self) -> Option<&'j str> {
         text(self.get("description"))
     }
 
-    pub fn hint(self, name: &str) -> Option<bool> {
+    fn hint(self, name: &str) -> Option<bool> {
         self.annotation(name)?.as_bool()
     }
 
+    pub fn heading(self) -> Heading {
+        Heading {
+            name: self.name().map(str::to_owned),
+            route: None,
+            namespace: self.namespace_text("name").map(str::to_owned),
+            summary: self.description().unwrap_or_default().to_owned(),
+            tags: Vec::new(),
+        }
+    }
+
+    /// A tool is a read only if it has `readOnlyHint: true` and no `destructiveHint: true`.
+    pub fn definition(self) -> Result<Definition, String> {
+        self.check()?;
+        let name = self.name().ok_or("it has no `name`")?;
+        let effect = match (self.hint("readOnlyHint"), self.hint("destructiveHint")) {
+            (Some(true), None | Some(false)) => Effect::Reads,
+            (_, is_destructive) => Effect::Commits {
+                side_effect: (is_destructive != Some(false)).then_some("irreversible"),
+                is_repeatable: false,
+            },
+        };
+        Ok(Definition {
+            description: self.description().unwrap_or(name).to_owned(),
+            title: self.title().map(str::to_owned),
+            namespace_description: self.namespace_text("description").map(str::to_owned),
+            effect,
+            is_open_world: self.hint("openWorldHint") == Some(true),
+            input: self.input_schema(),
+            output: self.output_schema(),
+            http: None,
+            notes: Vec::new(),
+        })
+    }
+
     /// Fails with the reason if the entry has flawed JSON, or is not a function that a host could implement.
-    pub fn check(self) -> Result<(), String> {
+    fn check(self) -> Result<(), String> {
         if let Some((flaw, at)) = self.entry.flaw() {
             return Err(flaw.describe(at.text()));
         }
@@ -103,7 +138,7 @@ impl<'j> Tool<'j> {
 
     /// The input schema, or `None` for a function that takes no arguments. Call this and `output_schema` only
     /// after [`Self::check`] has passed.
-    pub fn input_schema(self) -> Option<Document<'static>> {
+    fn input_schema(self) -> Option<Document<'static>> {
         let schema = self.schema(&INPUT_KEYS)?;
         // The AI SDK wraps each example as `{ "input": ... }`.
         let wrapped = self.get("inputExamples").into_iter().flat_map(Json::items);
@@ -112,7 +147,7 @@ impl<'j> Tool<'j> {
         Some(schemas::input(schema, &examples.collect::<Vec<_>>()))
     }
 
-    pub fn output_schema(self) -> Option<Document<'static>> {
+    fn output_schema(self) -> Option<Document<'static>> {
         self.schema(&OUTPUT_KEYS).map(schemas::output)
     }
 }

@@ -1,0 +1,203 @@
+//! From an allowed call to a request.
+
+use aicf_core::json::{Json, build_json};
+use aicf_core::text::backticked;
+use aicf_runtime::__private::generated::encode_input;
+use aicf_runtime::{Allowed, Capability, HandlerError};
+use http::header::{ACCEPT, CONTENT_TYPE};
+use http::{HeaderValue, Method, Request};
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+
+use crate::operation::{Encoding, Location, Operation, Parameter, Style};
+use crate::styles::{Flat, Objection, Pair, add_deep_pairs, encoded, pair, text_of};
+
+const FORM: &str = "application/x-www-form-urlencoded";
+const IDEMPOTENCY_KEY: &str = "idempotency-key";
+/// What the fixed parts of a path template may hold, and a URL may not.
+const NOT_IN_PATHS: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'`').add(b'\\');
+
+/// The request for `call`, with `base_url` in front of its path. A `POST` has the call's idempotency key as
+/// `Idempotency-Key`. The host adds its credentials, and should not follow redirects.
+///
+/// # Errors
+///
+/// If the manifest has no valid `extensions.http`, or an argument cannot be sent as data, such as `..` for a path
+/// parameter. The model is told of the second kind. Both are [without effect](HandlerError::without_effect).
+pub fn request<C: Capability>(call: &Allowed<C>, base_url: &str) -> Result<Request<Vec<u8>>, HandlerError> {
+    let operation = Operation::read(&C::info().extensions).map_err(|cause| {
+        HandlerError::new(format!("`{}` has no valid `extensions.http`: {cause}", C::ID)).without_effect()
+    })?;
+    let arguments = build_json(|out| encode_input::<C>(call.input(), out));
+    build(&operation, arguments.root(), base_url, call.idempotency_key())
+        .map_err(HandlerError::without_effect)
+}
+
+fn refusal(argument: &str) -> impl FnOnce(Objection) -> HandlerError {
+    move |objection| {
+        HandlerError::for_model(format!("Nothing was sent: {} {objection}.", backticked(argument)))
+    }
+}
+
+fn build(
+    operation: &Operation,
+    arguments: Json<'_>,
+    base_url: &str,
+    idempotency_key: Option<&str>,
+) -> Result<Request<Vec<u8>>, HandlerError> {
+    if base_url.contains(['?', '#']) {
+        return Err(HandlerError::new("the base URL has a `?` or a `#`, so no path can follow it"));
+    }
+    let method = Method::from_bytes(operation.method.to_uppercase().as_bytes())?;
+    let mut request = Request::builder().method(&method).header(ACCEPT, "application/json, */*;q=0.1");
+    let mut query = Vec::new();
+    for parameter in &operation.parameters {
+        let Some(value) = value_of(parameter, arguments) else { continue };
+        match parameter.location {
+            Location::Path => {}
+            Location::Query => {
+                add_to_query(&mut query, parameter, value).map_err(refusal(&parameter.argument))?
+            }
+            Location::Header => {
+                request = request
+                    .header(&parameter.name, header(parameter, value).map_err(refusal(&parameter.argument))?);
+            }
+        }
+    }
+    let mut body = String::new();
+    if let Some((media_type, value)) = operation.body.as_deref().zip(arguments.get("body")) {
+        let is_form = media_type.to_ascii_lowercase().starts_with(FORM);
+        body = if is_form { form(operation, value).map_err(refusal("body"))? } else { value.to_text() };
+        // A range such as `application/*+json` is no type to send.
+        request = request
+            .header(CONTENT_TYPE, if media_type.contains('*') { "application/json" } else { media_type });
+    }
+    let has_own_key = request.headers_ref().is_some_and(|headers| headers.contains_key(IDEMPOTENCY_KEY));
+    // A `PUT` may be repeated on purpose, and an API would answer the repeat from its cache.
+    if let Some(key) = idempotency_key.filter(|_| method == Method::POST && !has_own_key) {
+        request = request.header(IDEMPOTENCY_KEY, key);
+    }
+    let mark = if query.is_empty() { "" } else { "?" };
+    let url = format!(
+        "{}{}{mark}{}",
+        base_url.trim_end_matches('/'),
+        path(operation, arguments)?,
+        query_text(&query)
+    );
+    Ok(request.uri(url).body(body.into_bytes())?)
+}
+
+fn value_of<'a>(parameter: &Parameter, arguments: Json<'a>) -> Option<Json<'a>> {
+    arguments.get(&parameter.argument).filter(|value| !value.is_null())
+}
+
+fn flat(parameter: &Parameter, value: Json<'_>) -> Flat {
+    if parameter.json { Flat::Scalar(value.to_text()) } else { Flat::of(value) }
+}
+
+/// Fills in the path template, one segment at a time.
+fn path(operation: &Operation, arguments: Json<'_>) -> Result<String, HandlerError> {
+    let mut segments = Vec::new();
+    for mut template in operation.path.split('/') {
+        let (mut segment, mut last_argument) = (String::new(), None);
+        while let Some((fixed, (name, rest))) =
+            template.split_once('{').and_then(|(fixed, rest)| Some((fixed, rest.split_once('}')?)))
+        {
+            let mut declared = operation.parameters.iter();
+            let parameter =
+                declared.find(|parameter| parameter.location == Location::Path && parameter.name == name);
+            let parameter =
+                parameter.ok_or_else(|| format!("no parameter fills in `{{{name}}}` of the path"))?;
+            segment.extend(utf8_percent_encode(fixed, NOT_IN_PATHS));
+            segment +=
+                &in_path(parameter, value_of(parameter, arguments)).map_err(refusal(&parameter.argument))?;
+            (template, last_argument) = (rest, Some(&parameter.argument));
+        }
+        segment.extend(utf8_percent_encode(template, NOT_IN_PATHS));
+        if let Some(argument) = last_argument.filter(|_| is_dot_segment(&segment)) {
+            return Err(refusal(argument)(LEAVES_ITS_SEGMENT.to_owned()));
+        }
+        segments.push(segment);
+    }
+    Ok(segments.join("/"))
+}
+
+const LEAVES_ITS_SEGMENT: &str = "cannot be empty, `.` or `..`, or have such a part";
+
+/// Some servers cut a segment at `;`, and so read `..;x` as `..`.
+fn is_dot_segment(segment: &str) -> bool {
+    matches!(segment.split(';').next(), Some("." | ".."))
+}
+
+fn in_path(parameter: &Parameter, value: Option<Json<'_>>) -> Result<String, Objection> {
+    let value = value.map_or(Flat::List(Vec::new()), |value| flat(parameter, value));
+    // A slash is sent as `%2F`, but a proxy may decode that, and then resolve `a/../b`.
+    let climbs = |text: &&str| text.is_empty() || text.split(['/', '\\']).any(is_dot_segment);
+    if value.texts().is_empty() || value.texts().iter().any(climbs) {
+        return Err(LEAVES_ITS_SEGMENT.to_owned());
+    }
+    Ok(match parameter.style {
+        Style::Label => {
+            format!(
+                ".{}",
+                value.joined(if parameter.explode { '.' } else { ',' }, parameter.explode, encoded)?
+            )
+        }
+        Style::Matrix => {
+            let pairs =
+                value.pairs(&parameter.name, parameter.style, parameter.explode, &parameter.members)?;
+            pairs.iter().map(|(name, value)| format!(";{name}={value}")).collect()
+        }
+        _ => value.joined(',', parameter.explode, encoded)?,
+    })
+}
+
+fn add_to_query(query: &mut Vec<Pair>, parameter: &Parameter, value: Json<'_>) -> Result<(), Objection> {
+    if parameter.style == Style::DeepObject && !parameter.json {
+        return add_deep_pairs(query, &parameter.name, value);
+    }
+    query.extend(flat(parameter, value).pairs(
+        &parameter.name,
+        parameter.style,
+        parameter.explode,
+        &parameter.members,
+    )?);
+    Ok(())
+}
+
+fn query_text(pairs: &[Pair]) -> String {
+    pairs.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join("&")
+}
+
+fn header(parameter: &Parameter, value: Json<'_>) -> Result<HeaderValue, Objection> {
+    let text = flat(parameter, value).joined(',', parameter.explode, str::to_owned)?;
+    // A server trims a header, and may read other bytes in any encoding, so it would not get what the rules saw.
+    let is_plain = text.trim() == text && text.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic());
+    let value = HeaderValue::from_str(&text).ok().filter(|_| is_plain);
+    value.ok_or_else(|| {
+        "goes into a header, so it takes only printable ASCII, with no space at either end".to_owned()
+    })
+}
+
+/// A form. Unless `encoding` says otherwise, a list repeats its name, and an object is JSON text.
+fn form(operation: &Operation, body: Json<'_>) -> Result<String, Objection> {
+    if !body.is_object() {
+        return Err("is sent as a form, so it must be an object".to_owned());
+    }
+    let mut pairs = Vec::new();
+    for (name, value) in body.members().filter(|(_, value)| !value.is_null()) {
+        let name = name.text();
+        match operation.encoding.get(name) {
+            Some(Encoding { style: Style::DeepObject, .. }) => add_deep_pairs(&mut pairs, name, value)?,
+            // The members of an exploded object would pass for other members of the form.
+            Some(Encoding { style, explode }) if !(value.is_object() && *explode) => {
+                pairs.extend(Flat::of(value).pairs(name, *style, *explode, &[])?);
+            }
+            _ if value.is_array() => pairs.extend(value.items().map(|item| pair(name, &text_of(item)))),
+            _ => pairs.push(pair(name, &text_of(value))),
+        }
+    }
+    Ok(query_text(&pairs))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,4 @@
+journal: true
+max_result_bytes: 100000
+providers: [mcp]
+deny_warnings: true
