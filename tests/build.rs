@@ -8,10 +8,9 @@ use std::path::Path;
 use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    // First, so that it is what a bare `include_aicf!()` in the documentation gets.
+    // First, so that it is what a bare `include_aicf!()` gets.
     aicf_codegen::compile("../examples/support-desk/aicf")?;
 
-    aicf_codegen::compile("../docs/recipes")?;
     compile_random(Path::new(&env::var("OUT_DIR")?))?;
 
     println!("cargo::rerun-if-changed=bundles");

@@ -3,7 +3,7 @@
 use aicf_core::text::named_enum;
 
 named_enum! {
-    /// The kind of a [`Diagnostic`](crate::Diagnostic). `docs/diagnostics.md` has the fix for each.
+    /// The kind of a [`Diagnostic`](crate::Diagnostic). `docs/reference/diagnostics.md` has the fix for each.
     #[non_exhaustive]
     pub enum Code {
         Parse = "parse",

@@ -7,7 +7,7 @@ pub use crate::load::{Files, MAX_FILES, parse_any_size, parse_file, parse_yaml};
 pub use crate::lower::{reads_whole_list, schema_terms};
 pub use crate::provider::{flattened_id, tool_names};
 pub use crate::source::{Excerpt, Spot};
-pub use crate::tables::TableBuilder;
+pub use crate::tables::{TableBuilder, layouts_at};
 
 pub mod expression {
     pub use crate::expression::{

@@ -3,9 +3,8 @@
 use aicf_core::json::{Builder, Json};
 use aicf_core::tables::{CapabilityInfo, Tables};
 
-use crate::__private::generated::Decoded;
 use crate::arguments::{Refusal, ValidArguments};
-use crate::typed::{Codec, Encode};
+use crate::typed::{Codec, Decoded, Encode};
 
 /// A bundle of capabilities. Its generated `Input` enum stands for it.
 pub trait Bundle: 'static {

@@ -63,6 +63,7 @@ mod arguments;
 mod capability;
 #[allow(missing_docs, reason = "partly public only for generated code")]
 mod context;
+#[cfg(feature = "history")]
 mod entry;
 
 #[allow(missing_docs, reason = "partly public only for generated code and aicf-tools")]

@@ -28,10 +28,8 @@ pub mod generated {
         __needs_history as needs_history, __needs_outputs as needs_outputs,
         __needs_time_zones as needs_time_zones, __routes as impl_routes,
         __shared_policy as impl_shared_policy, __strings as impl_strings, __struct as impl_struct,
-        __union as impl_union, __with_streams as with_streams,
-    };
-    pub use crate::{
-        Call, Catalog, Clock, Fact, FactSource, Handler, Maybe, NoFacts, Refusal, Registry, Toolset, Turn,
+        __union as impl_union, __with_streams as with_streams, Call, Catalog, Clock, Fact, FactSource,
+        Handler, Maybe, NoFacts, Refusal, Registry, Toolset, Turn,
     };
     #[cfg(feature = "history")]
     pub use crate::{History, Journaled};

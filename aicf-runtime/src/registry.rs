@@ -8,7 +8,6 @@ use std::time::SystemTime;
 use aicf_core::json::JsonSource;
 use aicf_core::tables::Provider;
 
-use crate::__private::engine::PresentedApproval;
 use crate::approval::{Approval, PendingCall, ReviewError};
 use crate::arguments::{Arguments, Refusal, ValidArguments};
 use crate::capability::{Bundle, Capability, InputEnum};
@@ -16,7 +15,7 @@ use crate::catalog::Catalog;
 use crate::context::{Context, Options};
 use crate::debug_fields::debug_fields;
 use crate::dispatch::{ApplicationCall, Only, Resumption, Subset};
-use crate::gate::{self, Claim};
+use crate::gate::{self, Claim, PresentedApproval};
 use crate::outcome::Outcome;
 use crate::wire::Toolset;
 

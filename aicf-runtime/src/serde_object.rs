@@ -49,7 +49,9 @@ macro_rules! stored_fields {
     };
 }
 
-pub(crate) use {serialize_fields, serialize_object, stored_fields};
+pub(crate) use serialize_fields;
+pub(crate) use serialize_object;
+pub(crate) use stored_fields;
 
 pub(crate) fn take<T: DeserializeOwned, E: Error>(
     members: &mut Map<String, Value>,

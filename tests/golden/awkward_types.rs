@@ -13,7 +13,7 @@ pub use self::__generated::*;
 )]
 mod __generated {
     use super::{__aicf, __tables::{CATALOG, __schemas}};
-    __aicf::generated_by!("0.2.0", 2988715841u32);
+    __aicf::generated_by!("0.3.0", 963029u32);
     /// The bundle: its toolsets, decisions, calls and metadata.
     pub static REGISTRY: __aicf::Registry<Input> = __aicf::Registry::new(&CATALOG);
     /// Stands for this bundle where a type is wanted, as in `impl History<tools::Bundle> for App`.

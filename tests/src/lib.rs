@@ -1,71 +1,69 @@
-//! Runs the Rust blocks of the documentation as doctests. The other tests are in `tests/`.
+//! Hosts that several tests share. The tests are in `tests/`.
 
 pub mod awkward;
 pub mod payroll;
 pub mod safe;
 
-/// The bundle of the page "Getting started".
-pub mod greeting {
-    aicf_runtime::include_aicf!("bundles/greeting");
+/// A bundle with history and no journal.
+pub mod counted {
+    aicf_runtime::include_aicf!("bundles/counted");
 }
 
-/// The bundle of the manual's pages on conditions and history.
-pub mod recipes {
-    aicf_runtime::include_aicf!("../docs/recipes");
-}
-
+/// Reviewing by hand builds for a bundle without a journal, and not for one with it. These are doctests since the
+/// error comes only when code is generated, which trybuild stops short of.
+///
+/// Resuming:
+///
+/// ```
+/// let review = |pending: &aicf_runtime::PendingCall, context: &aicf_runtime::Context| {
+///     let claim = |_| std::future::ready(Ok(()));
+///     let _ = support_desk::tools::REGISTRY.resume(pending, &pending.approval().unwrap(), context, std::time::UNIX_EPOCH, claim);
+/// };
+/// std::hint::black_box(review as fn(_, _));
+/// ```
+///
+/// ```compile_fail,E0080
+/// let review = |pending: &aicf_runtime::PendingCall, context: &aicf_runtime::Context| {
+///     let claim = |_| std::future::ready(Ok(()));
+///     let _ = aicf_tests::payroll::tools::REGISTRY.resume(pending, &pending.approval().unwrap(), context, std::time::UNIX_EPOCH, claim);
+/// };
+/// std::hint::black_box(review as fn(_, _));
+/// ```
+///
+/// Rejecting:
+///
+/// ```
+/// let review = |pending: &aicf_runtime::PendingCall, context: &aicf_runtime::Context| {
+///     let claim = |_| std::future::ready(Ok(()));
+///     let _ = support_desk::tools::REGISTRY.reject(pending, context, None, claim);
+/// };
+/// std::hint::black_box(review as fn(_, _));
+/// ```
+///
+/// ```compile_fail,E0080
+/// let review = |pending: &aicf_runtime::PendingCall, context: &aicf_runtime::Context| {
+///     let claim = |_| std::future::ready(Ok(()));
+///     let _ = aicf_tests::payroll::tools::REGISTRY.reject(pending, context, None, claim);
+/// };
+/// std::hint::black_box(review as fn(_, _));
+/// ```
+///
+/// Amending:
+///
+/// ```
+/// let review = |pending: &aicf_runtime::PendingCall, context: &aicf_runtime::Context| {
+///     let claim = |_| std::future::ready(Ok(()));
+///     let _ = support_desk::tools::REGISTRY.amend(pending, context, "{}", claim);
+/// };
+/// std::hint::black_box(review as fn(_, _));
+/// ```
+///
+/// ```compile_fail,E0080
+/// let review = |pending: &aicf_runtime::PendingCall, context: &aicf_runtime::Context| {
+///     let claim = |_| std::future::ready(Ok(()));
+///     let _ = aicf_tests::payroll::tools::REGISTRY.amend(pending, context, "{}", claim);
+/// };
+/// std::hint::black_box(review as fn(_, _));
+/// ```
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/approvals.md")]
-mod approvals {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../../README.md")]
-mod readme {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/getting-started.md")]
-mod getting_started {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/generated-code.md")]
-mod generated_code {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/decisions.md")]
-mod decisions {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/providers.md")]
-mod providers {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/evals.md")]
-mod evals {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/conditions.md")]
-mod conditions {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/values.md")]
-mod values {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/history.md")]
-mod history {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/scenarios.md")]
-mod scenarios {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/audit.md")]
-mod audit {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/turns.md")]
-mod turns {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/adapters.md")]
-mod adapters {}
+mod beside_the_journal {}

@@ -1,12 +1,14 @@
 //! A host of the bundle `payroll`, which has a journal and counts its handler's runs.
 
-use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, AtomicUsize};
 use std::time::{Duration, SystemTime};
 
 use aicf_journal::{Inbox, Journal};
+use aicf_runtime::serde_json::json;
 use aicf_runtime::{
     Allowed, AutonomyTier, Clock, Context, FactSource, Handler, HandlerError, Journaled, Options, Outcome,
-    Proposed, Provider, Toolset, serde_json::json,
+    Proposed, Provider, Toolset,
 };
 use tools::staff::employee::list;
 use tools::staff::salary::raise;

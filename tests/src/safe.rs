@@ -1,6 +1,7 @@
 //! A host of the bundle `safe`, which counts its handlers' runs.
 
-use std::sync::atomic::{AtomicBool, AtomicI64, AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicUsize};
 use std::time::SystemTime;
 
 use aicf_runtime::{

@@ -2,7 +2,8 @@
 #![cfg(test)]
 
 use std::net::Ipv4Addr;
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::SeqCst;
 
 use aicf_runtime::{
     Allowed, AutonomyTier, Context, ErrorCode, FactSource, Handler, HandlerError, Maybe, Only, Outcome,

@@ -91,6 +91,8 @@ fn opentelemetry_reads_the_spans_names() {
 async fn a_handler_is_tested_alone_and_facts_serialize() {
     let input = raise::Input { employee: "ada".to_owned(), cents: 5 };
     let call = Allowed::<raise::Capability>::for_test(input, &manager("tester"));
+    let call = call.with_facts(raise::Facts { grade: Some(3), tenure: None }).with_idempotency_key("k1");
+    assert_eq!((call.facts().grade, call.idempotency_key()), (Some(3), Some("k1")));
     assert_eq!(Payroll::default().handle(call).await.unwrap().receipt, "raised by 5");
     assert_eq!(json!(raise::Facts { grade: Some(3), tenure: None }), json!({ "grade": 3, "tenure": null }));
 }

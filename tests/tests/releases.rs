@@ -4,7 +4,6 @@
 #[expect(dead_code, reason = "only the folder is needed here")]
 mod scratch;
 
-use aicf_journal::{Inbox, Journal};
 use std::collections::BTreeMap;
 use std::fs;
 use std::future::ready;
@@ -12,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use aicf_codegen::__private::{Files, Problems};
+use aicf_journal::{Inbox, Journal};
 use aicf_runtime::__private::engine::{
     HostParts, Job, Output, PresentedApproval, Services, pass, resumed_job,
 };

@@ -14,9 +14,8 @@ use aicf_tools::{Bundle, DecisionRequest, parse_context};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use serde_json::{Map, Value, json};
-
 use scratch::{folder, manifest};
+use serde_json::{Map, Value, json};
 
 fn load(text: impl AsRef<[u8]>) -> Result<Bundle, Error> {
     Bundle::load(folder([("capabilities/find.yaml", text)]).path())

@@ -1,4 +1,4 @@
-//! The scenarios of the examples and of the manual's recipes.
+//! The scenarios of the examples, and how a failing one is reported.
 #![cfg(test)]
 
 mod scratch;
@@ -12,31 +12,11 @@ use serde_json::json;
 #[test]
 fn every_example_has_scenarios_that_pass_and_exercise_each_rule() {
     let examples = fs::read_dir("../examples").unwrap().map(|example| example.unwrap().path().join("aicf"));
-    for folder in examples.chain(["../docs/recipes".into()]) {
+    for folder in examples {
         let bundle = Bundle::load(&folder).unwrap();
         let report = scenarios::run(&bundle, Provider::Mcp);
         assert!(report.passed() && report.unexercised.is_empty(), "{}\n{report}", folder.display());
         assert!(bundle.warnings().is_empty(), "{}", bundle.report().render(false));
-    }
-}
-
-/// The manual quotes the recipes' bundle, so that what it shows is what the scenarios run.
-#[test]
-fn each_yaml_block_of_the_pages_on_policy_is_in_the_recipes() {
-    let mut files = fs::read_to_string("../docs/recipes/aicf.yaml").unwrap();
-    for folder in ["capabilities", "policies", "scenarios"] {
-        files.extend(
-            fs::read_dir(format!("../docs/recipes/{folder}"))
-                .unwrap()
-                .map(|file| fs::read_to_string(file.unwrap().path()).unwrap()),
-        );
-    }
-    for page in ["conditions", "history", "scenarios", "values"] {
-        let text = fs::read_to_string(format!("../docs/{page}.md")).unwrap();
-        let blocks: Vec<_> =
-            text.split("```yaml\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
-        assert!(!blocks.is_empty());
-        blocks.iter().for_each(|block| assert!(files.contains(block), "{page}.md has\n{block}"));
     }
 }
 

@@ -1,5 +1,5 @@
 use aicf_runtime::{Allowed, Capability, FactOwner, FactSource, Handler, HandlerError, Proposed};
-use aicf_tests::recipes;
+use aicf_tests::counted;
 
 struct Host;
 
@@ -15,7 +15,7 @@ impl<O: FactOwner> FactSource<O> for Host {
     }
 }
 
-fn dispatch(call: recipes::Call) {
+fn dispatch(call: counted::Call) {
     let _ = call.dispatch(&Host);
 }
 

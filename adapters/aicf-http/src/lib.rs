@@ -32,12 +32,11 @@ mod request;
 mod response;
 mod styles;
 
+use aicf_runtime::{Allowed, Capability, HandlerError};
 pub use http;
+use http_body_util::{BodyExt, Limited};
 pub use request::request;
 pub use response::{MAX_RESPONSE_BYTES, StatusError, output};
-
-use aicf_runtime::{Allowed, Capability, HandlerError};
-use http_body_util::{BodyExt, Limited};
 
 /// Makes the [`request`], has `send` send it, reads the response's body and gives its [`output`].
 ///

@@ -18,8 +18,8 @@ fn each_command_has_an_example_and_is_in_the_manual() {
         let (_, examples) = help.split_once("Example").unwrap_or_default();
         assert!(examples.contains(&format!("aicf {command}")), "{help}");
         assert!(
-            include_str!("../../../docs/cli.md").contains(&format!("`{command}")),
-            "docs/cli.md lacks {command}"
+            include_str!("../../../docs/reference/cli.md").contains(&format!("`{command}")),
+            "docs/reference/cli.md lacks {command}"
         );
     }
 }

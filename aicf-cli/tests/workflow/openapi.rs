@@ -52,7 +52,9 @@ fn import_one(operation: Value, schemas: Value) -> (Project, String, Option<Valu
 fn operations_are_chosen_by_id_route_or_tag() {
     let project = Project::new();
     project.write("api.json", clinic());
-assert!(project.aicf("import api.json --domain vet --out aicf").exits(1).stderr.contains("`--operations`"));
+    assert!(
+        project.aicf("import api.json --domain vet --out aicf").exits(1).stderr.contains("`--operations`")
+    );
     assert!(
         import(&project, &clinic(), "--operations getPet,setPat")
             .exits(1)

@@ -16,5 +16,4 @@ mod table;
 pub(crate) use object::{Object, array};
 pub(crate) use references::References;
 pub(crate) use renderer::{Rendered, render};
-pub(crate) use table::Dialect;
-pub(crate) use table::is_anthropic_name;
+pub(crate) use table::{Dialect, is_anthropic_name};

@@ -1,11 +1,12 @@
 //! What a capability needs of a host, beside its handler.
 
+use proc_macro2::TokenStream;
+use quote::quote;
+
 use super::fact_fields::FactFields;
 use super::paths::relative_path;
 use crate::lower::types::{ModuleId, Modules, Plan};
 use crate::resolve::{Condition, Policy, Resolved};
-use proc_macro2::TokenStream;
-use quote::quote;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Need {

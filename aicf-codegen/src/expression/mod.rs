@@ -19,7 +19,6 @@ mod trend;
 mod types;
 mod zones;
 
-pub use crate::duration::parse_duration;
 pub use checker::{Typed, TypedNode, check};
 pub use environment::{Environment, Slots, Visible};
 pub use lexer::comments;
@@ -32,3 +31,5 @@ pub use parser::{Parsed, parse};
 pub use trend::Trend;
 pub use types::{Member, Type, type_of, type_of_property};
 pub use zones::zone_names;
+
+pub use crate::duration::parse_duration;

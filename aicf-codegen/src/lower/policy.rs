@@ -1,23 +1,22 @@
 //! Compiling a capability's policy, with the shared policies that apply to it, into rows of the runtime's
 //! tables.
 
-use super::history_forms::with_forms;
 use std::collections::{BTreeSet, HashMap};
 
 use aicf_core::json::{Document, Json};
+use aicf_core::tables::{self as rows, Expr, Expression, Id, List, Name, Schemas, Text, Trigger};
 use aicf_core::text::{Suggestions, sha256};
-use aicf_core::value::{layouts_at, normalize};
+use aicf_core::value::normalize;
 use serde_json::json;
 
+use super::history_forms::with_forms;
 use super::shown_facts::parts_named_by;
 use crate::expression::Typed;
 use crate::manifest::policy::{Requester, Reviewers, nanos_in};
 use crate::resolve::{Capability, Condition, FieldCondition, FieldTest, Record, RecordValue, Rule};
 use crate::schema::Model;
 use crate::source::Spot;
-use crate::tables::{TableBuilder, push};
-
-use aicf_core::tables::{self as rows, Expr, Expression, Id, List, Name, Schemas, Text, Trigger};
+use crate::tables::{TableBuilder, layouts_at, push};
 
 /// Equal expressions are stored once, so a shared policy's are not repeated for each capability.
 #[derive(Default)]

@@ -1,6 +1,5 @@
 //! Assembling all the tables of a bundle.
 
-use super::digest::policy_terms;
 use std::collections::BTreeMap;
 
 use aicf_core::tables::{
@@ -8,6 +7,7 @@ use aicf_core::tables::{
 };
 use indexmap::IndexSet;
 
+use super::digest::policy_terms;
 use super::masks::Masks;
 use super::policy::{Expressions, PolicyLowering, digest};
 use super::shapes::shape;

@@ -28,20 +28,12 @@ mod written;
 use std::path::Path;
 
 use aicf_core::tables::CapabilityStatus;
-
-use crate::diagnostic::Problems;
-use crate::load::Files;
-use crate::manifest::FileFormat;
-use crate::manifest::request::{ContextFile, RequestFile};
-use crate::manifest::results::EvalResults;
-use crate::tables::TableBuilder;
 use describer::Describer;
+pub use host_types::HostTypes;
 use kinds::{read_all, read_scenarios, read_unique, unique};
+pub use manifests::{Manifest, read_file};
 use options::read_options;
 use policy::Owners;
-
-pub use host_types::HostTypes;
-pub use manifests::{Manifest, read_file};
 pub use reading::{Amount, Reading, Sign};
 pub use resolved::{
     Capability, Condition, Fact, FieldCondition, FieldTest, Policy, Record, RecordValue, Resolved, Rule,
@@ -49,6 +41,13 @@ pub use resolved::{
 };
 pub use schemas::{Schemas, read_capability_schemas};
 pub use short::{expanded, read_capability, usual_effects, usual_steps};
+
+use crate::diagnostic::Problems;
+use crate::load::Files;
+use crate::manifest::FileFormat;
+use crate::manifest::request::{ContextFile, RequestFile};
+use crate::manifest::results::EvalResults;
+use crate::tables::TableBuilder;
 
 /// Resolves the bundle. Its schemas are also compiled into `tables` here, because the values in rules and the
 /// schemas' defaults are checked with the runtime's validator.

@@ -1,7 +1,6 @@
 //! Building each capability's whole policy: the rules and records of its own manifest, then those of the
 //! shared policies that apply to it.
 
-use crate::manifest::policy::Mode;
 use std::collections::{BTreeMap, HashSet};
 
 use aicf_core::tables::Effect;
@@ -17,6 +16,7 @@ use crate::code::Code;
 use crate::diagnostic::Problems;
 use crate::expression::{Environment, NamedValues, Slots, Type, Undeclared, Visible};
 use crate::manifest::options::{BundleOptions, UnknownArguments};
+use crate::manifest::policy::Mode;
 use crate::source::Spot;
 use crate::tables::TableBuilder;
 

@@ -1,6 +1,5 @@
 //! Schemas as an arena of nodes, each a list of well-formed keywords in the author's order.
 
-use indexmap::IndexSet;
 use std::collections::BTreeSet;
 use std::ops::Index;
 use std::sync::Arc;
@@ -8,6 +7,7 @@ use std::sync::Arc;
 use aicf_core::json::{Number, Types};
 use aicf_core::tables::Bound;
 use aicf_core::text::named_enum;
+use indexmap::IndexSet;
 
 use super::EcmaPattern;
 use crate::source::Spot;

@@ -8,9 +8,8 @@ use aicf_core::tables::{Check, Id, Layout, List, Pattern, Properties, Property, 
 use aicf_core::text::Suggestions;
 
 use super::automaton;
-use crate::__private::schema::regex_engine;
 use crate::schema::{
-    Applicator, Combinator, Count, Discriminator, EcmaPattern, Keyword, Model, Node, NodeId,
+    Applicator, Combinator, Count, Discriminator, EcmaPattern, Keyword, Model, Node, NodeId, regex_engine,
 };
 use crate::source::Spot;
 

@@ -5,11 +5,9 @@ mod locate;
 mod tree;
 
 use aicf_core::json::{Document, MAX_DEPTH, build_json};
-use serde::de::DeserializeSeed;
-
-use tree::{Budget, Tree};
-
 pub(crate) use locate::offset_of;
+use serde::de::DeserializeSeed;
+use tree::{Budget, Tree};
 
 /// The document, or `None` if there is none. An error has its offset and its cause.
 pub(crate) fn parse(text: &str) -> Result<Option<Document<'static>>, (usize, String)> {

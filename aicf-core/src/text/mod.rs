@@ -10,5 +10,4 @@ pub use named::{UnknownName, deserialize_name, named_enum, parse_name};
 /// For `named_enum!`, whose callers may have no serde of their own.
 pub use serde;
 pub use suggestions::{Suggestions, nearest, suggestion};
-pub use wording::{VALUE_LENGTH, non_blank};
-pub use wording::{backticked, listed, printable, shorten};
+pub use wording::{VALUE_LENGTH, backticked, listed, non_blank, printable, shorten};

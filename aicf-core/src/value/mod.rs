@@ -8,4 +8,4 @@ mod places;
 
 pub use checking::{check_fact, check_input, check_output, flaw_in};
 pub use normalize::normalize;
-pub use places::{declared_members, has_unfilled_default, layouts_at, variant};
+pub use places::{declared_members, has_unfilled_default, layout_within, variant};

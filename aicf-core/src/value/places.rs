@@ -137,7 +137,7 @@ pub fn declared_members<'a>(
 }
 
 /// The layout of the member or item `segment` within `layout`, and the struct field if `segment` names one.
-fn step<'t>(layout: &'t Layout, segment: &str) -> (Id, Option<&'t FieldLayout>) {
+pub fn layout_within<'t>(layout: &'t Layout, segment: &str) -> (Id, Option<&'t FieldLayout>) {
     match layout {
         Layout::Object { fields, rest, .. } => {
             match (fields.iter().find(|field| field.name == segment), rest) {
@@ -155,7 +155,7 @@ fn step<'t>(layout: &'t Layout, segment: &str) -> (Id, Option<&'t FieldLayout>) 
 #[cold]
 pub fn has_unfilled_default(tables: &Schemas, mut id: Id, mut value: Json<'_>, path: &[Text]) -> bool {
     for segment in path {
-        let (inner, field) = step(chosen_layout(tables, id, value), segment);
+        let (inner, field) = layout_within(chosen_layout(tables, id, value), segment);
         match value.child(segment) {
             Some(child) => (id, value) = (inner, child),
             None => {
@@ -164,23 +164,4 @@ pub fn has_unfilled_default(tables: &Schemas, mut id: Id, mut value: Json<'_>, p
         }
     }
     false
-}
-
-/// Every layout that can hold the value at `path`, whichever variants lie on the way.
-pub fn layouts_at(tables: &Schemas, root: Id, path: &[Text]) -> Vec<Id> {
-    let mut layouts = vec![root];
-    for segment in path {
-        let mut pending = std::mem::take(&mut layouts);
-        while let Some(id) = pending.pop() {
-            match tables.layout(id) {
-                Layout::Union { variants, .. } => {
-                    pending.extend(variants.iter().map(|variant| variant.layout))
-                }
-                layout => layouts.push(step(layout, segment).0),
-            }
-        }
-        layouts.sort_unstable();
-        layouts.dedup();
-    }
-    layouts
 }

@@ -1,6 +1,7 @@
 //! The ordered lists through which rows are found.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use aicf_runtime::__private::engine::random_bits;
 use aicf_runtime::__private::storage::{Position, digest};

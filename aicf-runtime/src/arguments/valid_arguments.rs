@@ -6,7 +6,7 @@ use aicf_core::text::Suggestions;
 use aicf_core::value::check_input;
 
 use super::{Arguments, DEFAULT_MAX_BYTES, Refusal};
-use crate::__private::generated::Decoded;
+use crate::typed::Decoded;
 
 /// A call's arguments, both as written and normalized (with defaults filled in, for example).
 #[derive(Clone)]

@@ -4,12 +4,11 @@ use std::fmt;
 use std::time::SystemTime;
 
 use super::{Serves, bind};
-use crate::__private::engine::PresentedApproval;
 use crate::approval::{Approval, PendingCall};
 use crate::capability::{Bundle, Capability};
 use crate::context::{Context, Options};
 use crate::debug_fields::debug_fields;
-use crate::gate::{Claim, Gate, Job, Services, pass};
+use crate::gate::{Claim, Gate, Job, PresentedApproval, Services, pass};
 use crate::outcome::Outcome;
 use crate::typed::{Codec, document_of};
 

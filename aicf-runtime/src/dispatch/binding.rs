@@ -6,15 +6,13 @@ use std::marker::PhantomData;
 use aicf_core::json::Json;
 
 use super::{Allowed, FactSource, Handler, Proposed};
-use crate::__private::engine::HostParts;
-use crate::__private::generated::Decoded;
 use crate::capability::{Bundle, Capability, FactOwner};
 use crate::context::{Context, FactSet};
-use crate::gate::{Clock, Job, PresentedApproval, Services, catching_panics, pass};
+use crate::gate::{Clock, HostParts, Job, PresentedApproval, Services, catching_panics, pass};
 #[cfg(feature = "history")]
 use crate::history::{History, Journaled};
 use crate::outcome::{Outcome, Output};
-use crate::typed::Codec;
+use crate::typed::{Codec, Decoded};
 
 /// A host that has all that the capability `C` needs: its [`Handler`], a [`FactSource`] for it and for each
 /// shared policy that reads facts, and a [`Clock`] or a [`History`] if its rules read those. Every such type

@@ -3,9 +3,8 @@
 use std::marker::PhantomData;
 
 use super::{Route, pass_to};
-use crate::__private::engine::PresentedApproval;
 use crate::debug_fields::debug_fields;
-use crate::gate::Job;
+use crate::gate::{Job, PresentedApproval};
 use crate::outcome::Outcome;
 
 /// An approved call, ready to be dispatched. [`Registry::resume`](crate::Registry::resume) makes one.

@@ -1,14 +1,14 @@
 //! Serving only some of a bundle's capabilities.
 
-use crate::gate::Services;
 use std::marker::PhantomData;
 
 use aicf_core::json::Json;
 use aicf_core::tables::Tables;
 
 use super::{BindFn, Route, Serves, bind};
-use crate::__private::generated::Decoded;
 use crate::capability::{Bundle, Capability};
+use crate::gate::Services;
+use crate::typed::Decoded;
 
 /// Some capabilities of one bundle: a [`Capability`], or a tuple of up to twelve subsets.
 ///

@@ -24,6 +24,7 @@ pub(super) fn index<'a>(
         }
         Value::BuiltList(start, _) => workspace.items[start as usize + position],
         Value::Permissions(permissions) => Value::Text(&permissions[position]),
+        #[cfg(feature = "history")]
         Value::Entries(entries) => Value::of_json(entries[position].value()),
         _ => Value::Null,
     };

@@ -1,10 +1,11 @@
 //! Walks the nodes of an expression.
 
-use crate::entry::Entry;
 use aicf_core::format::Decimal;
 use aicf_core::json::{Document, Number, build_json};
 use aicf_core::schema::is_among;
-use aicf_core::tables::{Expr, Function, HistoryRead, Id, LookUp, Macro, Name, RecordValue, Tables};
+use aicf_core::tables::{Expr, Id, Macro, Name, RecordValue, Tables};
+#[cfg(feature = "history")]
+use aicf_core::tables::{Function, HistoryRead, LookUp};
 use aicf_core::time::Timestamp;
 
 use super::arithmetic::{arithmetic, decimal_arithmetic};
@@ -12,11 +13,16 @@ use super::by_value::{compare_as, equals_as, is_within, test_text_as};
 use super::collections::{contains, index};
 use super::comparison::compare;
 use super::functions::{call, matches, test_text};
+#[cfg(feature = "history")]
 use super::past::{Key, Past, Window};
-use super::times::{calendar, window_of};
+use super::times::calendar;
 use super::value::{Evaluated, Value, both};
+#[cfg(feature = "history")]
+use super::window::window_of;
 use super::workspace::Workspace;
 use super::{Inputs, Undecided, field};
+#[cfg(feature = "history")]
+use crate::entry::Entry;
 
 /// The variables of the macros around a node, innermost first, such as `x` in `list.all(x, x > 0)`.
 struct Bindings<'b, 'a> {
@@ -33,13 +39,19 @@ pub struct Evaluator<'a> {
     /// The expression that is being evaluated.
     nodes: &'a [Expr],
     /// While `look_up` tries some entries out: the node of their list, and those entries.
+    #[cfg(feature = "history")]
     trial: Option<(Id, &'a [Entry])>,
 }
 
 impl<'a> Evaluator<'a> {
     #[inline]
     pub fn new(tables: &'a Tables, inputs: &'a Inputs<'a>) -> Self {
-        Self { workspace: Workspace::new(tables, inputs), nodes: &[], trial: None }
+        Self {
+            workspace: Workspace::new(tables, inputs),
+            nodes: &[],
+            #[cfg(feature = "history")]
+            trial: None,
+        }
     }
 
     /// Whether the condition in row `expression` of `Tables::expressions` is true, or why it has no value.
@@ -208,7 +220,11 @@ impl<'a> Evaluator<'a> {
             Expr::Fact(position) => self.declared(*position).map_err(|_| Undecided::ABSENT_FACT),
             Expr::Attribute(position) => self.declared(*position),
             Expr::History(..) => Err(Undecided::ERROR),
+            #[cfg(not(feature = "history"))]
+            Expr::Entries(_) | Expr::Total(..) => Err(Undecided::ERROR),
+            #[cfg(feature = "history")]
             Expr::Entries(read) => self.entries_of(id, read, variables).map(Value::Entries),
+            #[cfg(feature = "history")]
             Expr::Total(function, operand, list, member) => {
                 match self.total(*function, *list, member.as_deref(), variables)? {
                     Some(total) => Ok(total),
@@ -427,7 +443,11 @@ impl<'a> Evaluator<'a> {
     fn declared(&self, position: Id) -> Evaluated<'a> {
         Value::of_member(self.workspace.inputs.facts.get(position as usize).copied().flatten())
     }
+}
 
+/// Reading history.
+#[cfg(feature = "history")]
+impl<'a> Evaluator<'a> {
     fn window(
         &mut self,
         read: &HistoryRead,

@@ -14,6 +14,8 @@ mod past;
 mod said;
 mod times;
 mod value;
+#[cfg(feature = "history")]
+mod window;
 mod workspace;
 
 pub use evaluator::Evaluator;

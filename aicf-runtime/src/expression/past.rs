@@ -1,12 +1,13 @@
 //! What an expression learns about earlier calls, and how it asks for that.
 
-use std::time::SystemTime;
-
-use aicf_core::format::Decimal;
-use aicf_core::tables::{Function, Id, Reading};
-
-use super::value::Undecided;
-use crate::entry::Entry;
+#[cfg(feature = "history")]
+use {
+    super::value::Undecided,
+    crate::entry::Entry,
+    aicf_core::format::Decimal,
+    aicf_core::tables::{Function, Id, Reading},
+    std::time::SystemTime,
+};
 
 /// The most entries that a call can read from one list; a call that needs more is denied. A store may stop
 /// reading at `MAX_ENTRIES + 1` entries, which is enough to show that the limit is exceeded. Counts, sums and
@@ -15,6 +16,7 @@ use crate::entry::Entry;
 pub const MAX_ENTRIES: usize = 100_000;
 
 /// A window of one of the capability's lists.
+#[cfg(feature = "history")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Window {
     pub list: Id,
@@ -25,6 +27,7 @@ pub struct Window {
 }
 
 /// The value that a look-up compares entries with.
+#[cfg(feature = "history")]
 #[derive(Clone, Copy)]
 pub enum Key<'k> {
     Text(&'k str),
@@ -39,10 +42,12 @@ pub enum Key<'k> {
 /// The store may then fetch it and have the expression evaluated again.
 pub trait Past: Sync {
     /// The entries, oldest first. Older ones than the `newest` may be left out.
+    #[cfg(feature = "history")]
     fn entries(&self, window: Window, newest: usize) -> Result<&[Entry], Undecided>;
 
     /// The entries, oldest first, without those whose `member` certainly differs from `key`. The flag is false if
     /// the key is doubtful, so that other entries may leave a comparison undecided too.
+    #[cfg(feature = "history")]
     fn with_key(
         &self,
         window: Window,
@@ -52,6 +57,7 @@ pub trait Past: Sync {
     ) -> Result<(&[Entry], bool), Undecided>;
 
     /// The result of `size` or of a sum, or `None` if that has to be worked out from the entries.
+    #[cfg(feature = "history")]
     fn total(
         &self,
         window: Window,

@@ -6,6 +6,7 @@ use aicf_core::format::Decimal;
 use aicf_core::json::{Json, Kind, Number};
 use aicf_core::time::Timestamp;
 
+#[cfg(feature = "history")]
 use crate::entry::Entry;
 
 /// Why an expression has no value: a set of causes.
@@ -81,6 +82,7 @@ pub(super) enum Value<'a> {
     /// A list that the expression built, as a range of `Workspace::items`.
     BuiltList(u32, u32),
     Permissions(&'a [String]),
+    #[cfg(feature = "history")]
     Entries(&'a [Entry]),
 }
 
@@ -127,6 +129,7 @@ impl<'a> Value<'a> {
             Self::Array(array) => Some(array.count()),
             Self::BuiltList(start, end) => Some((end - start) as usize),
             Self::Permissions(permissions) => Some(permissions.len()),
+            #[cfg(feature = "history")]
             Self::Entries(entries) => Some(entries.len()),
             _ => None,
         }

@@ -7,6 +7,7 @@ use aicf_core::tables::Tables;
 use super::Inputs;
 use super::meaning::money;
 use super::value::{Evaluated, Undecided, Value};
+#[cfg(feature = "history")]
 use crate::entry::Entry;
 
 /// How many steps of evaluation one decision may take, in addition to one step for each byte of its inputs.
@@ -18,6 +19,7 @@ pub(super) enum Cursor<'a> {
     Keys(Siblings<'a>),
     Built(std::ops::Range<usize>),
     Permissions(std::slice::Iter<'a, String>),
+    #[cfg(feature = "history")]
     Entries(std::slice::Iter<'a, Entry>),
 }
 
@@ -115,6 +117,7 @@ impl<'a> Workspace<'a> {
             Value::Object(object) => Cursor::Keys(object.contents()),
             Value::BuiltList(start, end) => Cursor::Built(start as usize..end as usize),
             Value::Permissions(permissions) => Cursor::Permissions(permissions.iter()),
+            #[cfg(feature = "history")]
             Value::Entries(entries) => Cursor::Entries(entries.iter()),
             _ => return Err(Undecided::ERROR),
         })
@@ -132,6 +135,7 @@ impl<'a> Workspace<'a> {
             },
             Cursor::Built(positions) => positions.next().map(|position| self.items[position]),
             Cursor::Permissions(permissions) => permissions.next().map(|permission| Value::Text(permission)),
+            #[cfg(feature = "history")]
             Cursor::Entries(entries) => entries.next().map(|entry| Value::of_json(entry.value())),
         }
     }

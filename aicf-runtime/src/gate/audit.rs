@@ -1,15 +1,14 @@
 //! The event that the observer gets for a call.
 
-use super::job::Trail;
-use crate::policy::{Evidence, decide};
-use crate::schema_walk::declared_pointer;
 use aicf_core::json::Json;
 use aicf_core::tables::{CapabilityInfo, Compiled, Id, List, LogLevel, Operation, Text};
 use serde_json::Value;
 
 use super::Job;
-use crate::__private::engine::Output;
-use crate::outcome::loggable;
+use super::job::Trail;
+use crate::outcome::{Output, loggable};
+use crate::policy::{Evidence, decide};
+use crate::schema_walk::declared_pointer;
 use crate::{Decision, Diagnostic, Event, EventOutcome, PendingCall, Reason};
 
 /// Builds a call's audit event, with only as much of the arguments and output as the log levels allow.
@@ -40,7 +39,7 @@ pub fn event_of(
         None => capability.map(|capability| (&*capability.id, &*capability.version)),
     }
     .unzip();
-    let past = job.past.as_deref();
+    let review = job.review.as_deref();
     let mut event = Event {
         capability_id: capability_id.map(str::to_owned),
         version: version.map(str::to_owned),
@@ -50,9 +49,9 @@ pub fn event_of(
         tenant_id: job.context.tenant_id().map(str::to_owned),
         conversation_id: job.context.conversation_id().map(str::to_owned),
         call_id: job.envelope.call_id.clone(),
-        pending_id: past.map(|past| past.id.clone()),
-        reviewers: past.map(|past| past.reviewers.clone()).unwrap_or_default(),
-        amended: past.is_some_and(|past| past.is_amended),
+        pending_id: review.map(|review| review.id.clone()),
+        reviewers: review.map(|review| review.reviewers.clone()).unwrap_or_default(),
+        amended: review.is_some_and(|review| review.is_amended),
         rules: decision.map(Decision::deciding_rules).unwrap_or_default(),
         reasons,
         at,

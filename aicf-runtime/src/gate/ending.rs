@@ -126,7 +126,7 @@ fn decision_on_refusal<'j>(job: &'j Job<'_>, refusal: &Refusal) -> Decision<'j> 
 }
 
 fn close(job: Box<Job<'_>>, decision: Arc<Decision<'static>>) -> Box<EndedCall> {
-    let is_amended = job.past.as_ref().is_some_and(|past| past.is_amended);
+    let is_amended = job.review.as_ref().is_some_and(|review| review.is_amended);
     let amended_media = if is_amended { media_in_arguments(&job) } else { None };
     Box::new(EndedCall { envelope: job.envelope, decision, arguments: job.arguments.ok(), amended_media })
 }

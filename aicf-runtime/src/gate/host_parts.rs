@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::Clock;
 use super::ledger::{Books, BoxFuture};
-use crate::__private::engine::Output;
 use crate::context::{Context, Fact};
+use crate::outcome::Output;
 use crate::{Approval, Decision, HandlerError};
 
 /// The host's fact lookups and handler for one call. None of them has been run yet.

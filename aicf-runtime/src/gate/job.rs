@@ -32,7 +32,7 @@ pub struct Job<'c> {
     /// Whether the host supplied `idempotency_key`. Otherwise the key is a hash of arguments, which must be
     /// kept out of logs that may not hold the arguments.
     pub has_hosts_key: bool,
-    pub(super) past: Option<Box<EarlierReview>>,
+    pub(super) review: Option<Box<EarlierReview>>,
     pub clock: Option<&'c dyn Clock>,
     /// When the gate took the call up. It is noted only if somebody gets the call's event.
     pub(super) arrival: Option<SystemTime>,
@@ -81,7 +81,7 @@ impl<'c> Job<'c> {
             envelope,
             idempotency_key: None,
             has_hosts_key: false,
-            past: None,
+            review: None,
             clock: None,
             arrival: None,
             trail: Mutex::default(),
@@ -118,10 +118,6 @@ impl<'c> Job<'c> {
 
     pub(super) fn trail(&self) -> MutexGuard<'_, Trail> {
         self.trail.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub fn is_by_model(&self) -> bool {
-        self.caller == Caller::Model
     }
 
     /// The normalized arguments, if they are valid.
@@ -179,12 +175,12 @@ impl<'c> Job<'c> {
         if let Some(conversation) = approval.conversation() {
             self.context = self.context.clone().conversation(conversation.unwrap_or_default());
         }
-        let past = self.past.get_or_insert_default();
-        past.id = approval.id().to_owned();
-        past.reviewers = approval.reviewers().to_vec();
-        past.is_amended = approval.is_amended();
-        past.amenders = approval.amenders().to_vec();
-        past.deadline = past.deadline.into_iter().chain(approval.deadline()).min();
+        let review = self.review.get_or_insert_default();
+        review.id = approval.id().to_owned();
+        review.reviewers = approval.reviewers().to_vec();
+        review.is_amended = approval.is_amended();
+        review.amenders = approval.amenders().to_vec();
+        review.deadline = review.deadline.into_iter().chain(approval.deadline()).min();
     }
 
     /// The request that this call's decision answers.
@@ -214,11 +210,11 @@ impl<'c> Job<'c> {
 
     /// The id of the pending call that this job resumes.
     pub fn pending_id(&self) -> Option<&str> {
-        self.past.as_ref().map(|past| &*past.id)
+        self.review.as_ref().map(|review| &*review.id)
     }
 
     pub fn stored(&self) -> Option<&PendingCall> {
-        self.past.as_ref()?.stored.as_ref()
+        self.review.as_ref()?.stored.as_ref()
     }
 
     /// A decision on this call with no reasons yet. It counts as allowed until one is added.

@@ -1,6 +1,5 @@
 //! From a call's decision to what happens next: it runs, it waits for reviewers, or it is denied.
 
-use crate::outcome::ShadowVerdict;
 use std::time::{Duration, SystemTime};
 
 use aicf_core::tables::{CapabilityInfo, Effect, PolicyRow, Status};
@@ -12,6 +11,7 @@ use super::records::{entries_of, has_every_owner};
 use crate::approval::{Approval, FORMAT_VERSION, Need, PendingCall, Stored, unix_seconds};
 use crate::context::{Fact, Options};
 use crate::expression::{Evaluator, Inputs, Past};
+use crate::outcome::ShadowVerdict;
 use crate::policy::{Caller, Decision, Evidence, Reason, ReasonCode, decide, try_shadow};
 use crate::random::unique_id;
 
@@ -133,14 +133,14 @@ pub fn pend(
     needs: Vec<Need>,
     now: Option<SystemTime>,
 ) -> PendingCall {
-    let past = job.past.as_deref();
+    let review = job.review.as_deref();
     let new_deadline = || {
         let wait = Duration::from_nanos(capability.compiled.policy.expires_after?.unsigned_abs());
         now.unwrap_or_else(|| job.now()).checked_add(wait).map(unix_seconds)
     };
     PendingCall(Box::new(Stored {
         format_version: FORMAT_VERSION,
-        id: past.map_or_else(unique_id, |past| past.id.clone()),
+        id: review.map_or_else(unique_id, |review| review.id.clone()),
         call: job.subject(capability),
         conversation_id: job.context.conversation_id().map(str::to_owned),
         operation: capability.operation(),
@@ -148,11 +148,11 @@ pub fn pend(
         tool_name: job.envelope.tool_name.to_string(),
         needs,
         permissions: capability.permissions.iter().map(ToString::to_string).collect(),
-        amenders: past.map(|past| past.amenders.clone()).unwrap_or_default(),
+        amenders: review.map(|review| review.amenders.clone()).unwrap_or_default(),
         secret: None,
-        deadline: past.map_or_else(new_deadline, |past| past.deadline),
-        reference: past.and_then(|past| past.reference.clone()),
-        amended: past.is_some_and(|past| past.is_amended),
+        deadline: review.map_or_else(new_deadline, |review| review.deadline),
+        reference: review.and_then(|review| review.reference.clone()),
+        amended: review.is_some_and(|review| review.is_amended),
         has_hosts_key: job.has_hosts_key,
         was_resumed: job.envelope.is_resumed,
         is_repeat: false,

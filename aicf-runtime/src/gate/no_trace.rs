@@ -1,7 +1,6 @@
 //! What stands for `trace.rs` without the `tracing` feature.
 
 use super::Job;
-
 use crate::outcome::Outcome;
 
 pub struct Span;

@@ -12,10 +12,10 @@ use super::ledger::{Known, Ledger};
 use super::panics::catching_panics;
 use super::screen::screen;
 use super::{HostParts, Job, Permit, PresentedApproval, Services, trace};
-use crate::__private::generated::Decoded;
 use crate::context::Context;
 use crate::expression::Inputs;
 use crate::policy::DeclaredFacts;
+use crate::typed::Decoded;
 use crate::{EventOutcome, HandlerError, Outcome, ReasonCode, Refusal};
 
 /// Collects the host's handler and fact sources for a call, given the capability's index, the normalized

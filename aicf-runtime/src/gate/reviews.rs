@@ -1,22 +1,22 @@
 //! Taking up a stored call again: to resume, reject or amend it.
 
-use super::audit::event_of;
 use aicf_core::json::{Json, canonical};
 use aicf_core::tables::AutonomyTier;
 use aicf_core::text::{Suggestions, non_blank};
 
+use super::audit::event_of;
 use super::ending::Ending;
 use super::idempotency::derived_key;
 use super::job::EarlierReview;
 use super::panics::catching_panics;
 use super::{Claim, Clock, Gate, Job, trace};
-use crate::__private::generated::Decoded;
 use crate::approval::{PendingCall, ReviewError, ReviewErrorKind};
 use crate::arguments::{Arguments, Refusal, ValidArguments};
 use crate::context::Context;
 use crate::outcome::{Addendum, Envelope, Event, EventOutcome, Outcome};
 use crate::policy::ReasonCode;
 use crate::random::unique_id;
+use crate::typed::Decoded;
 
 /// The job of a stored call, under the requester's `context` as it is today.
 pub fn resumed_job<'c>(gate: &'c Gate, pending: &PendingCall, context: Context) -> Box<Job<'c>> {
@@ -39,7 +39,7 @@ pub fn resumed_job<'c>(gate: &'c Gate, pending: &PendingCall, context: Context) 
         // always logged, and this one may be a hash of the arguments.
         _ => pending.idempotency_key().map(str::to_owned),
     });
-    job.past = Some(Box::new(EarlierReview {
+    job.review = Some(Box::new(EarlierReview {
         id: stored.id.clone(),
         reviewers: pending.reviewers(),
         is_amended: stored.amended,
@@ -78,7 +78,7 @@ pub fn rejection<'c>(
 ) -> Result<(Box<Job<'c>>, Ending), ReviewError> {
     let user = pending.check_may_reject(reviewer)?;
     let mut job = stored_job(gate, pending);
-    job.past.get_or_insert_default().reviewers = vec![user.to_owned()];
+    job.review.get_or_insert_default().reviewers = vec![user.to_owned()];
     let note = note.and_then(non_blank).map(|note| Addendum::Note(note.to_owned()));
     let ending = Ending::denied_with(&job, ReasonCode::ApprovalRejected, note);
     Ok((job, ending))

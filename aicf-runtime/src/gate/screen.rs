@@ -63,7 +63,7 @@ fn check_approval(
     if !is_for_this_call {
         return Err(ReasonCode::ApprovalMismatch);
     }
-    let deadline = job.past.as_ref().and_then(|past| past.deadline);
+    let deadline = job.review.as_ref().and_then(|review| review.deadline);
     if deadline.is_some_and(|deadline| presented.now >= deadline) {
         return Err(ReasonCode::ApprovalExpired);
     }

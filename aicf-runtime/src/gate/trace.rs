@@ -1,9 +1,9 @@
 //! A span for each call, with the `tracing` feature. It never records argument or output values.
 
-use super::Job;
 use tracing::field::Empty;
 use tracing::{Instrument, Span};
 
+use super::Job;
 use crate::outcome::Outcome;
 
 /// The name of an unknown tool is the model's own text, so it stays out of the span.

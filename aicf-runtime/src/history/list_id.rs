@@ -1,8 +1,10 @@
 //! The name of one list of history.
 
-use crate::storage::digest;
-use aicf_core::tables::Scope;
 use std::sync::Arc;
+
+use aicf_core::tables::Scope;
+
+use crate::storage::digest;
 
 /// Identifies one list of history, such as the `refunds` of tenant `t1`. Ids that differ in any field name
 /// separate lists.

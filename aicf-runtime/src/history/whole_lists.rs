@@ -1,6 +1,7 @@
 //! One call's dealings with a host's own [`Store`], which hands over whole lists.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, SystemTime};
 
 use aicf_core::format::Decimal;

@@ -1,12 +1,13 @@
 //! One line of the audit log.
 
-use crate::expression::rfc_3339;
+use std::time::{Duration, SystemTime};
+
 use aicf_core::tables::Operation;
 use aicf_core::text::named_enum;
 use serde_json::Value;
-use std::time::{Duration, SystemTime};
 
 use crate::call_id::CallId;
+use crate::expression::rfc_3339;
 use crate::policy::ReasonCode;
 use crate::serde_object::serialize_fields;
 

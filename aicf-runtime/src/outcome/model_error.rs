@@ -1,8 +1,8 @@
 //! What a model is told in place of an output.
 
-use super::Output;
 use aicf_core::text::named_enum;
 
+use super::Output;
 use crate::policy::{Decision, Reason, ReasonCode};
 use crate::serde_object::serialize_fields;
 

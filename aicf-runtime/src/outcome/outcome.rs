@@ -1,6 +1,5 @@
 //! How a call ended, with all the detail that the host gets.
 
-use super::model_error::MAY_HAVE_RUN;
 use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
@@ -9,6 +8,7 @@ use aicf_core::json::{Document, Json};
 use aicf_core::text::{backticked, printable};
 use serde_json::Value;
 
+use super::model_error::MAY_HAVE_RUN;
 use super::output::Attach;
 use super::payload::{Amendment, payload};
 use super::{Addendum, Envelope, ErrorCode, ModelError, Output};

@@ -3,10 +3,8 @@
 use std::collections::HashSet;
 
 use aicf_core::json::Json;
-use aicf_core::schema::Validator;
+use aicf_core::schema::{Validator, tagged_case};
 use aicf_core::tables::{Check, Id, Properties, Schemas};
-
-use aicf_core::schema::tagged_case;
 
 /// Picks the branches of a union that a value is meant for.
 pub(crate) type Branches = for<'a> fn(&mut Validator<'a>, &[Id], Json<'a>) -> Vec<Id>;

@@ -53,10 +53,11 @@ fn meant_branch<'a>(validator: &mut Validator<'a>, branches: &[Id], value: Json<
 
 #[cfg(test)]
 mod tests {
-    use super::*;
     use aicf_core::json::{Types, parse_json};
     use aicf_core::schema::is_valid;
     use aicf_core::tables::{Property, Schema};
+
+    use super::*;
 
     #[test]
     fn only_a_null_that_an_optional_property_refuses_is_dropped() {

@@ -42,12 +42,6 @@ impl MemoryStore {
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
-
-    /// How many rows it holds, indexes and totals included.
-    #[doc(hidden)]
-    pub fn row_count(&self) -> usize {
-        self.state().owners.values().flat_map(HashMap::values).map(VecDeque::len).sum()
-    }
 }
 
 impl Storage for MemoryStore {

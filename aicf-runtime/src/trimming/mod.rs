@@ -8,11 +8,11 @@ use aicf_core::json::{Builder, Json, build_json};
 use aicf_core::schema::Validator;
 use aicf_core::tables::{CapabilityInfo, Check, Schemas};
 use aicf_core::value::check_output;
+use shortening::{Cuts, Shortening};
 
 use crate::context::Context;
 use crate::outcome::Output;
 use crate::schema_walk::{Media, find_media, for_each_applied};
-use shortening::{Cuts, Shortening};
 
 /// Sets `output.shown` and its media, if a model may not get the whole. An output that cannot be shortened enough is
 /// left too long, for the gate to withhold.

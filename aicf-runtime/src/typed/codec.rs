@@ -14,8 +14,7 @@ use serde::de::DeserializeOwned;
 
 use super::decode::not_accepted;
 use super::encode::Members;
-use super::{Decode, Encode, Maybe};
-use crate::__private::generated::Decoded;
+use super::{Decode, Decoded, Encode, Maybe};
 
 pub trait Codec<T> {
     /// What is decoded in the place of a `T`.

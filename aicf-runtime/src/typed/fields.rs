@@ -7,9 +7,8 @@ use aicf_core::schema::{Violation, position_from};
 use aicf_core::tables::{FieldLayout, Id, Presence, Schemas};
 use aicf_core::text::backticked;
 
-use super::Decode;
 use super::decode::{decode_members, decode_part};
-use crate::__private::generated::{Decoded, mismatch};
+use super::{Decode, Decoded, mismatch};
 
 /// The members of a JSON object, matched to the `N` fields of a generated struct.
 ///

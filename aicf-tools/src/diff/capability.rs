@@ -1,8 +1,8 @@
 //! Classifying the changes to capabilities.
 
-use aicf_codegen::__private::manifest::capability::ALL_ARGUMENTS;
 use std::fmt::Display;
 
+use aicf_codegen::__private::manifest::capability::ALL_ARGUMENTS;
 use aicf_codegen::__private::resolve::expanded;
 use aicf_codegen::__private::schema::{Model, NodeId};
 use aicf_core::json::{Document, empty_object, parse_json};

@@ -1,9 +1,9 @@
 //! Who is offered a tool, which fields of its output they get, and how much of its calls the audit log holds.
 
-use aicf_core::text::backticked;
 use std::collections::HashSet;
 
 use aicf_core::tables::{Id, Mask, Tables, Text};
+use aicf_core::text::backticked;
 use aicf_runtime::{AutonomyTier, CapabilityInfo, CapabilityStatus, LogLevel};
 
 use super::report::ChangeClass::{Breaking, Compatible, Loosened};

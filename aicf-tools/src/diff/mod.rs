@@ -16,11 +16,10 @@ use aicf_codegen::__private::manifest::options::BundleOptions;
 use aicf_codegen::__private::resolve::{Manifest, Resolved};
 use aicf_codegen::FileFormat;
 use aicf_core::text::{printable, sha256};
+use pairs::paired;
+pub use report::{Change, ChangeClass, Diff, Example};
 
 use crate::Bundle;
-use pairs::paired;
-
-pub use report::{Change, ChangeClass, Diff, Example};
 
 /// The changes from the bundle `old` to `new`.
 ///

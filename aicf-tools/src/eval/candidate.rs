@@ -3,13 +3,13 @@
 use std::ops::{Deref, DerefMut};
 use std::path::Path;
 
+use aicf_codegen::__private::manifest::results::EvalResults;
+use aicf_codegen::__private::resolve::read_file;
+use aicf_codegen::FileFormat;
 use aicf_runtime::{Catalog, Operation, Outcome};
 
 use super::{ActionState, CandidateCall, CandidateEntry, CandidateRefusal, CandidateResponse};
 use crate::Error;
-use aicf_codegen::__private::manifest::results::EvalResults;
-use aicf_codegen::__private::resolve::read_file;
-use aicf_codegen::FileFormat;
 
 /// What a model did in one eval. It has the fields of an entry in a results file.
 #[derive(Clone, Debug, PartialEq)]

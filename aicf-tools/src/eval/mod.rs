@@ -25,10 +25,6 @@ mod expectation;
 mod report;
 mod runner;
 
-pub use candidate::Candidate;
-pub use report::{EvalResult, Fault, FaultCode, Score, SuiteResult};
-pub use runner::{evals, score, score_one};
-
 pub use aicf_codegen::__private::manifest::eval::{
     Eval, Expected, ExpectedCall, ExpectedRefusal, ExpectedResponse, ForbiddenCall, Input, ScorerEntry,
     Selection, Turn,
@@ -36,3 +32,6 @@ pub use aicf_codegen::__private::manifest::eval::{
 pub use aicf_codegen::__private::manifest::results::{
     ActionState, CandidateCall, CandidateEntry, CandidateRefusal, CandidateResponse,
 };
+pub use candidate::Candidate;
+pub use report::{EvalResult, Fault, FaultCode, Score, SuiteResult};
+pub use runner::{evals, score, score_one};

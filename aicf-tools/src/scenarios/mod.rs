@@ -12,11 +12,10 @@ use std::collections::HashSet;
 
 use aicf_codegen::__private::resolve::Rule;
 use aicf_runtime::Provider;
+use player::Player;
+pub use report::{ScenarioResult, StepOutcome, StepResult, TestReport};
 
 use crate::Bundle;
-use player::Player;
-
-pub use report::{ScenarioResult, StepOutcome, StepResult, TestReport};
 
 /// Runs every scenario of `bundle`, each with an empty history. The tool results are those of `provider`.
 pub fn run(bundle: &Bundle, provider: Provider) -> TestReport {

@@ -1,6 +1,5 @@
 //! Taking one scenario, step by step, through the gate (the runtime's real checks on a call).
 
-use aicf_journal::{Inbox, InboxError, Journal, Page};
 use std::collections::HashMap;
 use std::time::{Duration, SystemTime};
 
@@ -9,6 +8,7 @@ use aicf_codegen::__private::manifest::scenario::{Caller, Step};
 use aicf_codegen::__private::resolve::{Manifest, Scenario};
 use aicf_core::json::{Document, Json, empty_object, parse_json, quoted};
 use aicf_core::time::Timestamp;
+use aicf_journal::{Inbox, InboxError, Journal, Page};
 use aicf_runtime::__private::engine::{Job, amend, deny_spent, reject, resumed_job};
 use aicf_runtime::{
     Arguments, AutonomyTier, Context, Decision, Outcome, PendingCall, Provider, ReasonCode, ReviewError,

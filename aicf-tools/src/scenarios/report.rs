@@ -2,13 +2,12 @@
 
 use std::fmt;
 
+pub use aicf_codegen::__private::manifest::scenario::StepOutcome;
 use aicf_core::text::printable;
 use aicf_runtime::{Event, ReasonCode};
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
-
-pub use aicf_codegen::__private::manifest::scenario::StepOutcome;
 
 /// How all of a bundle's scenarios went. It displays and serializes as `aicf test` prints it.
 #[derive(Clone, Debug)]

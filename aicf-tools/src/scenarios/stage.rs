@@ -1,7 +1,6 @@
 //! Runs calls through the gate (the runtime's real checks), with stand-ins for what a host supplies: the
 //! clock, the history store, the facts and the handler.
 
-use aicf_journal::{Inbox, Journal};
 use std::collections::HashSet;
 use std::future::{pending, ready};
 use std::pin::pin;
@@ -11,6 +10,7 @@ use std::time::SystemTime;
 
 use aicf_codegen::__private::manifest::scenario::HandlerEnd;
 use aicf_core::json::Json;
+use aicf_journal::{Inbox, Journal};
 use aicf_runtime::__private::engine::{Books, HostParts, Job, Output, PresentedApproval, Services, pass};
 use aicf_runtime::{
     Approval, Catalog, Claim, Clock, Context, Decision, Event, HandlerError, MemoryStore, Options, Outcome,

@@ -26,8 +26,12 @@ pub fn caller(tenant: &str) -> Context {
 
 /// A new SQLite database in `folder`.
 pub async fn sqlite(folder: &TempDir) -> sqlx::Result<SqlitePool> {
-    let options = SqliteConnectOptions::new().filename(folder.path().join("bench.db")).create_if_missing(true);
-    let options = options.journal_mode(SqliteJournalMode::Wal).synchronous(SqliteSynchronous::Normal).busy_timeout(HOUR);
+    let options =
+        SqliteConnectOptions::new().filename(folder.path().join("bench.db")).create_if_missing(true);
+    let options = options
+        .journal_mode(SqliteJournalMode::Wal)
+        .synchronous(SqliteSynchronous::Normal)
+        .busy_timeout(HOUR);
     SqlitePoolOptions::new().max_connections(CONNECTIONS).acquire_timeout(HOUR).connect_with(options).await
 }
 
@@ -38,11 +42,18 @@ pub async fn postgres() -> Result<PgPool, HandlerError> {
 }
 
 /// Adds `entries` to the list `name` of `tenant`, as calls of `age` ago would have.
-pub async fn fill(store: &impl Store, (tenant, name): (&str, &str), entries: &[String], age: Duration) -> Result<(), HandlerError> {
+pub async fn fill(
+    store: &impl Store,
+    (tenant, name): (&str, &str),
+    entries: &[String],
+    age: Duration,
+) -> Result<(), HandlerError> {
     let list = ListId { namespace: "bench", tenant, scope: Scope::Tenant, owner: tenant, name };
     let (at, access) = (now() - age, [Access { list, is_read: false, after: None }]);
     for chunk in entries.chunks(20_000) {
-        let append = |text: &String| Ok(Append { list: 0, entry: Entry::parse(at, text)?, expires: Some(at + 24 * HOUR), attempt: 0 });
+        let append = |text: &String| {
+            Ok(Append { list: 0, entry: Entry::parse(at, text)?, expires: Some(at + 24 * HOUR), attempt: 0 })
+        };
         let appends = chunk.iter().map(append).collect::<Result<Vec<_>, HandlerError>>()?;
         store.transact(at, &access, &mut |_| appends.clone()).await?;
     }

@@ -26,6 +26,10 @@ pub fn response(provider: Provider, name: &str, arguments: &Value) -> Value {
             let parts = calls(&|id| json!({ "functionCall": { "id": id, "name": name, "args": arguments } }));
             json!({ "candidates": [{ "finishReason": "STOP", "content": { "parts": parts } }] })
         }
+        Provider::GeminiInteractions => json!({
+            "status": "requires_action",
+            "steps": calls(&|id| json!({ "type": "function_call", "id": id, "name": name, "arguments": arguments })),
+        }),
         Provider::Bedrock => {
             let blocks =
                 calls(&|id| json!({ "toolUse": { "toolUseId": id, "name": name, "input": arguments } }));

@@ -11,6 +11,7 @@
 use std::env::var;
 
 use aicf_journal::Journal;
+use aicf_rmcp::{Server, Tools};
 use aicf_runtime::{Allowed, AutonomyTier, Capability, Clock, Context, Handler, HandlerError, Options};
 
 mod tools {
@@ -48,9 +49,7 @@ async fn main() -> Result<(), HandlerError> {
     let app = App(client.timeout(std::time::Duration::from_secs(30)).build()?, Journal::new(store));
     let caller =
         Context::new(AutonomyTier::A2).user("clerk").tenant("shop").permissions(tools::Permission::ALL);
-    let tools =
-        aicf_rmcp::Tools::new(tools::REGISTRY, Options { include_restricted: true, ..Options::default() })?;
-    let server = aicf_rmcp::Server::new(tools, app, caller);
-    rmcp::serve_server(server, rmcp::transport::stdio()).await?.waiting().await?;
+    let tools = Tools::new(tools::REGISTRY, Options { include_restricted: true, ..Options::default() })?;
+    rmcp::serve_server(Server::new(tools, app, caller), rmcp::transport::stdio()).await?.waiting().await?;
     Ok(())
 }

@@ -3,9 +3,8 @@
 mod desk;
 mod handlers;
 
-pub use desk::App;
-
 use aicf_runtime::{AutonomyTier, Context};
+pub use desk::App;
 use tools::Permission;
 
 /// The code generated from the manifests in `aicf/`.

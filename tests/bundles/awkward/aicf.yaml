@@ -1,2 +1,3 @@
 # The providers that can carry every name and every recursion here.
 providers: [openai, openai-chat, mcp]
+allow: [unportable_name]

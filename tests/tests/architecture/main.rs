@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use aicf_runtime::Provider;
 use modules::Crate;
 
-const CRATES: [&str; 10] = [
+const CRATES: [&str; 11] = [
     "aicf-core",
     "aicf-runtime",
     "aicf-journal",
@@ -18,6 +18,7 @@ const CRATES: [&str; 10] = [
     "aicf-macros",
     "aicf-cli",
     "adapters/aicf-sqlx",
+    "adapters/aicf-http",
     "adapters/aicf-rig",
     "adapters/aicf-rmcp",
 ];
@@ -125,6 +126,8 @@ fn no_folder_that_enforces_a_decision_names_a_provider() {
 #[test]
 fn the_core_and_the_runtime_stay_small() {
     let behind_features = lines_of_code(&[
+        "aicf-runtime/src/entry.rs",
+        "aicf-runtime/src/expression/window.rs",
         "aicf-runtime/src/gate/trace.rs",
         "aicf-runtime/src/history",
         "aicf-runtime/src/storage",

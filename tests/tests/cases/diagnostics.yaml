@@ -47,7 +47,7 @@
 - code: schema
   capabilities: { find: "" }
   files: { aicf.yaml: "providers: [mcp, »antropic]" }
-  message: '`providers.1`: expected one of `"openai"`, `"openai-chat"`, `"anthropic"`, `"gemini"`, `"ai-sdk"`, `"mcp"`, `"langchain"`, `"semantic-kernel"`, `"bedrock"`, found `"antropic"`'
+  message: '`providers.1`: expected one of `"openai"`, `"openai-chat"`, `"anthropic"`, `"gemini"`, `"ai-sdk"`, `"mcp"`, `"langchain"`, `"semantic-kernel"`, `"bedrock"`, `"gemini-interactions"`, found `"antropic"`'
   help: 'did you mean `"anthropic"`?'
 - code: empty_bundle
   files: { notes.txt: "" }
@@ -473,3 +473,13 @@
       policy: { max_autonomy_tier: »A2 }
   message: "`autonomy_tier` already stops at A1, so this changes no decision"
   help: "lower it, or remove it"
+- code: long_description
+  capabilities: { find: "»model_description: Finds." }
+  files: { aicf.yaml: "description_template: long.j2", long.j2: "{{ 'word ' * 205 }}." }
+  message: 'the description has 1026 characters, and some servers of `openai-chat` refuse more than 1024'
+  help: 'shorten it, or leave `openai-chat` out of the `providers` in `aicf.yaml`'
+- code: unportable_name
+  capabilities: { find: "»input_schema: { type: object, properties: { 'a b': { type: string } } }" }
+  files: { aicf.yaml: "providers: [mcp]" }
+  message: "MCP clients that use Anthropic's models refuse the property name `a b`"
+  help: 'use up to 64 letters, digits, `_`, `.` and `-`'

@@ -1,6 +1,6 @@
 //! Random conditions give what the `cel` crate gives.
 //!
-//! These differences are deliberate, and the generator keeps clear of them. `docs/conditions.md` has them all.
+//! These differences are deliberate, and the generator keeps clear of them. `docs/reference/rules.md` has them all.
 //!
 //! - Integers and doubles mix in aicf's arithmetic, so here each operation has one kind.
 //! - A double that is not finite is undecided in aicf, so doubles are never divided.

@@ -7,7 +7,8 @@ use aicf_runtime::{
     Allowed, AutonomyTier, Clock, Context, Fact, FactSource, Handler, HandlerError, InvalidFact, Outcome,
     Proposed, Provider, ReasonCode,
 };
-use office::crm::{mail::send, note::add};
+use office::crm::mail::send;
+use office::crm::note::add;
 use office::policies::own_customers;
 use office::schemas::customer::Customer;
 use serde_json::{Value, json};

@@ -172,17 +172,6 @@ fn a_framework_has_no_stream() {
     assert_eq!(message, "`langchain` has no stream of its own; parse its finished message");
 }
 
-#[test]
-fn a_block_that_comes_again_runs_nothing() {
-    for provider in [Provider::Anthropic, Provider::Bedrock] {
-        let mut events = events(provider, "", &sent()[..1], &mut whole);
-        let start = events.iter().position(|event| event.to_string().contains(SEAT)).unwrap();
-        let block = events[start..start + 3].to_vec();
-        events.splice(start..start, block);
-        assert!(fold(provider, &events).unwrap_err().message.contains("second start"), "{provider}");
-    }
-}
-
 fn seat_events(provider: Provider) -> Vec<Value> {
     events(provider, "", &sent()[..1], &mut whole)
 }

@@ -73,9 +73,14 @@ fn the_hosts_results_stand_between_aicfs_in_the_order_of_the_calls() {
 
         let reply = turn.reply_with(&outcomes, [second.error("No forecast."), first.result(&json!("rain"))]);
         assert_in_order(&json!(reply).to_string(), &["rain", "received", "No forecast."]);
-        let is_one_message =
-            ![Provider::OpenAi, Provider::OpenAiChat, Provider::LangChain, Provider::SemanticKernel]
-                .contains(&provider);
+        let is_one_message = ![
+            Provider::OpenAi,
+            Provider::OpenAiChat,
+            Provider::GeminiInteractions,
+            Provider::LangChain,
+            Provider::SemanticKernel,
+        ]
+        .contains(&provider);
         assert_eq!(reply.len(), if is_one_message { 1 } else { 3 }, "{provider}");
     }
 }

@@ -1,4 +1,4 @@
--- Everything moves to one table of ordered rows. docs/stored-formats.md says what each series holds.
+-- Everything moves to one table of ordered rows. docs/reference/stored-formats.md says what each series holds.
 CREATE TABLE aicf_rows (
     owner TEXT COLLATE "C" NOT NULL,
     series TEXT COLLATE "C" NOT NULL,

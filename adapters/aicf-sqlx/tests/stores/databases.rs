@@ -1,12 +1,12 @@
 //! A new, empty database of each kind.
 
-use aicf_runtime::__private::storage::Storage;
 use std::process::Command;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 use std::{env, process};
 
+use aicf_runtime::__private::storage::Storage;
 use aicf_runtime::HandlerError;
 use aicf_sqlx::{Error, PostgresStore, SqliteStore};
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};

@@ -1,17 +1,17 @@
 //! Several processes on one database, and a database that goes away.
 
-use crate::journal::{crashes, races};
-use aicf_runtime::__private::storage::Storage;
 use std::env;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
+use aicf_runtime::__private::storage::Storage;
 use aicf_runtime::store::{Access, ListId, Scope};
 use aicf_runtime::{DiagnosticCode, ErrorCode, Outcome, ReasonCode, Store};
 
 use crate::databases::{Database, PostgresSchema, SqliteFile};
+use crate::journal::{crashes, races};
 use crate::till::{NEVER_ENDS, Till, WAITS, at_hour, context};
 
 pub const IMPATIENT: Duration = Duration::from_secs(1);

@@ -1,6 +1,5 @@
 //! The tables as stored data. Hosts have what the `version-1` files hold: never edit those.
 
-use crate::processes::runs_in_a_race;
 use std::time::{Duration, SystemTime};
 
 use aicf_runtime::Store;
@@ -9,6 +8,7 @@ use aicf_sqlx::Error;
 
 use crate::contract::{LIST, add, read};
 use crate::databases::Database;
+use crate::processes::runs_in_a_race;
 use crate::till::{Till, at_hour, context};
 
 pub async fn version_1_tables_open_whole<D: Database>(database: D) {

@@ -1,6 +1,7 @@
 //! Totals and look-ups against a plain reading of the list, with two versions of a bundle in one store.
 
-use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, SystemTime};
 
 use aicf_runtime::store::{Access, Append, Entry, ListId, Scope};

@@ -20,11 +20,11 @@ pub use modules::{ModuleId, Modules};
 pub use plan::{
     Alias, Body, Definition, Field, HostType, Plan, Presence, Rest, Selector, StringVariant, Type, Variant,
 };
+use planner::{Planner, Root};
 
 use crate::names;
 use crate::resolve::{Fact, Resolved};
 use crate::tables::TableBuilder;
-use planner::{Planner, Root};
 
 pub fn plan(bundle: &Resolved, tables: &TableBuilder) -> Plan {
     let mut planner = Planner::new(bundle, tables);

@@ -71,6 +71,7 @@ impl LocalTime {
     }
 
     /// The midnight that begins this day, week, month or year. A week begins on Monday.
+    #[cfg(feature = "history")]
     pub fn start_of(self, period: Calendar) -> Option<Self> {
         let days_past = match period {
             Calendar::ThisWeek => (self.part(Calendar::DayOfWeek)? + 6) % 7,

@@ -20,13 +20,12 @@ mod semantic_kernel;
 mod shapes;
 pub(crate) mod stop;
 
+use aicf_core::tables::Provider;
 pub(crate) use answer::{Answer, Attachment};
 pub(crate) use echo::Echo;
 pub(crate) use raw_call::RawCall;
 pub(crate) use shapes::{CacheMark, Shapes};
 pub(crate) use stop::Unusable;
-
-use aicf_core::tables::Provider;
 
 pub(crate) fn shapes_of(provider: Provider) -> &'static Shapes {
     // In the order of `Provider`'s variants. A `match` would need a `_` arm, and miss a new provider.

@@ -1,7 +1,5 @@
 //! Offered tools, and their list as a request takes it.
 
-use crate::context::Context;
-use serde_json::value::RawValue;
 use std::fmt;
 use std::ops::Deref;
 
@@ -10,7 +8,9 @@ use aicf_core::tables::{
 };
 use serde::ser::{Error, SerializeMap, SerializeSeq};
 use serde::{Serialize, Serializer};
+use serde_json::value::RawValue;
 
+use crate::context::Context;
 use crate::debug_fields::debug_fields;
 use crate::wire::ToolCache;
 

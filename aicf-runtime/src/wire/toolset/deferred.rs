@@ -11,15 +11,13 @@ use serde_json::value::RawValue;
 use super::caching::{add_member, edited_list};
 use super::offered::{Deferral, Offered};
 use super::response;
+#[cfg(feature = "streams")]
+use super::stream::Stream;
 use super::turn::Turn;
 use crate::debug_fields::debug_fields;
 use crate::diagnostic::Diagnostic;
-use crate::wire::provider::search_tool;
+use crate::wire::provider::{Echo, search_tool};
 use crate::wire::selection::Tool;
-
-#[cfg(feature = "streams")]
-use super::stream::Stream;
-use crate::wire::provider::Echo;
 
 /// The capabilities that a model has found by searching in one conversation, in the order that it found them.
 /// It is plain data for the host to keep: a JSON array of strings. It never adds a tool that is not on offer.

@@ -9,7 +9,13 @@ use serde_json::value::RawValue;
 
 use super::caching::{self, CacheDuration};
 use super::call_reader::CallReader;
+#[cfg(feature = "search")]
+use super::deferred::Deferred;
 use super::offered::Offered;
+#[cfg(feature = "search")]
+use super::ranking;
+#[cfg(feature = "streams")]
+use super::stream::Stream;
 use super::turn::Turn;
 use super::{reply, response};
 use crate::context::{Context, Options};
@@ -19,16 +25,8 @@ use crate::dispatch::Call;
 use crate::gate::Gate;
 use crate::outcome::Outcome;
 use crate::wire::ToolCache;
-use crate::wire::provider::shapes_of;
+use crate::wire::provider::{Echo, shapes_of};
 use crate::wire::selection::{Audience, Exclusion, Tool, Tools};
-
-#[cfg(feature = "search")]
-use super::deferred::Deferred;
-#[cfg(feature = "search")]
-use super::ranking;
-#[cfg(feature = "streams")]
-use super::stream::Stream;
-use crate::wire::provider::Echo;
 
 /// The tools that one context may be offered on one provider, in id order. It also parses the calls
 /// to them and renders their results.

@@ -16,13 +16,13 @@ mod unknowns;
 mod windows;
 
 pub(super) use reads::Read;
+use reads::Root;
 pub(super) use records::report_new_writer;
+use terms::FactNames;
 
 use super::record_uses::RecordUses;
 use super::report::Changes;
 use super::version::Version;
-use reads::Root;
-use terms::FactNames;
 
 /// Adds the policy's changes to `changes`. Returns the parts of the arguments that rules and records read.
 pub(super) fn compare(

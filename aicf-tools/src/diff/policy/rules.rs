@@ -1,6 +1,5 @@
 //! For each old rule: is there a call that it caught, and that the new policy treats more leniently?
 
-use crate::diff::pairs::paired;
 use std::collections::HashMap;
 
 use aicf_codegen::__private::expression::Typed;
@@ -19,6 +18,7 @@ use super::terms::FactNames;
 use super::translator::Translator;
 use super::unknowns::{NEW, OLD, Unknowns};
 use super::windows::with_old_windows;
+use crate::diff::pairs::paired;
 use crate::diff::record_uses::RecordUses;
 use crate::diff::report::{ChangeClass, Changes};
 use crate::diff::schemas::is_within;

@@ -1,11 +1,10 @@
 //! From the rules of both versions to formulas over one set of variables.
 
-use aicf_codegen::__private::Spot;
 use aicf_codegen::__private::expression::{Member, Type, Typed};
 use aicf_codegen::__private::resolve::{Condition, FieldCondition, FieldTest, Rule};
+use aicf_codegen::__private::{Spot, layouts_at};
 use aicf_core::json::{Kind as JsonKind, Number, canonical};
 use aicf_core::tables::{Bound, Comparison, Expr, Id, Layout, Macro, Presence, Text};
-use aicf_core::value::layouts_at;
 
 use super::by_value::{self, Subject, literal_text};
 use super::formula::{Case, Formula, Kind, Range, Source, Test, Truth, VariableId, among};

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
+use aicf_codegen::__private::schema::{Applicator, EcmaPattern, Keyword, Merged, Node, NodeId, Others};
 use indexmap::{IndexMap, IndexSet};
 
 use super::inclusion::{Gap, Inclusion, PRESENCE, Purpose};
-use aicf_codegen::__private::schema::{Applicator, EcmaPattern, Keyword, Merged, Node, NodeId, Others};
 
 impl<'m> Inclusion<'m> {
     pub(super) fn compare_properties(&mut self, inner: &Merged<'m>, outer: &Merged<'m>) -> Vec<Gap> {

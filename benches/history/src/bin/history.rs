@@ -3,8 +3,7 @@
 use std::time::{Duration, SystemTime};
 
 use aicf_runtime::{
-    Allowed, Capability, Clock, Handler, HandlerError, History, MemoryStore, Provider,
-    Store,
+    Allowed, Capability, Clock, Handler, HandlerError, History, MemoryStore, Provider, Store,
 };
 use aicf_sqlx::{PostgresStore, SqliteStore};
 use history::{HOUR, now};
@@ -17,10 +16,7 @@ mod tools {
     include!("../../../target/generated/history_tools.rs");
 }
 
-
 struct Host<S>(S);
-
-
 
 impl<S: Store> Clock for Host<S> {
     fn now(&self) -> SystemTime {

@@ -55,7 +55,11 @@ impl<C: Capability<Output: Default>> Handler<C> for Host {
 impl Host {
     async fn call(&self, registry: Registry<impl Route<Self>>, cents: u32) -> Outcome {
         let arguments = format!(r#"{{"order_id":"{}","cents":{cents}}}"#, self.orders.fetch_add(1, Relaxed));
-        let toolset = registry.toolset_with(Provider::Mcp, &caller("t1"), Options { include_restricted: true, ..Options::default() });
+        let toolset = registry.toolset_with(
+            Provider::Mcp,
+            &caller("t1"),
+            Options { include_restricted: true, ..Options::default() },
+        );
         toolset.call("aicf_bench_call_pay", &arguments).dispatch(self).await
     }
 
@@ -65,7 +69,9 @@ impl Host {
     }
 
     async fn hold(&self) -> Result<String, HandlerError> {
-        let Outcome::Pending(call) = self.call(tools::REGISTRY, 500).await else { return Err("it was not held".into()) };
+        let Outcome::Pending(call) = self.call(tools::REGISTRY, 500).await else {
+            return Err("it was not held".into());
+        };
         Ok(call.id().to_owned())
     }
 }

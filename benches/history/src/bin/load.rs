@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant, SystemTime};
 
-use aicf_runtime::{Allowed, Capability, Clock, Handler, HandlerError, History, MemoryStore, Provider, Store};
+use aicf_runtime::{
+    Allowed, Capability, Clock, Handler, HandlerError, History, MemoryStore, Provider, Store,
+};
 use aicf_sqlx::{PostgresStore, SqliteStore};
 use history::{HOUR, caller, fill, now, print_median, time_of};
 use tokio::task::JoinSet;
@@ -57,7 +59,8 @@ impl<S: Store> Host<S> {
 
 /// Each call adds an entry, so each sample of a short list has a tenant of its own.
 async fn growth(name: &str, host: &Host<impl Store>) -> Result<(), HandlerError> {
-    let entries: Vec<_> = (0..999_999).map(|order| format!(r#"{{"order":"old-{order}","cents":25}}"#)).collect();
+    let entries: Vec<_> =
+        (0..999_999).map(|order| format!(r#"{{"order":"old-{order}","cents":25}}"#)).collect();
     let short_lists = (0..SAMPLES).map(|sample| (sample.to_string(), &entries[..9]));
     for (tenant, entries) in short_lists.chain([("long".to_owned(), &entries[..])]) {
         fill(&host.store, (&tenant, "orders"), entries, HOUR).await?;

@@ -38,6 +38,14 @@ fn events(provider: Provider, fragments: usize) -> Vec<String> {
             |text| json!({ "candidates": [{ "content": { "parts": [{ "text": text }] } }] }),
             vec![json!({ "candidates": [{ "finishReason": "STOP" }] })],
         ),
+        Provider::GeminiInteractions => (
+            json!({ "event_type": "step.start", "index": 0, "step": { "type": "function_call", "id": "c1", "name": NAME } }),
+            |text| json!({ "event_type": "step.delta", "index": 0, "delta": { "type": "arguments_delta", "arguments": text } }),
+            vec![
+                json!({ "event_type": "step.stop", "index": 0 }),
+                json!({ "event_type": "interaction.completed", "interaction": { "status": "requires_action" } }),
+            ],
+        ),
         _ => (
             json!({ "contentBlockStart": { "contentBlockIndex": 0, "start": { "toolUse": { "toolUseId": "c1", "name": NAME } } } }),
             |text| json!({ "contentBlockDelta": { "contentBlockIndex": 0, "delta": { "toolUse": { "input": text } } } }),
@@ -57,9 +65,14 @@ fn events(provider: Provider, fragments: usize) -> Vec<String> {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    for provider in
-        [Provider::OpenAi, Provider::OpenAiChat, Provider::Anthropic, Provider::Gemini, Provider::Bedrock]
-    {
+    for provider in [
+        Provider::OpenAi,
+        Provider::OpenAiChat,
+        Provider::Anthropic,
+        Provider::Gemini,
+        Provider::GeminiInteractions,
+        Provider::Bedrock,
+    ] {
         let toolset = REGISTRY.toolset(provider, &traffic::context());
         for fragments in [10_000, 100_000] {
             let events = events(provider, fragments);

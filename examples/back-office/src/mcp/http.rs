@@ -1,11 +1,11 @@
 //! The route of MCP, which serves no caller without a token.
 
-use axum::Router;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use aicf_rmcp::Tools;
 use aicf_runtime::Context;
+use axum::Router;
 use axum::extract::{Request, State};
 use axum::http::header::AUTHORIZATION;
 use axum::http::{HeaderMap, HeaderValue, StatusCode};

@@ -2,7 +2,8 @@
 
 use std::io::{BufRead, BufReader};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicIsize, Ordering::SeqCst};
+use std::sync::atomic::AtomicIsize;
+use std::sync::atomic::Ordering::SeqCst;
 
 use aicf_journal::{Journal, Page};
 use aicf_runtime::__private::engine::BoxFuture;

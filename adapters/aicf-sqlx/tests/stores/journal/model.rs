@@ -44,6 +44,8 @@ struct Call {
 struct Model {
     calls: Vec<Call>,
     now: u64,
+    /// The calls before this position have left the budget's window.
+    first_in_window: usize,
     runs: usize,
 }
 
@@ -78,6 +80,7 @@ impl Model {
             .calls
             .iter()
             .enumerate()
+            .skip(self.first_in_window)
             .filter(|(position, call)| call.counts && Some(*position) != retries);
         counted.map(|(_, call)| call.cents).sum::<u32>() + cents > BUDGET
     }
@@ -149,6 +152,12 @@ pub async fn random_steps_agree_with_a_plain_model(store: impl Storage + Send + 
     let (mut random, mut model) = (fastrand::Rng::with_seed(26), Model::default());
     let mut seen = std::collections::BTreeSet::new();
     for step in 0..2000 {
+        // Otherwise the budget would fill once, and deny nearly all later calls.
+        if step % 500 == 0 {
+            model.wait(31 * 24 * 60);
+            model.first_in_window = model.calls.len();
+            shop.minutes.store(model.now, SeqCst);
+        }
         let ends =
             [End::Completes, End::Fails, End::Fails, End::FailsWithoutEffect, End::Panics, End::Vanishes];
         let end = random.choice(ends).unwrap();
@@ -159,6 +168,9 @@ pub async fn random_steps_agree_with_a_plain_model(store: impl Storage + Send + 
                 let user = random.choice(["u1", "u1", "u1", "u2"]).unwrap();
                 let (order, cents) =
                     (step / 100 * 3 + random.u32(..3), random.choice([90, 90, 300, 300, 900]).unwrap());
+                let repeated = recent.filter(|_| random.u8(..4) == 0).map(|call| &model.calls[call]);
+                let (user, order, cents) =
+                    repeated.map_or((user, order, cents), |call| (call.user, call.order, call.cents));
                 let outcome = shop.unless_it_vanishes(shop.pay(user, order, cents)).await;
                 let id = if let Some(Outcome::Pending(call)) = &outcome {
                     call.id().to_owned()

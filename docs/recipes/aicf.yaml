@@ -1,3 +1,0 @@
-providers: [mcp]
-caller:
-  role: { enum: [agent, lead] }
