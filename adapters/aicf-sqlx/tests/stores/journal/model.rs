@@ -153,7 +153,7 @@ pub async fn random_steps_agree_with_a_plain_model(store: impl Storage + Send + 
     let mut seen = std::collections::BTreeSet::new();
     for step in 0..2000 {
         // Otherwise the budget would fill once, and deny nearly all later calls.
-        if step % 500 == 0 {
+        if step % 1000 == 0 {
             model.wait(31 * 24 * 60);
             model.first_in_window = model.calls.len();
             shop.minutes.store(model.now, SeqCst);
