@@ -58,6 +58,7 @@ named_enum! {
         UnknownCapabilityUnderTest = "unknown_capability_under_test",
         UnknownCapability = "unknown_capability",
         UnguardedField = "unguarded_field",
+        UnseenNull = "unseen_null",
         UnusedFact = "unused_fact",
         UnusedRecord = "unused_record",
         UnknownScorer = "unknown_scorer",

@@ -1,7 +1,7 @@
 //! What `aicf-tools` and the fuzz targets need. None of it is part of the API, and all of it can change in
 //! any release.
 
-pub use crate::check::{SchemaSlip, schema_slips};
+pub use crate::check::{SchemaSlip, is_like_permission, schema_slips};
 pub use crate::diagnostic::Problems;
 pub use crate::load::{Files, MAX_FILES, parse_any_size, parse_file, parse_yaml};
 pub use crate::lower::{reads_whole_list, schema_terms};

@@ -49,7 +49,7 @@ pub mod engine {
     pub use crate::outcome::{Addendum, Output};
     pub use crate::policy::effect_of_undecided;
     pub use crate::random::{random_bits, unique_id};
-    pub use crate::schema_walk::for_each_passing;
+    pub use crate::schema_walk::{for_each_applied, for_each_passing};
 }
 
 /// For `aicf-sqlx` and `aicf-journal`: the rows that history and the journal are kept in.

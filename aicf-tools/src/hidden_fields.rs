@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use aicf_codegen::__private::schema::{Applicator, Keyword, Model, Node, NodeId};
+use aicf_codegen::__private::schema::{Applicator, Combinator, Keyword, Model, Node, NodeId};
 
 /// Past this many pairs of schemas, the comparison gives up and reports the output as a whole.
 const MAX_PAIRS: usize = 100_000;
@@ -44,12 +44,21 @@ fn parts_of(node: &Node) -> Vec<(Part<'_>, NodeId)> {
     parts
 }
 
-/// The path of each hidden field, such as `.staff[].salary`, with its permission. A schema that is used in several
-/// places is listed at the first.
+/// The path of each hidden field, such as `.staff[].salary`, with its permission.
 pub(crate) fn listed(model: &Model, root: NodeId) -> Vec<(String, &str)> {
+    places_where(model, root, Node::permission)
+}
+
+/// The path of each schema under `root` in which `pick` finds something. What lies inside a schema that is used in
+/// several places is listed at the first.
+pub(crate) fn places_where<'m, T: Ord>(
+    model: &'m Model,
+    root: NodeId,
+    pick: impl Fn(&'m Node) -> Option<T>,
+) -> Vec<(String, T)> {
     let (mut seen, mut pending, mut found) = (HashSet::new(), vec![(String::new(), root)], Vec::new());
     while let Some((path, id)) = pending.pop() {
-        found.extend(model[id].permission().map(|permission| (path.clone(), permission)));
+        found.extend(pick(&model[id]).map(|picked| (path.clone(), picked)));
         if seen.insert(id) {
             pending.extend(model[id].in_place_children().map(|child| (path.clone(), child)));
             pending.extend(parts_of(&model[id]).into_iter().map(|(part, child)| (part.after(&path), child)));
@@ -67,9 +76,13 @@ pub(crate) fn revealed<'m>(
 ) -> BTreeSet<(String, &'m str)> {
     let mut found = BTreeSet::new();
     for permission in old.hiding_permissions([old_root]) {
-        let (mut seen, mut pending) = (HashSet::new(), vec![(String::new(), old_root, vec![new_root])]);
-        while let Some((path, id, places)) = pending.pop() {
-            let mut places = new.reachable(&places, Node::in_place_children);
+        // `ruled_out` are the branches of the new unions that a value of the old branch cannot take.
+        let (mut seen, mut pending) =
+            (HashSet::new(), vec![(String::new(), old_root, vec![new_root], BTreeSet::new())]);
+        while let Some((path, id, roots, ruled_out)) = pending.pop() {
+            let mut places = new.reachable(&roots, |node| {
+                node.in_place_children().filter(|child| !ruled_out.contains(child))
+            });
             places.sort_unstable();
             let is_still_hidden = places.iter().any(|place| new[*place].permission() == Some(permission));
             if is_still_hidden || !seen.insert((id, places.clone())) {
@@ -79,13 +92,41 @@ pub(crate) fn revealed<'m>(
                 found.insert((if seen.len() > MAX_PAIRS { String::new() } else { path }, permission));
                 continue;
             }
-            pending.extend(old[id].in_place_children().map(|child| (path.clone(), child, places.clone())));
+            for child in old[id].in_place_children() {
+                let mut ruled_out = ruled_out.clone();
+                if branches_of(&old[id]).any(|branch| branch == child) {
+                    let rivals = places.iter().flat_map(|place| branches_of(&new[*place]));
+                    ruled_out.extend(rivals.filter(|rival| has_another_tag((old, child), (new, *rival))));
+                }
+                pending.push((path.clone(), child, roots.clone(), ruled_out));
+            }
             for (part, child) in parts_of(&old[id]) {
-                pending.extend(places_of(new, &places, part).map(|inner| (part.after(&path), child, inner)));
+                pending.extend(
+                    places_of(new, &places, part)
+                        .map(|inner| (part.after(&path), child, inner, BTreeSet::new())),
+                );
             }
         }
     }
     found
+}
+
+fn branches_of(node: &Node) -> impl Iterator<Item = NodeId> {
+    let is_union =
+        |keyword: &&Keyword| matches!(keyword, Keyword::Combine(Combinator::AnyOf | Combinator::OneOf, _));
+    node.keywords.iter().filter(is_union).flat_map(Keyword::children)
+}
+
+/// Whether two branches allow no common value for some property, as with `kind: card` and `kind: cash`.
+fn has_another_tag((old, branch): (&Model, NodeId), (new, rival): (&Model, NodeId)) -> bool {
+    let rival = new.merge(&[rival]);
+    old.merge(&[branch]).properties().iter().any(|(name, schemas)| {
+        let both = old
+            .merge(schemas)
+            .values()
+            .and_then(|own| Some((own, new.merge(&rival.property(name)?).values()?)));
+        both.is_some_and(|(own, others)| !own.iter().any(|value| others.contains(value)))
+    })
 }
 
 /// The schemas that `places` give `part`, or `None` if they list their properties and this is not one.

@@ -54,7 +54,9 @@ async fn a_call_that_cannot_start_comes_back_after_a_minute_until_its_deadline()
     app.is_directory_down.store(true, SeqCst);
     for minute in 0..3 {
         app.minutes.store(minute, SeqCst);
-        assert!(run_next(&app).await.unwrap().decision().has_reason(ReasonCode::FactsUnavailable));
+        let outcome = run_next(&app).await.unwrap();
+        assert!(outcome.decision().has_reason(ReasonCode::FactsUnavailable));
+        assert!(outcome.model_text().contains("will be tried again"), "{}", outcome.model_text());
         assert!(run_next(&app).await.is_none());
         assert!(app.inbox().news(&manager("u1")).await.unwrap().is_empty());
     }
@@ -125,6 +127,9 @@ async fn news_goes_to_its_own_conversation_until_it_is_acknowledged() {
         );
         assert_eq!(text.contains(&SALARY.to_string()), sees_salary);
     }
+    let dismissed = Context::new(AutonomyTier::A2).user("u1").tenant("t1").conversation("c1");
+    let text = inbox.news(&dismissed).await.unwrap()[0].model_text();
+    assert!(text.contains("did run") && !text.contains("raised by"), "{text}");
     inbox.acknowledge(&inbox.news(&privileged).await.unwrap()).await.unwrap();
     assert!(inbox.news(&privileged).await.unwrap().is_empty());
 }

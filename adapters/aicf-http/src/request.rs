@@ -2,14 +2,15 @@
 
 use aicf_core::json::{Json, build_json};
 use aicf_core::text::backticked;
+use aicf_core::value::{declared_members, layout_within};
 use aicf_runtime::__private::generated::encode_input;
-use aicf_runtime::{Allowed, Capability, HandlerError};
+use aicf_runtime::{Allowed, Bundle, Capability, HandlerError};
 use http::header::{ACCEPT, CONTENT_TYPE};
 use http::{HeaderValue, Method, Request};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 use crate::operation::{Encoding, Location, Operation, Parameter, Style};
-use crate::styles::{Flat, Objection, Pair, add_deep_pairs, encoded, pair, text_of};
+use crate::styles::{Flat, IS_EMPTY, Objection, Pair, add_deep_pairs, encoded, pair, text_of};
 
 const FORM: &str = "application/x-www-form-urlencoded";
 const IDEMPOTENCY_KEY: &str = "idempotency-key";
@@ -28,8 +29,17 @@ pub fn request<C: Capability>(call: &Allowed<C>, base_url: &str) -> Result<Reque
         HandlerError::new(format!("`{}` has no valid `extensions.http`: {cause}", C::ID)).without_effect()
     })?;
     let arguments = build_json(|out| encode_input::<C>(call.input(), out));
-    build(&operation, arguments.root(), base_url, call.idempotency_key())
+    let declared = declared_in_body::<C>(arguments.root());
+    build(&operation, arguments.root(), &declared, base_url, call.idempotency_key())
         .map_err(HandlerError::without_effect)
+}
+
+/// The members of the argument `body` that the input schema declares by name.
+fn declared_in_body<C: Capability>(arguments: Json<'_>) -> Vec<&str> {
+    let tables = &C::Bundle::tables().schemas;
+    let (layout, _) = layout_within(tables.layout(C::info().compiled.input.layout), "body");
+    let declared = arguments.get("body").into_iter().flat_map(|body| declared_members(tables, layout, body));
+    declared.map(|(name, _)| name).collect()
 }
 
 fn refusal(argument: &str) -> impl FnOnce(Objection) -> HandlerError {
@@ -41,6 +51,7 @@ fn refusal(argument: &str) -> impl FnOnce(Objection) -> HandlerError {
 fn build(
     operation: &Operation,
     arguments: Json<'_>,
+    declared_in_body: &[&str],
     base_url: &str,
     idempotency_key: Option<&str>,
 ) -> Result<Request<Vec<u8>>, HandlerError> {
@@ -49,13 +60,18 @@ fn build(
     }
     let method = Method::from_bytes(operation.method.to_uppercase().as_bytes())?;
     let mut request = Request::builder().method(&method).header(ACCEPT, "application/json, */*;q=0.1");
+    // A `PUT` may be repeated on purpose, and an API would answer the repeat from its cache.
+    let own_key = idempotency_key.filter(|_| method == Method::POST);
     let mut query = Vec::new();
     for parameter in &operation.parameters {
         let Some(value) = value_of(parameter, arguments) else { continue };
         match parameter.location {
             Location::Path => {}
             Location::Query => {
-                add_to_query(&mut query, parameter, value).map_err(refusal(&parameter.argument))?
+                add_to_query(&mut query, operation, parameter, value).map_err(refusal(&parameter.argument))?
+            }
+            // A retry must carry the first attempt's key, which a model cannot be trusted to repeat.
+            Location::Header if own_key.is_some() && parameter.name.eq_ignore_ascii_case(IDEMPOTENCY_KEY) => {
             }
             Location::Header => {
                 request = request
@@ -66,14 +82,16 @@ fn build(
     let mut body = String::new();
     if let Some((media_type, value)) = operation.body.as_deref().zip(arguments.get("body")) {
         let is_form = media_type.to_ascii_lowercase().starts_with(FORM);
-        body = if is_form { form(operation, value).map_err(refusal("body"))? } else { value.to_text() };
+        body = if is_form {
+            form(operation, value, declared_in_body).map_err(refusal("body"))?
+        } else {
+            value.to_text()
+        };
         // A range such as `application/*+json` is no type to send.
         request = request
             .header(CONTENT_TYPE, if media_type.contains('*') { "application/json" } else { media_type });
     }
-    let has_own_key = request.headers_ref().is_some_and(|headers| headers.contains_key(IDEMPOTENCY_KEY));
-    // A `PUT` may be repeated on purpose, and an API would answer the repeat from its cache.
-    if let Some(key) = idempotency_key.filter(|_| method == Method::POST && !has_own_key) {
+    if let Some(key) = own_key {
         request = request.header(IDEMPOTENCY_KEY, key);
     }
     let mark = if query.is_empty() { "" } else { "?" };
@@ -99,6 +117,13 @@ fn path(operation: &Operation, arguments: Json<'_>) -> Result<String, HandlerErr
     let mut segments = Vec::new();
     for mut template in operation.path.split('/') {
         let (mut segment, mut last_argument) = (String::new(), None);
+        // In `{name}.{ext}`, a dot in either value would let a server split the segment at another place.
+        let separators: Vec<_> = template
+            .split('}')
+            .skip(1)
+            .filter_map(|between| Some(between.split_once('{')?.0))
+            .filter(|text| !text.is_empty())
+            .collect();
         while let Some((fixed, (name, rest))) =
             template.split_once('{').and_then(|(fixed, rest)| Some((fixed, rest.split_once('}')?)))
         {
@@ -108,8 +133,14 @@ fn path(operation: &Operation, arguments: Json<'_>) -> Result<String, HandlerErr
             let parameter =
                 parameter.ok_or_else(|| format!("no parameter fills in `{{{name}}}` of the path"))?;
             segment.extend(utf8_percent_encode(fixed, NOT_IN_PATHS));
-            segment +=
-                &in_path(parameter, value_of(parameter, arguments)).map_err(refusal(&parameter.argument))?;
+            let text =
+                in_path(parameter, value_of(parameter, arguments)).map_err(refusal(&parameter.argument))?;
+            if let Some(separator) = separators.iter().find(|separator| text.contains(&encoded(separator))) {
+                let objection =
+                    format!("cannot hold {}, which separates it from its neighbour", backticked(separator));
+                return Err(refusal(&parameter.argument)(objection));
+            }
+            segment += &text;
             (template, last_argument) = (rest, Some(&parameter.argument));
         }
         segment.extend(utf8_percent_encode(template, NOT_IN_PATHS));
@@ -151,15 +182,28 @@ fn in_path(parameter: &Parameter, value: Option<Json<'_>>) -> Result<String, Obj
     })
 }
 
-fn add_to_query(query: &mut Vec<Pair>, parameter: &Parameter, value: Json<'_>) -> Result<(), Objection> {
+fn add_to_query(
+    query: &mut Vec<Pair>,
+    operation: &Operation,
+    parameter: &Parameter,
+    value: Json<'_>,
+) -> Result<(), Objection> {
     if parameter.style == Style::DeepObject && !parameter.json {
         return add_deep_pairs(query, &parameter.name, value);
     }
+    // `filter: {owner: x}` is sent as `owner=x`, so it must not speak for a parameter `owner` that a rule checks.
+    let others = operation
+        .parameters
+        .iter()
+        .filter(|other| other.location == Location::Query && other.argument != parameter.argument);
+    let is_free =
+        |name: &&String| !others.clone().any(|other| other.name == **name || other.members.contains(name));
+    let members: Vec<_> = parameter.members.iter().filter(is_free).cloned().collect();
     query.extend(flat(parameter, value).pairs(
         &parameter.name,
         parameter.style,
         parameter.explode,
-        &parameter.members,
+        &members,
     )?);
     Ok(())
 }
@@ -179,19 +223,24 @@ fn header(parameter: &Parameter, value: Json<'_>) -> Result<HeaderValue, Objecti
 }
 
 /// A form. Unless `encoding` says otherwise, a list repeats its name, and an object is JSON text.
-fn form(operation: &Operation, body: Json<'_>) -> Result<String, Objection> {
+fn form(operation: &Operation, body: Json<'_>, declared: &[&str]) -> Result<String, Objection> {
     if !body.is_object() {
         return Err("is sent as a form, so it must be an object".to_owned());
     }
     let mut pairs = Vec::new();
     for (name, value) in body.members().filter(|(_, value)| !value.is_null()) {
         let name = name.text();
+        // Many servers read `transfer[to]` as a member of `transfer`, which a rule may have forbidden.
+        if name.contains(['[', ']']) && !declared.contains(&name) {
+            return Err(format!("has the undeclared member {}, whose name has a bracket", backticked(name)));
+        }
         match operation.encoding.get(name) {
             Some(Encoding { style: Style::DeepObject, .. }) => add_deep_pairs(&mut pairs, name, value)?,
             // The members of an exploded object would pass for other members of the form.
             Some(Encoding { style, explode }) if !(value.is_object() && *explode) => {
                 pairs.extend(Flat::of(value).pairs(name, *style, *explode, &[])?);
             }
+            _ if value.is_array() && value.items().next().is_none() => return Err(IS_EMPTY.to_owned()),
             _ if value.is_array() => pairs.extend(value.items().map(|item| pair(name, &text_of(item)))),
             _ => pairs.push(pair(name, &text_of(value))),
         }

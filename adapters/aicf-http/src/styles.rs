@@ -15,6 +15,9 @@ const ENCODED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'
 /// Why a value cannot be sent. It completes a sentence that starts with the argument's name.
 pub type Objection = String;
 
+/// An empty list writes nothing, and a server would take a filter that is left out to match everything.
+pub const IS_EMPTY: &str = "is or holds an empty list or object, which cannot be sent; leave it out";
+
 pub fn encoded(text: &str) -> String {
     utf8_percent_encode(text, ENCODED).to_string()
 }
@@ -101,12 +104,13 @@ impl Flat {
             _ => ',',
         };
         match self {
-            Self::List(items) if items.is_empty() => Ok(Vec::new()),
+            _ if self.texts().is_empty() => Err(IS_EMPTY.to_owned()),
             Self::List(items) if explode => Ok(items.iter().map(|item| pair(name, item)).collect()),
             Self::Members(own) if explode => match own.iter().find(|(name, _)| !members.contains(name)) {
-                Some((unknown, _)) => {
-                    Err(format!("has the member {}, which the API does not declare", backticked(unknown)))
-                }
+                Some((unknown, _)) => Err(format!(
+                    "has the member {}, which the API does not declare for this parameter alone",
+                    backticked(unknown)
+                )),
                 None => Ok(own.iter().map(|(name, member)| pair(name, member)).collect()),
             },
             _ => Ok(vec![(encoded(name), self.joined(separator, false, encoded)?)]),
@@ -125,6 +129,8 @@ pub fn pair(name: &str, value: &str) -> Pair {
 pub fn add_deep_pairs(pairs: &mut Vec<Pair>, name: &str, value: Json<'_>) -> Result<(), Objection> {
     if !value.is_array() && !value.is_object() {
         pairs.push(pair(name, &text_of(value)));
+    } else if value.items().next().is_none() && present_members(value).next().is_none() {
+        return Err(IS_EMPTY.to_owned());
     }
     for (position, item) in value.items().enumerate() {
         add_deep_pairs(pairs, &format!("{name}[{position}]"), item)?;

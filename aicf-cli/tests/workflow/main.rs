@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod accepting;
+mod diff_operating;
 mod diff_policy;
 mod diff_schemas;
 mod diff_soundness;

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use aicf_core::text::backticked;
+
 use crate::code::Code;
 use crate::diagnostic::Problems;
 use crate::resolve::Resolved;
@@ -9,6 +11,7 @@ use crate::schema::{Applicator, Combinator, Keyword, Model, NodeId};
 
 pub(super) fn check(bundle: &Resolved, problems: &mut Problems) {
     let model = &bundle.schemas;
+    check_spelling(bundle, problems);
     let mark_of = |id: NodeId| model[id].annotation("x-permission");
     if (0..model.nodes.len()).all(|id| mark_of(id).is_none()) {
         return;
@@ -39,6 +42,26 @@ pub(super) fn check(bundle: &Resolved, problems: &mut Problems) {
             continue;
         };
         problems.add(Code::InvalidOutputSchema, &mark.key(), message).help(help);
+    }
+}
+
+/// Whether `keyword` looks like a slip for `x-permission`, as `x-permissions` does.
+pub fn is_like_permission(keyword: &str) -> bool {
+    keyword.len() < 16 && (1..=2).contains(&strsim::osa_distance(keyword, "x-permission"))
+}
+
+/// A misspelt mark hides nothing, and would pass for a note of the author's own.
+fn check_spelling(bundle: &Resolved, problems: &mut Problems) {
+    let model = &bundle.schemas;
+    let outputs = model.all_under(bundle.capabilities.iter().map(|capability| capability.output));
+    for keyword in outputs.iter().flat_map(|id| &model[*id].keywords) {
+        if let Keyword::Annotation(name, value) = keyword
+            && is_like_permission(name)
+        {
+            problems
+                .add(Code::UncheckedKeyword, &value.key(), format!("{} hides nothing", backticked(name)))
+                .help("write `x-permission`, with the name of one permission");
+        }
     }
 }
 

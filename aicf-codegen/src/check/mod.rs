@@ -12,6 +12,7 @@ mod scenarios;
 mod schema_slips;
 mod tool_names;
 
+pub use hidden_fields::is_like_permission;
 use mcp_headers::check_mcp_headers;
 pub use schema_slips::{SchemaSlip, schema_slips};
 

@@ -2,13 +2,15 @@
 
 use std::collections::HashSet;
 
-use aicf_core::tables::Expr;
+use aicf_core::json::Types;
+use aicf_core::tables::{Expr, Id};
 use aicf_core::text::backticked;
 
 use crate::code::Code;
 use crate::diagnostic::Problems;
 use crate::expression::Typed;
 use crate::resolve::{Condition, Policy, Resolved, Rule};
+use crate::schema::{Model, NodeId};
 use crate::source::Spot;
 
 pub(super) fn check(bundle: &Resolved, problems: &mut Problems) {
@@ -16,8 +18,10 @@ pub(super) fn check(bundle: &Resolved, problems: &mut Problems) {
     // each should be warned of only once.
     let mut reported = HashSet::new();
     let mut is_first = |code: Code, spot: &Spot| reported.insert((code, spot.identity()));
-    for policy in bundle.capabilities.iter().map(|capability| &capability.whole_policy) {
+    for capability in &bundle.capabilities {
+        let policy = &capability.whole_policy;
         for rule in policy.all_rules() {
+            check_nulls((&bundle.schemas, capability.input), rule, &mut is_first, problems);
             check_guards(rule, &mut is_first, problems);
             check_patterns(rule, &mut is_first, problems);
             if let (Condition::Flag, Some(value)) = (&rule.condition, rule.spot.get("value"))
@@ -56,6 +60,44 @@ fn check_guards(rule: &Rule, is_first: IsFirst<'_>, problems: &mut Problems) {
             .add(Code::UnguardedField, &rule.spot.nearest("when"), message)
             .within(origins.written(span))
             .help(format!("test for it first, as in `has({path}) && …`, or state `missing_behavior`"));
+    }
+}
+
+/// `has(args.password)` is false for null, but the handler still gets that null, and an API may clear the field.
+fn check_nulls(input: (&Model, NodeId), rule: &Rule, is_first: IsFirst<'_>, problems: &mut Problems) {
+    let Some(when) = rule.when() else { return };
+    let text_of = |id: usize| &when.source[when.nodes[id].span.clone()];
+    for (id, node) in when.nodes.iter().enumerate() {
+        let Expr::Has(member) = node.expr else { continue };
+        let path = text_of(member as usize);
+        // `has(args.n) && args.n > 5` is about the value, and `!has(args.n)` acts on a null.
+        let is_guard = (0..when.nodes.len()).any(|other| other != member as usize && text_of(other) == path);
+        let is_negated = when.exprs().any(|expr| *expr == Expr::Not(id as Id));
+        let schemas = argument_at(input, when, member).filter(|_| !is_guard && !is_negated);
+        let keeps_null = schemas.map(|schemas| input.0.merge(&schemas)).is_some_and(|schema| {
+            schema.types.overlaps(Types::NULL)
+                && !schema.is_untyped()
+                && schema.default().is_none_or(|own| !own.json().is_null())
+        });
+        if keeps_null && is_first(Code::UnseenNull, &rule.spot) {
+            problems
+                .add(
+                    Code::UnseenNull,
+                    &rule.spot.nearest("when"),
+                    format!("`has({path})` is false for a null, which the handler still gets"),
+                )
+                .within(when.origins.written(&node.span))
+                .help("remove `null` from its type, or give it `default: null`, which leaves a null out");
+        }
+    }
+}
+
+/// The schemas of the argument that the node `id` names, such as `args.body.password`.
+fn argument_at(input: (&Model, NodeId), when: &Typed, id: Id) -> Option<Vec<NodeId>> {
+    match &when.nodes[id as usize].expr {
+        Expr::Argument(name) => input.0.mention(&[input.1], name),
+        Expr::Select(object, name) => input.0.mention(&argument_at(input, when, *object)?, name),
+        _ => None,
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use aicf_runtime::__private::engine::{
-    BoxFuture, Ending, Job, Ledger, Step, Verdict, catching_panics, event_of, pend, random_bits,
+    Addendum, BoxFuture, Ending, Job, Ledger, Step, Verdict, catching_panics, event_of, pend, random_bits,
 };
 use aicf_runtime::__private::storage::{Lists, Moment, Plan, Release};
 use aicf_runtime::{CapabilityInfo, Decision, EventOutcome, HandlerError, PendingCall, ReasonCode};
@@ -160,6 +160,10 @@ impl<'a> CallLedger<'a> {
                 Ok(bearing) => bearing,
                 Err(ending) => return transaction.commit().await.map(|()| Err(ending)),
             };
+            let earlier_key = bearing.retried.as_ref().and_then(|retried| retried.idempotency_key.as_ref());
+            if let Some(key) = earlier_key.filter(|_| self.job.stored().is_none()) {
+                self.job.inherited_key.get_or_init(|| key.clone());
+            }
             // The attempt that this one retries can have written to the lists of another conversation.
             let mut entries = Entries::after(bearing.retried.as_ref().map(|retried| &retried.entries));
             let lacking: Vec<_> = entries.locks().filter(|lock| !locks.contains(lock)).collect();
@@ -243,6 +247,7 @@ impl<'a> CallLedger<'a> {
         row.enter(CallState::Running, now);
         row.until = Some(now.saturating_add(self.capability.compiled.policy.lease));
         (row.attempt, row.entries) = (Some(attempt), entries);
+        row.idempotency_key = self.job.key().map(str::to_owned);
         transaction.add_event(&mut row, event_of(self.job, EventOutcome::Started, Some(decision), None));
         for (condition, reviewer) in &row.to_remember {
             for key in grant_keys(self.job).iter().filter(|key| key.condition == *condition) {
@@ -295,7 +300,7 @@ impl<'a> CallLedger<'a> {
                         if is_expired { CallState::Expired } else { CallState::Denied },
                         transaction.now,
                     );
-                    row.result = StoredResult::of(ending);
+                    row.result = StoredResult::of(self.job, ending);
                 }
                 transaction.add_event(&mut row, ending.event(self.job));
                 transaction.save(row).await?;
@@ -311,7 +316,7 @@ impl<'a> CallLedger<'a> {
             Ending::Failed(_, error) => (CallState::Failed, error.had_no_effect()),
             _ => (CallState::Completed, false),
         };
-        let (result, event) = (StoredResult::of(ending), ending.event(self.job));
+        let (result, event) = (StoredResult::of(self.job, ending), ending.event(self.job));
         Run { state, had_no_effect, keeps_entries: self.keeps_entries, result, event }
     }
 }
@@ -349,7 +354,18 @@ impl Ledger for CallLedger<'_> {
         Box::pin(catching_panics(Lists::record(self.namespace.storage, &self.plan, self.decided_at, entries)))
     }
 
-    fn close<'s>(&'s mut self, ending: &'s Ending) -> BoxFuture<'s, ()> {
+    fn close<'s>(&'s mut self, ending: &'s mut Ending) -> BoxFuture<'s, ()> {
+        if let Ending::Denied { decision, addendum, .. } = ending
+            && self.job.stored().is_some()
+            && PASSING_CAUSES.into_iter().any(|cause| decision.has_reason(cause))
+            && !decision.has_reason(ReasonCode::ApprovalNotClaimed)
+        {
+            // A model that hears "denied" may do the job in another way, and then it would be done twice.
+            let message =
+                "The call is approved, but could not start yet. It will be tried again, so do not repeat it.";
+            *addendum = Some(Addendum::Message(message.to_owned()));
+        }
+        let ending = &*ending;
         Box::pin(async move {
             let upkeep = self.namespace.storage.upkeep();
             if let Some(conclusion) = self.debt.conclusion.take() {

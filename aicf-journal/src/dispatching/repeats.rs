@@ -54,7 +54,8 @@ fn meaning_of(earlier: CallRow, job: &Job<'_>, fingerprint: &Fingerprint, now: i
     let has_same_arguments =
         earlier.fingerprints.iter().any(|(own, _)| own.arguments == fingerprint.arguments);
     // An amendment that changed the key has freed the old key for other arguments.
-    if !has_same_arguments && earlier.fingerprints.last()?.0.key != fingerprint.key {
+    let has_same_key = earlier.fingerprints.last()?.0.key == fingerprint.key;
+    if !has_same_arguments && !has_same_key {
         return None;
     }
     let denied = |reason, addendum| Some(Repeat::Answered(Ending::denied_with(job, reason, addendum)));
@@ -72,7 +73,8 @@ fn meaning_of(earlier: CallRow, job: &Job<'_>, fingerprint: &Fingerprint, now: i
             denied(ReasonCode::AlreadyCompleted, output.map(Addendum::Earlier))
         }
         (CallState::Failed, _) if earlier.had_no_effect => None,
-        (CallState::Failed, true) => Some(Repeat::Retries(earlier)),
+        // If the failed call was amended to another key, both can take effect, so both must count.
+        (CallState::Failed, true) => has_same_key.then_some(Repeat::Retries(earlier)),
         (CallState::Rejected, true) => {
             denied(ReasonCode::AlreadyRejected, earlier.rejection?.note.map(Addendum::Note))
         }

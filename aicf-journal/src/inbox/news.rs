@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use aicf_runtime::__private::engine::{Ending, resumed_job};
+use aicf_runtime::__private::engine::{Ending, Output, resumed_job};
 use aicf_runtime::{Context, HandlerError, Outcome, ReasonCode};
 
 use super::listing::{Page, expire, list};
@@ -74,7 +74,8 @@ pub(super) fn outcome_of(
         CallState::Completed => {
             match result.and_then(|result| result.output_for(&job, &row.capability_version)) {
                 Some(output) => Ending::Completed(allowed, output),
-                None => denied(ReasonCode::AlreadyCompleted),
+                // The model hears that the call ran, and that its result cannot be shown.
+                None => Ending::InvalidOutput(allowed, Output::unspecified(), Vec::new()),
             }
         }
         CallState::Failed => {

@@ -151,14 +151,16 @@ async fn successor_of(
 ) -> Result<CallRow, InboxError> {
     let job = transaction.namespace.job_of(amended);
     let fingerprint = Fingerprint::of(&job).ok_or(ReviewErrorKind::InvalidArguments)?;
-    let keeps_key = old.fingerprints.last().is_some_and(|(last, _)| last.key == fingerprint.key);
-    let retries = old.retries.clone().filter(|_| keeps_key);
-    let own: Vec<_> = [Some(&old.id), retries.as_ref()].into_iter().flatten().map(String::as_str).collect();
+    let own: Vec<_> =
+        [Some(&old.id), old.retries.as_ref()].into_iter().flatten().map(String::as_str).collect();
     if find_repeat(transaction, &job, &fingerprint, &own, true).await?.is_some() {
         return Err(InboxError::KeyConflict);
     }
     let mut row = CallRow::new(amended.clone(), old.window, transaction.now);
-    (row.made.at, row.times_held, row.retries) = (old.made.at, 1, retries);
+    // With other arguments it is no retry any more. The failed attempt may have had its effect, so it still counts.
+    let is_unchanged = old.fingerprints.last().is_some_and(|(last, _)| *last == fingerprint);
+    (row.made.at, row.times_held, row.retries) =
+        (old.made.at, 1, old.retries.clone().filter(|_| is_unchanged));
     row.fingerprints.clone_from(&old.fingerprints);
     transaction.add_fingerprint(&mut row, fingerprint).await?;
     Ok(row)

@@ -72,6 +72,8 @@ pub struct CallRow {
     pub window: i64,
     /// The id of the failed call that this one retries.
     pub retries: Option<String>,
+    /// The key that its handler got, for a retry to get too.
+    pub idempotency_key: Option<String>,
     /// The grants to make when it starts: the condition of each need, and the reviewer who asked for it.
     pub to_remember: Vec<(String, String)>,
     /// The mark of the dispatch that wrote the row, until that dispatch has stored how it ended.
@@ -109,6 +111,7 @@ impl CallRow {
             fingerprints: Vec::new(),
             window,
             retries: None,
+            idempotency_key: None,
             to_remember: Vec::new(),
             attempt: None,
             entries: Entries::default(),

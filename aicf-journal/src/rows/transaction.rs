@@ -205,7 +205,7 @@ impl<'t> Transaction<'t> {
             .filter(|_| state == CallState::Expired)
             .map_or(self.now, |deadline| deadline.min(self.now));
         row.enter(state, at);
-        row.result = StoredResult::of(denial);
+        row.result = StoredResult::of(job, denial);
         self.add_last_event(&mut row, denial.event(job));
         self.save(row).await
     }

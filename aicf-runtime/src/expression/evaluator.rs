@@ -54,6 +54,10 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    pub(crate) fn with_own_budget(&self) -> Self {
+        Self::new(self.workspace.tables, self.workspace.inputs)
+    }
+
     /// Whether the condition in row `expression` of `Tables::expressions` is true, or why it has no value.
     #[inline]
     pub fn condition(&mut self, expression: Id) -> Result<bool, Undecided> {

@@ -88,7 +88,7 @@ pub fn event_of(
             || capability.log_inputs == LogLevel::Redacted
                 && capability.compiled.key_fields.iter().all(is_shown)
         {
-            event.idempotency_key.clone_from(&job.idempotency_key);
+            event.idempotency_key = job.key().map(str::to_owned);
         }
     }
     event

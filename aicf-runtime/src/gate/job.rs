@@ -1,7 +1,7 @@
 //! The state of one call while it is being decided and run.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::SystemTime;
 
 use aicf_core::json::{Document, Json, canonical};
@@ -29,6 +29,9 @@ pub struct Job<'c> {
     pub(crate) caller: Caller,
     pub(crate) envelope: Envelope,
     pub idempotency_key: Option<String>,
+    /// The key of the failed call that this one retries, which replaces its own. The two differ if `"19.90"` retries
+    /// `"19.9"`, and a payment service would take that for a second payment.
+    pub inherited_key: OnceLock<String>,
     /// Whether the host supplied `idempotency_key`. Otherwise the key is a hash of arguments, which must be
     /// kept out of logs that may not hold the arguments.
     pub has_hosts_key: bool,
@@ -80,6 +83,7 @@ impl<'c> Job<'c> {
             caller,
             envelope,
             idempotency_key: None,
+            inherited_key: OnceLock::new(),
             has_hosts_key: false,
             review: None,
             clock: None,
@@ -153,6 +157,11 @@ impl<'c> Job<'c> {
         self.idempotency_key = given.or_else(|| self.derived_key());
     }
 
+    /// The idempotency key that the handler gets.
+    pub fn key(&self) -> Option<&str> {
+        self.inherited_key.get().or(self.idempotency_key.as_ref()).map(String::as_str)
+    }
+
     /// The parts of the call that an approval's digest covers, taken from the current capability and context.
     pub(super) fn subject(&self, capability: &CapabilityInfo) -> Subject {
         let others =
@@ -164,7 +173,7 @@ impl<'c> Job<'c> {
             tenant_id: self.context.tenant_id().map(str::to_owned),
             call_id: self.envelope.call_id.clone(),
             arguments: self.canonical_arguments().unwrap_or_default(),
-            idempotency_key: self.idempotency_key.clone(),
+            idempotency_key: self.key().map(str::to_owned),
             caller: self.caller,
             admitted: others.filter(|status| self.options.admits(*status)).collect(),
         }
@@ -224,6 +233,6 @@ impl<'c> Job<'c> {
             (None, Some(stored)) => (stored.capability_id(), stored.operation()),
             (None, None) => (&*self.envelope.tool_name, Operation::Invoke),
         };
-        Decision::new(id, operation, false, self.idempotency_key.as_deref())
+        Decision::new(id, operation, false, self.key())
     }
 }

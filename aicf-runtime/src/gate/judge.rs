@@ -79,7 +79,7 @@ pub fn decide_job<'j>(
     facts: &'j [(&'j str, Fact)],
     evaluator: &mut Evaluator<'_>,
 ) -> Decision<'j> {
-    let key = job.idempotency_key.as_deref().unwrap_or_default();
+    let key = job.key().unwrap_or_default();
     let request = job.request(capability, capability.operation()).facts(facts).idempotency_key(key);
     decide(capability, &request, Evidence { bad_arguments: None, evaluator: Some(evaluator) })
 }

@@ -63,8 +63,8 @@ pub trait Ledger: Send + Sync {
         entries: Step<'s, Result<(), HandlerError>>,
     ) -> BoxFuture<'s, Result<(), HandlerError>>;
 
-    /// The call has ended, at whichever step.
-    fn close<'s>(&'s mut self, _ending: &'s Ending) -> BoxFuture<'s, ()> {
+    /// The call has ended, at whichever step. The ledger can add to what the model is told.
+    fn close<'s>(&'s mut self, _ending: &'s mut Ending) -> BoxFuture<'s, ()> {
         Box::pin(async {})
     }
 }

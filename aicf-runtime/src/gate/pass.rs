@@ -42,9 +42,9 @@ pub async fn pass<'a>(
     let books = services.books.zip(services.clock);
     let mut ledger = books.and_then(|((namespace, books), clock)| books.ledger(namespace, clock, &job));
     let steps = take_steps(&job, presented, ledger.as_deref_mut(), bind);
-    let (Ok(ending) | Err(ending)) = trace::within(&span, steps).await;
+    let (Ok(mut ending) | Err(mut ending)) = trace::within(&span, steps).await;
     if let Some(mut ledger) = ledger.take() {
-        ledger.close(&ending).await;
+        ledger.close(&mut ending).await;
     }
     drop(ledger);
     if let Some(keeping) =

@@ -35,10 +35,11 @@ pub(super) fn entries_of<'r>(
 ) -> Result<Vec<NewEntry>, Undecided> {
     let mut entries = Vec::new();
     for record in records {
-        let values = match evaluator.entries(&record.value) {
-            // A write that only shadow rules need must not stop a call.
-            Err(_) if record.lists.iter().all(|list| policy.lists[*list as usize].is_shadow) => continue,
-            values => values?,
+        // A write that only shadow rules need must not stop a call, by failing or by using up its steps.
+        let values = if record.lists.iter().all(|list| policy.lists[*list as usize].is_shadow) {
+            evaluator.with_own_budget().entries(&record.value).unwrap_or_default()
+        } else {
+            evaluator.entries(&record.value)?
         };
         for value in values.into_iter().map(Arc::new) {
             entries.extend(record.lists.iter().map(|list| (*list as usize, Arc::clone(&value))));

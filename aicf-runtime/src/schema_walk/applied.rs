@@ -7,11 +7,11 @@ use aicf_core::schema::{Validator, tagged_case};
 use aicf_core::tables::{Check, Id, Properties, Schemas};
 
 /// Picks the branches of a union that a value is meant for.
-pub(crate) type Branches = for<'a> fn(&mut Validator<'a>, &[Id], Json<'a>) -> Vec<Id>;
+pub type Branches = for<'a> fn(&mut Validator<'a>, &[Id], Json<'a>) -> Vec<Id>;
 
 /// Calls `visit` once with each check that applies to each part of `root`. With no `branches`, that is each check
 /// that may apply: those of every branch of a union, and of both `then` and `else`.
-pub(crate) fn for_each_applied<'a>(
+pub fn for_each_applied<'a>(
     validator: &mut Validator<'a>,
     schema: Id,
     root: Json<'a>,

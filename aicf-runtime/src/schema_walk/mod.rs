@@ -5,9 +5,7 @@ mod filler_nulls;
 mod media;
 mod pointers;
 
-#[cfg(feature = "outputs")]
-pub(crate) use applied::for_each_applied;
-pub use applied::for_each_passing;
+pub use applied::{for_each_applied, for_each_passing};
 pub(crate) use filler_nulls::without_filler_nulls;
 pub(crate) use media::{Media, find_media};
 pub(crate) use pointers::declared_pointer;

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use aicf_codegen::__private::manifest::capability::ALL_ARGUMENTS;
 use aicf_codegen::__private::resolve::expanded;
-use aicf_codegen::__private::schema::{Model, NodeId};
+use aicf_codegen::__private::schema::{Keyword, Model, Node, NodeId};
 use aicf_core::json::{Document, empty_object, parse_json};
 use aicf_core::tables::Offer;
 use aicf_core::text::backticked;
@@ -17,9 +17,10 @@ use super::policy::{self, Read};
 use super::record_uses::RecordUses;
 use super::report::ChangeClass::{self, Breaking, Compatible, Loosened};
 use super::report::{Change, Changes};
-use super::schemas::{Difference, Purpose, Sameness, UNDECLARED_REFUSED, differences, losses};
+use super::schemas::{Difference, Purpose, Sameness, UNDECLARED_REFUSED, differences, is_within, losses};
 use super::version::Version;
 use crate::Bundle;
+use crate::hidden_fields::places_where;
 
 /// The keys that no decision depends on.
 const DESCRIPTIVE_KEYS: [&str; 12] = [
@@ -50,6 +51,7 @@ pub fn changes(old: &Bundle, new: &Bundle) -> Vec<Change> {
                 changes.times(old, new);
                 changes.limits(old, new);
                 changes.lifecycle(old, new);
+                changes.spellings(old, new);
                 exposure::compare(old, new, &mut changes);
                 let guarded = policy::compare(old, new, &uses, &mut changes);
                 changes.schemas(old, new, &guarded);
@@ -253,6 +255,38 @@ impl Changes<'_> {
         );
     }
 
+    /// `format: path` is not enforced, so the schemas' comparison passes over it. But with it, `a//b` repeats `a/b`,
+    /// and a grant for one covers the other.
+    fn spellings(&mut self, old: Version<'_>, new: Version<'_>) {
+        let [before, now] = [old, new].map(|version| {
+            let is_path = |node: &Node| {
+                node.keywords.iter().any(|own| matches!(own, Keyword::Format(name) if name == "path"))
+            };
+            places_where(version.schemas(), version.resolved.input, |node| is_path(node).then_some(()))
+        });
+        let is_under = |place: &str, argument: &String| {
+            argument == ALL_ARGUMENTS || is_within(place, &format!(".{argument}"))
+        };
+        for (place, ()) in before.iter().filter(|place| !now.contains(place)) {
+            if new.resolved.key_fields().iter().any(|field| is_under(place, field)) {
+                self.add(
+                    Loosened,
+                    &format!("input{place}"),
+                    "no longer a path, so another spelling is no repeat",
+                );
+            }
+        }
+        let of_rules = new.resolved.whole_policy.rules().filter_map(|rule| rule.reviewers.as_ref());
+        let reviewers = of_rules.chain(&new.resolved.policy.reviewers);
+        let remembered: Vec<_> =
+            reviewers.filter_map(|own| own.remember.as_ref()).flat_map(|own| &own.by).collect();
+        for (place, ()) in now.iter().filter(|place| !before.contains(place)) {
+            if remembered.iter().any(|argument| is_under(place, argument)) {
+                self.add(Loosened, &format!("input{place}"), "now a path, so a grant covers more spellings");
+            }
+        }
+    }
+
     /// Compares the input and output schemas. `guarded` are the parts of the input that rules and records read.
     fn schemas(&mut self, old: Version<'_>, new: Version<'_>, guarded: &[Read]) {
         let acts = !new.info.is_read_only() || new.info.operation() == Operation::Prepare;
@@ -337,6 +371,16 @@ impl Changes<'_> {
             parse_json(&text).map_or_else(|_| empty_object(), Document::into_owned)
         });
         let (old, new) = (old.root(), new.root());
+        // `aicf-http` sends what this says. With another method, a read deletes; with other parameters, a rule
+        // checks the wrong one.
+        let [old_request, new_request] = [old, new].map(|manifest| manifest.get("extensions")?.get("http"));
+        if old_request.is_some() && old_request != new_request {
+            self.add(
+                Loosened,
+                "extensions.http",
+                "changed, so the tool sends another request than the one reviewed",
+            );
+        }
         for key in DESCRIPTIVE_KEYS.into_iter().filter(|key| old.get(key) != new.get(key)) {
             self.add(Compatible, key, "changed");
         }

@@ -74,7 +74,7 @@ pub(super) fn compare(old: Version<'_>, new: Version<'_>, changes: &mut Changes<
     }
 }
 
-/// Whether the new mask shows free-form values at a place where the old mask hid them. A mask says which
+/// Whether the new mask shows values at a place where the old mask hid them. A mask says which
 /// parts of a call's arguments or output the audit log shows.
 fn reveals(old_tables: &Tables, old: Id, new_tables: &Tables, new: Id) -> bool {
     let mut seen = HashSet::new();
@@ -90,6 +90,7 @@ fn reveals(old_tables: &Tables, old: Id, new_tables: &Tables, new: Id) -> bool {
                 Mask::Hidden | Mask::Partial { shows_scalars: false, .. },
                 Mask::Partial { shows_scalars: true, .. },
             ) => return true,
+            (Mask::Hidden, Mask::Partial { constants, .. }) if !constants.is_empty() => return true,
             (Mask::Hidden, Mask::Partial { items, properties, .. }) => {
                 let inner = properties
                     .iter()

@@ -483,3 +483,14 @@
   files: { aicf.yaml: "providers: [mcp]" }
   message: "MCP clients that use Anthropic's models refuse the property name `a b`"
   help: 'use up to 64 letters, digits, `_`, `.` and `-`'
+- code: unseen_null
+  capabilities:
+    find: |
+      input_schema: { type: object, properties: { pin: { type: [string, "null"] } } }
+      policy: { deny_if: [{ rule: pin, reason: r, when: »has(args.pin) }] }
+  message: "`has(args.pin)` is false for a null, which the handler still gets"
+  help: "remove `null` from its type, or give it `default: null`, which leaves a null out"
+- code: unchecked_keyword
+  capabilities: { find: "output_schema: { type: object, properties: { pay: { type: integer, »x-permissions: hr } } }" }
+  message: "`x-permissions` hides nothing"
+  help: "write `x-permission`, with the name of one permission"

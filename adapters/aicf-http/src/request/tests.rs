@@ -29,8 +29,14 @@ fn request(location: &str, style: &str, explode: bool, value: &Value) -> Option<
         &json!({ "http": { "method": "GET", "path": path, "parameters": [parameter] } }).to_string(),
     );
     let arguments = json!({ "id": value }).to_string();
-    build(&operation.unwrap(), parse_json(&arguments).unwrap().root(), "https://api.example.com/v1/", None)
-        .ok()
+    build(
+        &operation.unwrap(),
+        parse_json(&arguments).unwrap().root(),
+        &[],
+        "https://api.example.com/v1/",
+        None,
+    )
+    .ok()
 }
 
 #[test]
@@ -150,4 +156,49 @@ fn what_a_server_could_read_in_another_way_is_refused() {
     assert!(request("header", "simple", false, &json!("admin ")).is_none());
     let path = request("path", "simple", false, &json!("feature/x")).unwrap().uri().path().to_owned();
     assert_eq!(path, "/v1/shelves/feature%2Fx/books");
+}
+
+/// The URL, the idempotency key and the body of a `POST` to `/reports/{name}.{ext}`, with these further arguments.
+fn report(more: &Value) -> Option<(String, String, String)> {
+    let parameter = |name: &str, location: &str| {
+        let style = if location == "query" { "form" } else { "simple" };
+        json!({ "argument": name, "name": name, "in": location, "style": style, "explode": true })
+    };
+    let mut filter = parameter("filter", "query");
+    filter["members"] = json!(["owner", "year"]);
+    let path = [parameter("name", "path"), parameter("ext", "path")];
+    let others = [parameter("owner", "query"), filter, parameter("Idempotency-Key", "header")];
+    let parameters = [&path[..], &others].concat();
+    let http = json!({ "method": "POST", "path": "/reports/{name}.{ext}", "body": super::FORM, "parameters": parameters });
+    let mut arguments = json!({ "name": "pay", "ext": "csv" });
+    arguments.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    let (operation, text) =
+        (Operation::read(&json!({ "http": http }).to_string()).unwrap(), arguments.to_string());
+    let request = build(&operation, parse_json(&text).unwrap().root(), &["tags[]"], "", Some("own")).ok()?;
+    let keys: Vec<_> =
+        request.headers().get_all("idempotency-key").iter().map(|key| key.to_str().unwrap()).collect();
+    Some((request.uri().to_string(), keys.join(","), String::from_utf8(request.body().clone()).unwrap()))
+}
+
+#[test]
+fn no_argument_speaks_for_another() {
+    let sound = json!({ "owner": "u1", "filter": { "year": 9 }, "Idempotency-Key": "mine", "body": { "tags[]": ["a"] } });
+    let (url, key, body) = report(&sound).unwrap();
+    assert_eq!((&*url, &*key, &*body), ("/reports/pay.csv?owner=u1&year=9", "own", "tags%5B%5D=a"));
+    for more in [
+        json!({ "filter": { "owner": "u2" } }),
+        json!({ "body": { "transfer[to]": "z" } }),
+        json!({ "ext": "2026.csv" }),
+        json!({ "name": "pay.2026" }),
+    ] {
+        assert_eq!(report(&more), None, "{more}");
+    }
+}
+
+#[test]
+fn an_empty_filter_is_not_sent_as_no_filter() {
+    for more in [json!({ "owner": [] }), json!({ "filter": {} }), json!({ "body": { "tags[]": [] } })] {
+        assert_eq!(report(&more), None, "{more}");
+    }
+    assert!(request("query", "deepObject", true, &json!({ "a": [] })).is_none());
 }

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use aicf_codegen::__private::{SchemaSlip, schema_slips};
+use aicf_codegen::__private::{SchemaSlip, is_like_permission, schema_slips};
 use aicf_core::json::{Document, Json, build_json, parse_json};
 use aicf_core::text::backticked;
 use indexmap::IndexSet;
@@ -92,7 +92,7 @@ impl Round {
         out.object(|out| {
             for (key, value) in schema.members() {
                 let keyword = key.text();
-                if OWN_ANNOTATIONS.contains(&keyword) {
+                if OWN_ANNOTATIONS.contains(&keyword) || is_like_permission(keyword) {
                     let text = format!("`{keyword}` was dropped: only the bundle's own authors may set it");
                     self.corrections.push(self.finding(text));
                 } else if let Some(slip) = self.slip_of(key, value) {

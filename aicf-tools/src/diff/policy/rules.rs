@@ -167,6 +167,19 @@ fn escapes(search: &Search<'_>, old: &Guard<'_>, new: &[Guard<'_>]) -> Progress 
     progress
 }
 
+/// A grant meets one rule. If two rules that remember become one, a grant for either kind of call covers both.
+fn report_merged_grants(old: &[Guard<'_>], new: &[Guard<'_>], changes: &mut Changes<'_>) {
+    let remembers = |guard: &&Guard<'_>| guard.reviewers.is_some_and(|own| own.remember.is_some());
+    let [old, new] = [old, new].map(|guards| guards.iter().filter(remembers).collect::<Vec<_>>());
+    if new.len() < old.len() {
+        for guard in new.iter().filter(|guard| old.iter().all(|earlier| earlier.formula != guard.formula)) {
+            let message =
+                format!("a grant for {} covers calls that took separate grants", backticked(guard.name()));
+            changes.add(ChangeClass::Loosened, guard.path(), message);
+        }
+    }
+}
+
 pub(super) fn compare(
     old: Version<'_>,
     new: Version<'_>,
@@ -190,6 +203,7 @@ pub(super) fn compare(
     let new_guards = guards(new, translator, has_blanket(new), |rule, denies| {
         with_old_windows((old_policy, old_rules.get(rule.own_name())?), (new_policy, rule), denies, uses)
     });
+    report_merged_grants(&old_guards, &new_guards, changes);
     let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
     for (position, guard) in new_guards.iter().enumerate() {
         by_name.entry(guard.rule.map(Rule::own_name)).or_default().push(position);
