@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import tempfile
 from pathlib import Path
 
@@ -85,16 +86,38 @@ def cold_ratio(heading: str, over: Host, under: Host) -> float:
 
     cargo builds a path dependency incrementally, unlike one from git or a registry, so that is turned off.
     """
-    seconds, rows = [], []
+    seconds, rows, by_crate = [], [], []
     for host in [over, under]:
         tree = cargo("tree", "--edges=normal,build", "--prefix=none", cwd=host.root)
         crates = {tuple(line.split()[:2]) for line in tree.splitlines()[1:]}
         with tempfile.TemporaryDirectory() as empty:
-            build = ["env", "CARGO_INCREMENTAL=0", *cargo_in(Path(empty)), "build"]
+            wrapper, log = Path(empty, "timed-rustc"), Path(empty, "times")
+            write(wrapper, f'#!/bin/sh\nexec env time -a -o {log} -f "%U %S ${{CARGO_PKG_NAME:--}}" "$@"\n')
+            wrapper.chmod(0o755)
+            build = [
+                "env",
+                "CARGO_INCREMENTAL=0",
+                f"RUSTC_WRAPPER={wrapper}",
+                *cargo_in(Path(empty)),
+                "build",
+            ]
             seconds.append(cost(*build, cwd=host.root).cpu_seconds)
+            by_crate.append(seconds_by_crate(log))
         rows.append([host.name, str(len(crates)), f"{seconds[-1]:.1f} s"])
     print_table([heading, "Crates", "CPU time"], rows)
+    extras = sorted(
+        ((own - by_crate[1].get(name, 0), name) for name, own in by_crate[0].items()), reverse=True
+    )
+    costliest = [[name, f"{extra:.1f} s"] for extra, name in extras[:10]]
+    print_table([f"What {over.name} adds most", "CPU time"], costliest)
     return seconds[0] / seconds[1]
+
+
+def seconds_by_crate(log: Path) -> dict[str, float]:
+    seconds: dict[str, float] = {}
+    for user, system, name in re.findall(r"^([\d.]+) ([\d.]+) (\S+)$", log.read_text("utf-8"), re.MULTILINE):
+        seconds[name] = seconds.get(name, 0) + float(user) + float(system)
+    return seconds
 
 
 def measure_runtime_build() -> Ratios:
