@@ -5,7 +5,8 @@ use std::fmt;
 
 use aicf_runtime::{HandlerError, ReviewError, ReviewErrorKind};
 
-/// Why the inbox did not do what it was asked. Except after [`Self::Store`], nothing has changed.
+/// Why the inbox did not do what it was asked. The change that was asked for has not been made, except perhaps
+/// after [`Self::Store`].
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum InboxError {

@@ -3,10 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use aicf_core::tables::MissingBehavior;
 use aicf_runtime::__private::engine::{Books, BoxFuture, Ending, Job, Ledger, catching_panics};
 use aicf_runtime::__private::storage::{Session, Storage, Upkeep};
-use aicf_runtime::{CapabilityInfo, Clock, HandlerError, KeepsJournal, MemoryStore, Store};
+use aicf_runtime::{CapabilityInfo, Clock, HandlerError, KeepsJournal, MemoryStore, ReasonCode, Store};
 
 use crate::dispatching::{CallLedger, Owed};
 use crate::rows::{Namespace, Requester, Transaction};
@@ -80,7 +79,13 @@ impl Books for Journal {
             _ => false,
         };
         let upkeep = self.store.upkeep();
-        if !has_no_row || !upkeep.is_healthy() {
+        if !has_no_row {
+            return None;
+        }
+        // The store has just failed this very call, and asking it again would only delay the denial.
+        let lacks_store = matches!(ending, Ending::Denied { decision, .. } if decision.has_reason(ReasonCode::JournalUnavailable));
+        if lacks_store && !upkeep.is_healthy() {
+            upkeep.report::<()>("storing an event", Err("the store cannot be reached".into()));
             return None;
         }
         let storing = async move {
@@ -95,10 +100,7 @@ impl Books for Journal {
 }
 
 fn can_wait(capability: &CapabilityInfo) -> bool {
-    let policy = &capability.compiled.policy;
-    capability.approval_required
-        || !policy.approval_required_if.is_empty()
-        || policy.deny_if.iter().any(|rule| rule.missing == MissingBehavior::ApprovalRequired)
+    capability.approval_required || capability.compiled.policy.holding_rules().next().is_some()
 }
 
 /// Hides which store it is, so that a host's types do not depend on its database.

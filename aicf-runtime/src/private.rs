@@ -1,4 +1,4 @@
-//! The items that generated code refers to, and the steps of dispatch that `aicf-tools` runs itself. None of
+//! Internals for generated code, `aicf-journal`, `aicf-tools` and the adapters. None of
 //! it is part of the API, and all of it can change in any release.
 
 /// For generated code, which knows this module as `__aicf`.
@@ -42,13 +42,13 @@ pub mod engine {
     pub use crate::dispatch::pass_to;
     pub use crate::expression::{Evaluator, Inputs, Undecided};
     pub use crate::gate::{
-        Books, BoxFuture, Ending, Gate, HostParts, Job, Known, Ledger, NewEntry, PresentedApproval, Services,
-        Step, Verdict, amend, amendment, catching_panics, decide_job, decide_offer, deny_spent, derived_key,
-        event_of, owner_in, pass, pend, present, reject, rejection, resumed_job, stored_job,
+        Books, BoxFuture, Ending, Gate, HostParts, Job, Ledger, PresentedApproval, Services, Step, Verdict,
+        amend, amendment, catching_panics, decide_job, decide_offer, deny_spent, derived_key, event_of, pass,
+        pend, present, reject, rejection, resumed_job, stored_job,
     };
     pub use crate::outcome::{Addendum, Output};
     pub use crate::policy::effect_of_undecided;
-    pub use crate::random::{random_bits, unique_id};
+    pub use crate::random::random_bits;
     pub use crate::schema_walk::{for_each_applied, for_each_passing};
 }
 

@@ -62,7 +62,8 @@ fn generate(files: &Files, folder: &Path, operations: &[&str]) -> Result<String,
             operations: operations.iter().map(ToString::to_string).collect(),
             ..Selection::default()
         };
-        ToolFile::parse(&path, &fs::read(&path)?)?.import(&selection, "courier", folder.join("aicf"))?;
+        let _ =
+            ToolFile::parse(&path, &fs::read(&path)?)?.import(&selection, "courier", folder.join("aicf"))?;
     }
     let module = folder.join("tools.rs");
     fs::write(&module, aicf_codegen::Bundle::load(folder.join("aicf"))?.rust_module()?)?;

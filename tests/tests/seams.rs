@@ -6,11 +6,16 @@
 mod scratch;
 
 use std::future::ready;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use aicf_core::json::parse_json;
-use aicf_journal::Journal;
-use aicf_runtime::__private::engine::{HostParts, Job, Output, Services, pass};
-use aicf_runtime::{AutonomyTier, Clock, Context, Provider};
+use aicf_journal::{Inbox, Journal, Page};
+use aicf_runtime::__private::engine::{BoxFuture, HostParts, Job, Output, Services, pass};
+use aicf_runtime::__private::storage::{Session, Storage, Upkeep};
+use aicf_runtime::{AutonomyTier, Clock, Context, HandlerError, MemoryStore, Provider};
 use aicf_tools::{Bundle, scenarios};
 use serde_json::{Value, json};
 
@@ -177,4 +182,38 @@ fn a_stored_field_stays_hidden_once_the_bundle_no_longer_declares_it() {
     let repeat = told(&without, &journal, &["pay"]);
     assert!(repeat.contains("done already") && !repeat.contains("SECRET"), "{repeat}");
     assert!(told(&without, &journal, &["pay", "fees"]).contains("SECRET"));
+}
+
+/// A store that is down while the flag is set.
+struct Recovering(MemoryStore, &'static AtomicBool);
+
+impl Storage for Recovering {
+    fn begin<'a>(
+        &'a self,
+        locks: &'a [Arc<str>],
+    ) -> BoxFuture<'a, Result<Box<dyn Session<'a> + 'a>, HandlerError>> {
+        if self.1.load(SeqCst) { Box::pin(ready(Err("it is down".into()))) } else { self.0.begin(locks) }
+    }
+
+    fn upkeep(&self) -> &Upkeep {
+        self.0.upkeep()
+    }
+}
+
+#[test]
+fn a_denial_is_stored_once_the_store_is_back() {
+    static IS_DOWN: AtomicBool = AtomicBool::new(true);
+    let (bundle, journal) = (load(PAY, ""), Journal::new(Recovering(MemoryStore::default(), &IS_DOWN)));
+    assert!(told(&bundle, &journal, &["pay"]).contains("could not be stored"));
+    IS_DOWN.store(false, SeqCst);
+    assert!(told(&bundle, &journal, &[]).contains("lacks a permission"));
+
+    let inbox =
+        Inbox::untyped(&journal, "bank", bundle.catalog().gate(), &SystemClock, Box::new(|_, _| panic!()));
+    let events =
+        pollster::block_on(inbox.events(Some("t1"), UNIX_EPOCH..SystemTime::now(), Page::default())).unwrap();
+    assert_eq!(
+        events.iter().map(|event| &event["reasons"]).collect::<Vec<_>>(),
+        [&json!(["missing_permission"])]
+    );
 }

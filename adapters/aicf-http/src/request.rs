@@ -188,23 +188,32 @@ fn add_to_query(
     parameter: &Parameter,
     value: Json<'_>,
 ) -> Result<(), Objection> {
+    let mut pairs = Vec::new();
     if parameter.style == Style::DeepObject && !parameter.json {
-        return add_deep_pairs(query, &parameter.name, value);
+        add_deep_pairs(&mut pairs, &parameter.name, value)?;
+    } else {
+        pairs = flat(parameter, value).pairs(
+            &parameter.name,
+            parameter.style,
+            parameter.explode,
+            &parameter.members,
+        )?;
     }
-    // `filter: {owner: x}` is sent as `owner=x`, so it must not speak for a parameter `owner` that a rule checks.
+    // `filter: {owner: x}` is sent as `owner=x` or `filter[owner]=x`. It must not speak for a parameter of that
+    // name, which a rule may check.
     let others = operation
         .parameters
         .iter()
         .filter(|other| other.location == Location::Query && other.argument != parameter.argument);
-    let is_free =
-        |name: &&String| !others.clone().any(|other| other.name == **name || other.members.contains(name));
-    let members: Vec<_> = parameter.members.iter().filter(is_free).cloned().collect();
-    query.extend(flat(parameter, value).pairs(
-        &parameter.name,
-        parameter.style,
-        parameter.explode,
-        &members,
-    )?);
+    for name in others
+        .flat_map(|other| other.members.iter().chain([&other.name]))
+        .filter(|name| **name != parameter.name)
+    {
+        if pairs.iter().any(|(own, _)| *own == encoded(name)) {
+            return Err(format!("has a member that would pass for the parameter {}", backticked(name)));
+        }
+    }
+    query.append(&mut pairs);
     Ok(())
 }
 

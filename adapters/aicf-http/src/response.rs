@@ -45,7 +45,10 @@ pub fn output<C: Capability>(response: &Response<impl AsRef<[u8]>>) -> Result<C:
     }
     let text = str::from_utf8(body).map_err(unreadable::<C>)?.trim_start_matches('\u{feff}');
     let media_type = response.headers().get(CONTENT_TYPE).and_then(|value| value.to_str().ok());
-    let is_json = media_type.is_some_and(|media_type| media_type.to_ascii_lowercase().contains("json"));
+    let essence =
+        media_type.and_then(|whole| whole.split(';').next()).unwrap_or_default().trim().to_ascii_lowercase();
+    // JSON Lines, as in `application/x-ndjson`, is text.
+    let is_json = essence.ends_with("/json") || essence.ends_with("+json");
     if matches!(text.trim(), "" | "null") {
         return decode::<C>(&empty_object()).or_else(|_| decode::<C>(&build_json(|out| out.null())));
     }

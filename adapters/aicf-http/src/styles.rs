@@ -107,10 +107,9 @@ impl Flat {
             _ if self.texts().is_empty() => Err(IS_EMPTY.to_owned()),
             Self::List(items) if explode => Ok(items.iter().map(|item| pair(name, item)).collect()),
             Self::Members(own) if explode => match own.iter().find(|(name, _)| !members.contains(name)) {
-                Some((unknown, _)) => Err(format!(
-                    "has the member {}, which the API does not declare for this parameter alone",
-                    backticked(unknown)
-                )),
+                Some((unknown, _)) => {
+                    Err(format!("has the member {}, which the API does not declare", backticked(unknown)))
+                }
                 None => Ok(own.iter().map(|(name, member)| pair(name, member)).collect()),
             },
             _ => Ok(vec![(encoded(name), self.joined(separator, false, encoded)?)]),

@@ -1,4 +1,5 @@
 //! Whole calls, from the model's arguments to what it is told.
+#![cfg(test)]
 
 use std::sync::Mutex;
 
@@ -69,6 +70,7 @@ fn an_empty_answer_and_text_are_outputs() {
         ((204, JSON, ""), "{}"),
         ((200, JSON, "null"), "{}"),
         ((200, "text/plain", "Lent."), r#"{"text":"Lent."}"#),
+        ((200, "application/x-ndjson", "{}\n{}"), r#"{"text":"{}\n{}"}"#),
         ((200, "text/plain", "\u{feff}{\"days\": 1}"), r#"{"days":1}"#),
     ] {
         assert_eq!(call(json!({ "member": "m" }), answer).0.model_text(), told);

@@ -13,8 +13,8 @@ pub trait Keeper {
     /// Keeps a call for other reviewers.
     fn keep(&self, pending: &mut PendingCall) -> impl Future<Output = Result<(), ErrorData>> + Send;
 
-    /// Acts on the requester's `reply`. `missed` is the time by which it was due, if it is late. With `None`, the call
-    /// is dropped without an outcome.
+    /// Acts on the requester's `reply`. `missed` is the deadline, if the reply came after it. Returns `None` if the
+    /// user gave no answer and the call was discarded.
     fn settle(
         &self,
         asked: Asked,

@@ -7,6 +7,9 @@ use futures_util::future::BoxFuture;
 
 use crate::Error;
 
+/// A connection in a new transaction, and the database's time.
+pub type Begun = (Box<dyn Connection>, i64);
+
 pub trait Database: Send + Sync + 'static {
     /// The migration at index `n` brings the tables to version `n + 1`. Add a new one, and never edit an old one.
     fn migrations(&self) -> &'static [&'static str];
@@ -15,11 +18,7 @@ pub trait Database: Send + Sync + 'static {
     fn patience(&self) -> Duration;
 
     /// Begins a transaction that holds `locks`, and gives the database's time in nanoseconds.
-    fn begin<'a>(
-        &'a self,
-        locks: &'a [Arc<str>],
-        patience: Duration,
-    ) -> BoxFuture<'a, Result<(Box<dyn Connection>, i64), Error>>;
+    fn begin<'a>(&'a self, locks: &'a [Arc<str>], patience: Duration) -> BoxFuture<'a, Result<Begun, Error>>;
 
     /// Whether a call with other locks waits for the transaction that is open.
     fn is_contended(&self) -> bool;

@@ -45,6 +45,10 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
-        if let Self::Database(error) = self { Some(error) } else { None }
+        match self {
+            Self::Database(error) => Some(error),
+            Self::Sweep(error) => error.cause().map(|cause| cause as _),
+            _ => None,
+        }
     }
 }

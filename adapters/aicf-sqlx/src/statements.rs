@@ -5,8 +5,8 @@ use serde_json::json;
 
 use crate::database::{Columns, Statement, Value};
 
-/// Where `$before` and `$after` both stand, `items` comes between them: a table with a row for each item of the JSON
-/// list `$1`. One statement then takes any number of rows.
+/// In `statement!("… FROM", items, "…")`, `items` becomes SQL that gives one row for each item of the JSON list
+/// `$1`. One statement then takes any number of rows.
 macro_rules! statement {
     ($sql:expr) => {
         Statement { sqlite: $sql, postgres: $sql }

@@ -213,6 +213,8 @@ fn check_names_each_tool_that_has_changed_and_says_how() {
     assert!(check(&renamed).starts_with("0 of 2") && check(&inlined).starts_with("0 of 2"));
 
     std::fs::remove_file(project.path("aicf/capabilities/vet.tools.set_pet.yaml")).unwrap();
+    // The tool of the same name from another API is not this one.
+    project.aicf("import api.json --operations setPet --domain zoo --out aicf").exits(0);
     assert!(check(&|_| {}).starts_with("0 of 1"));
 }
 

@@ -162,3 +162,11 @@ pub enum RecordValue {
     Scalars(Id),
     Mapping(List<(Text, Id)>),
 }
+
+impl PolicyRow {
+    /// The rules that can hold a call. A `deny_if` rule does so when it is undecided, if its `missing_behavior` says so.
+    pub fn holding_rules(&self) -> impl Iterator<Item = &RuleRow> {
+        let holding = self.deny_if.iter().filter(|rule| rule.missing == MissingBehavior::ApprovalRequired);
+        holding.chain(self.approval_required_if.iter())
+    }
+}

@@ -46,7 +46,8 @@ impl Owed {
     }
 }
 
-/// A conclusion that goes to `owed` unless it is stored or cleared first.
+/// Holds a call's end until it is stored. If this is dropped first, the end is queued in `owed`, and a later call
+/// stores it.
 pub(super) struct Debt<'a> {
     pub owed: &'a Owed,
     pub conclusion: Option<Conclusion>,
@@ -90,7 +91,7 @@ async fn store_run(
     run: &Run,
 ) -> Result<(), HandlerError> {
     row.attempt = None;
-    // A panic says no more than the operator knew.
+    // A panic leaves the outcome unknown, so it must not overwrite an operator's settlement.
     if run.state != CallState::Unknown || !row.state.has_ended() {
         row.entries.count_own(&mut transaction.lists, run.keeps_entries).await?;
         row.enter(run.state, transaction.now);

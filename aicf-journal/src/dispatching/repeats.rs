@@ -83,8 +83,9 @@ fn meaning_of(earlier: CallRow, job: &Job<'_>, fingerprint: &Fingerprint, now: i
     }
 }
 
-/// Why the approved call `own` must not start, if another call with its key has started meanwhile. That takes two
-/// adopted copies of one request, or a late result of a call that was settled as not run.
+/// Returns `KeyConflict` if another call with the key of the approved call `own` has started. That happens if
+/// `Inbox::adopt` was given two copies of one request, or if a handler finished after an operator had settled it as
+/// not run.
 pub(super) async fn find_rival(
     transaction: &mut Transaction<'_>,
     own: &CallRow,

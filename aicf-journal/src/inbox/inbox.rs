@@ -199,7 +199,7 @@ impl<'a> Inbox<'a> {
             (_, Ok(_)) => return answered,
             (row, Err(_)) => row?.ok_or(InboxError::NotFound)?,
         };
-        let state = row.state_at(self.namespace.now()?);
+        let state = row.state_at(nanos_of(self.namespace.clock.now()));
         let outcome = match answered {
             Err(InboxError::NotWaiting | InboxError::Expired)
                 if row.requester == Requester::of_context(context) =>

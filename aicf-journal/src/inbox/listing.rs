@@ -87,7 +87,8 @@ impl<T> IntoIterator for Listing<T> {
     }
 }
 
-/// One page of what `pick` makes of the rows that `indexes` list up to the time `until`. `pick` also gets the time.
+/// Reads one page from `indexes`, leaving out positions later than `until`. `pick` gets each row and the
+/// transaction, and returns the item to list, or `None` to skip the row.
 pub(super) async fn list<R: Indexed, T>(
     namespace: &Namespace<'_>,
     indexes: &[Index<'_>],
@@ -115,7 +116,8 @@ pub(super) async fn peek<R: Indexed>(namespace: &Namespace<'_>, id: &str) -> Res
 }
 
 /// Stores the end of calls that were seen to be past their deadline, so that no list has to pass over them again.
-pub(super) async fn expire(namespace: &Namespace<'_>, seen: Vec<CallRow>) -> Result<(), HandlerError> {
+pub(super) async fn expire(namespace: &Namespace<'_>, mut seen: Vec<CallRow>) -> Result<(), HandlerError> {
+    seen.sort_by_cached_key(|row| namespace.lock_of(&row.requester));
     for alike in seen.chunk_by(|a, b| namespace.lock_of(&a.requester) == namespace.lock_of(&b.requester)) {
         let locks = [namespace.lock_of(&alike[0].requester)];
         let mut transaction = Transaction::begin(namespace, &locks).await?;

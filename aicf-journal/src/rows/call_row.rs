@@ -62,7 +62,7 @@ pub struct CallRow {
     pub since: i64,
     /// For an approved call, until when a worker has it. For a running one, the end of its lease.
     pub until: Option<i64>,
-    /// It goes when a call that was never held ends, since nobody needs its arguments then.
+    /// The call with its arguments and votes. It becomes `None` when a call that never waited for approval ends.
     pub call: Option<PendingCall>,
     /// How many times it has come to wait.
     pub times_held: u32,

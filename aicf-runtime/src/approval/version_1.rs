@@ -1,6 +1,6 @@
 //! What must be worked out for calls and approvals of format version 1, which stored less than today's.
 
-use aicf_core::tables::{MissingBehavior, PolicyRow};
+use aicf_core::tables::PolicyRow;
 
 use super::subject::Subject;
 use crate::policy::Reason;
@@ -28,9 +28,7 @@ pub(super) fn restore_letter_case(stored: &Subject, today: &mut Subject) {
 /// shown, and two rules can share a name. So if two rules named `large` can require approval, `shown_rules`
 /// must list `large` twice. A need with `reviewers` is never covered, since version 1 had no such setting.
 pub(super) fn covers(shown_rules: &[Option<String>], need: &Reason<'_>, policy: &PolicyRow) -> bool {
-    let holding = policy.deny_if.iter().filter(|rule| rule.missing == MissingBehavior::ApprovalRequired);
-    let namesakes =
-        holding.chain(policy.approval_required_if.iter()).filter(|rule| Some(&*rule.name) == need.rule());
+    let namesakes = policy.holding_rules().filter(|rule| Some(&*rule.name) == need.rule());
     let shown = shown_rules.iter().filter(|rule| rule.as_deref() == need.rule());
     need.review().is_some_and(|review| review.reviewers.is_none())
         && shown.count() >= namesakes.count().max(1)

@@ -9,7 +9,7 @@ use aicf_core::value::{check_output, normalize};
 use super::Job;
 use super::ending::Ending;
 use super::ledger::{Known, Ledger};
-use super::records::entries_of;
+use super::records::{entries_of, is_for_shadows};
 use crate::diagnostic::{Diagnostic, DiagnosticCode};
 use crate::expression::{Evaluator, Inputs};
 use crate::outcome::Output;
@@ -50,11 +50,7 @@ pub(super) async fn finish(
     }
     if let Some(ledger) = ledger.filter(|_| !policy.after.is_empty())
         && let Err(cause) = Box::pin(record(job, capability, &output, inputs, ledger)).await
-        && !policy
-            .after
-            .iter()
-            .flat_map(|record| record.lists.iter())
-            .all(|list| policy.lists[*list as usize].is_shadow)
+        && !policy.after.iter().all(|record| is_for_shadows(policy, record))
     {
         return Ending::InvalidOutput(
             decision,

@@ -110,10 +110,6 @@ impl<'c> Job<'c> {
         Self::new(gate, Some(position), arguments, context, options, Caller::Application, envelope)
     }
 
-    pub fn set_idempotency_key(&mut self, key: impl Into<String>) {
-        self.idempotency_key = Some(key.into());
-    }
-
     /// The time by the host's clock, or else by the system's.
     pub(super) fn now(&self) -> SystemTime {
         let own = self.clock.and_then(|clock| catch_unwind(AssertUnwindSafe(|| clock.now())).ok());
@@ -129,7 +125,8 @@ impl<'c> Job<'c> {
         self.arguments.as_ref().ok().map(ValidArguments::value)
     }
 
-    /// `earlier`, which waits already, as the answer to this call.
+    /// This call repeats the pending call `earlier`. Returns `earlier` marked as a repeat, with this call's id and
+    /// tool name, so that the reply pairs with this call.
     pub fn repeating(&self, mut earlier: PendingCall) -> PendingCall {
         let (stored, envelope) = (&mut *earlier.0, self.envelope.clone());
         (stored.call.call_id, stored.tool_name) = (envelope.call_id, envelope.tool_name.to_string());

@@ -39,7 +39,9 @@ pub trait Books: Sync {
     }
 }
 
-/// One call's dealings with the books. The gate calls these in order. If a ledger is dropped between `reserve` and
+/// Reads and writes what is stored for one call. The gate calls `screen` (only if facts are looked up), `reserve`,
+/// `start`, `record` and `close`. It calls `release` if the call does not start, or if a write had no effect. If a
+/// ledger is dropped between `reserve` and
 /// `start`, the handler has not run.
 pub trait Ledger: Send + Sync {
     /// Ends a call that repeats an earlier one, before its facts are looked up.

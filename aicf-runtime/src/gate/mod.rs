@@ -32,9 +32,10 @@ pub use host_parts::{HostParts, Permit, Services};
 pub use idempotency::derived_key;
 pub use job::Job;
 pub use judge::{decide_job, pend};
-pub use ledger::{Books, BoxFuture, Known, Ledger, NewEntry, Step, Verdict};
+pub use ledger::{Books, BoxFuture, Ledger, Step, Verdict};
 pub use panics::catching_panics;
 pub use pass::pass;
-pub use records::owner_in;
 pub use reviews::{amend, amendment, deny_spent, reject, rejection, resumed_job, stored_job};
 pub use screen::decide_offer;
+#[cfg(feature = "history")]
+pub(crate) use {ledger::Known, ledger::NewEntry, records::owner_in};

@@ -27,6 +27,11 @@ pub(super) fn has_every_owner(policy: &PolicyRow, context: &Context) -> bool {
         .all(|list| list.is_shadow || owner_in(context, list.scope).is_some())
 }
 
+/// Whether only shadow rules read what `record` writes.
+pub(super) fn is_for_shadows(policy: &PolicyRow, record: &Record) -> bool {
+    record.lists.iter().all(|list| policy.lists[*list as usize].is_shadow)
+}
+
 #[inline]
 pub(super) fn entries_of<'r>(
     policy: &PolicyRow,
@@ -36,7 +41,7 @@ pub(super) fn entries_of<'r>(
     let mut entries = Vec::new();
     for record in records {
         // A write that only shadow rules need must not stop a call, by failing or by using up its steps.
-        let values = if record.lists.iter().all(|list| policy.lists[*list as usize].is_shadow) {
+        let values = if is_for_shadows(policy, record) {
             evaluator.with_own_budget().entries(&record.value).unwrap_or_default()
         } else {
             evaluator.entries(&record.value)?

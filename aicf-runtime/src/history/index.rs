@@ -58,7 +58,8 @@ impl Index {
             Some(Kind::String(text)) if is_by_value || self.key_type == KeyType::Text => {
                 Some(Key::Text(text))
             }
-            // A decimal is compared with a number, but no comparison by value takes two numbers.
+            // A numeric entry gets a label for a number key in a plain look-up, or for another key in a look-up by
+            // format, such as a decimal. Otherwise it is filed as doubtful.
             Some(Kind::Number(number)) if is_by_value != (self.key_type == KeyType::Number) => {
                 Some(Key::Number(number))
             }

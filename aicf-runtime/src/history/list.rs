@@ -81,7 +81,9 @@ impl List {
         self.summary.keep
     }
 
-    /// Notes that a bundle needs the entries for `keep`. The longest need counts, until nobody has had it for as long.
+    /// Notes that a bundle needs entries kept for `keep` nanoseconds, or for ever if that is `None`. A longer
+    /// retention applies at once. A shorter one applies only once no bundle has asked for the current one for its
+    /// own length and an hour.
     pub fn claim(&mut self, scope: Option<Scope>, keep: Option<i64>, now: i64) {
         let summary = &mut self.summary;
         let [wanted, kept] = [keep, summary.keep].map(|keep| keep.unwrap_or(i64::MAX));
@@ -263,7 +265,8 @@ impl List {
     ) -> Result<usize, HandlerError> {
         let Some(keep) = self.summary.keep else { return Ok(0) };
         let last_expired = now.saturating_sub(keep);
-        // No call has moved these for a whole window, or their period is long over.
+        // Drop the totals that are empty, or whose window starts more than twice the retention ago. They are
+        // rebuilt on demand.
         self.summary
             .totals
             .retain(|total| total.count > 0 && total.goal >= last_expired.saturating_sub(keep));
@@ -305,8 +308,9 @@ impl List {
     }
 }
 
-/// The position of a total like `empty` that is cheap to move to `from`. If there is none, `empty` is added. So
-/// callers in two zones, or a machine whose clock is far off, each get a total of their own.
+/// The position of a total that sums the same thing as `empty` over a window of the same length, and that starts
+/// within that length of `from`. If there is none, `empty` is added. A calendar total must start exactly at `from`,
+/// so each time zone gets its own.
 fn nearest_total(totals: &mut Vec<Total>, empty: Total, from: i64) -> usize {
     let is_alike = |total: &Total| {
         (total.summand, &total.member, total.length) == (empty.summand, &empty.member, empty.length)
@@ -316,7 +320,7 @@ fn nearest_total(totals: &mut Vec<Total>, empty: Total, from: i64) -> usize {
     {
         return near;
     }
-    // One that is quickly rebuilt is not worth its room.
+    // Drop the totals of the same kind that cover few entries, since those are cheap to rebuild.
     totals.retain(|total| !is_alike(total) || total.count > 64);
     totals.drain(..totals.len().saturating_sub(MAX_TOTALS - 1));
     totals.push(Total { goal: from, ..empty });

@@ -165,8 +165,9 @@ impl<'a> Lists<'a> {
         })
     }
 
-    /// Adds `entries` at the time `at`. One is dropped if the context has no id for its list, which only a call by
-    /// the application is allowed to lack.
+    /// Adds `entries` at the time `at`. An entry is skipped if the context lacks its list's id, such as the
+    /// conversation's. The gate permits that for calls by the application, and for lists that only shadow rules
+    /// read.
     pub async fn append(
         &mut self,
         plan: &Plan<'_>,

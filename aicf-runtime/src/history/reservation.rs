@@ -47,8 +47,9 @@ impl<'a> Reservation<'a> {
             let tries = self.list_of_tries();
             self.earlier = self.earlier_tries(&mut lists, tries.as_ref()).await?;
 
-            // Only one try can claim the approval. If it is this one, the others never started, so they must not
-            // count against it. They stay for now, since one of them may have started.
+            // Decide without the entries of earlier tries at resuming this call, or it would count against its own
+            // budget. Then put them back, since an earlier try may have run. `start` removes them once this try has
+            // claimed the approval.
             let mut set_aside = Vec::new();
             for release in &self.earlier {
                 set_aside.extend(lists.take(release).await?);
@@ -72,8 +73,8 @@ impl<'a> Reservation<'a> {
         }
     }
 
-    /// A resumed call also has an entry in a list of its own, by which a later try finds its other entries. This
-    /// gives the release of that entry.
+    /// Each try at resuming a call adds a marker to the list `tries of <digest of its id>`, so that later tries can
+    /// find its entries. Returns the `Release` that removes this try's marker.
     fn list_of_tries(&self) -> Option<Release> {
         let name = format!("tries of {}", digest(self.job.pending_id()?));
         let first = self.plan.releases(self.decided_at, self.plan.attempt).into_iter().next()?;

@@ -35,7 +35,7 @@ pub struct Append {
 /// Takes the entries of each list, oldest first, and gives those to add. It is quick and does no I/O.
 pub type Decide<'a> = &'a mut (dyn FnMut(&[&[Entry]]) -> Vec<Append> + Send);
 
-/// Keeps history, and spends approvals. [`MemoryStore`](super::MemoryStore) is one, and `aicf-sqlx` has
+/// Keeps history, and spends approvals. [`MemoryStore`](crate::MemoryStore) is one, and `aicf-sqlx` has
 /// those for SQLite and PostgreSQL. With a store of your own, every rule reads its whole window, up to
 /// [`MAX_ENTRIES`](crate::store::MAX_ENTRIES).
 ///

@@ -47,7 +47,7 @@ async fn sweep(
         {
             due.push(row);
         }
-        transaction.abandon().await?;
+        transaction.commit().await?;
         for row in &due {
             let count =
                 trim(storage, bundle, row, now, (budget - spent).min(ENTRIES_PER_TRANSACTION)).await?;

@@ -97,7 +97,8 @@ impl Total {
         }
     }
 
-    /// What reading the list would give, or `None` if only reading it can tell.
+    /// The count or the sum. `None` means that the total is not exact, so the caller must read the entries and add
+    /// them up itself.
     pub fn value(&self) -> Result<Option<Decimal>, Undecided> {
         match self.sum.round() {
             _ if self.misfits > 0 => Ok(None),

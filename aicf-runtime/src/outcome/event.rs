@@ -69,7 +69,8 @@ pub struct Event {
     pub rules: Vec<String>,
     /// The codes of its decision's reasons.
     pub reasons: Vec<ReasonCode>,
-    /// The idempotency key. One that aicf derived is a hash of arguments, so `log_inputs: none` omits it.
+    /// The idempotency key. A derived key is a hash of the key fields, so it is there only if `input` shows all of
+    /// those.
     pub idempotency_key: Option<String>,
     /// The arguments, at the level of `log_inputs`. A refused call has none.
     pub input: Option<Value>,

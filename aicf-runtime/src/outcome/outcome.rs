@@ -52,8 +52,8 @@ pub enum Outcome {
     Refused(Refused),
     /// The handler ran, and returned an error or panicked.
     Failed(Failed),
-    /// The handler ran, so the action did happen, but its output breaks `output_schema`, is too large for
-    /// a model, or its `after` records could not be written.
+    /// The action did happen, but its result cannot be used: the output breaks `output_schema` or is too large for
+    /// a model, the handler's error is `after_effect()`, or the `after` records could not be written.
     InvalidOutput(InvalidOutput),
 }
 

@@ -52,9 +52,4 @@ impl<'a> Transaction<'a> {
     pub async fn commit(self) -> Result<(), HandlerError> {
         self.session.commit(self.changes).await
     }
-
-    /// Ends the transaction with none of its writes. Unlike dropping it, that keeps the database's connection.
-    pub async fn abandon(self) -> Result<(), HandlerError> {
-        self.session.commit(Changes::default()).await
-    }
 }

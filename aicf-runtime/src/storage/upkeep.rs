@@ -50,7 +50,8 @@ impl Upkeep {
         self.growth.fetch_add(amount, Relaxed);
     }
 
-    /// If a sweep is due, how much it may delete. Twice the growth keeps up, and bounds the delay for one call.
+    /// If it is time to delete expired entries, returns how many may go: twice as many as were added since the last
+    /// time. Deleting then outpaces growth, without delaying one call for long.
     pub fn take_sweep(&self) -> Option<usize> {
         let due = self
             .growth

@@ -36,7 +36,8 @@ enum Stage {
 struct Cap {
     stage: Stage,
     bytes: usize,
-    /// The values before this index may have one byte more. Parts of one size then need not all lose an item.
+    /// Values whose `Json::index` is below this get a cap of `bytes + 1`. Of two equally long lists, one can then
+    /// keep an item that there is no room for in both.
     favoured: usize,
 }
 

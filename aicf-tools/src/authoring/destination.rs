@@ -21,7 +21,7 @@ pub struct Destination<'p> {
     name_prefix: String,
     tool_names: HashSet<String>,
     /// The `extensions.imported_name` of each manifest that has one.
-    imported_names: HashSet<String>,
+    imported_names: HashSet<(Option<String>, String)>,
     file_count: usize,
 }
 
@@ -48,9 +48,10 @@ impl<'p> Destination<'p> {
             let Some(id) = manifest.file.id() else { continue };
             let exact = manifest.json().get("tool_name").map(Json::text);
             destination.tool_names.extend(tool_names(&destination.name_prefix, id, exact));
+            let text_at = |path| manifest.find(path).map(|found| found.json().text().to_owned());
             destination
                 .imported_names
-                .extend(manifest.find("extensions.imported_name").map(|name| name.json().text().to_owned()));
+                .extend(text_at("extensions.imported_name").map(|name| (text_at("domain"), name)));
             destination.capabilities.insert(flattened_id(id), entry.path.clone());
         }
         destination
@@ -67,7 +68,11 @@ impl<'p> Destination<'p> {
 
     /// Whether the tool that was imported as `id` from `name` is still in the bundle, perhaps under another id.
     pub fn has_imported(&self, id: &str, name: &str) -> bool {
-        self.capabilities.contains_key(&flattened_id(id)) || self.imported_names.contains(name)
+        // Another API can have a tool of the same name. An imported id starts with its domain.
+        let is_in = |domain: Option<&str>| {
+            self.imported_names.contains(&(domain.map(str::to_owned), name.to_owned()))
+        };
+        self.capabilities.contains_key(&flattened_id(id)) || is_in(id.split('.').next()) || is_in(None)
     }
 
     pub fn file_count(&self) -> usize {

@@ -118,12 +118,9 @@ fn rule(rule: &Rule, effect: Effect) -> Value {
 /// Whether calls need a person's approval: "always", "by rule" or "never". `approval_required` does not apply
 /// to a capability that only prepares an action.
 fn approval(info: &CapabilityInfo) -> &'static str {
-    let may_ask = |rule: &aicf_core::tables::RuleRow| rule.missing == MissingBehavior::ApprovalRequired;
     if info.approval_required && info.operation() != Operation::Prepare {
         "always"
-    } else if !info.compiled.policy.approval_required_if.is_empty()
-        || info.compiled.policy.deny_if.iter().any(may_ask)
-    {
+    } else if info.compiled.policy.holding_rules().next().is_some() {
         "by rule"
     } else {
         "never"

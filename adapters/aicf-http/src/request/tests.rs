@@ -168,7 +168,9 @@ fn report(more: &Value) -> Option<(String, String, String)> {
     filter["members"] = json!(["owner", "year"]);
     let path = [parameter("name", "path"), parameter("ext", "path")];
     let others = [parameter("owner", "query"), filter, parameter("Idempotency-Key", "header")];
-    let parameters = [&path[..], &others].concat();
+    let mut deep = [parameter("where", "query"), parameter("where[town]", "query")];
+    deep[0]["style"] = json!("deepObject");
+    let parameters = [&path[..], &others, &deep].concat();
     let http = json!({ "method": "POST", "path": "/reports/{name}.{ext}", "body": super::FORM, "parameters": parameters });
     let mut arguments = json!({ "name": "pay", "ext": "csv" });
     arguments.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
@@ -187,6 +189,7 @@ fn no_argument_speaks_for_another() {
     assert_eq!((&*url, &*key, &*body), ("/reports/pay.csv?owner=u1&year=9", "own", "tags%5B%5D=a"));
     for more in [
         json!({ "filter": { "owner": "u2" } }),
+        json!({ "where": { "town": "Oslo" } }),
         json!({ "body": { "transfer[to]": "z" } }),
         json!({ "ext": "2026.csv" }),
         json!({ "name": "pay.2026" }),

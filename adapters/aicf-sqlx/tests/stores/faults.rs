@@ -74,7 +74,7 @@ pub async fn dropped_calls_leave_nothing_and_fail_no_other(database: impl Databa
             let (mut polls, mut call) = (0, std::pin::pin!(till.pay(&context, 1)));
             std::future::poll_fn(|waker| {
                 polls += 1;
-                if number % 2 == 0 && polls > number / 2 % 12 {
+                if number.is_multiple_of(2) && polls > number / 2 % 12 {
                     None.into()
                 } else {
                     call.as_mut().poll(waker).map(Some)

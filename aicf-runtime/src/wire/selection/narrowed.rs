@@ -11,7 +11,10 @@ use crate::context::Context;
 /// One capability's descriptors, each with the permissions that its callers lack. It is a list that only grows, so
 /// that a `Tool` can borrow from it.
 #[derive(Default)]
-pub(super) struct Narrowed(OnceLock<Box<(Vec<String>, Option<Box<RawValue>>, Narrowed)>>);
+pub(super) struct Narrowed(OnceLock<Box<Link>>);
+
+/// The permissions that are lacked, the descriptor for such callers, and the rest of the list.
+type Link = (Vec<String>, Option<Box<RawValue>>, Narrowed);
 
 impl Narrowed {
     /// It is `None` if `descriptor` needs no change.

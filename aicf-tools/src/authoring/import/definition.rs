@@ -57,7 +57,7 @@ pub struct ToolSchemas {
 
 /// A schema that gets a file of its own, since several tools may refer to it.
 pub struct SharedFile {
-    /// Such as `input/Book.yaml`.
+    /// The path below `Prepared::folder`, such as `input/book.yaml`.
     pub path: String,
     pub text: String,
     pub uses: Vec<usize>,

@@ -72,6 +72,8 @@ pub fn write_keyword<'j>(
     }
 }
 
+pub const ALL_TYPES: [&str; 6] = ["object", "array", "string", "number", "boolean", "null"];
+
 pub fn copy(out: &mut Out, value: Json<'_>) {
     out.copy(value, &|_| true);
 }

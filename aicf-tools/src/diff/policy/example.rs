@@ -167,7 +167,7 @@ fn strictness(version: Version<'_>, example: &Example) -> Option<(Strictness, Ve
     let arguments = build_json(|out| add_value(out, &example.arguments));
     let facts = example.facts.as_ref().map(|facts| build_json(|out| add_value(out, facts)));
     let mut job = Job::of_application(stage.catalog.gate(), version.position, arguments, context, options);
-    job.set_idempotency_key("example");
+    job.idempotency_key = Some("example".into());
     let script = Script { facts: facts.as_ref().map(Document::root), ..Script::default() };
     let Run::Ended(outcome) = stage.run(job, None, script)? else { return None };
     let level = match outcome {

@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use aicf_codegen::__private::resolve::{Condition, Fact};
-use aicf_core::tables::{FactPart, MissingBehavior};
+use aicf_core::tables::FactPart;
 use aicf_core::text::backticked;
 
 use super::reads::{Read, Root, reads};
@@ -78,8 +78,8 @@ pub(super) fn all_reads(version: Version<'_>, fact_names: &FactNames) -> Vec<Rea
 pub(super) fn compare_volatility(old: Version<'_>, new: Version<'_>, changes: &mut Changes<'_>) {
     fn parts(version: Version<'_>) -> impl Iterator<Item = &FactPart> {
         let policy = &version.info.compiled.policy;
-        let holding = policy.deny_if.iter().filter(|rule| rule.missing == MissingBehavior::ApprovalRequired);
-        holding.chain(policy.approval_required_if.iter()).flat_map(|rule| rule.review.facts.iter())
+
+        policy.holding_rules().flat_map(|rule| rule.review.facts.iter())
     }
     let is_freed = |part: &&FactPart| {
         let covers_all = |before: &FactPart| {

@@ -6,10 +6,8 @@ use indexmap::IndexSet;
 
 use super::copies::Copies;
 use crate::authoring::import::subschemas::{
-    Out, items_at, members_at, text_at, write_flag, write_text, write_texts,
+    ALL_TYPES, Out, items_at, members_at, text_at, write_flag, write_text, write_texts,
 };
-
-const ALL_TYPES: [&str; 6] = ["object", "array", "string", "number", "boolean", "null"];
 
 /// Writes a tool's whole output, which must state its `type`. An object does not admit null here, since MCP's older
 /// revisions take only objects. `aicf-http` gives `{}` for an empty answer.

@@ -1,7 +1,9 @@
 //! A tool's schemas as a manifest has them: JSON Schema, with a `type` at the root.
 
-use aicf_core::json::{Builder, Document, Json, build_json, parse_json};
+use aicf_core::json::{Document, Json, build_json, parse_json};
 use heck::ToLowerCamelCase;
+
+use crate::authoring::import::subschemas::{ALL_TYPES, Out, copy};
 
 const TYPES: [&str; 7] = ["OBJECT", "ARRAY", "STRING", "INTEGER", "NUMBER", "BOOLEAN", "NULL"];
 const COUNTS: [&str; 6] =
@@ -15,7 +17,7 @@ pub fn input(schema: Json<'_>, examples: &[Json<'_>]) -> Document<'static> {
             return write_parameters(out, schema);
         }
         if !schema.is_object() {
-            return out.copy(schema, &|_| true);
+            return copy(out, schema);
         }
         out.object(|out| {
             // Add a missing `type` only to what is clearly a schema. A bare map of properties, such as
@@ -30,9 +32,7 @@ pub fn input(schema: Json<'_>, examples: &[Json<'_>]) -> Document<'static> {
             if !examples.is_empty() {
                 let own = schema.get("examples").into_iter().flat_map(Json::items);
                 out.key("examples");
-                out.array(|out| {
-                    own.chain(examples.iter().copied()).for_each(|example| out.copy(example, &|_| true))
-                });
+                out.array(|out| own.chain(examples.iter().copied()).for_each(|example| copy(out, example)));
             }
         });
     })
@@ -49,8 +49,7 @@ pub fn output(schema: Json<'_>) -> Document<'static> {
                 out.string("object");
             } else {
                 // Allow every type, so that the added `type` does not narrow what a `$ref` or a union admits.
-                let types = ["object", "array", "string", "number", "boolean", "null"];
-                out.array(|out| types.iter().for_each(|name| out.string(name)));
+                out.array(|out| ALL_TYPES.iter().for_each(|name| out.string(name)));
             }
             write_keywords(out, schema, false, &[]);
         });
@@ -66,7 +65,7 @@ fn has_type(schema: Json<'_>) -> bool {
 }
 
 /// Writes an object schema for Semantic Kernel's list of parameters, which it has in place of a schema.
-fn write_parameters(out: &mut Builder<'_>, parameters: Json<'_>) {
+fn write_parameters(out: &mut Out, parameters: Json<'_>) {
     fn name(parameter: Json<'_>) -> &str {
         parameter.get("name").map_or("", Json::text)
     }
@@ -92,18 +91,18 @@ fn write_parameters(out: &mut Builder<'_>, parameters: Json<'_>) {
     });
 }
 
-fn write_schema(out: &mut Builder<'_>, schema: Json<'_>, is_within_geminis: bool) {
+fn write_schema(out: &mut Out, schema: Json<'_>, is_within_geminis: bool) {
     if schema.is_object() {
         out.object(|out| write_keywords(out, schema, is_within_geminis, &[]))
     } else {
-        out.copy(schema, &|_| true)
+        copy(out, schema)
     }
 }
 
 /// Copies a schema's keywords, and converts Gemini's dialect to JSON Schema. An upper-case type, such as
 /// `OBJECT`, marks that dialect. Gemini's Python SDK also writes keywords in snake case (`min_items`), and
 /// writes null for each keyword that is not set.
-fn write_keywords(out: &mut Builder<'_>, schema: Json<'_>, is_within_geminis: bool, except: &[&str]) {
+fn write_keywords(out: &mut Out, schema: Json<'_>, is_within_geminis: bool, except: &[&str]) {
     let kind = schema.get("type").map_or("", Json::text);
     let is_geminis = is_within_geminis || TYPES.contains(&kind);
     let is_numeric = ["integer", "number"].iter().any(|name| kind.eq_ignore_ascii_case(name));
@@ -131,7 +130,7 @@ fn write_keywords(out: &mut Builder<'_>, schema: Json<'_>, is_within_geminis: bo
                     write_schema(out, member, is_geminis);
                 }
             }),
-            _ => out.copy(value, &|_| true),
+            _ => copy(out, value),
         }
     }
 }
@@ -145,9 +144,9 @@ fn standard_keyword(geminis: &str) -> String {
 }
 
 /// Gemini writes counts, and the numbers of an `enum`, as strings.
-fn write_number(out: &mut Builder<'_>, value: Json<'_>) {
+fn write_number(out: &mut Out, value: Json<'_>) {
     match parse_json(value.text()).ok().and_then(|parsed| parsed.root().as_number()) {
         Some(number) => out.number(number),
-        None => out.copy(value, &|_| true),
+        None => copy(out, value),
     }
 }
