@@ -10,8 +10,9 @@ use aicf_core::time::Timestamp;
 use crate::entry::Entry;
 
 /// Why an expression has no value: a set of causes.
+// It takes a whole word for the same reason as the tag of `Value`, with which it shares a `Result`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Undecided(u8);
+pub struct Undecided(u64);
 
 impl Undecided {
     pub(super) const NONE: Self = Self(0);
@@ -60,7 +61,9 @@ pub(super) fn both<A, B>(
 
 /// The value of an expression. It borrows from the inputs or is a range of a `Workspace` buffer, so that it
 /// can be `Copy`.
+// With a tag of one byte, values are copied in unaligned pieces, and a `filter` takes half as long again.
 #[derive(Clone, Copy)]
+#[repr(u64)]
 pub(super) enum Value<'a> {
     /// Only an item of a list can be null. An expression that reads such an item gets `Undecided::ABSENT`.
     Null,
