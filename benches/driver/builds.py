@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 
 from . import bundles, typify
@@ -13,6 +14,8 @@ from .process import PROJECT, TARGET, BenchError, cargo, cargo_in, cost, write
 from .report import Ratios, print_table
 
 LOCK = PROJECT / "Cargo.lock"
+# The CPU time of one build varies by half on a shared machine, so each side keeps its least of this many.
+ROUNDS = 3
 BUILD_TIME_CRATES = "typify schemars serde serde_json serde_yaml quote proc-macro2 syn prettyplease minijinja"
 TYPIFY_DEPENDENCIES = """\
 chrono = { version = "0.4", default-features = false, features = ["alloc", "serde"] }
@@ -26,11 +29,14 @@ uuid = { version = "1", features = ["serde"] }
 def measure_compile(tools: list[Tool]) -> Ratios:
     peer = Host("typify_host", TYPIFY_DEPENDENCIES)
     modules = typify_modules(peer, bundles.accepted(tools))
-    theirs = peer.compile(typify_library(peer, modules)).cpu_seconds
-
     host = ScriptHost(bundles.manifests([tool for tool, _ in modules.values()]))
-    generating = host.generate().cpu_seconds
-    compiling = host.compile(host.LIBRARY).cpu_seconds
+    rounds = [
+        [peer.compile(typify_library(peer, modules)), host.generate(), host.compile(host.LIBRARY)]
+        for _ in range(ROUNDS)
+    ]
+    theirs, generating, compiling = (
+        min(done.cpu_seconds for done in step) for step in zip(*rounds, strict=True)
+    )
     ratios = {"compile": compiling / theirs, "generate": generating / compiling}
     times = [f"{seconds:.2f} s" for seconds in [compiling, theirs, generating]]
     print_table(
@@ -81,36 +87,48 @@ def broken_modules(host: Host, modules: Modules) -> set[str]:
     return {Path(span["file_name"]).stem for error in errors for span in error["spans"]} & modules.keys()
 
 
-def cold_ratio(heading: str, over: Host, under: Host) -> float:
-    """Builds each host in an empty target folder.
+@dataclass(frozen=True)
+class ColdBuild:
+    """CPU time in all, and for each crate."""
 
-    cargo builds a path dependency incrementally, unlike one from git or a registry, so that is turned off.
-    """
-    seconds, rows, by_crate = [], [], []
-    for host in [over, under]:
-        tree = cargo("tree", "--edges=normal,build", "--prefix=none", cwd=host.root)
-        crates = {tuple(line.split()[:2]) for line in tree.splitlines()[1:]}
-        with tempfile.TemporaryDirectory() as empty:
-            wrapper, log = Path(empty, "timed-rustc"), Path(empty, "times")
-            write(wrapper, f'#!/bin/sh\nexec env time -a -o {log} -f "%U %S ${{CARGO_PKG_NAME:--}}" "$@"\n')
-            wrapper.chmod(0o755)
-            build = [
-                "env",
-                "CARGO_INCREMENTAL=0",
-                f"RUSTC_WRAPPER={wrapper}",
-                *cargo_in(Path(empty)),
-                "build",
-            ]
-            seconds.append(cost(*build, cwd=host.root).cpu_seconds)
-            by_crate.append(seconds_by_crate(log))
-        rows.append([host.name, str(len(crates)), f"{seconds[-1]:.1f} s"])
-    print_table([heading, "Crates", "CPU time"], rows)
+    seconds: float
+    by_crate: dict[str, float]
+
+
+def cold_ratio(heading: str, over: Host, under: Host) -> float:
+    rounds = [[build_cold(over), build_cold(under)] for _ in range(ROUNDS)]
+    upper, lower = (min(builds, key=lambda build: build.seconds) for builds in zip(*rounds, strict=True))
+    print_table(
+        [heading, "Crates", "CPU time"],
+        [
+            [host.name, str(count_crates(host)), f"{build.seconds:.1f} s"]
+            for host, build in [(over, upper), (under, lower)]
+        ],
+    )
     extras = sorted(
-        ((own - by_crate[1].get(name, 0), name) for name, own in by_crate[0].items()), reverse=True
+        ((own - lower.by_crate.get(name, 0), name) for name, own in upper.by_crate.items()), reverse=True
     )
     costliest = [[name, f"{extra:.1f} s"] for extra, name in extras[:10]]
     print_table([f"What {over.name} adds most", "CPU time"], costliest)
-    return seconds[0] / seconds[1]
+    return upper.seconds / lower.seconds
+
+
+def count_crates(host: Host) -> int:
+    tree = cargo("tree", "--edges=normal,build", "--prefix=none", cwd=host.root)
+    return len({tuple(line.split()[:2]) for line in tree.splitlines()[1:]})
+
+
+def build_cold(host: Host) -> ColdBuild:
+    """Builds the host in an empty target folder.
+
+    cargo builds a path dependency incrementally, unlike one from git or a registry, so that is turned off.
+    """
+    with tempfile.TemporaryDirectory() as empty:
+        wrapper, log = Path(empty, "timed-rustc"), Path(empty, "times")
+        write(wrapper, f'#!/bin/sh\nexec env time -a -o {log} -f "%U %S ${{CARGO_PKG_NAME:--}}" "$@"\n')
+        wrapper.chmod(0o755)
+        build = ["env", "CARGO_INCREMENTAL=0", f"RUSTC_WRAPPER={wrapper}", *cargo_in(Path(empty)), "build"]
+        return ColdBuild(cost(*build, cwd=host.root).cpu_seconds, seconds_by_crate(log))
 
 
 def seconds_by_crate(log: Path) -> dict[str, float]:
