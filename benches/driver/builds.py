@@ -96,8 +96,9 @@ class ColdBuild:
 
 
 def cold_ratio(heading: str, over: Host, under: Host) -> float:
-    rounds = [[build_cold(over), build_cold(under)] for _ in range(ROUNDS)]
-    upper, lower = (min(builds, key=lambda build: build.seconds) for builds in zip(*rounds, strict=True))
+    rounds = [(build_cold(over), build_cold(under)) for _ in range(ROUNDS)]
+    upper = min((first for first, _ in rounds), key=lambda build: build.seconds)
+    lower = min((second for _, second in rounds), key=lambda build: build.seconds)
     print_table(
         [heading, "Crates", "CPU time"],
         [
